@@ -1,0 +1,3 @@
+from marchland.cli import main
+
+main()

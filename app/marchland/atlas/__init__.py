@@ -1,0 +1,1 @@
+"""Geometry: the map, edits to it, deriving its board, and checking it."""

@@ -1,0 +1,184 @@
+"""The map as a value: arcs that know the ground on each side, facts, and visible exceptions.
+
+Every coordinate is a whole number of grid steps from the page's top left, with y downwards.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from marchland.board import Province, Setup
+
+Point = tuple[int, int]
+Points = NDArray[np.int32]
+
+
+class Cover(StrEnum):
+    OWN = ""
+    """What the province's terrain says."""
+    WATER = "water"
+    LAND = "land"
+    OFF_PAGE = "off"
+
+
+class Ground(NamedTuple):
+    """What lies on one side of an arc.
+
+    `Ground("DEN", Cover.WATER)` is water inside Denmark's outline, and `Ground("AEG", Cover.LAND)` an
+    islet inside the Aegean's. Cover changes the picture alone; links come from outlines.
+    """
+
+    province: str
+    cover: Cover = Cover.OWN
+
+
+SCENERY = Ground("", Cover.LAND)
+LAKE = Ground("", Cover.WATER)
+OFF_PAGE = Ground("", Cover.OFF_PAGE)
+
+
+@dataclass(frozen=True)
+class Arc:
+    """A line from junction to junction, or a ring, between two different grounds.
+
+    Left and right are as shapely has them: the left ground's outer rings have a positive signed area.
+    Make arcs with `Arc.between`, which gives the same line the same form however it was drawn.
+    """
+
+    packed: bytes = field(repr=False)
+    left: Ground
+    right: Ground
+
+    @staticmethod
+    def between(points: ArrayLike, left: Ground, right: Ground) -> "Arc":
+        line = np.asarray(points, dtype=np.int32)
+        if right < left:
+            line, left, right = line[::-1], right, left
+        return Arc(line.tobytes(), left, right)
+
+    @cached_property
+    def points(self) -> Points:
+        return np.frombuffer(self.packed, dtype=np.int32).reshape(-1, 2)
+
+    @cached_property
+    def ends(self) -> tuple[Point, Point]:
+        (x0, y0), (x1, y1) = self.points[0].tolist(), self.points[-1].tolist()
+        return (x0, y0), (x1, y1)
+
+    @cached_property
+    def bounds(self) -> tuple[int, int, int, int]:
+        (x0, y0), (x1, y1) = self.points.min(axis=0).tolist(), self.points.max(axis=0).tolist()
+        return x0, y0, x1, y1
+
+    @cached_property
+    def length(self) -> float:
+        return float(np.hypot(*np.diff(self.points, axis=0).T).sum())
+
+    def __hash__(self) -> int:
+        return hash(self.packed)
+
+
+@dataclass(frozen=True, slots=True)
+class Canal:
+    """Joins the province's coasts that are nearest to the two ends of its path."""
+
+    province: str
+    path: tuple[Point, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Strait:
+    """Water along the border of two land provinces. It is shore to both, and armies still cross."""
+
+    first: str
+    second: str
+
+
+@dataclass(frozen=True, slots=True)
+class Arrow:
+    """A link between two locations that need not touch."""
+
+    start: str
+    end: str
+    path: tuple[Point, ...]
+    """A smooth curve runs through these. On a wrapping map x may run past the page's edge."""
+    armies: bool = True
+    fleets: bool = True
+    one_way: bool = False
+    retreats: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Barrier:
+    """Closes the border between two provinces, or for fleets between named coasts."""
+
+    first: str
+    second: str
+    armies: bool = True
+    fleets: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Where an author has put a province's parts. What is not given is placed automatically."""
+
+    name: Point | None = None
+    name_angle: int = 0
+    """Degrees clockwise; used with `name`."""
+    unit: Point | None = None
+    centre: Point | None = None
+    coast_names: tuple[tuple[str, Point], ...] = ()
+    """Each name goes to the coast nearest its point."""
+    coast_units: tuple[tuple[str, Point], ...] = ()
+    """Where a fleet stands on each named coast."""
+
+
+@dataclass(frozen=True, slots=True)
+class Artwork:
+    """A picture that lies under the map, kept as it came."""
+
+    name: str
+    data: bytes = field(repr=False)
+    media_type: str
+    """`image/svg+xml`, `image/png` or `image/jpeg`."""
+    box: tuple[int, int, int, int]
+    """x, y, width and height."""
+    opacity: float = 1.0
+    visible: bool = True
+    reference: bool = False
+    """Something to trace: shown in the editor alone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    theme: str = "atlas"
+    colours: Mapping[str, str] = field(default_factory=dict)
+    """Changes to the theme's palette."""
+    unit_size: int | None = None
+    """The width of a unit, which sets the size of names and lines too. None suits it to the provinces."""
+
+
+@dataclass(frozen=True)
+class Map:
+    """Immutable. The arcs cover the page with no gap and no overlap."""
+
+    size: Point
+    arcs: frozenset[Arc]
+    provinces: Mapping[str, Province]
+    """As the author states them: land is LAND, and COAST, `coasts` and `canal` are left to derivation."""
+    setup: Setup = field(default_factory=Setup)
+    grid: int = 10
+    """Grid steps to one unit of the page."""
+    wraps: bool = False
+    canals: tuple[Canal, ...] = ()
+    straits: tuple[Strait, ...] = ()
+    arrows: tuple[Arrow, ...] = ()
+    barriers: tuple[Barrier, ...] = ()
+    layouts: Mapping[str, Layout] = field(default_factory=dict)
+    artwork: tuple[Artwork, ...] = ()
+    look: Look = field(default_factory=Look)

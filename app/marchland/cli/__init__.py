@@ -1,0 +1,68 @@
+"""The command line. A command's module is imported only when it runs, so that Qt loads only to draw."""
+
+import importlib
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from marchland import __version__
+from marchland.errors import MarchlandError
+
+# Command to the module that defines it, as `<command>_command`.
+_COMMANDS = {
+    "open": "window",
+    "edit": "window",
+    "play": "window",
+    "import": "importing",
+    "check": "maps",
+    "diff": "maps",
+    "graph": "maps",
+    "export": "exporting",
+    "new": "games",
+    "orders": "games",
+    "resolve": "games",
+    "show": "games",
+    "replay": "replay",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0] not in _COMMANDS and _names_a_file(args[0])):
+            args = ["open", *args]
+        return super().parse_args(ctx, args)
+
+
+def _names_a_file(word: str) -> bool:
+    from marchland.bundled import map_path
+
+    return not word.startswith("-") and (bool(Path(word).suffix) or map_path(word).exists())
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="marchland")
+def cli() -> None:
+    """A map editor and game board for Diplomacy and its variants.
+
+    With no command, or with just a file, it opens the window.
+    """
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    try:
+        cli.main(args, prog_name="marchland")
+    except MarchlandError as error:
+        click.echo(f"marchland: {' '.join(str(error).splitlines())}", err=True)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""One module for each file format, as a read and a write function."""

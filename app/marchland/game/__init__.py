@@ -1,0 +1,1 @@
+"""What every game shares: the rule set protocol, the record, the session and the view."""

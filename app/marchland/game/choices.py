@@ -1,0 +1,25 @@
+"""What may be clicked: a tree that is unfolded one step at a time, and ends in order text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    label: str
+    at: str | None = None
+    """The location to click, or None for an entry of the menu beside the unit."""
+    key: str = ""
+    """The key that picks a menu entry."""
+    order: str | None = None
+    """The finished order, at a leaf."""
+    then: Callable[[], "Choices"] | None = None
+    """The next step, anywhere else."""
+    companions: Callable[[], tuple[str, ...]] | None = None
+    """Orders to offer along with this one, such as the convoys that a move needs."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    prompt: str
+    options: tuple[Choice, ...] = ()

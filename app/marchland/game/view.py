@@ -1,0 +1,155 @@
+"""What a viewer is shown: frozen descriptions that know nothing of geometry or widgets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    """How an order stands."""
+
+    PLANNED = "planned"
+    DONE = "done"
+    BEATEN = "beaten"
+    CUT = "cut"
+    VOID = "void"
+    ILLEGAL = "illegal"
+
+
+class MarkKind(StrEnum):
+    """Something drawn over the map. Each kind says what its mark's `path` holds."""
+
+    HOLD = "hold"
+    """(unit)"""
+    MOVE = "move"
+    """(from, any seas that it is carried through, to)"""
+    SUPPORT = "support"
+    """(supporter, holder) or (supporter, mover, target)"""
+    CONVOY = "convoy"
+    """(fleet, army, target)"""
+    RETREAT = "retreat"
+    """(from, to)"""
+    OPEN_RETREAT = "open-retreat"
+    """(from, to): a way that a dislodged unit could take"""
+    BUILD = "build"
+    """(site), around a ghost piece"""
+    DISBAND = "disband"
+    """(unit)"""
+    STANDOFF = "standoff"
+    """(province)"""
+    LINK = "link"
+    """(province, province): the two stand together"""
+    BLAST = "blast"
+    """(from, target)"""
+    BADGE = "badge"
+    """(province), showing `symbol`"""
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    kind: MarkKind
+    path: tuple[str, ...]
+    power: str | None = None
+    status: Status = Status.PLANNED
+    symbol: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    power: str
+    symbol: str
+    at: str
+    dislodged: bool = False
+    """Drawn pushed aside, since another piece may stand there."""
+    ghost: bool = False
+    """Ordered built, but not there yet."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    owners: Mapping[str, str] = field(default_factory=dict)
+    """Province to the power whose tint it wears."""
+    pieces: tuple[Piece, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    names: Mapping[str, str] = field(default_factory=dict)
+    """Province to the text shown in place of its name."""
+    faded: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One line of a phase's report."""
+
+    seat: str
+    order: str
+    status: Status
+    why: str
+    """A sentence with the numbers."""
+    at: str = ""
+    """The location of the unit that had the order."""
+    culprits: tuple[str, ...] = ()
+    """The locations of the units that the sentence names."""
+
+
+@dataclass(frozen=True, slots=True)
+class TextPanel:
+    title: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class TablePanel:
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SeriesPanel:
+    title: str
+    steps: tuple[str, ...]
+    series: Mapping[str, tuple[float, ...]]
+    """Power to its value at each step."""
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A number, a pick from a list, or free text."""
+
+    key: str
+    label: str
+    value: int | str
+    bounds: tuple[int, int] | None = None
+    options: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class FormPanel:
+    """Fields that yield one line of order text: `template` with each `{key}` filled in."""
+
+    title: str
+    seat: str
+    fields: tuple[Field, ...]
+    template: str
+    button: str = ""
+    """The label of the button that gives the order; without one, each change gives it."""
+    note: str = ""
+
+
+Panel = TextPanel | TablePanel | SeriesPanel | FormPanel
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    phase: str
+    title: str
+    """The phase in words: "Spring 1901, movement"."""
+    seats: tuple[str, ...]
+    """Who has something to order. Empty once the game is over."""
+    scene: Scene
+    panels: tuple[Panel, ...] = ()
+    results: tuple[Result, ...] = ()
+    scores: Mapping[str, int] = field(default_factory=dict)
+    """What each power is measured by, such as its centres."""
+    winners: tuple[str, ...] = ()
+    over: bool = False
