@@ -1,0 +1,166 @@
+"""A land province's coasts: the unbroken stretches of its shore, joined by canals, and named."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import shapely
+from shapely import MultiLineString
+
+from marchland.atlas.borders import border_arcs, by_neighbour
+from marchland.atlas.index import CACHED_PARTS, NO_ARCS, Arcs, in_order
+from marchland.atlas.model import Arc, Map, Point
+from marchland.atlas.shapes import Place, directed, line_of, on_grid
+from marchland.board import Terrain
+
+_CARDINAL = {"NC": -90, "SC": 90, "EC": 0, "WC": 180}
+_ORDINAL = {"NEC": -45, "SEC": 45, "SWC": 135, "NWC": -135}
+
+
+@dataclass(frozen=True)
+class Coast:
+    name: str
+    """Empty where the province has only this coast."""
+    arcs: Arcs
+    seas: frozenset[str]
+    nodes: frozenset[Point]
+    """The ends of its arcs. On a wrapping map those on the east edge are given on the west."""
+
+    @cached_property
+    def lines(self) -> MultiLineString:
+        return MultiLineString([line_of(arc) for arc in in_order(self.arcs)])
+
+    @cached_property
+    def point(self) -> Point:
+        """A point on the shore, near its middle."""
+        runs = shapely.get_parts(shapely.line_merge(self.lines))
+        return on_grid(max(runs, key=lambda run: run.length).interpolate(0.5, normalized=True))
+
+
+def coasts(map: Map, province: str) -> tuple[Coast, ...]:
+    """A province's coasts, by name. Only land has any."""
+    return Shores(map).coasts(province)
+
+
+def nearest_coast(among: Sequence[Coast], place: Place) -> Coast:
+    return min(among, key=lambda coast: coast.lines.distance(shapely.Point(place)))
+
+
+def node_key(node: Point, wrap_width: int) -> Point:
+    return (node[0] % wrap_width, node[1]) if wrap_width else node
+
+
+class Shores:
+    """Finds the coasts of many provinces of one map."""
+
+    def __init__(self, map: Map) -> None:
+        self._map = map
+        self._arcs = border_arcs(map)
+        self.wrap_width = map.size[0] if map.wraps else 0
+        self._straits: dict[str, frozenset[str]] = defaultdict(frozenset)
+        for strait in map.straits:
+            if self._is_land(strait.first) and self._is_land(strait.second):
+                self._straits[strait.first] |= {strait.second}
+                self._straits[strait.second] |= {strait.first}
+        self._canals: dict[str, tuple[tuple[Point, Point], ...]] = defaultdict(tuple)
+        for canal in map.canals:
+            self._canals[canal.province] += ((canal.path[0], canal.path[-1]),)
+
+    def _is_land(self, province: str) -> bool:
+        return province in self._map.provinces and self._map.provinces[province].terrain is Terrain.LAND
+
+    def coasts(self, province: str) -> tuple[Coast, ...]:
+        if not self._is_land(province):
+            return ()
+        arcs, facts = self._arcs.get(province, NO_ARCS), self._map.provinces
+        seas = frozenset([id for id in by_neighbour(arcs, province) if facts[id].terrain is Terrain.SEA])
+        if not seas and province not in self._straits:
+            return ()
+        layout = self._map.layouts.get(province)
+        return _coasts(
+            province,
+            arcs,
+            seas,
+            self._straits.get(province, frozenset()),
+            self._canals.get(province, ()),
+            layout.coast_names if layout else (),
+            self.wrap_width,
+        )
+
+
+@lru_cache(maxsize=CACHED_PARTS)
+def _coasts(
+    province: str,
+    arcs: Arcs,
+    seas: frozenset[str],
+    straits: frozenset[str],
+    canals: tuple[tuple[Point, Point], ...],
+    names: tuple[tuple[str, Point], ...],
+    wrap_width: int,
+) -> tuple[Coast, ...]:
+    found: list[Coast] = []
+    for other, shared in by_neighbour(arcs, province).items():
+        for arc in shared if other in seas or other in straits else ():
+            nodes = frozenset(node_key(end, wrap_width) for end in arc.ends)
+            piece = Coast("", frozenset({arc}), seas & {other}, nodes)
+            found = _joining([*found, piece], [piece, *(coast for coast in found if coast.nodes & nodes)])
+    for ends in canals if found else ():
+        found = _joining(found, [nearest_coast(found, end) for end in ends])
+    if len(found) < 2:
+        return tuple(found)
+    given = _given_names(found, names)
+    chosen = given | _compass_names(found, given, arcs, province)
+    return tuple(sorted((replace(c, name=chosen[i]) for i, c in enumerate(found)), key=lambda c: c.name))
+
+
+def _joining(found: list[Coast], parts: list[Coast]) -> list[Coast]:
+    whole = Coast(
+        "",
+        NO_ARCS.union(*(part.arcs for part in parts)),
+        frozenset(sea for part in parts for sea in part.seas),
+        frozenset(node for part in parts for node in part.nodes),
+    )
+    return [*(coast for coast in found if coast not in parts), whole]
+
+
+def _given_names(found: list[Coast], names: tuple[tuple[str, Point], ...]) -> dict[int, str]:
+    claims = []
+    for name, point in names:
+        coast = nearest_coast(found, point)
+        claims.append((coast.lines.distance(shapely.Point(point)), found.index(coast), name))
+    return _assigned(claims)
+
+
+def _compass_names(found: list[Coast], given: Mapping[int, str], arcs: Arcs, province: str) -> dict[int, str]:
+    compass = _CARDINAL if len(found) <= len(_CARDINAL) else _CARDINAL | _ORDINAL
+    middle = MultiLineString([line_of(arc) for arc in in_order(arcs)]).centroid
+    bearings = {i: _bearing(coast, province, middle) for i, coast in enumerate(found) if i not in given}
+    names = _assigned(
+        (-math.cos(bearing - math.radians(angle)), i, name)
+        for i, bearing in bearings.items()
+        for name, angle in compass.items()
+        if name not in given.values()
+    )
+    numbers = (f"C{n}" for n in range(1, 2 * len(found)) if f"C{n}" not in given.values())
+    return {i: names.get(i) or next(numbers) for i in bearings}
+
+
+def _bearing(coast: Coast, province: str, middle: shapely.Point) -> float:
+    """Between the way that a coast faces and the side of the province on which it lies."""
+    arcs: list[Arc] = in_order(coast.arcs)
+    dx, dy = (
+        sum(int(line[-1][axis] - line[0][axis]) for line in directed(arcs, province)) for axis in (0, 1)
+    )
+    centre = coast.lines.centroid
+    return math.atan2(centre.y - middle.y - dx / 2, centre.x - middle.x + dy / 2)
+
+
+def _assigned(claims: Iterable[tuple[float, int, str]]) -> dict[int, str]:
+    """One name for each coast and one coast for each name, cheapest claim first."""
+    names: dict[int, str] = {}
+    for _, coast, name in sorted(claims):
+        if coast not in names and name not in names.values():
+            names[coast] = name
+    return names
