@@ -1,0 +1,28 @@
+"""Builds the bundled maps from their recipes.
+
+python -m maps.sources.build [NAME...]
+"""
+
+from pathlib import Path
+
+import click
+
+from maps.sources.toolkit.assemble import assemble
+from maps.sources.toolkit.recipe import read_recipe
+from marchland.formats import native
+
+SOURCES = Path(__file__).parent
+NAMES = sorted(path.parent.name for path in SOURCES.glob("*/borders.toml"))
+
+
+@click.command(help=__doc__)
+@click.argument("names", nargs=-1, type=click.Choice(NAMES))
+def main(names: tuple[str, ...]) -> None:
+    for name in names or NAMES:
+        path = SOURCES.parent / f"{name}.svg"
+        native.write(assemble(read_recipe(SOURCES / name)), path)
+        click.echo(path)
+
+
+if __name__ == "__main__":
+    main()

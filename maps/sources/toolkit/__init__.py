@@ -1,0 +1,1 @@
+"""Turns a recipe and real geography into a map."""

@@ -1,0 +1,108 @@
+"""Cuts the page into patches, and says what ground each one is."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+from shapely import LineString, MultiPolygon, Point, Polygon
+from shapely.geometry.base import BaseGeometry
+
+from maps.sources.toolkit.lines import curve, faces, polygons
+from maps.sources.toolkit.recipe import Recipe
+from maps.sources.toolkit.sheet import Sheet
+from maps.sources.toolkit.shore import draw_lakes, draw_land
+from maps.sources.toolkit.territory import Territories, share_out
+from marchland.atlas.model import LAKE, SCENERY, Cover, Ground
+
+Patch = tuple[Polygon, Ground]
+
+
+def _sea_borders(sheet: Sheet, recipe: Recipe, land: MultiPolygon) -> Iterator[LineString]:
+    uses = Counter(place for course in recipe.sea_borders.values() for place in course.split())
+    shapely.prepare(land)
+    ashore = land.buffer(-recipe.coast.detail / 2)
+    for course in recipe.sea_borders.values():
+        words, places = course.split(), sheet.places(course)
+        for end in (0, -1):
+            point = Point(places[end])
+            if uses[words[end]] == 1 and sheet.box.contains(point) and not land.contains(point):
+                places[end] = shapely.shortest_line(point, ashore).coords[1]
+        yield LineString(curve(places))
+
+
+def _longest_neighbour(patch: Polygon, others: list[Patch]) -> Ground | None:
+    rim = patch.buffer(0.05)
+    shared = [(rim.intersection(other).area, ground) for other, ground in others if rim.intersects(other)]
+    return max(shared)[1] if shared else None
+
+
+def _waters(sheet: Sheet, recipe: Recipe, land: MultiPolygon, large: list[Polygon]) -> list[Patch]:
+    """The water, with the islands that no border touches still a part of it."""
+    borders = list(_sea_borders(sheet, recipe, MultiPolygon(large)))
+    network = shapely.union_all(borders)
+    solid = MultiPolygon([part for part in land.geoms if part in large or part.intersects(network)])
+    shapely.prepare(solid)
+    cut = faces([solid.boundary, sheet.box.boundary, network])
+    wet = [
+        face
+        for face, inside in zip(cut, shapely.point_on_surface(cut), strict=True)
+        if sheet.box.contains(inside) and not solid.contains(inside)
+    ]
+    named: dict[Polygon, Ground] = {}
+    for id, entry in recipe.provinces.items():
+        ground = Ground(id) if entry.sea else Ground(id, Cover.WATER)
+        for x, y in sheet.places(entry.sea or entry.waters):
+            face = next((face for face in wet if shapely.contains_xy(face, x, y)), None)
+            if face is None or named.setdefault(face, ground) != ground:
+                raise ValueError(f"{id}'s water is {named[face].province + 's too' if face else 'dry'}")
+    seeded = list(named.items())
+    return seeded + [(face, _longest_neighbour(face, seeded) or LAKE) for face in wet if face not in named]
+
+
+def _divided(island: Polygon, territories: Territories, smallest: float) -> list[Patch]:
+    """A scrap that a bay has cut off from its province goes to the province beside it."""
+    pieces = [
+        (piece, Ground(id) if id else SCENERY)
+        for id, territory in territories.items()
+        if territory.intersects(island)
+        for piece in polygons(territory.intersection(island))
+    ]
+    largest = max(piece.area for piece, _ in pieces)
+    kept = [(piece, ground) for piece, ground in pieces if piece.area >= min(smallest, largest)]
+    scraps = [(piece, ground) for piece, ground in pieces if piece.area < min(smallest, largest)]
+    return kept + [(piece, _longest_neighbour(piece, kept) or ground) for piece, ground in scraps]
+
+
+def _islet(island: Polygon, waters: list[Patch]) -> Ground:
+    around = _longest_neighbour(island, waters)
+    if around is None or around == LAKE:
+        return SCENERY
+    return Ground(around.province, Cover.OWN if around.cover is Cover.WATER else Cover.LAND)
+
+
+def _holding(islands: list[Polygon], places: np.ndarray) -> list[Polygon]:
+    return [islands[i] for i in shapely.STRtree(islands).nearest(shapely.points(places))]
+
+
+def patches(sheet: Sheet, recipe: Recipe) -> list[tuple[BaseGeometry, Ground]]:
+    """In the order of painting, in units of the page."""
+    land = draw_land(sheet, recipe.coast)
+    territories = share_out(sheet, recipe)
+    shapely.prepare(list(territories.values()))
+    islands = polygons(land)
+    scenery = _holding(islands, sheet.places(recipe.scenery_islands))
+    settled = _holding(islands, sheet.places(recipe.mainlands))
+    waters = _waters(sheet, recipe, land, list(dict.fromkeys(scenery + settled)))
+    painted: list[tuple[BaseGeometry, Ground]] = list(waters)
+    for island in islands:
+        if island in settled:
+            painted += _divided(island, territories, recipe.page.unit_size**2 / 3)
+        else:
+            painted.append((island, SCENERY if island in scenery else _islet(island, waters)))
+    lakes = draw_lakes(sheet, recipe.coast, land)
+    return painted + [
+        (water, Ground(ground.province, Cover.WATER))
+        for patch, ground in painted
+        for water in polygons(patch.intersection(lakes))
+    ]

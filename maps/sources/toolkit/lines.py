@@ -1,0 +1,68 @@
+"""Ways to shape a line, and to take geometries apart."""
+
+import numpy as np
+import shapely
+from shapely import LineString, Polygon
+from shapely.geometry.base import BaseGeometry
+
+from maps.sources.toolkit.warp import Floats
+
+
+def polygons(geometry: BaseGeometry) -> list[Polygon]:
+    parts = shapely.get_parts(shapely.get_parts(geometry))
+    return [part for part in parts if isinstance(part, Polygon) and not part.is_empty]
+
+
+def faces(lines: list[BaseGeometry]) -> list[Polygon]:
+    """The areas that the lines enclose."""
+    return polygons(shapely.polygonize([shapely.union_all(lines)]))
+
+
+def spaced(line: BaseGeometry, step: float) -> Floats:
+    """Points at even steps along a line, with both its ends."""
+    points = shapely.get_coordinates(line)
+    run = np.concatenate([[0], np.hypot(*np.diff(points, axis=0).T).cumsum()])
+    stops = np.linspace(0, run[-1], max(2, round(run[-1] / step) + 1))
+    return np.column_stack([np.interp(stops, run, points[:, 0]), np.interp(stops, run, points[:, 1])])
+
+
+def smoothed(line: LineString, radius: float) -> LineString:
+    """Rounds off what is finer than the radius. The ends stay where they are."""
+    points = spaced(line, radius / 2)
+    for _ in range(8):
+        points[1:-1] = (points[:-2] + 2 * points[1:-1] + points[2:]) / 4
+    return LineString(points)
+
+
+def curve(points: Floats) -> Floats:
+    """The natural cubic spline through the points, as a draughtsman's batten would lie."""
+    chords = np.hypot(*np.diff(points, axis=0).T)
+    slopes = np.diff(points, axis=0) / chords[:, None]
+    system, bends = np.eye(len(points)), np.zeros_like(points)
+    for i in range(1, len(points) - 1):
+        system[i, i - 1 : i + 2] = chords[i - 1], 2 * (chords[i - 1] + chords[i]), chords[i]
+        bends[i] = 6 * (slopes[i] - slopes[i - 1])
+    bends = np.linalg.solve(system, bends)
+    pieces = []
+    for i, chord in enumerate(chords):
+        t = np.linspace(0, 1, int(chord / 3) + 2)[:-1, None]
+        sag = (((1 - t) ** 3 - (1 - t)) * bends[i] + (t**3 - t) * bends[i + 1]) * chord**2 / 6
+        pieces.append(points[i] * (1 - t) + points[i + 1] * t + sag)
+    return np.concatenate([*pieces, points[-1:]])
+
+
+def _noise(points: Floats, wavelength: float) -> Floats:
+    """A smooth field of small steps, the same at the same place whoever asks."""
+    turns = np.arange(1, 8)[:, None] * np.array([2.399963, 1.754878]) + wavelength
+    pitch = 2 * np.pi / wavelength * (0.7 + 0.6 * (turns * 3.7 % 1))
+    phase = points[:, 0, None, None] * np.cos(turns) + points[:, 1, None, None] * np.sin(turns)
+    waves: Floats = np.sin(phase * pitch + turns * 17).mean(axis=1)
+    return waves
+
+
+def wandering(points: Floats, detail: float) -> Floats:
+    """Ruled lines made to wander as a border does that follows hills and parishes."""
+    fine = shapely.get_coordinates(shapely.segmentize(LineString(points), detail))
+    for wavelength, height in ((60, 4.5), (26, 3.6), (11, 2.2)):
+        fine = fine + _noise(fine, wavelength * detail) * height * detail
+    return fine

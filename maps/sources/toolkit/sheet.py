@@ -1,0 +1,71 @@
+"""The page, and how places on the Earth come to lie on it."""
+
+from functools import cached_property
+
+import numpy as np
+import pyproj
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from maps.sources.toolkit.geography import Feature, features
+from maps.sources.toolkit.recipe import Page
+from maps.sources.toolkit.warp import Floats, Warp
+
+MESH_COLUMNS = 200
+
+
+def _degrees(course: str) -> Floats:
+    return np.array([place.split(",") for place in course.split()], dtype=float).reshape(-1, 2)
+
+
+def _blurred(field: Floats, passes: int) -> Floats:
+    for _ in range(passes):
+        padded = np.pad(field, 1, mode="edge")
+        field = (field + padded[2:, 1:-1] + padded[:-2, 1:-1] + padded[1:-1, 2:] + padded[1:-1, :-2]) / 5
+    return field
+
+
+class Sheet:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.box = shapely.box(0, 0, *page.size)
+        self._projection = pyproj.Proj(f"{page.projection} +R=6371000 +units=km")
+        left, bottom, right, top = page.frame
+        self._origin, self._span = np.array([left, top]), np.array([right - left, bottom - top])
+
+    def features(self, layer: str) -> list[Feature]:
+        """In degrees still."""
+        return features(layer, self.page.window)
+
+    def places(self, course: str) -> Floats:
+        return self._to_page(_degrees(course))
+
+    def drawn(self, geometry: BaseGeometry) -> BaseGeometry:
+        """A geometry in degrees as it lies on the page."""
+        on_page = shapely.transform(shapely.segmentize(geometry, 0.25), self._to_page)
+        return shapely.make_valid(on_page, method="structure", keep_collapsed=False)
+
+    def _to_page(self, degrees: Floats) -> Floats:
+        return self._warp((self._project(degrees) - self._origin) / self._span) * self.page.size
+
+    def _project(self, degrees: Floats) -> Floats:
+        return np.column_stack(self._projection(degrees[:, 0], degrees[:, 1]))
+
+    @cached_property
+    def land(self) -> BaseGeometry:
+        """In degrees."""
+        return shapely.union_all([feature.shape for feature in self.features("land")])
+
+    @cached_property
+    def _warp(self) -> Warp:
+        width, height = self.page.size
+        steps = np.linspace(0, 1, MESH_COLUMNS), np.linspace(0, 1, MESH_COLUMNS * height // width)
+        nodes = np.stack(np.meshgrid(*steps), axis=-1) * self._span + self._origin
+        scale = np.ones(nodes.shape[:2])
+        for zone in self.page.zones:
+            distance = np.linalg.norm(nodes - self._project(_degrees(zone.at)), axis=-1)
+            scale *= zone.scale ** np.exp(-((distance / zone.radius) ** 3))
+        longitudes, latitudes = self._projection(nodes[..., 0], nodes[..., 1], inverse=True)
+        ashore = _blurred(shapely.contains_xy(self.land, longitudes, latitudes).astype(float), 12)
+        soft = self.page.sea_stiffness
+        return Warp(scale, soft + (1 - soft) * np.minimum(1, 2 * ashore))

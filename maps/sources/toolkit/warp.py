@@ -1,0 +1,61 @@
+"""A smooth warp of the page that gives each part the scale asked for, and keeps shapes as well as it can.
+
+Each edge of a square mesh wants to keep its direction and take its local scale. Least squares settles the
+quarrel, with the page's sides held straight, and puts most of the strain where the mesh is least stiff.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+def _solve_across(scale: Floats, stiffness: Floats) -> Floats:
+    """Each node's new position along the rows, from 0 to 1, by conjugate gradients."""
+    rows, columns = scale.shape
+    along = (stiffness[:, 1:] + stiffness[:, :-1]) / 2
+    across = (stiffness[1:] + stiffness[:-1]) / 2
+    stretch = (scale[:, 1:] + scale[:, :-1]) / 2 - 1
+
+    def forces(pull_along: Floats, pull_across: Floats, sign: int = -1) -> Floats:
+        total = np.zeros((rows, columns))
+        total[:, 1:] += along * pull_along
+        total[:, :-1] += sign * along * pull_along
+        total[1:] += across * pull_across
+        total[:-1] += sign * across * pull_across
+        return total
+
+    free = 1 / forces(np.ones_like(along), np.ones_like(across), sign=1)
+    free[:, [0, -1]] = 0
+    shift = np.zeros((rows, columns))
+    residual = forces(stretch, np.zeros_like(across))
+    direction = free * residual
+    error = float((residual * direction).sum())
+    while error > 1e-7:
+        response = forces(np.diff(direction, axis=1), np.diff(direction, axis=0))
+        step = error / float((direction * response).sum())
+        shift += step * direction
+        residual -= step * response
+        previous, error = error, float((free * residual**2).sum())
+        direction = free * residual + error / previous * direction
+    return (np.arange(columns) + shift) / (columns - 1)
+
+
+class Warp:
+    """Takes the unit square to itself. `scale` and `stiffness` are given at the mesh's nodes."""
+
+    def __init__(self, scale: Floats, stiffness: Floats) -> None:
+        scale = scale / np.sqrt((scale**2).mean())
+        stiffness = stiffness / scale
+        x, y = _solve_across(scale, stiffness), _solve_across(scale.T, stiffness.T).T
+        self._nodes = np.stack([x, y], axis=-1)
+
+    def __call__(self, points: Floats) -> Floats:
+        inside = np.clip(points, 0, 1)
+        last = np.array(self._nodes.shape[1::-1]) - 1
+        cell = np.minimum((inside * last).astype(int), last - 1)
+        (column, row), (right, down) = cell.T, (inside * last - cell).T[:, :, None]
+        above = self._nodes[row, column] * (1 - right) + self._nodes[row, column + 1] * right
+        below = self._nodes[row + 1, column] * (1 - right) + self._nodes[row + 1, column + 1] * right
+        warped: Floats = above * (1 - down) + below * down + points - inside
+        return warped
