@@ -1,1 +1,44 @@
 """What every game shares: the rule set protocol, the record, the session and the view."""
+
+from marchland.game.chance import Chance
+from marchland.game.choices import Choice, Choices
+from marchland.game.history import Moment
+from marchland.game.position import Position
+from marchland.game.record import Mode, Record, Table
+from marchland.game.registry import find_rules, rule_sets
+from marchland.game.report import Markup, standings_table, write_report
+from marchland.game.rules import MASTER, PUBLIC, Checked, Notice, Options, Reading, RuleSet, seat_name
+from marchland.game.session import Session
+from marchland.game.standings import Fate, Standing
+from marchland.game.view import Report, Stage, Status, View
+
+__all__ = [
+    "MASTER",
+    "PUBLIC",
+    "Chance",
+    "Checked",
+    "Choice",
+    "Choices",
+    "Fate",
+    "Markup",
+    "Mode",
+    "Moment",
+    "Notice",
+    "Options",
+    "Position",
+    "Reading",
+    "Record",
+    "Report",
+    "RuleSet",
+    "Session",
+    "Stage",
+    "Standing",
+    "Status",
+    "Table",
+    "View",
+    "find_rules",
+    "rule_sets",
+    "seat_name",
+    "standings_table",
+    "write_report",
+]

@@ -150,6 +150,36 @@ class View:
     panels: tuple[Panel, ...] = ()
     results: tuple[Result, ...] = ()
     scores: Mapping[str, int] = field(default_factory=dict)
-    """What each power is measured by, such as its centres."""
+    """What each power is measured by, such as its centres. A power that is out has no entry."""
     winners: tuple[str, ...] = ()
+    """The victor, or those who share a draw."""
     over: bool = False
+
+
+class Stage(StrEnum):
+    """Which picture of a resolved phase is wanted."""
+
+    POSITION = "position"
+    """The pieces before it, with no orders."""
+    ORDERS = "orders"
+    """The same pieces, with the orders as planned."""
+    RESULTS = "results"
+    """The same pieces, with how each order fared, the standoffs and the dislodged."""
+    AFTER = "after"
+    """The position that it led to, with its results listed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What one audience learns from a phase. It is stored, so that a later fix never rewrites history."""
+
+    results: tuple[Result, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    ghosts: tuple[Piece, ...] = ()
+    """The pieces that were built."""
+    dislodged: tuple[str, ...] = ()
+    """The locations of the pieces that were pushed out."""
+    texts: tuple[TextPanel, ...] = ()
+    tables: tuple[TablePanel, ...] = ()
+    audience: tuple[str, ...] | None = None
+    """The seats that may see it, or None for everybody. The game master sees all."""

@@ -1,0 +1,124 @@
+"""The game file: one JSON document with the record, its maps and the orders not yet resolved."""
+
+import codecs
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from marchland.atlas.derive import derive
+from marchland.atlas.model import Map
+from marchland.board import Board
+from marchland.bundled import map_path
+from marchland.errors import MarchlandError
+from marchland.files import read_bytes, write_atomic
+from marchland.formats import native
+from marchland.game import Options, Record, Session
+
+FORMAT = "marchland-game"
+VERSION = 1
+
+
+def new(
+    map: Map | str | Path = "standard",
+    rules: str | None = None,
+    seed: int | None = None,
+    options: Options | None = None,
+) -> Session:
+    """Start a game on a map, a map's file or the name of a bundled map."""
+    drawn = map if isinstance(map, Map) else native.read(map_path(map))
+    return Session.start(map_text(drawn), _board, rules, seed, options)
+
+
+def map_text(map: Map) -> str:
+    """A map as a game keeps it, and as `Session.repair` takes it."""
+    return native.dumps(map).decode()
+
+
+def map_of(session: Session, at: int | None = None) -> Map:
+    """The map where the game stands, or that of a phase of its timeline. The same object while it lasts."""
+    return _map(session.map_text(at))
+
+
+def is_game(path: Path) -> bool:
+    """Whether a file is meant as a game rather than a map, by its first bytes alone."""
+    try:
+        with path.open("rb") as file:
+            return _starts_as_json(file.read(256))
+    except OSError:
+        return False
+
+
+def read(path: str | Path) -> Session:
+    return loads(read_bytes(Path(path)), str(path))
+
+
+def write(session: Session, path: str | Path, viewer: str | None = None) -> None:
+    """Save the game; or, with a viewer, the copy that holds only what that viewer may know."""
+    write_atomic(Path(path), dumps(session, viewer))
+
+
+def dumps(session: Session, viewer: str | None = None) -> bytes:
+    """The same game always gives the same bytes, with a line for each phase and each map."""
+    record = session.record if viewer is None else session.copy_for(viewer)
+    lines = []
+    for key, value in ({"format": FORMAT, "version": VERSION} | msgspec.structs.asdict(record)).items():
+        if key in ("nodes", "maps"):
+            items = (msgspec.json.encode(item, order="deterministic") for item in value)
+            encoded = b"[\n" + b",\n".join(items) + b"\n]"
+        else:
+            encoded = msgspec.json.encode(value)
+        lines.append(b'"%s": %s' % (key.encode(), encoded))
+    return b"{\n" + b",\n".join(lines) + b"\n}\n"
+
+
+def loads(data: bytes, source: str = "the game") -> Session:
+    try:
+        session = Session(msgspec.convert(_document(data), Record), _board)
+        session.verify()
+    except msgspec.ValidationError as error:
+        raise MarchlandError(f"{source}: the game is damaged: {error}") from None
+    except MarchlandError as error:
+        raise MarchlandError(f"{source}: {error}") from None
+    return session
+
+
+def _document(data: bytes) -> dict[str, Any]:
+    if not _starts_as_json(data):
+        hint = (
+            ": it looks like a map, and `marchland new` starts a game on one"
+            if b"<svg" in data[:4096]
+            else ""
+        )
+        raise MarchlandError(f"not a Marchland game{hint}")
+    try:
+        document: dict[str, Any] = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8))
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        ours = FORMAT.encode() in data[:256]
+        raise MarchlandError(
+            f"the game is cut short or damaged: {error}" if ours else "not a Marchland game"
+        ) from None
+    if document.get("format") != FORMAT:
+        raise MarchlandError("not a Marchland game")
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise MarchlandError("the game is damaged: it has no format version")
+    if version > VERSION:
+        raise MarchlandError(
+            f"saved by a newer Marchland, in game format {version}; this one reads up to {VERSION}"
+        )
+    return document
+
+
+def _starts_as_json(data: bytes) -> bool:
+    return data[:256].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
+
+
+@lru_cache(maxsize=8)
+def _map(text: str) -> Map:
+    return native.loads(text.encode(), "its map")
+
+
+def _board(text: str) -> Board:
+    return derive(_map(text))

@@ -1,0 +1,75 @@
+"""A rule set's state as plain data: what is saved, printed, and edited in the sandbox."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from marchland.board import Unit, province_of
+
+ByPower = dict[str, tuple[str, ...]]
+
+
+def by_power(pairs: Iterable[tuple[str, str]]) -> ByPower:
+    """Group (power, text) pairs, all sorted."""
+    grouped: dict[str, list[str]] = {}
+    for power, text in sorted(pairs):
+        grouped.setdefault(power, []).append(text)
+    return {power: tuple(texts) for power, texts in grouped.items()}
+
+
+def list_units(units: Iterable[Unit]) -> ByPower:
+    return by_power((unit.power, str(unit)) for unit in units)
+
+
+def list_centres(owners: Mapping[str, str]) -> ByPower:
+    return by_power((power, centre) for centre, power in owners.items())
+
+
+def units_in(listed: ByPower) -> list[Unit]:
+    units = []
+    for power, texts in listed.items():
+        for text in texts:
+            kind, _, at = text.upper().strip().partition(" ")
+            units.append(Unit(power.upper(), kind, at.strip()))
+    return units
+
+
+class Position(Struct, frozen=True, omit_defaults=True):
+    """The `with_` methods give an edited copy, which `Session.edit` checks and puts on the board."""
+
+    phase: str
+    units: ByPower = {}
+    dislodged: ByPower = {}
+    """Pushed out by the phase before, with or without a way to retreat."""
+    centres: ByPower = {}
+    winners: tuple[str, ...] = ()
+    over: bool = False
+    state: dict[str, Any] = {}
+    """The rule set's own facts, as `replay` and `show` print them."""
+    memory: dict[str, Any] = {}
+    """Whatever else the rule set needs to carry on. It must be able to do without."""
+
+    @property
+    def owners(self) -> dict[str, str]:
+        return {centre.upper(): power.upper() for power, owned in self.centres.items() for centre in owned}
+
+    def with_unit(self, unit: Unit) -> Self:
+        """With that unit in place of any other in its province."""
+        others = units_in(self.without_unit(unit.at).units)
+        return replace(self, units=list_units([*others, unit]))
+
+    def without_unit(self, at: str) -> Self:
+        kept = (unit for unit in units_in(self.units) if province_of(unit.at) != province_of(at))
+        return replace(self, units=list_units(kept))
+
+    def without_units(self) -> Self:
+        return replace(self, units={}, dislodged={})
+
+    def with_owner(self, centre: str, power: str | None) -> Self:
+        owners = {other: owner for other, owner in self.owners.items() if other != centre}
+        return replace(self, centres=list_centres(owners | ({centre: power} if power else {})))
+
+    def with_phase(self, phase: str) -> Self:
+        return replace(self, phase=phase.strip().upper(), dislodged={}, winners=(), over=False)

@@ -1,0 +1,109 @@
+"""A view in words, to print or to paste into a forum. Names and orders are escaped for each markup."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import groupby
+
+from marchland.board import Board
+from marchland.game.rules import seat_name
+from marchland.game.standings import Fate, Standing
+from marchland.game.view import Result, Status, TablePanel, TextPanel, View
+
+
+class Markup(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    BBCODE = "bbcode"
+
+
+@dataclass(frozen=True, slots=True)
+class _Style:
+    escape: Callable[[str], str]
+    title: str = "{}"
+    heading: str = "{}"
+    item: str = "  {}"
+    items: str = "{}"
+    stress: str = "{}"
+
+
+def _escape_markdown(text: str) -> str:
+    text = re.sub(r"[\\`*_\[\]<>|~#&]", r"\\\g<0>", text)
+    return re.sub(r"^(\d*)([-+.)])(?=\s)", r"\1\\\2", text)
+
+
+_STYLES = {
+    Markup.TEXT: _Style(str),
+    Markup.MARKDOWN: _Style(_escape_markdown, "## {}", "### {}\n", "- {}", stress="**{}**"),
+    # BBCode has no escape that every forum knows, so brackets become their full-width lookalikes.
+    Markup.BBCODE: _Style(
+        lambda text: text.replace("[", "［").replace("]", "］"),
+        title="[b][u]{}[/u][/b]",
+        heading="[b]{}[/b]",
+        item="[*]{}",
+        items="[list]\n{}\n[/list]",
+        stress="[i]{}[/i]",
+    ),
+}
+
+
+def write_report(view: View, board: Board, markup: Markup = Markup.TEXT) -> str:
+    """The title, the results power by power, and the texts and tables of a view."""
+    return "\n\n".join(_blocks(view, board, markup)) + "\n"
+
+
+def standings_table(standings: Sequence[Standing], board: Board) -> TablePanel:
+    rows = tuple(
+        (
+            seat_name(board, row.power),
+            f"{row.fate} in {row.eliminated_in}"
+            if row.fate is Fate.ELIMINATED and row.eliminated_in
+            else row.fate,
+            str(row.score),
+            f"{float(row.draw_size):.1f}",
+            f"{float(row.sum_of_squares):.1f}",
+        )
+        for row in standings
+    )
+    return TablePanel("Standings", ("Power", "Result", "Score", "Draw size", "Sum of squares"), rows)
+
+
+def _blocks(view: View, board: Board, markup: Markup) -> Iterator[str]:
+    style = _STYLES[markup]
+
+    def clean(text: str) -> str:
+        return style.escape(" ".join("".join(c if c.isprintable() else " " for c in text).split()))
+
+    def section(heading: str, body: str) -> str:
+        return f"{style.heading.format(clean(heading))}\n{body}"
+
+    def listed(items: Sequence[str]) -> str:
+        return style.items.format("\n".join(map(style.item.format, items)))
+
+    def line(result: Result) -> str:
+        if result.status in (Status.PLANNED, Status.DONE) and not result.culprits:
+            return clean(result.order)
+        return f"{clean(result.order)} ({style.stress.format(result.status)}) {clean(result.why)}"
+
+    yield style.title.format(clean(view.title))
+    for seat, results in groupby(
+        sorted(view.results, key=lambda result: result.seat), lambda result: result.seat
+    ):
+        yield section(seat_name(board, seat), listed([line(result) for result in results]))
+    for panel in view.panels:
+        if isinstance(panel, TextPanel):
+            yield section(panel.title, listed([clean(text) for text in panel.text.splitlines()]))
+        elif isinstance(panel, TablePanel):
+            rows = [[clean(cell) for cell in row] for row in (panel.columns, *panel.rows)]
+            yield section(panel.title, _table(rows, markup))
+
+
+def _table(rows: list[list[str]], markup: Markup) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    padded = [[cell.ljust(width) for cell, width in zip(row, widths, strict=True)] for row in rows]
+    if markup is Markup.MARKDOWN:
+        padded.insert(1, ["-" * max(width, 3) for width in widths])
+        return "\n".join(f"| {' | '.join(row)} |" for row in padded)
+    text = "\n".join(f"  {'  '.join(row)}".rstrip() for row in padded)
+    return f"[code]\n{text}\n[/code]" if markup is Markup.BBCODE else text

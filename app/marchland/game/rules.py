@@ -1,0 +1,143 @@
+"""What a rule set must offer. Its state is immutable and its own; all that it shows is plain data."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
+
+from marchland.board import Board
+from marchland.errors import MarchlandError
+from marchland.game.chance import Chance
+from marchland.game.choices import Choices
+from marchland.game.position import Position
+from marchland.game.view import Field, Report, View
+
+MASTER = "GAME MASTER"
+"""The viewer who sees everything, and the seat that gives overrules."""
+PUBLIC = ""
+"""The viewer who sees no secret."""
+
+Options = Mapping[str, int | str]
+
+State = TypeVar("State")
+Orders = TypeVar("Orders")
+Events = TypeVar("Events")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """How one typed order was understood."""
+
+    seat: str
+    text: str
+    order: str | None
+    """In canonical form, or None where it cannot be read without guessing."""
+    problem: str = ""
+    """Why it was not read, or why the order is illegal. An illegal order is kept, and has no effect."""
+    candidates: tuple[str, ...] = ()
+    """The orders that an unread text may have meant."""
+    subject: str = ""
+    """An order replaces an earlier one with the same subject, such as the unit's province."""
+    at: str = ""
+    """The location of the unit that has the order."""
+    line: int = 0
+    """The index of its line among those that were read. A line may hold several orders, or none."""
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A warning about a draft, which does not stop it from being resolved."""
+
+    seat: str
+    text: str
+    at: str = ""
+    order: str | None = None
+    """The order that it is about, or None where one is missing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Checked(Generic[Orders]):
+    """One seat's whole submission, read."""
+
+    orders: Orders
+    readings: tuple[Reading, ...] = ()
+    refusal: str = ""
+    """Why the submission as a whole is not accepted, such as a budget's shortfall."""
+
+
+class RuleSet(Protocol[State, Orders, Events]):
+    """Registered under the entry point group `marchland.rules`. Bad input raises MarchlandError."""
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def options(self) -> tuple[Field, ...]:
+        """What may be chosen for a new game, each with its default."""
+
+    @property
+    def power_settings(self) -> tuple[Field, ...]:
+        """What a map should state about each power, in `Power.settings`."""
+
+    def prepare(self, board: Board) -> Board:
+        """The board as these rules use it, with their own unit kinds, say. Refuses one that will not do."""
+
+    def start(self, board: Board, options: Options, chance: Chance) -> State: ...
+
+    def position(self, state: State, viewer: str) -> Position:
+        """The state as plain data, cut to what the viewer may see."""
+
+    def load(self, board: Board, options: Options, position: Position) -> State:
+        """The state for any viewer's position, or for an edited one."""
+
+    def phases(self, state: State) -> tuple[str, ...]:
+        """The phases around this one that the sandbox offers."""
+
+    def read(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]: ...
+
+    def warnings(self, state: State, seat: str, drafts: Mapping[str, Orders]) -> tuple[Notice, ...]:
+        """What looks unmeant in a seat's draft, given those that the viewer may see."""
+
+    def choices(self, state: State, seat: str, draft: Orders) -> Choices: ...
+
+    def resolve(self, state: State, orders: Mapping[str, Orders], chance: Chance) -> tuple[State, Events]:
+        """Play the phase. A seat that is left out gave no orders."""
+
+    def reports(self, events: Events) -> tuple[Report, ...]:
+        """The events in words and marks. Kept apart from `resolve`, which bots call without it."""
+
+    def view(self, state: State, viewer: str, drafts: Mapping[str, Orders]) -> View:
+        """The position, with the drafts that the viewer may see drawn on it."""
+
+
+AnyRules = RuleSet[Any, Any, Any]
+
+
+def may_see(viewer: str, seat: str) -> bool:
+    """Whether a viewer may see what is private to a seat."""
+    return viewer in (MASTER, seat)
+
+
+def seat_name(board: Board, seat: str) -> str:
+    return board.powers[seat].name if seat in board.powers else seat.capitalize()
+
+
+def settle_options(declared: Sequence[Field], given: Options) -> dict[str, int | str]:
+    """Every declared option with its value, checked; numbers may be given as text."""
+    fields = {field.key: field for field in declared}
+    for key in given.keys() - fields.keys():
+        raise MarchlandError(f"these rules have no option '{key}'; they have: {', '.join(fields) or 'none'}")
+    return {key: _settle(field, given.get(key, field.value)) for key, field in fields.items()}
+
+
+def _settle(field: Field, value: int | str) -> int | str:
+    if isinstance(field.value, str):
+        if field.options and value not in field.options:
+            raise MarchlandError(f"option '{field.key}' must be one of: {', '.join(field.options)}")
+        return str(value)
+    try:
+        number = int(value)
+    except ValueError:
+        raise MarchlandError(f"option '{field.key}' must be a whole number") from None
+    if field.bounds and not field.bounds[0] <= number <= field.bounds[1]:
+        raise MarchlandError(f"option '{field.key}' must be from {field.bounds[0]} to {field.bounds[1]}")
+    return number

@@ -1,0 +1,326 @@
+"""One game in progress, for the window, the commands and the bots alike."""
+
+import dataclasses
+import secrets
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from marchland.board import Board
+from marchland.errors import MarchlandError
+from marchland.game.chance import Chance
+from marchland.game.choices import Choices
+from marchland.game.history import History, staged
+from marchland.game.message import find_seat, split_message
+from marchland.game.position import Position
+from marchland.game.record import MAIN, Agreement, Node, Record, Table, Turn
+from marchland.game.registry import find_rules
+from marchland.game.repair import refit
+from marchland.game.rules import MASTER, Checked, Notice, Options, Reading, may_see, seat_name, settle_options
+from marchland.game.view import Stage, View
+
+
+class Session(History):
+    """Orders are drafted seat by seat where the game stands, then resolved together.
+
+    A viewer is a seat, `PUBLIC` or `MASTER`; an open table is viewed as `MASTER`. Whatever is refused
+    raises MarchlandError and changes nothing. `History` has the timeline, branches and scores.
+    """
+
+    @classmethod
+    def start(
+        cls,
+        map_text: str,
+        boards: Callable[[str], Board],
+        rules: str | None = None,
+        seed: int | None = None,
+        options: Options | None = None,
+    ) -> Self:
+        """A new game, by the map's own rules and with a fresh seed unless others are given."""
+        board = boards(map_text)
+        name = (rules or board.setup.rules).lower()
+        rule_set = find_rules(name)
+        settled = settle_options(rule_set.options, options or {})
+        seed = secrets.randbits(48) if seed is None else seed
+        chance = Chance(seed)
+        first = Node(rule_set.position(rule_set.start(rule_set.prepare(board), settled, chance), MASTER))
+        record = Record(
+            rules=name,
+            options=settled,
+            seed=seed,
+            draws=chance.drawn,
+            branches={MAIN: 0},
+            nodes=(first,),
+            maps=(map_text,),
+        )
+        return cls(record, boards)
+
+    @property
+    def table(self) -> Table:
+        """The way of playing, which is saved with the game. Assign to change it."""
+        return self.record.table
+
+    @table.setter
+    def table(self, table: Table) -> None:
+        self.record = replace(self.record, table=table)
+
+    def seat(self, name: str) -> str:
+        """The seat that an id, a name or an adjective stands for, in any case."""
+        seat = name if name in self.board.powers else find_seat(self.board, name)
+        if seat is None:
+            raise MarchlandError(f"the game has no power '{name}'; it has: {', '.join(self.board.powers)}")
+        return seat
+
+    # Drafting
+
+    def draft(self, seat: str) -> tuple[str, ...]:
+        """A seat's orders so far, in canonical form."""
+        return self.record.node.drafts.get(self.seat(seat), ())
+
+    def checked(self, seat: str) -> Checked[Any]:
+        """A seat's draft as the rules read it: a reading for each order, and any refusal of the whole."""
+        return self._read(self.seat(seat), self.draft(seat))
+
+    def read(self, seat: str, text: str) -> tuple[Reading, ...]:
+        """How a seat's text would be read, without giving it."""
+        return self._read(self.seat(seat), text.splitlines()).readings
+
+    def give(self, seat: str, text: str) -> tuple[Reading, ...]:
+        """Add the orders in a text to a seat's draft, each in place of any earlier one for the same unit.
+
+        What cannot be read is left out, and comes back with its candidates. An illegal order is kept.
+        """
+        self._require_play()
+        seat = self.seat(seat)
+        readings = self.read(seat, text)
+        drafted = list(self.checked(seat).readings)
+        for reading in readings:
+            if reading.order is None:
+                continue
+            same = [n for n, old in enumerate(drafted) if reading.subject and old.subject == reading.subject]
+            if same:
+                drafted[same[0]] = reading
+            else:
+                drafted.append(reading)
+        self._set_draft(seat, [reading.order for reading in drafted if reading.order])
+        # An order may be sound alone, yet one too many in the whole draft.
+        problems = {reading.order: reading.problem for reading in self.checked(seat).readings}
+        return tuple(dataclasses.replace(r, problem=problems.get(r.order, r.problem)) for r in readings)
+
+    def paste(self, text: str, seat: str | None = None) -> tuple[Reading, ...]:
+        """Give the orders in a message with headings such as `France:`. A reading's `line` counts from 0.
+
+        With `seat`, as in hot seat, no other may be ordered. Without, a line under no heading goes to the
+        only seat for which it is legal.
+        """
+        self._require_play()
+        only = seat and self.seat(seat)
+        readings: list[Reading] = []
+        for line in split_message(self.board, text):
+            owner = line.seat or only or self._only_seat_for(line.text)
+            if owner is None:
+                read = [
+                    Reading(
+                        "",
+                        line.text,
+                        None,
+                        "whose order is this? Put it under a heading such as a power's name",
+                    )
+                ]
+            elif only and owner != only:
+                read = [Reading(owner, line.text, None, f"only {seat_name(self.board, only)} may order now")]
+            else:
+                read = list(self.give(owner, line.text))
+            readings += (dataclasses.replace(reading, line=line.number - 1) for reading in read)
+        return tuple(readings)
+
+    def remove(self, seat: str, order: str) -> None:
+        """Take an order, as `draft` gives it, out of a seat's draft."""
+        orders = list(self.draft(seat))
+        if order in orders:
+            orders.remove(order)
+            self._set_draft(self.seat(seat), orders)
+
+    def clear(self, seat: str | None = None) -> None:
+        """Empty one seat's draft, or all."""
+        for cleared in [self.seat(seat)] if seat else list(self.record.node.drafts):
+            self._set_draft(cleared, ())
+
+    def warnings(self, viewer: str = MASTER) -> tuple[Notice, ...]:
+        """Units without orders, supports and convoys that match none, and refusals, in the viewer's drafts."""
+        state, drafts = self._state(self.record.node), self._orders(viewer)
+        notices: list[Notice] = []
+        for seat in self.seats:
+            if may_see(viewer, seat):
+                if refusal := self.checked(seat).refusal:
+                    notices.append(Notice(seat, refusal))
+                notices += self.rules.warnings(state, seat, drafts)
+        return tuple(notices)
+
+    def choices(self, seat: str) -> Choices:
+        """What the seat may click. Hand a leaf's `order` to `give`."""
+        if self.over:
+            return Choices("The game is over")
+        return self.rules.choices(self._state(self.record.node), self.seat(seat), self.checked(seat).orders)
+
+    def view(self, viewer: str = MASTER) -> View:
+        """Where the game stands, with the drafts that the viewer may see drawn as planned."""
+        return self._view(self.record.node, viewer, self._orders(viewer))
+
+    # Resolving
+
+    def preview(self, viewer: str = MASTER, stage: Stage = Stage.RESULTS) -> View:
+        """What resolving would give, from nothing but what the viewer may see. Changes nothing."""
+        self._require_play()
+        state = self.rules.load(self.board, self.record.options, self.position(viewer))
+        seed = self.record.seed if viewer == MASTER else None
+        after, events = self.rules.resolve(state, self._orders(viewer), Chance(seed or 0, self.phase))
+        view = self.rules.view(after if stage is Stage.AFTER else state, viewer, {})
+        return staged(view, self.rules.reports(events), viewer, stage)
+
+    def dice(self) -> tuple[str, ...]:
+        """The names of the throws that resolving would take, which may be typed in instead."""
+        chance = Chance(self.record.seed or 0, self.phase)
+        self.rules.resolve(self._state(self.record.node), self._orders(MASTER), chance)
+        return tuple(chance.drawn)
+
+    def resolve(self, dice: Mapping[str, int] | None = None, branch: str | None = None) -> View:
+        """Play the phase, go on to the next, and return the played one with its results, as the master sees it.
+
+        After `go_to` an earlier phase, other orders start a new branch, named `branch` if that is given.
+        """
+        self._require_play()
+        record, node = self.record, self.record.node
+        chance = Chance(record.seed, self.phase, dice)
+        after, events = self.rules.resolve(self._state(node), self._orders(MASTER), chance)
+        if unused := sorted(set(dice or ()) - chance.drawn.keys()):
+            raise MarchlandError(f"{self.phase} takes no throw for {', '.join(unused)}")
+        turn = Turn(node.drafts, chance.drawn, self.rules.reports(events))
+        repeated = None if branch else self._child_with(turn)
+        if repeated is None:
+            self.record = record.with_child(
+                Node(self.rules.position(after, MASTER), turn=turn, map=node.map), branch
+            )
+        else:
+            self.record = record.at(repeated)
+        return self.past(record.current)
+
+    def go_to(self, at: int) -> None:
+        super().go_to(at)
+        self._recall_orders()
+
+    def draw(self, powers: Iterable[str] | None = None) -> None:
+        """End the game in a draw among some survivors, or all. Step back to play on instead."""
+        self._require_play()
+        standing = self._public(self.record.node).scores
+        sharing = sorted(standing if powers is None else set(map(self.seat, powers)))
+        if not sharing or not all(power in standing for power in sharing):
+            raise MarchlandError("only powers that are still in the game can share its result")
+        self.record = self.record.with_child(
+            replace(self.record.node, turn=None, agreement=Agreement(tuple(sharing)))
+        )
+
+    def concede(self, to: str) -> None:
+        """End the game with every other power conceding to one."""
+        self.draw([to])
+
+    def resume(self) -> None:
+        """Take back the draw or concession that ended the game."""
+        self.record = self.record.with_node(replace(self.record.node, agreement=None))
+
+    # Editing
+
+    def phases(self) -> tuple[str, ...]:
+        """Phases to offer in the sandbox. `Position.with_phase` takes others of their form too."""
+        return self.rules.phases(self._state(self.record.node))
+
+    def edit(self, position: Position) -> None:
+        """Put another position on the board: `edit(position().with_unit(...))`. Played phases stay as they were.
+
+        Drafted orders that the edit makes illegal are dropped.
+        """
+        self._amend(position, self.map_text())
+
+    def repair_changes(self, map_text: str) -> tuple[str, ...]:
+        """What `repair` would change, a sentence each. Changes nothing."""
+        record = self.record
+        try:
+            return self.repair(map_text)
+        finally:
+            self.record = record
+
+    def repair(self, map_text: str) -> tuple[str, ...]:
+        """Go on with a changed map, and say what that changes. Played phases keep theirs."""
+        position, changes = refit(self.record.node.position, self.board, self._board(map_text))
+        dropped = self._amend(position, map_text)
+        return (*changes, *(f"The order {order} is no longer possible, and is dropped." for order in dropped))
+
+    def _amend(self, position: Position, map_text: str) -> list[str]:
+        """Change the position without playing a phase. Returns the orders that are dropped."""
+        record, node, board = self.record, self.record.node, self._board(map_text)
+        state = self.rules.load(board, record.options, position)
+        drafts, dropped = {}, []
+        for seat, orders in node.drafts.items():
+            readings = (
+                self.rules.read(state, seat, orders).readings if seat in (*board.powers, MASTER) else ()
+            )
+            before = self._read(seat, orders).readings
+            kept = {
+                r.line: r.order for r in readings if r.order and (not r.problem or before[r.line].problem)
+            }
+            dropped += [order for line, order in enumerate(orders) if line not in kept]
+            if kept:
+                drafts[seat] = tuple(kept.values())
+        maps = record.maps if map_text in record.maps else (*record.maps, map_text)
+        changed = replace(
+            node, position=self.rules.position(state, MASTER), map=maps.index(map_text), drafts=drafts
+        )
+        record = replace(record, maps=maps)
+        if node.turn is None and all(other.parent != record.current for other in record.nodes):
+            self.record = record.with_node(changed).keeping(record.branches)
+        else:
+            self.record = record.with_child(replace(changed, turn=None))
+        return dropped
+
+    def _require_play(self) -> None:
+        if self.over:
+            raise MarchlandError("the game is over")
+
+    def _read(self, seat: str, lines: Sequence[str]) -> Checked[Any]:
+        return self.rules.read(self._state(self.record.node), seat, lines)
+
+    def _orders(self, viewer: str) -> dict[str, Any]:
+        drafts = self.record.node.drafts
+        return {
+            seat: self._read(seat, lines).orders for seat, lines in drafts.items() if may_see(viewer, seat)
+        }
+
+    def _set_draft(self, seat: str, orders: Sequence[str]) -> None:
+        drafts = self.record.node.drafts | {seat: tuple(orders)}
+        drafts = {seat: lines for seat, lines in sorted(drafts.items()) if lines}
+        self.record = self.record.with_node(replace(self.record.node, drafts=drafts))
+
+    def _recall_orders(self) -> None:
+        """Make the drafts of a resolved phase the orders that this branch gave in it."""
+        sequel = self._sequel(self.record.current)
+        if sequel and sequel.turn:
+            self.record = self.record.with_node(replace(self.record.node, drafts=sequel.turn.orders))
+
+    def _only_seat_for(self, text: str) -> str | None:
+        def fits(seat: str) -> bool:
+            return any((r.order and not r.problem) or r.candidates for r in self._read(seat, [text]).readings)
+
+        seats = [seat for seat in self.seats if fits(seat)]
+        return seats[0] if len(seats) == 1 else None
+
+    def _child_with(self, turn: Turn) -> int | None:
+        """The node that the same orders and throws have already led to from here."""
+
+        def gist(turn: Turn) -> object:
+            return {seat: sorted(orders) for seat, orders in turn.orders.items()}, turn.draws, turn.reports
+
+        for index, node in enumerate(self.record.nodes):
+            if node.parent == self.record.current and node.turn and gist(node.turn) == gist(turn):
+                return index
+        return None
