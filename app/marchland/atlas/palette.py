@@ -1,5 +1,6 @@
-"""The colours of each theme."""
+"""The colours of each theme, and colours for powers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 
 from marchland.atlas.model import Look
@@ -9,6 +10,8 @@ from marchland.atlas.model import Look
 class Palette:
     land: str
     sea: str
+    shallows: str
+    """The band along the shore."""
     scenery: str
     impassable: str
     shore: str
@@ -17,25 +20,135 @@ class Palette:
     land_name: str
     sea_name: str
     arrow: str
+    ink: str
+    """Outlines of units and orders, the frame and the title."""
+    paper: str
+    """The margin, and the halo around units and orders."""
+
+
+@dataclass(frozen=True, slots=True)
+class Theme:
+    title: str
+    palette: Palette
+    tint: float
+    """How much of its owner's colour a province takes."""
+    line: float = 1.0
+    """The weight of borders and shores."""
+    monochrome: bool = False
+    """Powers are told apart by hatching and initials, as colour will not be printed."""
 
 
 THEMES = {
-    "atlas": Palette(
-        land="#f1e6cc",
-        sea="#cfe0e3",
-        scenery="#e3dccb",
-        impassable="#d9d0bb",
-        shore="#4f6a73",
-        border="#5a4c3c",
-        sea_border="#7f9ea8",
-        land_name="#3a3026",
-        sea_name="#3f6674",
-        arrow="#b8322a",
+    "atlas": Theme(
+        "Atlas",
+        Palette(
+            land="#f6ecd2",
+            sea="#d3e4e6",
+            shallows="#a9cad3",
+            scenery="#e6dfcc",
+            impassable="#ded5c0",
+            shore="#3f5c68",
+            border="#5a4a3a",
+            sea_border="#7c9fac",
+            land_name="#2b231b",
+            sea_name="#2f5a6c",
+            arrow="#c0281e",
+            ink="#221d19",
+            paper="#fcf8ec",
+        ),
+        tint=0.34,
+    ),
+    "night": Theme(
+        "Night",
+        Palette(
+            land="#3d4048",
+            sea="#141f2c",
+            shallows="#21384d",
+            scenery="#2b2f37",
+            impassable="#2f3239",
+            shore="#8aa6ba",
+            border="#a9a79f",
+            sea_border="#3e5b74",
+            land_name="#f4efe2",
+            sea_name="#93b6d0",
+            arrow="#ff6b5c",
+            ink="#f1ecdf",
+            paper="#10151c",
+        ),
+        tint=0.36,
+    ),
+    "print": Theme(
+        "Print (greyscale)",
+        Palette(
+            land="#ffffff",
+            sea="#e9e9e9",
+            shallows="#cfcfcf",
+            scenery="#f4f4f4",
+            impassable="#c9c9c9",
+            shore="#1c1c1c",
+            border="#2e2e2e",
+            sea_border="#8a8a8a",
+            land_name="#000000",
+            sea_name="#333333",
+            arrow="#222222",
+            ink="#000000",
+            paper="#ffffff",
+        ),
+        tint=0.0,
+        monochrome=True,
+    ),
+    "bold": Theme(
+        "Bold",
+        Palette(
+            land="#fff4d6",
+            sea="#7fbde0",
+            shallows="#b5dff2",
+            scenery="#dcd8c8",
+            impassable="#bdb8aa",
+            shore="#12303f",
+            border="#1d1a17",
+            sea_border="#2f6f96",
+            land_name="#0d0b09",
+            sea_name="#0b3550",
+            arrow="#d4140a",
+            ink="#111111",
+            paper="#ffffff",
+        ),
+        tint=0.58,
+        line=1.6,
     ),
 }
 COLOUR_NAMES = tuple(field.name for field in fields(Palette))
 
+POWER_COLOURS = {
+    "red": "#c8322b",
+    "navy": "#2a3f9d",
+    "sky": "#4fb0ee",
+    "charcoal": "#33302f",
+    "green": "#3fae8c",
+    "lilac": "#f4f0ff",
+    "yellow": "#f2c014",
+    "orange": "#e8821e",
+    "plum": "#8e3a86",
+    "brown": "#6e4416",
+    "pink": "#f2a0c0",
+    "teal": "#0f6f7a",
+}
+"""They differ in lightness and from blue to yellow, so that red-green blindness keeps them apart."""
+
+
+def theme_of(look: Look) -> Theme:
+    """The look's theme, with the author's own colours."""
+    theme = THEMES.get(look.theme, THEMES["atlas"])
+    changes = {name: colour for name, colour in look.colours.items() if name in COLOUR_NAMES}
+    return replace(theme, palette=replace(theme.palette, **changes))
+
 
 def palette_of(look: Look) -> Palette:
-    changes = {name: colour for name, colour in look.colours.items() if name in COLOUR_NAMES}
-    return replace(THEMES.get(look.theme, THEMES["atlas"]), **changes)
+    return theme_of(look).palette
+
+
+def unused_colour(taken: Iterable[str]) -> str:
+    """The colour to offer a new power: the first of those that are used least."""
+    used = [colour.lower() for colour in taken]
+    return min(POWER_COLOURS.values(), key=used.count)

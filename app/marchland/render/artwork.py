@@ -1,0 +1,88 @@
+"""Turning a layer of artwork into pixels. Nothing here touches the window, so any thread may call it."""
+
+import io
+import re
+from functools import lru_cache
+
+from lxml import etree
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+
+from marchland.atlas.model import Artwork, Map
+from marchland.bundled import resource
+from marchland.errors import MarchlandError
+from marchland.formats import xmltree
+
+MAX_ARTWORK_SIDE = 6000
+_FONT = "Charis SIL"
+_ACTIVE = {"script", "foreignObject"}
+_SAFE_TARGET = re.compile(r"\s*(#|data:image/(png|jpe?g|gif|webp)[;,])", re.IGNORECASE)
+
+
+def layers_shown(map: Map, references: bool = False) -> tuple[Artwork, ...]:
+    return tuple(layer for layer in map.artwork if layer.visible and (references or not layer.reference))
+
+
+def render_artwork(layer: Artwork, width: int) -> QImage:
+    """The layer, at most `width` pixels wide. It takes seconds for a large SVG, and is cached."""
+    _, _, box_width, box_height = layer.box
+    width = max(1, min(width, MAX_ARTWORK_SIDE, MAX_ARTWORK_SIDE * box_width // max(box_height, 1)))
+    source = f'artwork "{layer.name}"'
+    if layer.media_type == "image/svg+xml":
+        height = max(1, round(width * box_height / max(box_width, 1)))
+        return _drawing(layer.data, source, width, height, layer.reference)
+    return _photograph(layer.data, source, width)
+
+
+def sanitised(data: bytes, source: str, lettering: bool) -> str:
+    """An SVG document that runs nothing and points to nothing outside itself."""
+    root = xmltree.parse(data, source)
+    unwanted = _ACTIVE if lettering else _ACTIVE | {"text"}
+    for element in list(root.iter(etree.Element)):
+        if xmltree.local_name(element) in unwanted and (parent := element.getparent()) is not None:
+            parent.remove(element)
+        for name, value in element.items():
+            local = name.rpartition("}")[2]
+            if local.startswith("on") or (local == "href" and not _SAFE_TARGET.match(value)):
+                del element.attrib[name]
+    return etree.tostring(root, encoding="unicode")
+
+
+@lru_cache(maxsize=4)
+def _drawing(data: bytes, source: str, width: int, height: int, lettering: bool) -> QImage:
+    """The map writes its own names, so only a picture to trace keeps its lettering."""
+    import resvg_py
+
+    try:
+        png = resvg_py.svg_to_bytes(
+            sanitised(data, source, lettering),
+            width=width,
+            height=height,
+            dpi=96,
+            skip_system_fonts=True,
+            font_dirs=[str(resource("fonts"))],
+            font_family=_FONT,
+            serif_family=_FONT,
+            sans_serif_family=_FONT,
+            monospace_family=_FONT,
+        )
+    except ValueError as error:
+        raise MarchlandError(f"{source}: cannot be drawn: {error}") from None
+    return QImage.fromData(png).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+@lru_cache(maxsize=4)
+def _photograph(data: bytes, source: str, width: int) -> QImage:
+    from PIL import Image
+
+    try:
+        with Image.open(io.BytesIO(data), formats=["PNG", "JPEG"]) as opened:
+            pixels = opened.convert("RGBA")
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        raise MarchlandError(f"{source}: not a whole PNG or JPEG picture") from None
+    raw = pixels.tobytes()
+    image = QImage(raw, *pixels.size, QImage.Format.Format_RGBA8888)
+    image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    if width < image.width():
+        return image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+    return image

@@ -1,0 +1,147 @@
+"""What a picture is made of: a list of inks, stamps and pictures, which a painter or the SVG writer plays."""
+
+import struct
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtCore import QByteArray, QDataStream, QIODevice, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainterPath
+from shapely.geometry.base import BaseGeometry
+
+from marchland.atlas.shapes import Place
+
+Line = NDArray[np.float64]
+
+# How Qt streams a path's elements. Going through it is far quicker than a call for each point.
+_ELEMENT = np.dtype([("kind", ">i4"), ("x", ">f8"), ("y", ">f8")])
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Ink:
+    """A path, filled and then stroked with round ends. Colours are `#rrggbb` or `#aarrggbb`."""
+
+    path: QPainterPath
+    fill: str = ""
+    stroke: str = ""
+    width: float = 0
+    clip: QPainterPath | None = None
+    fine: bool = False
+    """A line that stays thin when the screen is zoomed in."""
+    text: str = ""
+    """What the path spells, if it is lettering."""
+
+    @property
+    def bounds(self) -> QRectF:
+        return padded(self.path.controlPointRect(), self.width / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """Inks about the origin, to be drawn in many places."""
+
+    inks: tuple[Ink, ...]
+
+    @cached_property
+    def bounds(self) -> QRectF:
+        return bounds_of(self.inks)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Stamp:
+    figure: Figure
+    at: Place
+    opacity: float = 1.0
+
+    @property
+    def bounds(self) -> QRectF:
+        return self.figure.bounds.translated(*self.at)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Picture:
+    image: QImage
+    bounds: QRectF
+    opacity: float = 1.0
+
+
+Item = Ink | Stamp | Picture
+
+
+def bounds_of(items: Iterable[Item]) -> QRectF:
+    box = QRectF()
+    for item in items:
+        box = box.united(item.bounds)
+    return box
+
+
+def padded(box: QRectF, margin: float) -> QRectF:
+    return box.adjusted(-margin, -margin, margin, margin)
+
+
+def corners(box: QRectF) -> tuple[float, float, float, float]:
+    return box.left(), box.top(), box.right(), box.bottom()
+
+
+def polylines(lines: Iterable[ArrayLike]) -> QPainterPath:
+    """A path of straight lines. Filled, it follows the winding rule."""
+    parts = [np.asarray(line) for line in lines]
+    path = QPainterPath()
+    if parts:
+        points, starts = np.concatenate(parts), np.cumsum([0, *(len(part) for part in parts[:-1])])
+        elements = np.empty(len(points), _ELEMENT)
+        elements["kind"], elements["x"], elements["y"] = 1, points[:, 0], points[:, 1]
+        elements["kind"][starts] = 0
+        ending = struct.pack(">ii", starts[-1], Qt.FillRule.WindingFill.value)
+        data = QByteArray(struct.pack(">i", len(points)) + elements.tobytes() + ending)
+        QDataStream(data) >> path
+    return path
+
+
+def elements_of(path: QPainterPath) -> list[tuple[int, float, float]]:
+    """Each element's kind (0 move, 1 line, 2 curve, 3 the rest of a curve), x and y."""
+    data = QByteArray()
+    QDataStream(data, QIODevice.OpenModeFlag.WriteOnly) << path
+    count = 0 if path.isEmpty() else path.elementCount()
+    return list(np.frombuffer(data.data(), _ELEMENT, count, offset=4).tolist())
+
+
+def area_path(shape: BaseGeometry) -> QPainterPath:
+    rings = shapely.get_rings(shapely.get_parts(shape))
+    path = polylines(shapely.get_coordinates(ring) for ring in rings)
+    path.setFillRule(Qt.FillRule.OddEvenFill)
+    return path
+
+
+def circle(at: Place, radius: float) -> QPainterPath:
+    path = QPainterPath()
+    path.addEllipse(QPointF(*at), radius, radius)
+    return path
+
+
+def rectangle(box: QRectF, rounding: float = 0) -> QPainterPath:
+    path = QPainterPath()
+    path.addRoundedRect(box, rounding, rounding)
+    return path
+
+
+@lru_cache(maxsize=1024)
+def mixed(colour: str, other: str, share: float) -> str:
+    """`colour` with a share of `other` stirred in."""
+    a, b = QColor(colour), QColor(other)
+    channels = ((a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue()))
+    return "#" + "".join(f"{round(x + (y - x) * share):02x}" for x, y in channels)
+
+
+@lru_cache(maxsize=1024)
+def translucent(colour: str, opacity: float) -> str:
+    return f"#{round(opacity * 255):02x}{QColor(colour).name()[1:]}"
+
+
+def brightness(colour: str) -> float:
+    """The grey that a colour prints as, from 0 to 1."""
+    c = QColor(colour)
+    return 0.299 * c.redF() + 0.587 * c.greenF() + 0.114 * c.blueF()

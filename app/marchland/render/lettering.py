@@ -1,0 +1,93 @@
+"""Text as outlines of the bundled font, so that it looks the same at every size and in every file."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache, lru_cache
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainterPath, QTransform
+
+from marchland.atlas.index import CACHED_PARTS
+from marchland.atlas.shapes import Place
+from marchland.bundled import resource
+from marchland.render.ink import Ink
+from marchland.render.qt import start_headless
+
+_EM = 256
+_LEADING = 1.02
+_BASELINE = 0.29
+"""Below the middle of a line, in ems."""
+
+
+class Face(Enum):
+    ROMAN = "Regular"
+    ITALIC = "Italic"
+    BOLD = "Bold"
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """Lines of text, centred on a point."""
+
+    lines: tuple[str, ...]
+    size: float
+    face: Face = Face.ROMAN
+    at: Place = (0, 0)
+    angle: float = 0
+    """Degrees clockwise."""
+    tracking: float = 0
+    """Room between letters, in ems."""
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        width = max(_advance(line, self.face) + self.tracking * (len(line) - 1) for line in self.lines)
+        return width * self.size, len(self.lines) * _LEADING * self.size
+
+    @property
+    def frame(self) -> QPainterPath:
+        """The tilted box that holds the text."""
+        width, height = self.extent
+        path = QPainterPath()
+        path.addRect(QRectF(-width / 2, -height / 2, width, height))
+        return QTransform().translate(*self.at).rotate(self.angle).map(path)
+
+    def inks(self, colour: str, halo: str = "") -> list[Ink]:
+        path = _outlines(self)
+        letters = Ink(path, fill=colour, text=" ".join(self.lines))
+        return [Ink(path, stroke=halo, width=0.24 * self.size), letters] if halo else [letters]
+
+
+@cache
+def _font(face: Face, tracking: float = 0) -> QFont:
+    font = QFont(_family(face))
+    font.setPixelSize(_EM)
+    font.setItalic(face is Face.ITALIC)
+    font.setBold(face is Face.BOLD)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    if tracking:
+        font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, tracking * _EM)
+    return font
+
+
+@cache
+def _family(face: Face) -> str:
+    start_headless()
+    number = QFontDatabase.addApplicationFont(str(resource("fonts", f"CharisSIL-{face.value}.ttf")))
+    return QFontDatabase.applicationFontFamilies(number)[0]
+
+
+@lru_cache(maxsize=CACHED_PARTS)
+def _advance(text: str, face: Face) -> float:
+    return QFontMetricsF(_font(face)).horizontalAdvance(text) / _EM
+
+
+@lru_cache(maxsize=4096)
+def _outlines(label: Label) -> QPainterPath:
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    for row, line in enumerate(label.lines):
+        width = _advance(line, label.face) + label.tracking * (len(line) - 1)
+        baseline = (row - (len(label.lines) - 1) / 2) * _LEADING + _BASELINE
+        path.addText(-width / 2 * _EM, baseline * _EM, _font(label.face, label.tracking), line)
+    scale = label.size / _EM
+    return QTransform().translate(*label.at).rotate(label.angle).scale(scale, scale).map(path)

@@ -1,0 +1,99 @@
+"""Playing inks on a QPainter."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
+
+from marchland.render.ink import Figure, Ink, Item, Picture, Stamp, padded
+
+_LARGEST_SPRITE = 160
+_SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+
+
+def scale_of(painter: QPainter) -> float:
+    """Device pixels to a grid step."""
+    return math.sqrt(abs(painter.deviceTransform().determinant()))
+
+
+def blank_image(width: int, height: int) -> QImage:
+    image = QImage(max(width, 1), max(height, 1), QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    return image
+
+
+def paint(painter: QPainter, items: Iterable[Item], screen: bool = False) -> None:
+    """On the `screen` stamps are copied from small images, and fine lines grow more slowly than the zoom."""
+    scale = scale_of(painter)
+    painter.save()
+    painter.setRenderHints(_SMOOTH)
+    for item in items:
+        if isinstance(item, Ink):
+            _ink(painter, item, _thinned(item.width, scale) if screen and item.fine else item.width)
+            continue
+        opacity = painter.opacity()
+        painter.setOpacity(opacity * item.opacity)
+        if isinstance(item, Picture):
+            painter.drawImage(item.bounds, item.image)
+        elif screen and item.figure.bounds.width() * scale < _LARGEST_SPRITE:
+            _copy_sprite(painter, item, scale)
+        else:
+            painter.save()
+            painter.translate(*item.at)
+            paint(painter, item.figure.inks)
+            painter.restore()
+        painter.setOpacity(opacity)
+    painter.restore()
+
+
+def _thinned(width: float, scale: float) -> float:
+    """Qt draws lines of up to a pixel five times as fast, so those a little wider are drawn as that."""
+    pixels = width * scale
+    return width if pixels < 1 else (0.999 if pixels < 1.4 else min(math.sqrt(pixels), 3)) / scale
+
+
+def _ink(painter: QPainter, ink: Ink, width: float) -> None:
+    if ink.clip is not None:
+        painter.save()
+        painter.setClipPath(ink.clip, Qt.ClipOperation.IntersectClip)
+    if ink.fill:
+        painter.fillPath(ink.path, _brush(ink.fill))
+    if ink.stroke:
+        painter.strokePath(ink.path, _pen(ink.stroke, width))
+    if ink.clip is not None:
+        painter.restore()
+
+
+@lru_cache(maxsize=512)
+def _brush(colour: str) -> QBrush:
+    return QBrush(QColor(colour))
+
+
+@lru_cache(maxsize=512)
+def _pen(colour: str, width: float) -> QPen:
+    return QPen(
+        _brush(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+    )
+
+
+def _copy_sprite(painter: QPainter, stamp: Stamp, scale: float) -> None:
+    """Whole device pixels keep the copy sharp."""
+    image, box = _sprite(stamp.figure, scale)
+    device = painter.deviceTransform()
+    at = device.map(QPointF(*stamp.at))
+    target = box.translated(QPoint(math.floor(at.x() + 0.5), math.floor(at.y() + 0.5)))
+    painter.drawImage(device.inverted()[0].mapRect(QRectF(target)), image)
+
+
+@lru_cache(maxsize=256)
+def _sprite(figure: Figure, scale: float) -> tuple[QImage, QRect]:
+    bounds = figure.bounds
+    box = padded(QRectF(bounds.topLeft() * scale, bounds.size() * scale), 1).toAlignedRect()
+    image = blank_image(box.width(), box.height())
+    with QPainter(image) as painter:
+        painter.translate(-box.topLeft())
+        painter.scale(scale, scale)
+        paint(painter, figure.inks)
+    return image, box
