@@ -1,0 +1,54 @@
+"""Lighting up provinces, and pens that keep their width on the screen."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from marchland.atlas.model import Map
+from marchland.atlas.shapes import outline
+from marchland.board import province_of
+from marchland.render.drawing import Drawing
+
+
+def pen(colour: QColor | str, width: float = 2, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    """A pen `width` pixels wide at every zoom. One of a single pixel is by far the quickest."""
+    made = QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.BevelJoin)
+    made.setCosmetic(True)
+    return made
+
+
+def highlight(
+    painter: QPainter,
+    drawing: Drawing,
+    locations: Iterable[str],
+    colour: QColor | str,
+    *,
+    fill: float = 0.25,
+    width: float = 2,
+) -> None:
+    """Tint and outline provinces; `fill` is the tint's opacity, and either it or `width` may be 0.
+
+    Call it from `Tool.paint` for a few, and from an overlay (`MapView.set_overlay`) for many.
+    """
+    tint = QColor(colour)
+    tint.setAlphaF(fill)
+    painter.save()
+    painter.setBrush(tint if fill else Qt.BrushStyle.NoBrush)
+    painter.setPen(pen(colour, width) if width else Qt.PenStyle.NoPen)
+    window = QRectF(painter.viewport()).adjusted(-width, -width, width, width)
+    seen = painter.transform().inverted()[0].mapRect(window)
+    for id in {province_of(location) for location in locations if drawing.has(location)}:
+        path = drawing.province_path(id)
+        if path.controlPointRect().intersects(seen):
+            painter.drawPath(path)
+    painter.restore()
+
+
+def province_box(map: Map, locations: Iterable[str]) -> QRectF:
+    """The rectangle around provinces; null if there are none."""
+    box = QRectF()
+    for id in {province_of(location) for location in locations} & map.provinces.keys():
+        x0, y0, x1, y1 = outline(map, id).bounds
+        box |= QRectF(x0, y0, x1 - x0, y1 - y0)
+    return box

@@ -1,0 +1,120 @@
+"""The cached layers of a view: the still map, overlays, and pieces."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QCoreApplication, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from marchland.atlas.model import Artwork, Map
+from marchland.errors import MarchlandError
+from marchland.game.view import Scene
+from marchland.render.artwork import layers_shown, render_artwork
+from marchland.render.changes import changed_region
+from marchland.render.drawing import Drawing, opening_scene
+from marchland.ui.canvas.tiles import Job, Paint, Tiles
+from marchland.ui.canvas.viewport import Viewport
+from marchland.ui.tasks import Task
+
+if TYPE_CHECKING:
+    from marchland.ui.canvas.view import MapView
+
+_ARTWORK_WIDTH = 3600
+
+
+class Layers:
+    def __init__(self, view: "MapView", changed: Callable[[], None]) -> None:
+        self._view, self._changed = view, changed
+        self.drawing: Drawing | None = None
+        self.pieces_shown = True
+        self._references = False
+        self._still = Tiles(self._paint_still)
+        self._pieces = Tiles(self._paint_pieces)
+        self._overlays: dict[str, Tiles] = {}
+        # By a layer's bytes, so that moving it or changing its opacity does not render it again.
+        self._images: dict[bytes, QImage] = {}
+        self._rendering: dict[bytes, Task] = {}
+
+    @property
+    def empty(self) -> bool:
+        return self._still.empty
+
+    def show(self, map: Map, scene: Scene | None, references: bool) -> None:
+        self._references = references
+        self._fetch_artwork(map)
+        images = {layer: self._images[layer.data] for layer in map.artwork if layer.data in self._images}
+        old, new = self.drawing, Drawing(map, scene or opening_scene(map), images, references)
+        self.drawing = new
+        if old:
+            region = changed_region(old, new)
+            self._still.invalidate(region)
+            alike = (old.scene.pieces, old.map.setup) == (new.scene.pieces, map.setup)
+            self._pieces.invalidate(region if alike and not (old.scene.marks or new.scene.marks) else None)
+        self._changed()
+
+    def set_overlay(self, name: str, paint: Paint | None, changed: Iterable[QRectF] | None) -> None:
+        if paint is None:
+            self._overlays.pop(name, None)
+        else:
+            tiles = self._overlays.setdefault(name, Tiles(paint))
+            tiles.paint = paint
+            tiles.invalidate(changed)
+        self._changed()
+
+    def clear(self) -> None:
+        for tiles in (self._still, *self._overlays.values(), self._pieces):
+            tiles.clear()
+
+    def due(self, viewport: Viewport) -> Iterator[Job]:
+        for tiles in self._shown():
+            yield from tiles.due(viewport)
+
+    def ahead(self, viewport: Viewport) -> Iterator[Job]:
+        for tiles in self._shown():
+            yield from tiles.ahead(viewport)
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        if not viewport.wraps:
+            page = viewport.transform().mapRect(QRectF(0, 0, *viewport.page)) & QRectF(-9, -9, 9999, 9999)
+            for spread in (1, 2, 4):
+                painter.setPen(QColor(0, 0, 0, 60 // spread))
+                painter.drawRect(page.adjusted(-spread / 2, -spread / 2, spread / 2, spread / 2))
+        for tiles in self._shown():
+            tiles.show(painter, viewport)
+
+    def wait_for_artwork(self) -> None:
+        for task in list(self._rendering.values()):
+            task.wait()
+        if any(task.running for task in self._rendering.values()):
+            QCoreApplication.sendPostedEvents()
+
+    def _shown(self) -> list[Tiles]:
+        if not self.drawing:
+            return []
+        scene = self.drawing.scene
+        pieces = [self._pieces] if self.pieces_shown and (scene.pieces or scene.marks) else []
+        return [self._still, *self._overlays.values(), *pieces]
+
+    def _paint_still(self, painter: QPainter, area: QRectF) -> None:
+        self._view.drawing.paint_still(painter, area)
+
+    def _paint_pieces(self, painter: QPainter, area: QRectF) -> None:
+        self._view.drawing.paint_live(painter, area)
+
+    def _fetch_artwork(self, map: Map) -> None:
+        kept = {layer.data for layer in map.artwork}
+        for data in self._rendering.keys() - kept:
+            self._rendering.pop(data).cancel()
+            self._images.pop(data, None)
+        for layer in layers_shown(map, self._references):
+            if layer.data not in self._rendering:
+                work = partial(render_artwork, layer, _ARTWORK_WIDTH)
+                self._rendering[layer.data] = Task(self._view, work, partial(self._arrive, layer), self._fail)
+
+    def _arrive(self, layer: Artwork, image: QImage) -> None:
+        self._images[layer.data] = image
+        self.show(self._view.map, self._view.scene, self._references)
+
+    def _fail(self, error: MarchlandError) -> None:
+        self._view.refuse(str(error))

@@ -1,0 +1,172 @@
+"""A picture of the page kept in tiles, so that a frame is a few copies rather than a repaint."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QRegion
+
+from marchland.atlas.model import Point
+from marchland.ui.canvas.viewport import Viewport
+
+TILE = 256
+_OLDER_LEVELS = 2
+_SPARE_TILES = 64
+
+Paint = Callable[[QPainter, QRectF], None]
+"""Draws what lies in a rectangle of the page, in grid steps."""
+Job = Callable[[], None]
+
+
+@dataclass
+class _Level:
+    """The tiles at one size of the page."""
+
+    span: int
+    scale: float
+    page: QRect
+    tiles: dict[Point, QImage] = field(default_factory=dict)
+    stale: dict[Point, QRect] = field(default_factory=dict)
+    """The part of each tile that is out of date. It is shown until it has been redrawn."""
+
+    @staticmethod
+    def of(viewport: Viewport) -> "_Level":
+        scale = viewport.span / viewport.page[0]
+        return _Level(viewport.span, scale, QRect(0, 0, viewport.span, math.ceil(viewport.page[1] * scale)))
+
+    def pixels(self, area: QRectF) -> QRect:
+        return QRectF(area.topLeft() * self.scale, area.size() * self.scale).toAlignedRect()
+
+    def box(self, key: Point) -> QRect:
+        return QRect(key[0] * TILE, key[1] * TILE, TILE, TILE) & self.page
+
+    def keys(self, area: QRectF, border: int = 0) -> list[Point]:
+        box = self.pixels(area).adjusted(-border, -border, border, border) & self.page
+        if box.isEmpty():
+            return []
+        columns = range(box.left() // TILE, box.right() // TILE + 1)
+        return [(x, y) for y in range(box.top() // TILE, box.bottom() // TILE + 1) for x in columns]
+
+    def seen(self, viewport: Viewport, border: int = 0) -> list[Point]:
+        areas = (viewport.visible(copy) for copy in viewport.copies())
+        return list(dict.fromkeys(key for area in areas for key in self.keys(area, border)))
+
+    def lacks(self, key: Point) -> bool:
+        return key not in self.tiles or key in self.stale
+
+
+class Tiles:
+    """Until a sharp tile is ready, one from an earlier zoom or from the overview is scaled to stand in."""
+
+    def __init__(self, paint: Paint) -> None:
+        self.paint = paint
+        self._levels: list[_Level] = []
+        """The most recently shown first."""
+        self._overview: _Level | None = None
+
+    @property
+    def empty(self) -> bool:
+        return not any(level.tiles for level in self._stand_ins())
+
+    def clear(self) -> None:
+        self._levels, self._overview = [], None
+
+    def invalidate(self, areas: Iterable[QRectF] | None = None) -> None:
+        """Mark parts of the page, or all of it, as out of date."""
+        changed = None if areas is None else list(areas)
+        if changed == []:
+            return
+        del self._levels[1:]
+        for level in self._stand_ins():
+            boxes = [level.page] if changed is None else [level.pixels(area) for area in changed]
+            for key in level.tiles:
+                tile = level.box(key)
+                for box in boxes:
+                    if part := box.adjusted(-2, -2, 2, 2) & tile:
+                        level.stale[key] = level.stale.get(key, QRect()) | part
+
+    def due(self, viewport: Viewport) -> Iterator[Job]:
+        """What it takes to make the view sharp, from its middle outwards."""
+        level = self._level_for(viewport)
+        x, y = viewport.centre[0] % viewport.page[0] * level.scale, viewport.centre[1] * level.scale
+        keys = [key for key in level.seen(viewport) if level.lacks(key)]
+        keys.sort(key=lambda key: math.dist(((key[0] + 0.5) * TILE, (key[1] + 0.5) * TILE), (x, y)))
+        return self._jobs(level, keys)
+
+    def ahead(self, viewport: Viewport) -> Iterator[Job]:
+        """What is worth drawing when there is time: the overview, and the tiles just out of sight."""
+        level, whole = self._level_for(viewport), viewport.fitted()
+        if self._overview is None:
+            self._overview = level if level.span == whole.span else _Level.of(whole)
+        near = level.seen(viewport, TILE)
+        self._forget(level, set(near))
+        yield from self._jobs(self._overview, self._overview.keys(QRectF(0, 0, *whole.page)))
+        yield from self._jobs(level, near)
+
+    def show(self, painter: QPainter, viewport: Viewport) -> None:
+        """Copy the best tiles that there are to a painter that works in the widget's pixels."""
+        painter.save()
+        painter.scale(1 / viewport.ratio, 1 / viewport.ratio)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        levels = sorted(self._stand_ins(), key=lambda level: abs(math.log(level.span / viewport.span)))
+        screen = QRect(0, 0, *(math.ceil(side * viewport.ratio) for side in viewport.size))
+        for copy in viewport.copies():
+            x, y = viewport.origin[0] + copy * viewport.span, viewport.origin[1]
+            bare = QRegion(_Level.of(viewport).page.translated(x, y) & screen)
+            for level in levels:
+                if bare.isEmpty():
+                    break
+                painter.setClipRegion(bare)
+                for key in level.keys(viewport.visible(copy)):
+                    if key in level.tiles:
+                        target = _stretched(level.box(key), viewport.span / level.span).translated(x, y)
+                        if bare.intersects(target):
+                            painter.drawImage(target, level.tiles[key])
+                            bare -= QRegion(target)
+        painter.restore()
+
+    def _stand_ins(self) -> list[_Level]:
+        others = [level for level in self._levels if level is not self._overview]
+        return [*others, self._overview] if self._overview else others
+
+    def _level_for(self, viewport: Viewport) -> _Level:
+        known = (level for level in self._stand_ins() if level.span == viewport.span)
+        level = next(known, None) or _Level.of(viewport)
+        older = [other for other in self._levels if other is not level and other.tiles]
+        self._levels = [level, *older[:_OLDER_LEVELS]]
+        return level
+
+    def _forget(self, level: _Level, wanted: set[Point]) -> None:
+        if level is not self._overview:
+            for key in [key for key in level.tiles if key not in wanted][:-_SPARE_TILES]:
+                del level.tiles[key]
+                level.stale.pop(key, None)
+
+    def _jobs(self, level: _Level, keys: list[Point]) -> Iterator[Job]:
+        return (partial(self._draw, level, key) for key in keys if level.lacks(key))
+
+    def _draw(self, level: _Level, key: Point) -> None:
+        box = level.box(key)
+        part = level.stale.pop(key, box)
+        if key not in level.tiles:
+            level.tiles[key] = QImage(box.size(), QImage.Format.Format_ARGB32_Premultiplied)
+        with QPainter(level.tiles[key]) as painter:
+            painter.translate(-box.topLeft())
+            painter.setClipRect(part)
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+            painter.fillRect(part, Qt.GlobalColor.transparent)
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+            painter.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+            )
+            painter.scale(level.scale, level.scale)
+            self.paint(painter, QRectF(*(side / level.scale for side in part.getRect())))
+
+
+def _stretched(box: QRect, factor: float) -> QRect:
+    """Both edges are rounded, so that scaled neighbours leave no seam."""
+    left, top = round(box.x() * factor), round(box.y() * factor)
+    right, bottom = round((box.x() + box.width()) * factor), round((box.y() + box.height()) * factor)
+    return QRect(left, top, right - left, bottom - top)

@@ -1,0 +1,1 @@
+"""Edit mode: drawing a map and stating its facts."""

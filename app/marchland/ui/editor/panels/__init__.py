@@ -1,0 +1,1 @@
+"""The docks of Edit mode: facts and problems."""

@@ -1,0 +1,1 @@
+"""What every mode shares: the main window, its documents, files and actions."""

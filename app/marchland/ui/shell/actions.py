@@ -1,0 +1,107 @@
+"""Actions with an icon, a shortcut and a hint, made the same way everywhere."""
+
+from collections.abc import Callable, Iterable
+
+import qtawesome
+from PySide6.QtCore import QObject, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QIconEngine, QKeySequence, QPainter, QPalette, QPixmap
+from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QWidget
+
+Keys = str | QKeySequence.StandardKey | tuple[str | QKeySequence.StandardKey, ...]
+Entries = Iterable[QAction | QMenu | None]
+"""None stands for a separator."""
+
+
+class _InkedIcon(QIconEngine):
+    """Takes its colour from the palette each time that it is drawn, so it follows light and dark."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._name = name
+
+    def clone(self) -> QIconEngine:
+        return _InkedIcon(self._name)
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        palette, text = QApplication.palette(), QPalette.ColorRole.WindowText
+        ink, faint = palette.color(text), palette.color(QPalette.ColorGroup.Disabled, text)
+        glyph = qtawesome.icon(self._name, color=ink, color_disabled=faint, scale_factor=1.1)
+        glyph.paint(painter, rect, Qt.AlignmentFlag.AlignCenter, mode, state)
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        pixmap = QPixmap(size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            self.paint(painter, QRect(QPoint(), size), mode, state)
+        return pixmap
+
+
+def icon(name: str, colour: str | None = None) -> QIcon:
+    """One of the Material Design icons, by its name there, such as "undo" or "content-cut"."""
+    if colour:
+        coloured: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour)
+        return coloured
+    return QIcon(_InkedIcon(f"mdi6.{name}"))
+
+
+def action(
+    parent: QObject,
+    text: str,
+    run: Callable[..., object] | None = None,
+    *,
+    icon_name: str = "",
+    keys: Keys = (),
+    hint: str = "",
+    checked: bool | None = None,
+) -> QAction:
+    """Given `checked`, the action is a toggle and `run` gets its new state; otherwise `run` gets nothing.
+
+    With a widget for `parent`, the shortcut works while that widget is visible.
+    """
+    made = QAction(text, parent)
+    if icon_name:
+        made.setIcon(icon(icon_name))
+    made.setShortcuts(_sequences(keys))
+    made.setStatusTip(hint)
+    shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setToolTip(f"{made.iconText()} ({shortcut})" if shortcut else made.iconText())
+    if checked is not None:
+        made.setCheckable(True)
+        made.setChecked(checked)
+        made.setIconVisibleInMenu(False)
+    if run and checked is not None:
+        made.toggled.connect(lambda on: run(on))
+    elif run:
+        made.triggered.connect(lambda: run())
+    if isinstance(parent, QWidget):
+        parent.addAction(made)
+    return made
+
+
+def _sequences(keys: Keys) -> list[QKeySequence]:
+    found: list[QKeySequence] = []
+    for key in keys if isinstance(keys, tuple) else (keys,):
+        for sequence in [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key):
+            # Qt calls a key ambiguous, and ignores it, even when one action lists it twice.
+            if sequence not in found:
+                found.append(sequence)
+    return found
+
+
+def fill(container: QMenu | QToolBar, entries: Entries) -> None:
+    for entry in entries:
+        if entry is None:
+            container.addSeparator()
+        else:
+            container.addAction(entry.menuAction() if isinstance(entry, QMenu) else entry)
+
+
+def menu(parent: QWidget, title: str, entries: Entries = ()) -> QMenu:
+    made = QMenu(title, parent)
+    fill(made, entries)
+    return made
+
+
+def literal(text: str) -> str:
+    """Someone's own words as the text of an action or a button, where `&` would mark a mnemonic."""
+    return text.replace("&", "&&")

@@ -1,0 +1,177 @@
+"""What is open in the window: a map with its history, or a game."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from marchland.atlas.derive import derive
+from marchland.atlas.model import Map
+from marchland.board import Board
+from marchland.errors import MarchlandError
+from marchland.formats import game as game_format
+from marchland.game import Session
+
+
+class Document(QObject):
+    changed = Signal()
+    """Its content has changed."""
+    refused = Signal(str)
+    """Something could not be done. A mode shows the reason over its map."""
+    saved = Signal()
+
+    def __init__(self, path: Path | None) -> None:
+        super().__init__()
+        self.path = path
+
+    @property
+    def map(self) -> Map:
+        raise NotImplementedError
+
+    @property
+    def dirty(self) -> bool:
+        """Whether closing it now would lose work."""
+        raise NotImplementedError
+
+    def mark_saved(self, path: Path) -> None:
+        self.path = path
+        self.saved.emit()
+
+
+class _Step(NamedTuple):
+    label: str
+    map: Map
+    selection: frozenset[str]
+
+
+class MapDocument(Document):
+    """A map being edited. Read `map` and `selection`; change them with `apply` and `select`."""
+
+    selection_changed = Signal()
+
+    def __init__(self, map: Map, path: Path | None = None, *, dirty: bool = False) -> None:
+        super().__init__(path)
+        self._map = map
+        self.selection: frozenset[str] = frozenset()
+        self._saved = None if dirty else map
+        self._undo: list[_Step] = []
+        self._redo: list[_Step] = []
+        self._run: object = None
+
+    @property
+    def map(self) -> Map:
+        return self._map
+
+    @property
+    def board(self) -> Board:
+        return derive(self._map)
+
+    @property
+    def dirty(self) -> bool:
+        return self.map is not self._saved
+
+    def mark_saved(self, path: Path) -> None:
+        self._saved, self._run = self.map, None
+        super().mark_saved(path)
+
+    def apply(
+        self,
+        label: str,
+        edit: Callable[[Map], Map],
+        *,
+        select: Iterable[str] | None = None,
+        run: object = None,
+    ) -> bool:
+        """Make one step that can be undone, or return False, having said why, if `edit` refuses.
+
+        An edit that changes nothing makes no step. `select` is the selection afterwards. Edits in a row
+        with the same `run`, other than None, are one step, as when a slider is dragged.
+        """
+        try:
+            edited = edit(self.map)
+        except MarchlandError as error:
+            self.refused.emit(str(error))
+            return False
+        selection = self.selection if select is None else select
+        if edited == self.map:
+            self.select(selection)
+            return True
+        if run is None or run != self._run:
+            self._undo.append(_Step(label, self.map, self.selection))
+        self._redo.clear()
+        self._become(edited, selection, run)
+        return True
+
+    def select(self, provinces: Iterable[str]) -> None:
+        selection = frozenset(id for id in provinces if id in self.map.provinces)
+        if selection != self.selection:
+            self.selection = selection
+            self.selection_changed.emit()
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._undo[-1].label if self._undo else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._redo[-1].label if self._redo else None
+
+    def undo(self) -> None:
+        self._step(self._undo, self._redo)
+
+    def redo(self) -> None:
+        self._step(self._redo, self._undo)
+
+    def _step(self, source: list[_Step], target: list[_Step]) -> None:
+        if source:
+            step = source.pop()
+            target.append(_Step(step.label, self.map, self.selection))
+            self._become(step.map, step.selection, None)
+
+    def _become(self, map: Map, selection: Iterable[str], run: object) -> None:
+        # Both are set before either signal, so no listener sees a selected province that is gone.
+        before = self.selection
+        self._map, self._run = map, run
+        self.selection = frozenset(id for id in selection if id in map.provinces)
+        self.changed.emit()
+        if self.selection != before:
+            self.selection_changed.emit()
+
+
+class GameDocument(Document):
+    """A game being played. Read `session`; change it only inside `apply`, which gets the change saved.
+
+    `map` changes too, when a game master repairs it: show `map` afresh on every `changed`.
+    """
+
+    def __init__(self, session: Session, path: Path | None = None, *, dirty: bool = False) -> None:
+        super().__init__(path)
+        self.session = session
+        self._saved = None if dirty else session.record
+
+    @property
+    def map(self) -> Map:
+        """The map where the game stands."""
+        return game_format.map_of(self.session)
+
+    @property
+    def dirty(self) -> bool:
+        return self.session.record != self._saved
+
+    def mark_saved(self, path: Path) -> None:
+        self._saved = self.session.record
+        super().mark_saved(path)
+
+    def apply(self, change: Callable[[Session], object]) -> bool:
+        """Call `change` with the session, or return False, having said why, if it refuses."""
+        before = self.session.record
+        try:
+            change(self.session)
+        except MarchlandError as error:
+            self.session.record = before
+            self.refused.emit(str(error))
+            return False
+        if self.session.record is not before:
+            self.changed.emit()
+        return True

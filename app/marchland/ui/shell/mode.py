@@ -1,0 +1,88 @@
+"""A mode is one way of working on what is open, such as Edit or Play."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QWidget
+
+from marchland.ui.canvas import MapView
+from marchland.ui.shell.actions import Entries
+from marchland.ui.shell.documents import Document
+
+
+class Mode(QMainWindow):
+    """Fills the main window below its toolbar. One is made for each document, and works alone in a test.
+
+    Being a QMainWindow, it takes toolbars (give them an object name) and docks of its own, whose layout is
+    remembered. `view` starts as the central widget, and may be put inside another. Actions made with the
+    mode as their parent have their shortcuts only while it is in front.
+
+    The main window keeps these keys: F5 (Edit and Play), F1, F11, Home, +, -, =, Ctrl with N, O, S, E, W,
+    Q, Z, Y, 0, 1, 2, 3, + and -, and Ctrl+Shift with N, S and Z.
+    """
+
+    history_changed = Signal()
+    """Emit when `undo_label` or `redo_label` may have changed. A change of the document does so already."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.setDockOptions(self.DockOption.AllowTabbedDocks | self.DockOption.AllowNestedDocks)
+        self.view = MapView()
+        self.setCentralWidget(self.view)
+        document.refused.connect(self.view.refuse)
+        document.changed.connect(self.history_changed)
+
+    def add_dock(
+        self, title: str, widget: QWidget, area: Qt.DockWidgetArea = Qt.DockWidgetArea.RightDockWidgetArea
+    ) -> QDockWidget:
+        """The dock gets an entry in the View menu."""
+        dock = QDockWidget(title, self)
+        dock.setObjectName(title)
+        dock.setFeatures(dock.DockWidgetFeature.DockWidgetClosable | dock.DockWidgetFeature.DockWidgetMovable)
+        dock.setWidget(widget)
+        widget.setAccessibleName(widget.accessibleName() or title)
+        self.addDockWidget(area, dock)
+        return dock
+
+    # The main window asks for these four each time that the mode comes to the front: make the actions once.
+
+    def menus(self) -> list[QMenu]:
+        """Shown in the menu bar between View and Help."""
+        return []
+
+    def edit_entries(self) -> Entries:
+        """Added to the Edit menu, after Undo and Redo."""
+        return ()
+
+    def view_entries(self) -> Entries:
+        """Added to the View menu, after the zooms."""
+        return ()
+
+    def toolbar_entries(self) -> list[QAction | None]:
+        """Added to the main toolbar. A QWidgetAction puts a widget there."""
+        return []
+
+    def undo_label(self) -> str | None:
+        """What Undo would take back, such as "Split province", or None if there is nothing."""
+        return None
+
+    def redo_label(self) -> str | None:
+        return None
+
+    def undo(self) -> None:
+        pass
+
+    def redo(self) -> None:
+        pass
+
+    def viewer(self) -> str | None:
+        """Whose secrets File > Export may show: a seat, `PUBLIC` or `MASTER`. None for the default."""
+        return None
+
+    def enter(self) -> None:
+        """The mode has come to the front."""
+        self.view.setFocus()
+
+    def leave(self) -> None:
+        """Another mode is about to take its place."""
+        self.view.cancel()
