@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import combinations, count
+
+from marchland.board import Province, Terrain
 
 _SMALL_WORDS = {"OF", "THE", "AND", "DE", "DU", "LA", "LE", "EL"}
 _ID = re.compile(r"[^\W_]\w*")
@@ -23,6 +25,18 @@ def propose_id(name: str, taken: Collection[str]) -> str:
 def propose_power_id(name: str, taken: Collection[str]) -> str:
     stem = "_".join(_words(name))[: MAX_ID_LENGTH - 4] or "POWER"
     return next(id for n in count(1) if (id := stem if n == 1 else f"{stem}{n}") not in taken)
+
+
+def placeholder(terrain: Terrain, provinces: Mapping[str, Province]) -> Province:
+    """A new province, numbered until its author names it."""
+    word = "Sea" if terrain is Terrain.SEA else "Province"
+    names = {province.name for province in provinces.values()}
+    n = next(n for n in count(1) if f"{word[0]}{n}" not in provinces and f"{word} {n}" not in names)
+    return Province(f"{word[0]}{n}", f"{word} {n}", terrain)
+
+
+def is_placeholder(province: Province) -> bool:
+    return bool(re.fullmatch(r"[PS]\d+", province.id)) or (province.id, province.name) == ("SEA", "Open Sea")
 
 
 def _words(name: str) -> list[str]:

@@ -102,7 +102,7 @@ def _area(arcs: Arcs, province: str) -> float:
 
 def swept_area(points: ArrayLike) -> float:
     """A line's share of the shoelace sum: a ring's signed area."""
-    x, y = np.asarray(points, dtype=np.float64).T
+    x, y = np.asarray(points, dtype=np.int64).T
     return float(x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2
 
 

@@ -14,12 +14,14 @@ from marchland.atlas.index import NO_ARCS, Arcs, in_order, index_of
 from marchland.atlas.model import OFF_PAGE, Arc, Ground, Map, Point, Points
 from marchland.atlas.shapes import (
     arcs_within,
+    directed,
     ground_at,
     line_of,
     on_grid,
     polygons,
     segment_keys,
     shapes,
+    swept_area,
 )
 from marchland.errors import MarchlandError
 
@@ -110,11 +112,12 @@ def joined(pieces: Iterable[Arc], is_junction: Callable[[Point], bool] = lambda 
         while (end := chain[-1].ends[1]) in passing and starting.get(end) in pending:
             chain.append(starting[end])
             del pending[chain[-1]]
-        if chain == [first] and end not in passing:
-            arcs.append(first)
-            continue
         points = np.concatenate([first.points, *(piece.points[1:] for piece in chain[1:])])
-        arcs.append(Arc.between(_from_least(points) if end in passing else points, first.left, first.right))
+        if end in passing:
+            points = _from_least(points)
+        if OFF_PAGE in (first.left, first.right):
+            points = _corners(points)
+        arcs.append(Arc.between(points, first.left, first.right))
     return frozenset(arcs)
 
 
@@ -122,6 +125,12 @@ def _from_least(ring: Points) -> Points:
     """A ring with no junction starts at its least point, so that equal maps have equal arcs."""
     start = int(np.lexsort((ring[:-1, 1], ring[:-1, 0]))[0])
     return np.concatenate([ring[start:-1], ring[: start + 1]])
+
+
+def _corners(frame: Points) -> Points:
+    """The frame keeps no point between its corners, so that junctions can slide along it."""
+    headings = np.sign(np.diff(frame, axis=0))
+    return frame[np.concatenate([[True], (headings[1:] != headings[:-1]).any(axis=1), [True]])]
 
 
 def swap_arcs(map: Map, old: Iterable[Arc], pieces: Iterable[Arc]) -> Map:
@@ -199,8 +208,7 @@ def recut(
     for line, sides in zip(cut.lines[len(far) :], labels[len(far) :], strict=True):
         pieces.append(Arc.between(shapely.get_coordinates(line), *sides))
     result = swap_arcs(map, [*near, *far], pieces)
-    refuse_crossings(map, result)
-    _refuse_open_rings(map, result)
+    refuse_damage(map, result)
     return result
 
 
@@ -215,12 +223,25 @@ def _faces(map: Map, cut: Subdivision, reached: set[Ground]) -> list[Face]:
     ]
 
 
-def _refuse_open_rings(before: Map, after: Map) -> None:
-    """Rounding can pinch off a hair of ground that a cut never reached, leaving its ring open."""
-    changed = {end for arc in before.arcs ^ after.arcs for end in arc.ends}
-    for node in sorted(changed):
+def refuse_damage(before: Map, after: Map) -> None:
+    """Raise unless the coverage is still whole wherever the two maps differ."""
+    refuse_crossings(before, after)
+    changed = in_order(before.arcs ^ after.arcs)
+    for node in sorted({end for arc in changed for end in arc.ends}):
+        # Rounding can pinch off a hair of ground that a cut never reached, leaving its ring open.
         if not is_closed_at(after, node):
             raise EditRefused("The borders are too close together there. Simplify them first.", node)
+    present = index_of(after.arcs).by_ground
+    places = {side: arc.ends[0] for arc in changed for side in (arc.left, arc.right)}
+    for ground, place in places.items():
+        if ground != OFF_PAGE and ground in present and not is_right_side_out(after, ground):
+            raise EditRefused("A border cannot jump over another.", place)
+
+
+def is_right_side_out(map: Map, ground: Ground) -> bool:
+    """Whether a ground lies on the side of its arcs that they say it does."""
+    stated = sum(swept_area(line) for line in directed(index_of(map.arcs).by_ground[ground], ground))
+    return stated > 0 and abs(shapes(map)[ground].area - stated) < 0.25
 
 
 def is_closed_at(map: Map, node: Point) -> bool:

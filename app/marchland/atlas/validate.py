@@ -14,7 +14,7 @@ import shapely
 from marchland.atlas.index import in_order, index_of
 from marchland.atlas.model import LAKE, OFF_PAGE, SCENERY, Cover, Map, Point
 from marchland.atlas.shapes import directed, line_of, shapes, swept_area
-from marchland.atlas.topology import EditRefused, is_closed_at, refuse_crossings
+from marchland.atlas.topology import EditRefused, is_closed_at, is_right_side_out, refuse_crossings
 from marchland.board import Terrain, province_of
 
 MAX_PAGE_STEPS = 2**24
@@ -133,7 +133,6 @@ def _coverage_faults(map: Map) -> Iterator[str]:
             refuse_crossings(Map(map.size, frozenset(), {}), map)
         except EditRefused as crossing:
             yield f"borders cross near {crossing.at}"
-    for ground, shape in shapes(map).items():
-        stated = sum(swept_area(line) for line in directed(by_ground[ground], ground))
-        if stated <= 0 or abs(shape.area - stated) > 0.25 + stated * 1e-9:
+    for ground in shapes(map):
+        if not is_right_side_out(map, ground):
             yield f"the arcs around {ground.province or 'some scenery'} disagree about which side it is on"

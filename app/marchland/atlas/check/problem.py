@@ -1,0 +1,36 @@
+"""What a check finds."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from marchland.atlas.model import Map, Point
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    label: str
+    apply: Callable[[Map], Map] = field(compare=False)
+    """An edit for the map that was checked."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    severity: Severity
+    code: str
+    message: str
+    provinces: tuple[str, ...] = ()
+    at: Point | None = None
+    """The very spot, for a fault that is smaller than its provinces."""
+    fixes: tuple[Fix, ...] = ()
+
+
+def named(map: Map, provinces: Iterable[str]) -> str:
+    """Names in running text: Paris, Brest and Picardy."""
+    *most, last = (map.provinces[id].name for id in provinces)
+    return f"{', '.join(most)} and {last}" if most else last

@@ -1,0 +1,162 @@
+"""Edits to what a map says about its provinces."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TypedDict, Unpack
+
+from marchland.atlas.borders import borders_of
+from marchland.atlas.coasts import coasts
+from marchland.atlas.edits.carve import grounds_of, relabelled
+from marchland.atlas.edits.settle import coast_location, settle
+from marchland.atlas.edits.setup import checked, renamed_in_settings
+from marchland.atlas.model import Cover, Ground, Layout, Map, Point
+from marchland.atlas.naming import is_id, is_placeholder, propose_id
+from marchland.atlas.shapes import pole
+from marchland.atlas.topology import EditRefused
+from marchland.board import Movement, Terrain, Unit, coast_of, location, province_of
+
+
+class Facts(TypedDict, total=False):
+    supply_centre: bool
+    home: str | None
+    owner: str | None
+    aliases: tuple[str, ...]
+    region: str | None
+    convoys: bool
+
+
+class Spots(TypedDict, total=False):
+    name: Point | None
+    name_angle: int
+    unit: Point | None
+    centre: Point | None
+
+
+def set_facts(map: Map, provinces: Iterable[str], **facts: Unpack[Facts]) -> Map:
+    """Change facts of many provinces. A home is an owned centre, and what is no centre is no home."""
+    if home := facts.get("home"):
+        facts.setdefault("supply_centre", True)
+        facts.setdefault("owner", home)
+    if facts.get("supply_centre") is False:
+        facts.setdefault("home", None)
+    changed = {id: replace(map.provinces[id], **facts) for id in provinces}
+    return checked(replace(map, provinces={**map.provinces, **changed}))
+
+
+def set_terrain(map: Map, provinces: Iterable[str], terrain: Terrain) -> Map:
+    """LAND, SEA or IMPASSABLE. Whether land is a coast follows from its neighbours."""
+    terrain = Terrain.LAND if terrain is Terrain.COAST else terrain
+    changed = {id: replace(map.provinces[id], terrain=terrain) for id in provinces}
+    same_as_own = Cover.WATER if terrain is Terrain.SEA else Cover.LAND
+    result = relabelled(
+        replace(map, provinces={**map.provinces, **changed}),
+        {
+            ground: Ground(ground.province)
+            for ground in grounds_of(map, changed)
+            if ground.cover is same_as_own
+        },
+    )
+    return settle(map, result, {*changed, *(other for id in changed for other in borders_of(map, id))})
+
+
+def id_for_name(map: Map, province: str, name: str) -> str:
+    """The id that a province has once it is given a name: a new proposal, unless its author chose one."""
+    old, others = map.provinces[province], map.provinces.keys() - {province}
+    follows = is_placeholder(old) or province == propose_id(old.name, others)
+    return propose_id(name, others) if follows else province
+
+
+def set_name(map: Map, province: str, name: str) -> Map:
+    """Name a province. Its id becomes `id_for_name`."""
+    name = " ".join(name.split())
+    if not name:
+        raise EditRefused("A province needs a name.")
+    named = replace(map, provinces={**map.provinces, province: replace(map.provinces[province], name=name)})
+    return set_id(named, province, id_for_name(map, province, name))
+
+
+def set_id(map: Map, province: str, new: str) -> Map:
+    """Change a province's abbreviation wherever it is used."""
+    new = new.strip().upper()
+    if new == province:
+        return map
+    if not is_id(new):
+        raise EditRefused("An abbreviation is made of letters and digits.")
+    if new in map.provinces:
+        raise EditRefused(f"{new} already stands for {map.provinces[new].name}.")
+
+    def renamed(at: str) -> str:
+        return location(new, coast_of(at)) if province_of(at) == province else at
+
+    result = relabelled(map, {ground: Ground(new, ground.cover) for ground in grounds_of(map, [province])})
+    result = replace(
+        _relocated(result, renamed),
+        provinces={
+            renamed(id): replace(p, id=new) if id == province else p for id, p in map.provinces.items()
+        },
+        canals=tuple(replace(canal, province=renamed(canal.province)) for canal in map.canals),
+        straits=tuple(replace(s, first=renamed(s.first), second=renamed(s.second)) for s in map.straits),
+        layouts={renamed(id): spots for id, spots in map.layouts.items()},
+    )
+    return renamed_in_settings(result, province, new)
+
+
+def name_coast(map: Map, province: str, coast: str, new: str) -> Map:
+    """Rename a coast. If another has that name, the two swap."""
+    new, found = new.strip().upper(), coasts(map, province)
+    if not is_id(new):
+        raise EditRefused("A coast's name is made of letters and digits.")
+    if not coast or coast not in [each.name for each in found]:
+        raise EditRefused(f"{map.provinces[province].name} has no coast {coast}.")
+    swap = {coast: new, new: coast}
+    spots = map.layouts.get(province, Layout())
+    spots = replace(
+        spots,
+        coast_names=tuple((swap.get(each.name, each.name), each.point) for each in found),
+        coast_units=tuple((swap.get(name, name), point) for name, point in spots.coast_units),
+    )
+    moves = {location(province, old): location(province, name) for old, name in swap.items()}
+    return replace(_relocated(map, lambda at: moves.get(at, at)), layouts={**map.layouts, province: spots})
+
+
+def _relocated(map: Map, moved: Callable[[str], str]) -> Map:
+    return replace(
+        map,
+        arrows=tuple(replace(a, start=moved(a.start), end=moved(a.end)) for a in map.arrows),
+        barriers=tuple(replace(b, first=moved(b.first), second=moved(b.second)) for b in map.barriers),
+        setup=replace(map.setup, units=tuple(unit._replace(at=moved(unit.at)) for unit in map.setup.units)),
+    )
+
+
+def place(map: Map, province: str, **spots: Unpack[Spots]) -> Map:
+    """Put a province's name, unit or centre somewhere; None places it automatically again."""
+    return replace(
+        map, layouts={**map.layouts, province: replace(map.layouts.get(province, Layout()), **spots)}
+    )
+
+
+def place_fleet(map: Map, at: str, spot: Point | None) -> Map:
+    """Say where a fleet stands on a named coast."""
+    province, coast = province_of(at), coast_of(at)
+    spots = map.layouts.get(province, Layout())
+    fleets = tuple((name, point) for name, point in {**dict(spots.coast_units), coast: spot}.items() if point)
+    return replace(map, layouts={**map.layouts, province: replace(spots, coast_units=fleets)})
+
+
+def set_unit(map: Map, at: str, power: str, kind: str) -> Map:
+    """Put an opening unit in a province, in place of any that is there. A fleet gets a coast if it needs one."""
+    province = province_of(at)
+    if not any(each.letter == kind and each.moves is Movement.FLEET for each in map.setup.kinds):
+        at = province
+    elif not coast_of(at):
+        at = coast_location(map, province, pole(map, province))
+    cleared = remove_units(map, [province])
+    return checked(
+        replace(map, setup=replace(map.setup, units=(*cleared.setup.units, Unit(power, kind, at))))
+    )
+
+
+def remove_units(map: Map, provinces: Iterable[str]) -> Map:
+    emptied = set(provinces)
+    units = tuple(unit for unit in map.setup.units if province_of(unit.at) not in emptied)
+    return replace(map, setup=replace(map.setup, units=units))

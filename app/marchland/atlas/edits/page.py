@@ -1,0 +1,80 @@
+"""Edits to the page itself."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import shapely
+from shapely.affinity import translate
+from shapely.geometry.base import BaseGeometry
+
+from marchland.atlas.build import arcs_from_shapes
+from marchland.atlas.edits.settle import settle
+from marchland.atlas.index import in_order, index_of
+from marchland.atlas.model import OFF_PAGE, SCENERY, Arc, Ground, Layout, Map, Point
+from marchland.atlas.shapes import shapes
+from marchland.atlas.topology import EditRefused
+from marchland.atlas.validate import MAX_PAGE_STEPS
+
+_SMALLEST_PAGE = 100
+
+
+def set_wraps(map: Map, wraps: bool) -> Map:
+    """Join the east edge to the west, or part them."""
+    return settle(map, replace(map, wraps=wraps), map.provinces)
+
+
+def resize_page(map: Map, size: Point, offset: Point = (0, 0)) -> Map:
+    """Give the page a new size, with its old top left corner at `offset`.
+
+    What falls outside is cut off. Whatever touched an edge runs on to the new one, so no link changes.
+    """
+    if not all(_SMALLEST_PAGE <= side <= MAX_PAGE_STEPS for side in size):
+        raise EditRefused(
+            f"A page is from {_SMALLEST_PAGE // map.grid} to {MAX_PAGE_STEPS // map.grid:,} each way."
+        )
+    reach = max(size) + max(abs(step) for step in offset)
+    stack = [*((shape, ground) for ground, shape in shapes(map).items()), *_margins(map, reach)]
+    arcs = arcs_from_shapes(size, [(translate(shape, *offset), ground) for shape, ground in stack], SCENERY)
+    moved = _shifted(map, offset)
+    # The shifted map has no true frame, so its seam cannot be asked for.
+    return settle(replace(moved, wraps=False), replace(moved, size=size, arcs=arcs))
+
+
+def _margins(map: Map, reach: int) -> list[tuple[BaseGeometry, Ground]]:
+    """Strips that carry each stretch of the frame outwards; the top and bottom ones take the corners."""
+    width, height = map.size
+    outward_x, outward_y = {0: -reach, width: width + reach}, {0: -reach, height: height + reach}
+    strips: list[tuple[BaseGeometry, Ground]] = []
+    for arc in in_order(index_of(map.arcs).by_ground[OFF_PAGE]):
+        for (x0, y0), (x1, y1) in pairwise(arc.points.tolist()):
+            if x0 == x1:
+                strip = shapely.box(x0, y0, outward_x[x0], y1)
+            else:
+                strip = shapely.box(outward_x.get(x0, x0), y0, outward_x.get(x1, x1), outward_y[y0])
+            strips.append((strip, arc.right if arc.left == OFF_PAGE else arc.left))
+    return strips
+
+
+def _shifted(map: Map, offset: Point) -> Map:
+    def moved(point: Point) -> Point:
+        return point[0] + offset[0], point[1] + offset[1]
+
+    def layout(spots: Layout) -> Layout:
+        return replace(
+            spots,
+            name=spots.name and moved(spots.name),
+            unit=spots.unit and moved(spots.unit),
+            centre=spots.centre and moved(spots.centre),
+            coast_names=tuple((name, moved(point)) for name, point in spots.coast_names),
+            coast_units=tuple((name, moved(point)) for name, point in spots.coast_units),
+        )
+
+    return replace(
+        map,
+        size=moved(map.size),
+        arcs=frozenset(Arc.between(arc.points + offset, arc.left, arc.right) for arc in map.arcs),
+        canals=tuple(replace(canal, path=tuple(moved(p) for p in canal.path)) for canal in map.canals),
+        arrows=tuple(replace(arrow, path=tuple(moved(p) for p in arrow.path)) for arrow in map.arrows),
+        layouts={id: layout(spots) for id, spots in map.layouts.items()},
+        artwork=tuple(replace(art, box=(*moved(art.box[:2]), *art.box[2:])) for art in map.artwork),
+    )
