@@ -130,7 +130,7 @@ def _from_least(ring: Points) -> Points:
 def _corners(frame: Points) -> Points:
     """The frame keeps no point between its corners, so that junctions can slide along it."""
     headings = np.sign(np.diff(frame, axis=0))
-    return frame[np.concatenate([[True], (headings[1:] != headings[:-1]).any(axis=1), [True]])]
+    return np.delete(frame, 1 + np.flatnonzero((headings[1:] == headings[:-1]).all(axis=1)), axis=0)
 
 
 def swap_arcs(map: Map, old: Iterable[Arc], pieces: Iterable[Arc]) -> Map:

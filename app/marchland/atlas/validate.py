@@ -55,7 +55,7 @@ def _value_faults(map: Map) -> Iterator[str]:
             yield f"{colour!r} is not a colour of the form #rrggbb"
     for kind in setup.kinds:
         if kind.strength <= 0 or not 1 <= kind.support_range <= MAX_SUPPORT_RANGE:
-            yield f"the unit kind {kind.letter} needs a strength above 0 and a range of 1 to {MAX_SUPPORT_RANGE}"
+            yield f"the kind {kind.letter} needs a strength above 0 and a range of 1 to {MAX_SUPPORT_RANGE}"
     if setup.victory is not None and setup.victory < 1:
         yield "the victory count must be at least 1"
     if not 1 <= setup.first_year <= 9999:

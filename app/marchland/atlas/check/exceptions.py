@@ -38,8 +38,9 @@ def _removal(thing: edits.MapException) -> Fix:
 
 
 def _is_idle(map: Map, canal: Canal) -> bool:
-    without = replace(map, canals=tuple(other for other in map.canals if other is not canal))
-    return len(coasts(without, canal.province)) == len(coasts(map, canal.province))
+    """Judged alone: a canal that a strait or another canal doubles still shows something true."""
+    alone, bare = (replace(map, canals=canals, straits=()) for canals in ((canal,), ()))
+    return len(coasts(bare, canal.province)) == len(coasts(alone, canal.province))
 
 
 def _arrow_problems(map: Map, board: Board, arrow: Arrow) -> Iterator[Problem]:

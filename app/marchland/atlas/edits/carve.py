@@ -139,7 +139,7 @@ def _repaint(before: Map, map: Map, area: BaseGeometry, becomes: Callable[[Groun
 
 
 def knife(map: Map, stroke: Sequence[Place], over: Over = Over.ALL) -> Map:
-    """Split every province that a line crosses. The piece with its centre, or the largest, keeps its facts."""
+    """Split every province that a line crosses. The piece with its centre, or the largest, keeps its id."""
     if len(set(stroke)) < 2:
         raise EditRefused("A cut needs at least two points.")
     unit = unit_size(map)
@@ -219,7 +219,7 @@ def grounds_of(map: Map, provinces: Collection[str]) -> list[Ground]:
 
 
 def merge(map: Map, provinces: Sequence[str]) -> Map:
-    """Make provinces one, whether or not they touch. The first keeps its facts, and gains a centre or unit."""
+    """Make provinces one, whether or not they touch. The first keeps its facts."""
     kept, *others = dict.fromkeys(provinces)
     if not others:
         raise EditRefused("Select two or more provinces to merge.")

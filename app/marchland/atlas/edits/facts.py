@@ -144,7 +144,7 @@ def place_fleet(map: Map, at: str, spot: Point | None) -> Map:
 
 
 def set_unit(map: Map, at: str, power: str, kind: str) -> Map:
-    """Put an opening unit in a province, in place of any that is there. A fleet gets a coast if it needs one."""
+    """Put an opening unit in a province, in place of any there. A fleet gets a coast if it needs one."""
     province = province_of(at)
     if not any(each.letter == kind and each.moves is Movement.FLEET for each in map.setup.kinds):
         at = province

@@ -27,7 +27,7 @@ class Snap(NamedTuple):
 
 
 def snap(map: Map, place: Place, reach: float) -> Snap | None:
-    """The nearest junction within reach, else the nearest point of a border, else the nearest place on one."""
+    """The nearest junction in reach, else the nearest point of a border, else the nearest place on one."""
     x, y = place
     here = shapely.Point(place)
     arcs = arcs_within(map, (x - reach, y - reach, x + reach, y + reach))

@@ -6,15 +6,10 @@ from typing import TypedDict, Unpack
 
 from marchland.atlas.model import Map
 from marchland.atlas.naming import is_id, propose_power_id
+from marchland.atlas.palette import unused_colour
 from marchland.atlas.topology import EditRefused
 from marchland.atlas.validate import fact_faults
 from marchland.board import BuildSites, Power, UnitKind
-
-# Far apart in lightness as well as hue, so that neighbours in the list differ under red-green blindness.
-_POWER_COLOURS = (
-    *("#c8452f", "#2f6fb7", "#e3b82c", "#2f8f6f", "#8a5aa8", "#55504a"),
-    *("#6fc2e8", "#e58a2e", "#e690b8", "#23346e", "#a9c46c", "#7a3b20"),
-)
 
 
 class Settings(TypedDict, total=False):
@@ -43,9 +38,8 @@ def add_power(map: Map, name: str, adjective: str = "") -> Map:
     powers = map.setup.powers
     if not name.strip():
         raise EditRefused("A power needs a name.")
-    used = [power.colour for power in powers]
     id = propose_power_id(name, [power.id for power in powers])
-    power = Power(id, name.strip(), adjective, min(_POWER_COLOURS, key=used.count))
+    power = Power(id, name.strip(), adjective, unused_colour(power.colour for power in powers))
     return replace(map, setup=replace(map.setup, powers=(*powers, power)))
 
 
@@ -92,7 +86,7 @@ def renamed_in_settings(map: Map, old: str, new: str) -> Map:
 
 
 def replace_kind(map: Map, old: str | None, new: UnitKind | None) -> Map:
-    """Change the unit kind with the letter `old`. With no `old` add one; with no `new` remove it and its units."""
+    """Change the kind with the letter `old`. With no `old` add one; with no `new` remove its units too."""
     if new and not (new.letter.isalpha() and is_id(new.letter)):
         raise EditRefused("A unit kind is written with one or more capital letters.")
     kinds = (

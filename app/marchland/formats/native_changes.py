@@ -1,0 +1,88 @@
+"""Noticing that another program has changed the shapes in a map file, so that they disagree with its data."""
+
+import contextlib
+from collections import defaultdict
+from dataclasses import dataclass
+
+import shapely
+from shapely import MultiPolygon, Polygon
+from shapely.affinity import scale
+from shapely.geometry.base import BaseGeometry
+
+from marchland.atlas import edits
+from marchland.atlas.derive import derive
+from marchland.atlas.model import Ground, Map
+from marchland.atlas.shapes import polygons, shapes
+from marchland.board.diff import link_differences
+from marchland.formats import native, xmltree
+from marchland.formats.native_data import NAMESPACE, ground_name
+from marchland.formats.svgshapes import Drawing
+
+_ROUNDING = 1.5
+"""In grid steps: a drawing program may round a shape by this much without meaning anything by it."""
+
+
+@dataclass(frozen=True)
+class ShapeChanges:
+    map: Map
+    """The map as the picture now has it."""
+    provinces: tuple[str, ...]
+    """Those whose shapes were changed."""
+    lines: tuple[str, ...]
+    """The borders and links that would change, as `marchland diff` words them. There may be none."""
+
+
+def shape_changes(data: bytes, source: str, map: Map) -> ShapeChanges | None:
+    """What taking the file's shapes would do to `map`, which was read from `data`; None if they agree."""
+    if native.dumps(map) == data:
+        return None
+    stated, drawn = shapes(map), _drawn(data, source, map)
+    grown = {ground: _solid(drawn[ground].difference(shape)) for ground, shape in stated.items()}
+    left = {ground: _solid(shape.difference(drawn[ground])) for ground, shape in stated.items()}
+    changed = [ground for ground in stated if grown[ground] or left[ground]]
+    if not changed:
+        return None
+    result = map
+    for ground in changed:
+        result = _painted(result, MultiPolygon(grown[ground]), ground)
+    for ground in changed:
+        still_held = MultiPolygon(left[ground]).intersection(shapes(result).get(ground, MultiPolygon()))
+        for gap in _solid(still_held):
+            result = _painted(result, gap, _chief_neighbour(result, gap, ground))
+    provinces = tuple(sorted({ground.province for ground in changed} - {""}))
+    gone = [f"- province {id}" for id in sorted(map.provinces.keys() - result.provinces.keys())]
+    return ShapeChanges(result, provinces, (*gone, *link_differences(derive(map), derive(result))))
+
+
+def _drawn(data: bytes, source: str, map: Map) -> dict[Ground, BaseGeometry]:
+    drawing = Drawing(xmltree.parse(data, source), source)
+    areas = defaultdict(list)
+    for node in drawing.shapes():
+        areas[node.element.get(f"{{{NAMESPACE}}}ground")].append(node)
+    if areas.keys() <= {None}:
+        return dict(shapes(map))  # A tool that strips our labels from the shapes leaves nothing to compare.
+    across, down = (steps / extent for steps, extent in zip(map.size, drawing.size, strict=True))
+    return {
+        ground: scale(
+            shapely.union_all([n.area for n in areas[ground_name(ground)]]), across, down, origin=(0, 0)
+        )
+        for ground in shapes(map)
+    }
+
+
+def _solid(area: BaseGeometry) -> list[Polygon]:
+    return [part for part in polygons(area) if not part.buffer(-_ROUNDING).is_empty]
+
+
+def _chief_neighbour(map: Map, gap: Polygon, but: Ground) -> Ground:
+    rim = gap.buffer(_ROUNDING)
+    shared = {ground: rim.intersection(shape).area for ground, shape in shapes(map).items() if ground != but}
+    return max((ground for ground in shared if shared[ground]), key=shared.__getitem__, default=but)
+
+
+def _painted(map: Map, area: BaseGeometry, ground: Ground) -> Map:
+    """Ground that is off the page, too small to see or of a province that is gone changes no hands."""
+    with contextlib.suppress(edits.EditRefused):
+        if not ground.province or ground.province in map.provinces:
+            return edits.paint(map, area, ground)
+    return map

@@ -1,0 +1,58 @@
+"""Large made-up maps for the benchmarks."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from marchland.atlas import edits
+from marchland.atlas.build import arcs_from_shapes
+from marchland.atlas.index import in_order
+from marchland.atlas.model import SCENERY, Arc, Ground, Map
+from marchland.board import Province, Terrain, Unit
+
+_CELL = 1200
+
+
+def patchwork(provinces: int, points: int = 200, sea: float = 0.3, seed: int = 1) -> Map:
+    """Bricks with wavy borders of about `points` points each, in oceans and continents, with seven powers."""
+    random = np.random.default_rng(seed)
+    rows = max(row for row in range(1, math.isqrt(provinces) + 1) if provinces % row == 0)
+    columns = provinces // rows
+    size = (columns * _CELL, rows * _CELL)
+    stack, depth = [], {}
+    for n in range(provinces):
+        row, column = divmod(n, columns)
+        west = (column + (row % 2 - 0.5) / 2) * _CELL if column else 0
+        stack.append((shapely.box(west, row * _CELL, west + 2 * _CELL, (row + 1) * _CELL), Ground(f"P{n}")))
+        depth[f"P{n}"] = math.sin(column * 0.6) + math.cos(row * 0.7) + random.uniform(-0.3, 0.3)
+    arcs = frozenset(_wavy(arc, points, random) for arc in in_order(arcs_from_shapes(size, stack, SCENERY)))
+    seas = set(sorted(depth, key=depth.__getitem__)[: round(provinces * sea)])
+    facts = {
+        id: Province(id, f"Sea {id[1:]}", Terrain.SEA) if id in seas else Province(id, f"Province {id[1:]}")
+        for id in depth
+    }
+    return _peopled(Map(size, arcs, facts))
+
+
+def _wavy(arc: Arc, points: int, random: np.random.Generator) -> Arc:
+    if edits.is_frame(arc):
+        return arc
+    start, end = np.array(arc.ends, dtype=float)
+    along = np.linspace(0, 1, max(2, round(points * arc.length / (4 * _CELL))) + 1)
+    waves = sum(random.uniform(-1, 1) * np.sin(np.pi * along * k) / k for k in (1, 2, 3, 5, 8, 13))
+    across = np.array([start[1] - end[1], end[0] - start[0]])
+    line = start + np.outer(along, end - start) + np.outer(waves * np.sin(np.pi * along) / 12, across)
+    return Arc.between(np.rint(line), arc.left, arc.right)
+
+
+def _peopled(map: Map) -> Map:
+    land = [id for id, province in map.provinces.items() if province.terrain is Terrain.LAND]
+    map = edits.set_facts(map, land[::2], supply_centre=True)
+    units = []
+    for n, name in enumerate(("Amber", "Beryl", "Coral", "Flint", "Garnet", "Jade", "Onyx")):
+        homes = land[n * len(land) // 14 * 2 :: 2][: max(1, len(land) // 24)]
+        map = edits.set_facts(edits.add_power(map, name), homes, home=name.upper())
+        units += [Unit(name.upper(), "A", id) for id in homes]
+    return replace(map, setup=replace(map.setup, units=tuple(units)))
