@@ -1,0 +1,1 @@
+"""Making a map of an SVG drawing that has one shape for each province."""

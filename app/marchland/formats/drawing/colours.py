@@ -1,0 +1,72 @@
+"""The colours that a drawing shows."""
+
+import colorsys
+import io
+import math
+
+import numpy as np
+import resvg_py
+import shapely
+import svgelements
+from lxml import etree
+from PIL import Image
+from shapely.geometry.base import BaseGeometry
+
+from marchland.errors import MarchlandError
+from marchland.formats.drawing.artwork import picture
+from marchland.formats.svgshapes import Drawing, Node
+
+Colour = tuple[float, float, float]
+
+WHITE: Colour = (255, 255, 255)
+_PIXELS = 700
+_PROBES = 20
+_FILLS_ALONE = "* {stroke: none !important; filter: none !important} text {display: none !important}"
+
+
+def fill_of(shape: Node) -> Colour:
+    """The colour that a shape states; white if it has no plain fill."""
+    try:
+        colour = svgelements.Color(shape.style.get("fill", "black"))
+    except (IndexError, ValueError):
+        return WHITE
+    return WHITE if colour.value is None else (colour.red, colour.green, colour.blue)
+
+
+def is_blue(colour: Colour) -> bool:
+    hue = colorsys.rgb_to_hsv(*colour)[0] * 360
+    return 165 <= hue <= 250 and max(colour) - min(colour) >= 12
+
+
+class Swatch:
+    """A small rendering of a drawing's fills. Places are in grid steps."""
+
+    def __init__(self, drawing: Drawing, grid: int) -> None:
+        root = picture(drawing)
+        width, height = (math.ceil(_PIXELS * side / max(drawing.size)) for side in drawing.size)
+        root.attrib.update({"width": str(width), "height": str(height), "preserveAspectRatio": "none"})
+        try:
+            png = resvg_py.svg_to_bytes(
+                etree.tostring(root, encoding="unicode"),
+                background="white",
+                skip_system_fonts=True,
+                dpi=96,
+                style_sheet=_FILLS_ALONE,
+            )
+        except ValueError as error:
+            raise MarchlandError(f"{drawing.source}: the drawing cannot be shown: {error}") from None
+        image = Image.open(io.BytesIO(bytes(png))).convert("RGB")
+        self._pixels = np.asarray(image)
+        self._scale = np.array(image.size) / drawing.size / grid
+
+    def colour(self, area: BaseGeometry) -> Colour:
+        """The colour that most of an area has."""
+        x0, y0, x1, y1 = area.bounds
+        x, y = np.meshgrid(np.linspace(x0, x1, _PROBES + 2)[1:-1], np.linspace(y0, y1, _PROBES + 2)[1:-1])
+        inside = shapely.contains_xy(area, x, y)
+        places = np.vstack([np.column_stack([x[inside], y[inside]]), area.point_on_surface().coords])
+        column, row = (places * self._scale).astype(int).clip(0, np.array(self._pixels.shape[1::-1]) - 1).T
+        seen = self._pixels[row, column].astype(float)
+        agreeing = np.abs(seen[:, None] - seen[None, ::4]).max(axis=2) < 8
+        red, green, blue = np.median(seen[agreeing[:, agreeing.sum(axis=0).argmax()]], axis=0).tolist()
+        return red, green, blue

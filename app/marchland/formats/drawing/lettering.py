@@ -1,0 +1,192 @@
+"""Provinces' names and ids, from the drawing's own ids and from the words written on it."""
+
+import math
+import re
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import shapely
+
+from marchland.atlas.naming import MAX_ID_LENGTH, is_id, propose_id
+from marchland.atlas.shapes import Place, on_grid
+from marchland.formats.drawing import words
+from marchland.formats.drawing.layers import Layer
+from marchland.formats.drawing.markers import Finder, middle
+from marchland.formats.drawing.regions import Note, Region, typical_width
+from marchland.formats.svgshapes import Drawing, Node, href
+from marchland.formats.svgstyle import length
+
+_LETTER_WIDTH = 0.52
+_LONGEST_NAME = 48
+_COAST_LABEL = re.compile(r"\(?([nsew]\.?c\.?|(north|south|east|west) coast)\)?", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class _Text:
+    node: Node
+    words: str
+    middle: Place
+    height: float
+    angle: int = 0
+
+
+def read_lettering(
+    drawing: Drawing, layers: Sequence[Layer], regions: Sequence[Region], grid: int
+) -> list[Node]:
+    """Name the regions. Returns the names drawn as shapes, which the map now writes itself."""
+    texts = [text for node in drawing.root.walk() if node.tag == "text" and (text := _typed(node, grid))]
+    for layer in layers:
+        if layer.words & words.LETTERING:
+            # Lettering that was turned into shapes often keeps its words as its id.
+            texts += [
+                _Text(piece.node, _spelt_out(re.sub(r"[-_ ]\d+$", "", piece.name)), place, 0)
+                for piece in layer.ground
+                if piece.name and (place := middle(piece.node, grid))
+            ]
+    texts = [text for text in texts if len(text.words) <= _LONGEST_NAME and not _is_aside(text)]
+    short = [text for text in texts if _is_abbreviation(text.words)]
+    full = [text for text in texts if text not in short]
+    used = []
+    for region, text in _matched(short, regions).items():
+        region.abbreviation, region.label = text.words, on_grid(text.middle)
+        used.append(text)
+    matched = _matched(full, regions)
+    spare = [text for text in full if text not in matched.values()]
+    for region, text in matched.items():
+        lines = _lines_with(text, spare, region)
+        written = _joined([line.words for line in lines])
+        if region.name and words.key(region.name) != words.key(written) and not region.name.islower():
+            continue
+        region.name = string.capwords(written) if written.isupper() or written.islower() else written
+        region.label = on_grid(shapely.MultiPoint([line.middle for line in lines]).centroid)
+        region.label_angle = text.angle
+        used += lines
+    return [text.node for text in used if text.node.tag != "text"]
+
+
+def _is_aside(text: _Text) -> bool:
+    said = frozenset().union(*(words.node_words(node) for node in text.node.lineage() if node.tag == "g"))
+    return bool(_COAST_LABEL.fullmatch(text.words) or said & words.ORNAMENT) or not words.words(text.words)
+
+
+def _is_abbreviation(text: str) -> bool:
+    return len(text) <= 3 and text.isascii() and text.isalnum()
+
+
+def _typed(node: Node, grid: int) -> _Text | None:
+    spans = [span for span in node.walk() if (span.element.text or "").strip()]
+    if not spans:
+        return None
+    lines = _lines(node)
+    size = length(spans[0].style.get("font-size"), 16, 16)
+    first = next((span for span in spans[0].lineage() if span.element.get("x")), node)
+    x, y = first.measure("x"), first.measure("y", node.measure("y"))
+    if path := next((span for span in node.walk() if span.tag == "textPath"), None):
+        return _along_path(node, path, _joined(lines), size, grid)
+    lead = {"middle": 0, "end": -0.5}.get(spans[0].style.get("text-anchor", ""), 0.5)
+    x += lead * len(lines[0]) * size * _LETTER_WIDTH
+    y += size * (0.6 * (len(lines) - 1) - 0.35)
+    (x, y), (ahead_x, ahead_y) = (node.on_page([(x, y), (x + 1, y)]) * grid).tolist()
+    if not math.isfinite(x + y + ahead_x + ahead_y):
+        return None
+    angle = round(math.degrees(math.atan2(ahead_y - y, ahead_x - x)))
+    return _Text(node, _joined(lines), (x, y), size * node.scale * grid, angle if abs(angle) <= 90 else 0)
+
+
+def _along_path(node: Node, span: Node, text: str, size: float, grid: int) -> _Text | None:
+    path = node.drawing.target(href(span.element))
+    place = None if path is None else middle(node.drawing.grow(path, None, node.matrix), grid)
+    return _Text(node, text, place, size * node.scale * grid) if place else None
+
+
+def _lines(node: Node) -> list[str]:
+    """A span starts a new line where it moves down; Illustrator also uses spans to space letters."""
+    lines, baseline = [node.element.text or ""], node.element.get("y")
+    for span in node.children:
+        y = span.element.get("y", baseline)
+        starts_line = any(name.endswith("}role") for name in span.element.attrib)
+        if y != baseline or span.measure("dy") or starts_line:
+            lines.append("")
+        baseline = y
+        lines[-1] += "".join(span.element.itertext()) + (span.element.tail or "")
+    return [" ".join(line.split()) for line in lines if line.strip()]
+
+
+def _joined(lines: Sequence[str]) -> str:
+    text = re.sub(r"-\n(?=[a-z])", "", "\n".join(lines)).replace("-\n", "-").replace("\n", " ")
+    return text.replace(" ", "") if re.fullmatch(r"(\S ){3,}\S", text) else text
+
+
+def _matched(texts: Sequence[_Text], regions: Sequence[Region]) -> dict[Region, _Text]:
+    """One text for each region: best one that recalls its id and is near, else one that is inside."""
+    finder, width = Finder(regions), typical_width(region.shape for region in regions)
+    claims = []
+    for text in texts:
+        home = finder.at(text.middle)
+        for region in finder.near(text.middle, width * 0.7):
+            likeness = max((_likeness(key, words.key(text.words)) for key in region.keys), default=0)
+            if region is home or likeness >= 1:
+                distance = region.shape.distance(shapely.Point(text.middle)) / width
+                claims.append((likeness + 1.2 * (region is home) - distance, region, text))
+    matched: dict[Region, _Text] = {}
+    taken = set()
+    for _, region, text in sorted(claims, key=lambda claim: -claim[0]):
+        if region not in matched and text not in taken:
+            matched[region] = text
+            taken.add(text)
+    return matched
+
+
+def _likeness(id: str, name: str) -> float:
+    if name == id:
+        return 3
+    if name.startswith(id):
+        return 2
+    letters = iter(name)
+    return 1 if id[0] == name[:1] and all(letter in letters for letter in id) else 0
+
+
+def _lines_with(text: _Text, spare: list[_Text], region: Region) -> list[_Text]:
+    """A name may be written as one text for each line. The other lines are taken out of `spare`."""
+    lines = [text]
+    for line in lines:
+        for other in list(spare):
+            dx, dy = (abs(a - b) for a, b in zip(line.middle, other.middle, strict=True))
+            alike = other.node.parent is line.node.parent and math.isclose(other.height, line.height)
+            near = dy < 2 * line.height and dx < 4 * line.height
+            if alike and near and region.shape.distance(shapely.Point(other.middle)) < line.height:
+                lines.append(other)
+                spare.remove(other)
+    return sorted(lines, key=lambda line: line.middle[1])
+
+
+def _spelt_out(id: str) -> str:
+    return " ".join(re.sub(r"[_-]+|(?<=[a-z])(?=[A-Z])", " ", id).split())
+
+
+def give_ids(regions: Sequence[Region]) -> list[Note]:
+    """Keep the drawing's ids where it has them, and make the rest."""
+    taken: set[str] = set()
+    for wish in (lambda region: region.source_id, lambda region: region.abbreviation, _short_name):
+        for region in regions:
+            id = re.sub(r"\W+", "_", wish(region).upper()).strip("_")[:MAX_ID_LENGTH]
+            if not region.id and is_id(id) and id not in taken:
+                region.id = id
+                taken.add(id)
+    nameless = []
+    for region in regions:
+        known = _spelt_out(region.source_id or region.abbreviation)
+        if not region.name and not known:
+            nameless.append(region)
+        region.name = region.name or (string.capwords(known) if known.islower() else known)
+        region.name = region.name or f"Province {len(nameless)}"
+        region.id = region.id or propose_id(region.name, taken)
+        taken.add(region.id)
+    if ids := tuple(region.id for region in nameless if region.playable):
+        return [Note(f"The drawing gives no name to {', '.join(ids)}.", ids)]
+    return []
+
+
+def _short_name(region: Region) -> str:
+    return region.name if _is_abbreviation(region.name) else ""

@@ -1,0 +1,126 @@
+"""Where a drawing puts its supply centres and its units."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from marchland.atlas.shapes import Place, on_grid
+from marchland.formats.drawing import words
+from marchland.formats.drawing.layers import Layer
+from marchland.formats.drawing.regions import Region, by_key, typical_width
+from marchland.formats.svgshapes import Drawing, Node
+from marchland.formats.svgstyle import length
+from marchland.formats.xmltree import Element
+
+_AFFIX = re.compile(r"^sc[_ -]|[_ -]?cent(er|re)$", re.IGNORECASE)
+
+
+class Finder:
+    """Finds the region that a name or a point stands for."""
+
+    def __init__(self, regions: Sequence[Region]) -> None:
+        self._regions, self._by_key = regions, by_key(regions)
+        self._tree = shapely.STRtree([region.shape for region in regions])
+
+    def named(self, name: str) -> tuple[Region | None, str]:
+        province, coast = words.split_coast(name)
+        return self._by_key.get(words.key(province)), coast
+
+    def at(self, place: Place) -> Region | None:
+        """The smallest there, since a sea may lie under the land."""
+        return min(self.near(place, 0), key=lambda region: region.shape.area, default=None)
+
+    def near(self, place: Place, reach: float) -> list[Region]:
+        return [self._regions[i] for i in sorted(self._tree.query(shapely.Point(place), "dwithin", reach))]
+
+
+def middle(node: Node, grid: int) -> Place | None:
+    lines = [line for shape in node.walk() for line in shape.lines]
+    if not lines:
+        return None
+    points = np.vstack(lines)
+    x, y = ((points.min(axis=0) + points.max(axis=0)) / 2 * grid).tolist()
+    return x, y
+
+
+def read_markers(
+    drawing: Drawing, layers: Sequence[Layer], regions: Sequence[Region], grid: int
+) -> list[Node]:
+    """Give regions their centres and units' places. Returns the layers of sample units, which are no art."""
+    finder, used = Finder(regions), []
+    own = {node for region in regions for piece in region.pieces for node in piece.node.lineage()}
+    groups = [node for node in drawing.root.walk() if node.tag == "g" and node not in own]
+    for group in groups:
+        said = words.node_words(group)
+        if said & words.UNITS or (said & words.CENTRES and said & words.PROVINCES):
+            used.append(group)
+            if not said & {"retreat", "retreats", "dislodged"}:
+                for region, coast, place in _marks(group, finder, grid):
+                    region.units.setdefault(coast, on_grid(place))
+        elif said & words.CENTRES and not said & words.LETTERING:
+            for region, _, place in _marks(group, finder, grid):
+                region.centre = region.centre or on_grid(place)
+    _read_jdip_table(drawing, finder, grid)
+    if not any(region.centre for region in regions):
+        _read_dots(layers, regions, finder, grid)
+    return used
+
+
+def _marks(group: Node, finder: Finder, grid: int) -> list[tuple[Region, str, Place]]:
+    marks = []
+    width = max(group.drawing.size) / 10
+    for node in group.children:
+        if node.tag == "g" and shapely.length(node.area.envelope) > 4 * width:
+            marks += _marks(node, finder, grid)
+        elif place := middle(node, grid):
+            region, coast = finder.named(_AFFIX.sub("", words.name_of(node)))
+            if region := region or finder.at(place):
+                marks.append((region, coast, place))
+    return marks
+
+
+def _read_jdip_table(drawing: Drawing, finder: Finder, grid: int) -> None:
+    def place(element: Element) -> Place:
+        x, y = drawing.root.on_page([length(element.get("x")), length(element.get("y"))]) * grid
+        return x, y
+
+    root, units = drawing.root.element, []
+    for entry in root.iterfind("{*}PROVINCE_DATA/{*}PROVINCE"):
+        region, coast = finder.named(entry.get("name", ""))
+        unit, centre = entry.find("{*}UNIT"), entry.find("{*}SUPPLY_CENTER")
+        if region and unit is not None and math.isfinite(sum(place(unit))):
+            units.append((region, coast, place(unit)))
+        if region and centre is not None and math.isfinite(sum(place(centre))):
+            region.centre = region.centre or on_grid(place(centre))
+    symbol = root.find(".//{*}SYMBOLSIZE[@name='Army']")
+    half = 0 if symbol is None else min(length(symbol.get("width")), *drawing.size) * grid / 2
+
+    def depth(shift: float) -> float:
+        points = [(region.shape, shapely.Point(x + shift, y + shift)) for region, _, (x, y) in units]
+        return sum(shape.boundary.distance(point) for shape, point in points if shape.contains(point))
+
+    # jDip gives a unit's middle and the `diplomacy` package its corner, in the same words.
+    shift = max((0, half), key=depth)
+    for region, coast, (x, y) in units:
+        region.units[coast] = on_grid((x + shift, y + shift))
+
+
+def _read_dots(layers: Sequence[Layer], regions: Sequence[Region], finder: Finder, grid: int) -> None:
+    """With no layer of centres, they are the small round shapes or stars, where some provinces have one."""
+    own = {piece for region in regions for piece in region.pieces}
+    widest = typical_width(region.shape for region in regions) / grid / 3
+    dots = []
+    for piece in (piece for layer in layers if not layer.words & words.LETTERING for piece in layer.ground):
+        if piece in own or piece.unseen or piece.share * math.prod(piece.node.drawing.size) > widest**2:
+            continue
+        hull, place = piece.area.convex_hull, middle(piece.node, grid)
+        if place and 4 * math.pi * hull.area > 0.85 * hull.length**2 > 0 and (region := finder.at(place)):
+            dots.append((region, on_grid(place)))
+    # Many to a province are stippling, or letters drawn as shapes.
+    if max(Counter(region for region, _ in dots).values(), default=0) <= 4:
+        for region, point in dots:
+            region.centre = point

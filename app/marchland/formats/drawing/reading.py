@@ -1,0 +1,153 @@
+"""The steps from a drawing to a map."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+import shapely
+from lxml import etree
+
+from marchland.atlas.borders import borders_of
+from marchland.atlas.index import index_of
+from marchland.atlas.model import Artwork, Ground, Layout, Map, Point
+from marchland.atlas.shapes import outline
+from marchland.atlas.validate import MAX_PAGE_STEPS
+from marchland.board import Province, Setup, Terrain
+from marchland.errors import MarchlandError
+from marchland.formats.drawing import tidy, words
+from marchland.formats.drawing.artwork import picture
+from marchland.formats.drawing.colours import Swatch
+from marchland.formats.drawing.coverage import fitting_tolerance
+from marchland.formats.drawing.ground import lay_out, visible_parts
+from marchland.formats.drawing.layers import layers_of, named_layers, province_layers
+from marchland.formats.drawing.lettering import give_ids, read_lettering
+from marchland.formats.drawing.markers import read_markers
+from marchland.formats.drawing.regions import Note, Region, regions_of, typical_width
+from marchland.formats.drawing.shores import settle_coasts
+from marchland.formats.drawing.terrain import read_terrain, set_scenery_aside
+from marchland.formats.svgshapes import Drawing, Node
+
+Progress = Callable[[float, str], object]
+"""Told the part of the work that is done and what comes next. It may raise to cancel."""
+
+_LEAST_STEPS = 7000
+"""Along the page's longer side, so that rounding to the grid never shows."""
+_SHORTEST_BORDER = 0.02
+"""As a part of a typical province's width."""
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    layers: tuple[str, ...] = ()
+    """The names or ids of the layers that hold the provinces. With none, they are found."""
+    tolerance: float | None = None
+    """The widest gap to close, in the drawing's own units. With None, it is measured."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    map: Map
+    notes: tuple[Note, ...] = ()
+    options: ImportOptions = ImportOptions()
+    """As they were given or chosen."""
+    layers: tuple[str, ...] = ()
+    """Every layer that could be chosen."""
+
+
+def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress) -> Imported:
+    progress(0.1, "Finding the provinces")
+    grid, size = _page(drawing)
+    layers = layers_of(drawing)
+    chosen = (
+        named_layers(layers, options.layers, drawing.source) if options.layers else province_layers(layers)
+    )
+    regions = regions_of(chosen, layers, grid) if chosen else []
+    if len(regions) < 2:
+        raise MarchlandError(f"{drawing.source}: {_why_no_provinces(drawing)}")
+    redrawn = read_markers(drawing, layers, regions, grid) + read_lettering(drawing, layers, regions, grid)
+
+    progress(0.3, "Telling sea from land")
+    waters = read_terrain(visible_parts(regions), Swatch(drawing, grid))
+    seen = visible_parts(regions)
+    typical = typical_width(seen.values())
+    tolerance = fitting_tolerance(list(seen.values()), typical)
+    if options.tolerance is not None:
+        tolerance = min(options.tolerance * grid, typical)
+    set_scenery_aside(seen, tolerance)
+    notes = give_ids(list(seen))
+
+    progress(0.5, "Closing gaps")
+    arcs = lay_out(seen, size, waters, tolerance, typical)
+    arcs, corners = tidy.with_corners(arcs, typical * _SHORTEST_BORDER)
+    kept = [region for region in seen if region.playable and region.id in index_of(arcs).by_outline]
+    provinces = {region.id: _facts(region) for region in sorted(kept, key=lambda region: region.id)}
+    map = Map(size, arcs, provinces, Setup(title=_title(drawing)), grid)
+
+    progress(0.8, "Following the coasts")
+    layouts = {region.id: layout for region in kept if (layout := _layout(map, region)) != Layout()}
+    map, doubts = settle_coasts(replace(map, layouts=layouts), kept, typical)
+    notes += doubts + _corner_notes(map, corners)
+    notes += [
+        Note(f"The shape {region.name or region.pieces[0].node.element.get('id', '')} is hidden by others.")
+        for region in regions
+        if region.playable and region not in kept
+    ]
+    used = ImportOptions(tuple(layer.name for layer in chosen), tolerance / grid)
+    map = replace(map, artwork=(_artwork(drawing, redrawn, size),))
+    return Imported(map, tuple(notes), used, tuple(dict.fromkeys(layer.name for layer in layers)))
+
+
+def _page(drawing: Drawing) -> tuple[int, Point]:
+    longer = max(drawing.size)
+    if not _LEAST_STEPS / MAX_PAGE_STEPS < longer < MAX_PAGE_STEPS or min(drawing.size) < longer / 1000:
+        raise MarchlandError(f"{drawing.source}: a page of %g by %g cannot hold a map" % drawing.size)
+    grid = 10 ** max(0, math.ceil(math.log10(_LEAST_STEPS / longer)))
+    return grid, (round(drawing.size[0] * grid), round(drawing.size[1] * grid))
+
+
+def _why_no_provinces(drawing: Drawing) -> str:
+    lines = sum(len(shape.lines) for shape in drawing.shapes())
+    if lines > 10:
+        found = "loose lines"
+    elif any(node.tag == "image" for node in drawing.root.walk()):
+        found = "a picture made of pixels"
+    else:
+        found = "fewer than two shapes"
+    return f"found {found}; a map needs a closed shape for each province"
+
+
+def _title(drawing: Drawing) -> str:
+    title = " ".join((drawing.root.element.findtext("{*}title") or "").split())
+    meant = title and not words.words(title) <= words.BACKDROP | {"artboard", "untitled", "page"}
+    return title if meant else PurePath(drawing.source).stem
+
+
+def _facts(region: Region) -> Province:
+    centre = bool(region.centre) and region.terrain is not Terrain.IMPASSABLE
+    return Province(region.id, region.name, region.terrain, supply_centre=centre)
+
+
+def _layout(map: Map, region: Region) -> Layout:
+    """The drawing's places, where they are inside the province."""
+    shape = outline(map, region.id)
+    name, unit, centre = (
+        point if point and shapely.contains_xy(shape, *point) else None
+        for point in (region.label, region.units.get(""), region.centre)
+    )
+    return Layout(name, region.label_angle if name else 0, unit, centre)
+
+
+def _corner_notes(map: Map, corners: Sequence[tuple[Ground, Ground, Point]]) -> list[Note]:
+    notes = {}
+    for left, right, point in corners:
+        pair = left.province, right.province
+        if all(pair) and pair[0] != pair[1] and pair[1] not in borders_of(map, pair[0]):
+            first, second = (map.provinces[id].name for id in pair)
+            notes[pair] = Note(f"{first} and {second} barely touch, so they have no border.", pair, point)
+    return list(notes.values())
+
+
+def _artwork(drawing: Drawing, redrawn: Sequence[Node], size: Point) -> Artwork:
+    data = etree.tostring(picture(drawing, {node.element for node in redrawn}), encoding="utf-8")
+    return Artwork(PurePath(drawing.source).name, data, "image/svg+xml", (0, 0, *size))

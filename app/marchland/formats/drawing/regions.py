@@ -1,0 +1,146 @@
+"""The provinces that a drawing's pieces stand for, and what is learned about each on the way to a map."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from statistics import median
+from typing import NamedTuple
+
+import shapely
+from shapely import MultiPolygon
+from shapely.geometry.base import BaseGeometry
+
+from marchland.atlas.model import Point
+from marchland.atlas.shapes import polygons
+from marchland.board import Terrain
+from marchland.formats.drawing import words
+from marchland.formats.drawing.layers import Layer, Piece
+
+_SPECK = 1 / 25
+"""An unnamed shape with less than this part of a typical province's area is a dot or an islet."""
+
+
+class Note(NamedTuple):
+    """A place where the import had to guess."""
+
+    message: str
+    provinces: tuple[str, ...] = ()
+    at: Point | None = None
+
+
+@dataclass(eq=False)
+class Region:
+    """Geometry and points are in grid steps."""
+
+    pieces: list[Piece]
+    shape: BaseGeometry
+    source_id: str = ""
+    name: str = ""
+    id: str = ""
+    abbreviation: str = ""
+    """As it is written on the drawing."""
+    twin: Piece | None = None
+    """The piece that shows it, where its own is there only to be clicked."""
+    shown: BaseGeometry | None = None
+    """The twin's shape."""
+    water: BaseGeometry = field(default_factory=MultiPolygon)
+    """The part of a land province's shape that is water."""
+    coasts: dict[str, BaseGeometry] = field(default_factory=dict)
+    terrain: Terrain = Terrain.LAND
+    playable: bool = True
+    centre: Point | None = None
+    units: dict[str, Point] = field(default_factory=dict)
+    """By coast; "" for the province itself."""
+    label: Point | None = None
+    label_angle: int = 0
+
+    @property
+    def keys(self) -> set[str]:
+        return {words.key(self.source_id), words.key(self.name)} - {""}
+
+
+def typical_width(shapes: Iterable[BaseGeometry]) -> float:
+    """The side of a square as large as the median province: the measure of every tolerance."""
+    return math.sqrt(median(shape.area for shape in shapes))
+
+
+def by_key(regions: Iterable[Region]) -> dict[str, Region]:
+    return {key: region for region in regions for key in region.keys}
+
+
+def regions_of(chosen: Sequence[Layer], layers: Sequence[Layer], grid: int) -> list[Region]:
+    """The regions of the chosen layers, in painting order."""
+    root = chosen[0].node.drawing.root
+    page = shapely.box(0, 0, *root.drawing.size)
+    order = {node: number for number, node in enumerate(root.walk())}
+
+    def placed(piece: Piece) -> BaseGeometry:
+        on_page = piece.area if page.contains(piece.area) else piece.area.intersection(page)
+        return shapely.transform(MultiPolygon(polygons(on_page)), lambda points: points * grid)
+
+    pieces = sorted((piece for layer in chosen for piece in layer.ground), key=lambda p: order[p.node])
+    shapes = {piece: shape for piece in pieces if (shape := placed(piece)).area > 4}
+    regions = _grouped({piece: shape for piece, shape in shapes.items() if not _is_marking(piece, shapes)})
+    known = by_key(regions)
+    for layer in layers:
+        if layer not in chosen and any(layer.repeats(one) and one.is_for_clicks for one in chosen):
+            for piece in layer.ground:
+                if region := known.get(words.key(piece.name)):
+                    region.twin, region.shown = piece, placed(piece)
+                elif piece.name and is_closed_ground(piece) and (shape := placed(piece)).area:
+                    regions.append(Region([piece], shape, *_id_and_name(piece), twin=piece))
+    return _with_waters_joined(regions)
+
+
+def classes(piece: Piece) -> frozenset[str]:
+    nodes = [*piece.node.lineage(), piece.shapes[0]]
+    return words.words(" ".join(node.element.get("class", "") for node in nodes))
+
+
+def is_closed_ground(piece: Piece) -> bool:
+    fill = words.words(piece.shapes[0].style.get("fill", ""))
+    return bool((classes(piece) | piece.layer.words | fill) & words.IMPASSABLE)
+
+
+def _is_marking(piece: Piece, shapes: dict[Piece, BaseGeometry]) -> bool:
+    """Whether a piece is a dot, a letter or an ornament that shares the provinces' layer."""
+    said = words.words(piece.name)
+    if said and (said <= words.ORNAMENT | words.LETTERING or "supply" in said):
+        return True
+    areas = sorted((shape.area for shape in shapes.values()), reverse=True)
+    # However many dots there are, the provinces are the few that make up most of the area.
+    large = [area for area in areas if area > sum(areas) / len(areas) / 10]
+    speck = shapes[piece].area < median(large) * _SPECK
+    return speck and (not piece.name or bool(said & words.CENTRES and not words.split_coast(piece.name)[1]))
+
+
+def _id_and_name(piece: Piece) -> tuple[str, str]:
+    id, label = (words.split_coast(given(piece.node))[0] for given in (words.given_id, words.given_label))
+    return id, "" if words.key(label) == words.key(id) and label.islower() else label
+
+
+def _grouped(shapes: dict[Piece, BaseGeometry]) -> list[Region]:
+    """One region for each name. A shape for a coast marks that coast, and is ground if nothing else is."""
+    named: dict[str | Piece, list[Piece]] = {}
+    for piece in shapes:
+        named.setdefault(words.key(words.split_coast(piece.name)[0]) or piece, []).append(piece)
+    regions = []
+    for pieces in named.values():
+        coasts = {coast: shapes[piece] for piece in pieces if (coast := words.split_coast(piece.name)[1])}
+        whole = [piece for piece in pieces if not words.split_coast(piece.name)[1]] or pieces
+        shape = shapely.union_all([shapes[piece] for piece in whole])
+        regions.append(Region(whole, shape, *_id_and_name(whole[0]), coasts=coasts))
+    return regions
+
+
+def _with_waters_joined(regions: list[Region]) -> list[Region]:
+    """A shape called `Denmark water` is the water that Denmark takes in."""
+    known, kept = by_key(regions), []
+    for region in regions:
+        names = (key.removesuffix("water") for key in region.keys if key.endswith("water"))
+        if owner := next((known[name] for name in sorted(names) if name in known), None):
+            owner.water = owner.water.union(region.shape.difference(owner.shape))
+            owner.shape = owner.shape.union(region.shape)
+        else:
+            kept.append(region)
+    return kept

@@ -1,0 +1,132 @@
+"""Making traced arcs fit to edit: no crumbs, no borders that are really corners, and few points."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+import shapely
+
+from marchland.atlas.index import Arcs, in_order
+from marchland.atlas.model import OFF_PAGE, Arc, Ground, Point
+from marchland.atlas.shapes import line_of, on_grid
+from marchland.atlas.topology import Subdivision, joined
+
+
+class Faces:
+    """The faces of a set of arcs. Change `grounds`, then ask for the `arcs`."""
+
+    def __init__(self, arcs: Arcs) -> None:
+        self._arcs = in_order(arcs)
+        self.cut = Subdivision([line_of(arc) for arc in self._arcs])
+        self.grounds = [OFF_PAGE] * len(self.cut.faces)
+        self.neighbours: list[dict[int, float]] = [defaultdict(float) for _ in self.grounds]
+        for arc, (left, right) in zip(self._arcs, self.cut.sides, strict=True):
+            for face, other, ground in ((left, right, arc.left), (right, left, arc.right)):
+                if ground != OFF_PAGE:
+                    self.grounds[face] = ground
+                    if OFF_PAGE not in (arc.left, arc.right):
+                        self.neighbours[face][other] += arc.length
+
+    def arcs(self) -> Arcs:
+        labels = self.cut.labels(self.grounds)
+        return joined(Arc.between(arc.points, *sides) for arc, sides in zip(self._arcs, labels, strict=True))
+
+
+def without_crumbs(arcs: Arcs, least_width: float) -> Arcs:
+    """Tiny and hair-thin faces go to a neighbour, but a province keeps its largest."""
+    faces = Faces(arcs)
+    areas = shapely.area(faces.cut.faces)
+    largest = {faces.grounds[face].province: face for face in np.argsort(areas).tolist()}
+    small = {*np.flatnonzero(areas < (3 * least_width) ** 2).tolist(), *faces.cut.thin_faces(least_width)}
+    faces.cut.absorb(faces.grounds, sorted(small - {face for id, face in largest.items() if id}))
+    return faces.arcs()
+
+
+def simplified(arcs: Arcs, tolerance: float) -> Arcs:
+    ordered = in_order(arcs)
+    lines = shapely.multilinestrings([line_of(arc) for arc in ordered])
+    plainer = shapely.get_parts(shapely.simplify(lines, tolerance, preserve_topology=True))
+    return frozenset(
+        arc if OFF_PAGE in (arc.left, arc.right) and not _is_straight(line) else _redrawn(arc, line)
+        for arc, line in zip(ordered, plainer, strict=True)
+    )
+
+
+def _is_straight(line: shapely.LineString) -> bool:
+    """Whether a line still follows the page's edges."""
+    return bool((np.diff(shapely.get_coordinates(line), axis=0) == 0).any(axis=1).all())
+
+
+def _redrawn(arc: Arc, line: shapely.LineString) -> Arc:
+    return Arc.between(shapely.get_coordinates(line), arc.left, arc.right)
+
+
+def with_corners(arcs: Arcs, shortest: float) -> tuple[Arcs, list[tuple[Ground, Ground, Point]]]:
+    """Shrink each border shorter than `shortest` to a point. Returns the arcs and what was shrunk."""
+    meeting: dict[Point, set[Arc]] = defaultdict(set)
+    for arc in arcs:
+        for end in arc.ends:
+            meeting[end].add(arc)
+    current, shrunk, stuck = set(arcs), [], set()
+    while short := [arc for arc in current - stuck if arc.length < shortest and _can_shrink(arc)]:
+        arc = min(short, key=lambda arc: (arc.length, arc.packed))
+        around = (meeting[arc.ends[0]] | meeting[arc.ends[1]]) - {arc}
+        others = current - around - {arc}
+        ways = ((point, _drawn_to(point, arc, around, shortest)) for point in _meeting_points(arc, meeting))
+        point, moved = next(((p, new) for p, new in ways if _fit(new, others)), (None, []))
+        if point is None:
+            stuck.add(arc)
+            continue
+        for old in (arc, *around):
+            for end in old.ends:
+                meeting[end].discard(old)
+        for new in moved:
+            for end in new.ends:
+                meeting[end].add(new)
+        current = others | set(moved)
+        shrunk.append((arc.left, arc.right, point))
+    return joined(current), shrunk
+
+
+def _can_shrink(arc: Arc) -> bool:
+    return arc.ends[0] != arc.ends[1] and OFF_PAGE not in (arc.left, arc.right)
+
+
+def _meeting_points(arc: Arc, meeting: dict[Point, set[Arc]]) -> list[Point]:
+    on_edge = [end for end in arc.ends if any(OFF_PAGE in (a.left, a.right) for a in meeting[end])]
+    if on_edge:
+        return on_edge if len(on_edge) == 1 else []
+    return [on_grid(np.mean(arc.ends, axis=0)), *arc.ends]
+
+
+def _drawn_to(point: Point, gone: Arc, around: Iterable[Arc], reach: float) -> list[Arc]:
+    """The arcs that met the ends of `gone`, ending at `point` instead."""
+    moved = []
+    for arc in around:
+        line = [(x, y) for x, y in arc.points.tolist()]
+        for _ in arc.ends:
+            if line[0] in gone.ends and line[0] != point:
+                while len(line) > 2 and np.hypot(*np.subtract(line[1], point)) < reach / 2:
+                    del line[1]
+                line[0] = point
+            line.reverse()
+        moved.append(Arc.between(line, arc.left, arc.right))
+    return moved
+
+
+def _fit(new: list[Arc], others: set[Arc]) -> bool:
+    """Whether arcs meet each other and the rest at their ends alone."""
+    lines = [line_of(arc) for arc in new]
+    if any(line.length == 0 or (line.is_closed and len(line.coords) < 4) for line in lines):
+        return False
+    x0, y0, x1, y1 = shapely.total_bounds(lines)
+    near = [arc for arc in others if (b := arc.bounds)[0] <= x1 and b[2] >= x0 and b[1] <= y1 and b[3] >= y0]
+    # A ring has no ends as far as `is_simple` knows, so each is cut in two.
+    halves = [half for arc in (*new, *near) for half in _halves(arc)]
+    return bool(shapely.MultiLineString(halves).is_simple)
+
+
+def _halves(arc: Arc) -> list[shapely.LineString]:
+    if arc.ends[0] != arc.ends[1]:
+        return [line_of(arc)]
+    return [shapely.LineString(arc.points[:2]), shapely.LineString(arc.points[1:])]

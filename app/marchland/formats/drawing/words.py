@@ -1,0 +1,79 @@
+"""What the ids, labels and classes in a drawing say."""
+
+import re
+
+from marchland.formats.svgshapes import Node
+
+_INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
+_LABELS = (f"{_INKSCAPE}label", "data-name", "{http://www.serif.com/}id", "aria-label", "name")
+_MADE_UP = re.compile(
+    r"(path|rect(angle)?|polygon|polyline|line|circle|ellipse|oval|star|g|use|svg|text|tspan|image|shape|layer"
+    r"|group|vector|fill|xmlid|svgid|(combined|compound)[ _-](shape|path)|ebene|calque|capa|livello)"
+    r"(?<!^g$)([ _-]|\d|copy)*",
+    re.IGNORECASE,
+)
+_COMPASS = r"(?:[ns][ew]|[nsew])c"
+_COAST = re.compile(
+    rf"(.+?)(?:/(\w+)|[ _-]*[ _(-]({_COMPASS})\)?|[ _-]*\((north|south|east|west) coast\))", re.IGNORECASE
+)
+
+WATER = frozenset({"water", "waters", "sea", "seas", "seapoly", "ocean", "oceans", "lake", "lakes"})
+LAND = frozenset({"land", "lands", "coast", "coastal", "inland", "nopower", "island", "islands"})
+IMPASSABLE = frozenset(
+    {"impassable", "impassables", "impassible", "unpassable", "unplayable", "inaccessible", "scenery", "shut"}
+)
+PROVINCES = frozenset({"province", "provinces", "region", "regions", "territories", "spaces", "countries"})
+LETTERING = frozenset({"name", "names", "label", "labels", "title", "titles", "text"})
+UNITS = frozenset({"unit", "units", "army", "armies", "fleet", "fleets"})
+CENTRES = frozenset({"sc", "scs", "center", "centers", "centre", "centres", "supply", "dots"})
+BACKDROP = frozenset({"background", "bg", "backdrop", "frame", "paper", "noise"})
+ORNAMENT = frozenset({"legend", "key", "logo", "compass", "banner", "banners", "cartouche", "decoration"})
+SEA_NAMES = frozenset(
+    {"sea", "ocean", "gulf", "bay", "channel", "strait", "straits", "bight", "sound", "atlantic", "pacific"}
+    | {"mediterranean", "mare", "mer", "mar", "meer", "golfe", "golfo", "oceano", "ozean"}
+)
+
+
+def words(text: str) -> frozenset[str]:
+    """The lower-case words of `Supply centres`, `supply-centres` or `SupplyCentres`."""
+    return frozenset(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()))
+
+
+def key(text: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return re.sub(r"[\W_]+", "", text).casefold()
+
+
+def given_id(node: Node) -> str:
+    """The id, if a person chose it, without what Illustrator and jDip add."""
+    id = re.sub(r"_x([0-9A-Fa-f]{2,4})_", lambda code: chr(int(code[1], 16)), node.element.get("id", ""))
+    return _chosen(re.sub(r"_\d+_$", "", id).lstrip("_"))
+
+
+def given_label(node: Node) -> str:
+    labels = (*map(node.element.get, _LABELS), node.element.findtext("{*}title"))
+    return next((label for text in labels if text and (label := _chosen(text.lstrip("#")))), "")
+
+
+def name_of(node: Node) -> str:
+    return given_id(node) or given_label(node)
+
+
+def node_words(node: Node) -> frozenset[str]:
+    return words(f"{given_id(node)} {given_label(node)}")
+
+
+def is_layer(node: Node) -> bool:
+    return node.element.get(f"{_INKSCAPE}groupmode") == "layer"
+
+
+def split_coast(name: str) -> tuple[str, str]:
+    """`spa/nc`, `spa-nc` and `Spain (north coast)` as the province and `NC`."""
+    if not (match := _COAST.fullmatch(name)):
+        return name, ""
+    return match[1], (match[2] or match[3] or f"{match[4][0]}c").upper()
+
+
+def _chosen(text: str) -> str:
+    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return "" if _MADE_UP.fullmatch(text) or not key(text) else text
