@@ -1,12 +1,90 @@
-"""Which parts of the still picture differ between two drawings."""
+"""Which parts of the picture differ between two drawings."""
 
-from PySide6.QtCore import QRectF
+from collections.abc import Iterator, Mapping
+from functools import reduce
 
+from PySide6.QtCore import QPointF, QRectF
+
+from marchland.atlas.borders import borders_of
+from marchland.atlas.index import Arcs
+from marchland.atlas.model import Map
+from marchland.atlas.shapes import outline_arcs
+from marchland.board import province_of
 from marchland.render.drawing import Drawing
+from marchland.render.ground import REACH, bounds_around
+from marchland.render.ink import padded
+from marchland.render.placing import Placer
+
+_MOST_PROVINCES = 200
+"""Beyond this many it is quicker to draw what is in view again than to work out what moved."""
 
 
 def changed_region(old: Drawing, new: Drawing) -> list[QRectF] | None:
-    """Rectangles outside which `paint_still` gives the same for both; None where all of it may differ."""
-    same = old.map is new.map and old.artwork == new.artwork
-    a, b = old.scene, new.scene
-    return [] if same and (a.owners, a.names, a.faded) == (b.owners, b.names, b.faded) else None
+    """Rectangles outside which `paint_still` gives the same for both; None where all of it may differ.
+
+    They also cover the old and new places of any unit's spot that moved.
+    """
+    a, b = old.map, new.map
+    if old.style is not new.style or (a.size, a.wraps, old.artwork) != (b.size, b.wraps, new.artwork):
+        return None
+    arcs = a.arcs ^ b.arcs if a.arcs is not b.arcs else frozenset()
+    facts = _differing(a.provinces, b.provinces)
+    recoloured = _differing(old.scene.owners, new.scene.owners) | (old.scene.faded ^ new.scene.faded)
+    recoloured |= {id for id in facts if _terrain(a, id) != _terrain(b, id)}
+    restated = facts | recoloured
+    touched = {side.province for arc in arcs for side in (arc.left, arc.right)} | facts | _crossed(a, b)
+    touched |= _differing(a.layouts, b.layouts) | _differing(old.scene.names, new.scene.names)
+    if len(touched | restated) > _MOST_PROVINCES:
+        return None
+
+    # Ground that changed hands is ringed by the arcs that changed.
+    around = [arcs, *(outline_arcs(map, id) for id in sorted(recoloured) for map in (a, b))]
+    boxes = [padded(_box(ring), REACH * new.unit) for ring in dict.fromkeys(around) if ring]
+    stamps = [{(stamp.figure, stamp.at): stamp for stamp in side.exceptions} for side in (old, new)]
+    boxes += [(stamps[0] | stamps[1])[key].bounds for key in stamps[0].keys() ^ stamps[1].keys()]
+    boxes += _moved(old, new, touched, restated)
+    if a.wraps:
+        shifted = (box.translated(x, 0) for box in boxes for x in (-a.size[0], a.size[0]))
+        boxes += [box for box in shifted if box.intersects(new.page)]
+    return boxes
+
+
+def _differing(old: Mapping[str, object], new: Mapping[str, object]) -> set[str]:
+    if old is new:
+        return set()
+    changed = {id for id, value in new.items() if (was := old.get(id)) is not value and was != value}
+    return changed | (old.keys() - new.keys())
+
+
+def _terrain(map: Map, id: str) -> object:
+    return map.provinces[id].terrain if id in map.provinces else None
+
+
+def _crossed(a: Map, b: Map) -> set[str]:
+    """The provinces whose canals, straits or arrows differ."""
+    return {
+        *(canal.province for canal in {*a.canals} ^ {*b.canals}),
+        *(id for strait in {*a.straits} ^ {*b.straits} for id in (strait.first, strait.second)),
+        *(province_of(end) for arrow in {*a.arrows} ^ {*b.arrows} for end in (arrow.start, arrow.end)),
+    }
+
+
+def _box(arcs: Arcs) -> QRectF:
+    x0, y0, x1, y1 = bounds_around(arcs)
+    return QRectF(QPointF(x0, y0), QPointF(x1, y1))
+
+
+def _moved(old: Drawing, new: Drawing, touched: set[str], restated: set[str]) -> Iterator[QRectF]:
+    """An edit may change its neighbours' coasts, whose fleets may in turn push other names aside."""
+
+    def with_neighbours(ids: set[str]) -> set[str]:
+        return ids.union(*(borders_of(side.map, id) for side in (old, new) for id in ids if side.has(id)))
+
+    near = with_neighbours(touched)
+    for round in (Placer.fixtures, Placer.draft):
+        kept = (id for id in near if old.has(id) and new.has(id))
+        near |= with_neighbours({id for id in kept if round(old.placer, id) != round(new.placer, id)})
+    for id in sorted(near | restated):
+        spots = [side.spots(id) for side in (old, new) if side.has(id)]
+        if id in restated or len(spots) < 2 or spots[0] != spots[1]:
+            yield from (reduce(QRectF.united, found.boxes(new.unit)) for found in spots)

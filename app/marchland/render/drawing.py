@@ -1,24 +1,32 @@
 """A map and a scene, ready to be painted. All coordinates are the map's grid steps."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, lru_cache
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath
 
-from marchland.atlas.model import Artwork, Map
+from marchland.atlas.index import CACHED_PARTS, Arcs
+from marchland.atlas.model import Artwork, Layout, Map
 from marchland.atlas.shapes import Place, outline_arcs
 from marchland.board import Terrain, coast_of, province_of
 from marchland.game.view import Piece, Scene
 from marchland.render import ground
 from marchland.render.artwork import layers_shown
-from marchland.render.ink import Item, Picture, Stamp, padded
+from marchland.render.exceptions import exceptions
+from marchland.render.ink import Item, Picture, Stamp, mixed, padded, translucent
+from marchland.render.live import Live
 from marchland.render.painting import blank_image, paint, scale_of
-from marchland.render.placing import Spots, spots_of
+from marchland.render.placing import Placer, Spots
 from marchland.render.style import style_of
-from marchland.render.symbols import centre_figure, unit_figure
+from marchland.render.symbols import centre_figure
 
-_ARTWORK_STRENGTH = 0.55
+_ARTWORK_STRENGTH = 0.5
+_OVERHANG = 3.5
+"""How many units' widths beyond its province anything that is placed automatically may reach."""
+_SMALLEST_NAMED_UNIT = 7
+"""In pixels. Below it names would be only smudges."""
 
 
 def opening_scene(map: Map) -> Scene:
@@ -47,7 +55,6 @@ class Drawing:
         self.map, self.scene, self.style = map, scene or Scene(), style_of(map)
         self.page = QRectF(0, 0, *map.size)
         self.artwork = [(a, images[a]) for a in layers_shown(map, references) if images and a in images]
-        self._spots: dict[str, Spots] = {}
 
     @property
     def unit(self) -> float:
@@ -56,7 +63,10 @@ class Drawing:
 
     def paint_still(self, painter: QPainter, rect: QRectF) -> None:
         """Ground, borders, exceptions, names and centres, where they meet `rect`. Tiles join with no seam."""
+        painter.save()
+        painter.setClipRect(self.page, Qt.ClipOperation.IntersectClip)
         paint(painter, self.still(rect, scale_of(painter)), screen=True)
+        painter.restore()
 
     def paint_live(
         self, painter: QPainter, rect: QRectF, progress: float = 0, moved: Mapping[str, Place] | None = None
@@ -69,7 +79,7 @@ class Drawing:
         painter.save()
         if self.map.wraps:
             painter.setClipRect(self.page, Qt.ClipOperation.IntersectClip)
-        paint(painter, self.live(rect, progress, moved or {}), screen=True)
+        paint(painter, self.live(rect, progress, moved), screen=True)
         painter.restore()
 
     def image(self, width: int) -> QImage:
@@ -84,13 +94,11 @@ class Drawing:
 
     def spots(self, province: str) -> Spots:
         """Where a province's unit, centre, name and coasts' fleets are."""
-        if province not in self._spots:
-            self._spots[province] = spots_of(self.map, province, self.unit, self.scene.names.get(province))
-        return self._spots[province]
+        return self.placer.spots(province)
 
     def unit_spot(self, location: str, dislodged: bool = False) -> Place:
         """Where a unit stands at `PAR` or `STP/SC`."""
-        spots = self.spots(province_of(location))
+        spots = self.placer.draft(province_of(location))
         return spots.aside if dislodged else spots.fleets.get(coast_of(location), spots.unit)
 
     def province_path(self, province: str) -> QPainterPath:
@@ -102,25 +110,91 @@ class Drawing:
         return province in self.map.provinces and bool(outline_arcs(self.map, province))
 
     def still(self, rect: QRectF, scale: float) -> Iterator[Item]:
+        """What `paint_still` paints at `scale` pixels to a grid step."""
         pictures = [
             Picture(image, QRectF(*layer.box), layer.opacity * (1 if layer.reference else _ARTWORK_STRENGTH))
             for layer, image in self.artwork
         ]
-        yield from self._terrains.items(rect, scale, pictures)
-        for id in sorted(ground.provinces_within(self.map, padded(rect, 2 * self.unit))):
-            spots, palette = self.spots(id), self.style.palette
-            at_sea = self.map.provinces[id].terrain is Terrain.SEA
-            yield from spots.name.inks(palette.sea_name if at_sea else palette.land_name)
-            if spots.centre:
-                yield Stamp(centre_figure(None, None, self.style), spots.centre)
+        reach = padded(rect, 2 / scale)
+        yield from self._terrains.items(reach, scale, pictures)
+        yield from (stamp for stamp in self.exceptions if stamp.bounds.intersects(reach))
+        named = scale * self.unit >= _SMALLEST_NAMED_UNIT
+        for id in self._provinces_near(reach):
+            yield from (item for item in self._captions(id, named) if item.bounds.intersects(reach))
         yield from ground.frame(self.map, self.style)
 
-    def live(self, rect: QRectF, progress: float, moved: Mapping[str, Place]) -> Iterator[Item]:
-        for piece in self.scene.pieces:
-            if self.has(piece.at):
-                figure = unit_figure(piece.symbol, self.style.livery(piece.power), self.style)
-                yield Stamp(figure, moved.get(piece.at) or self.unit_spot(piece.at, piece.dislodged))
+    def live(
+        self, rect: QRectF, progress: float = 0, moved: Mapping[str, Place] | None = None
+    ) -> Iterator[Stamp]:
+        """What `paint_live` paints."""
+        return self._live.stamps(rect, self._provinces_near(rect), progress, moved or {})
+
+    @cached_property
+    def exceptions(self) -> list[Stamp]:
+        return exceptions(self.map, self.style)
+
+    @cached_property
+    def placer(self) -> Placer:
+        return Placer(self.map, self.unit, self.scene.names)
+
+    def _captions(self, id: str, named: bool) -> Iterator[Item]:
+        province, style, palette = self.map.provinces[id], self.style, self.style.palette
+        faded = id in self.scene.faded
+        if named:
+            spots, at_sea = self.spots(id), province.terrain is Terrain.SEA
+            colour, under = (palette.sea_name, palette.sea) if at_sea else (palette.land_name, palette.land)
+            quiet = faded or province.terrain is Terrain.IMPASSABLE
+            busy = (
+                self.artwork
+                or spots.astray
+                or style.theme.monochrome
+                or province.terrain is Terrain.IMPASSABLE
+            )
+            if (owner := self.scene.owners.get(id)) and not (at_sea or faded):
+                under = ground.tint_of(style.livery(owner), style)
+            halo = translucent(under, 0.8) if busy else ""
+            yield from spots.name.inks(mixed(colour, under, 0.35) if quiet else colour, halo)
+            for tag in spots.tags:
+                yield from tag.inks(palette.sea_name, halo)
+        if province.supply_centre and (centre := self.placer.draft(id).centre):
+            owner = self.scene.owners.get(id)
+            figure = centre_figure(style.livery(owner) if owner else None, bool(province.home), style)
+            yield Stamp(figure, centre, 0.45 if faded else 1)
+
+    def _provinces_near(self, rect: QRectF) -> list[str]:
+        """Those that may have a name, a centre or a unit in a rectangle."""
+        shifts = (0, -self.page.width(), self.page.width()) if self.map.wraps else (0,)
+        near = padded(rect, _OVERHANG * self.unit)
+        found = {id for x in shifts for id in ground.provinces_within(self.map, near.translated(x, 0))}
+        return sorted(found.union(id for id, box in self._strays if box.intersects(near)))
+
+    @cached_property
+    def _strays(self) -> list[tuple[str, QRectF]]:
+        """The author may put a province's parts anywhere, however far from it."""
+        strays = []
+        for id, layout in self.map.layouts.items():
+            if (arcs := outline_arcs(self.map, id)) and id in self.map.provinces:
+                letters = len(self.scene.names.get(id) or self.map.provinces[id].name)
+                strays += [(id, box) for box in _stray_boxes(layout, arcs, letters * self.unit * 0.4)]
+        return strays
 
     @cached_property
     def _terrains(self) -> ground.Terrains:
         return ground.Terrains(self.map, self.style, self.scene.owners, self.scene.faded)
+
+    @cached_property
+    def _live(self) -> Live:
+        scene = replace(
+            self.scene,
+            pieces=tuple(piece for piece in self.scene.pieces if self.has(piece.at)),
+            marks=tuple(mark for mark in self.scene.marks if mark.path and all(map(self.has, mark.path))),
+        )
+        return Live(self.map, scene, self.style, self.unit_spot)
+
+
+@lru_cache(maxsize=CACHED_PARTS)
+def _stray_boxes(layout: Layout, outline: Arcs, name_reach: float) -> list[QRectF]:
+    x0, y0, x1, y1 = ground.bounds_around(outline)
+    points = [layout.unit, layout.centre, *(point for _, point in layout.coast_units)]
+    boxes = [QRectF(x, y, 1, 1) for x, y in filter(None, points) if not (x0 <= x <= x1 and y0 <= y <= y1)]
+    return [*boxes, padded(QRectF(*layout.name, 1, 1), name_reach)] if layout.name else boxes

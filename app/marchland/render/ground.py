@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainterPath, QTransform
 
+from marchland.atlas.borders import seam
 from marchland.atlas.index import CACHED_PARTS, Arcs, in_order, index_of
 from marchland.atlas.model import OFF_PAGE, Arc, Cover, Ground, Map
 from marchland.atlas.shapes import arcs_within, enclosed, line_of
@@ -56,17 +57,19 @@ class Terrains:
         style, page = self._style, QRectF(0, 0, *self._map.size)
         arcs = arcs_within(self._map, corners(padded(rect, REACH * style.unit)))
         arcs = [arc for arc in arcs if OFF_PAGE not in (arc.left, arc.right)]
+        if self._map.wraps:
+            arcs += _seam(self._map.arcs, self._map.size[0])
         shores = [arc for arc in arcs if self._is_wet(arc.left) != self._is_wet(arc.right)]
         grounds = _grounds_within(self._map.arcs, rect)
         finest = _VISIBLE_PIXELS / (scale * style.unit)
 
-        yield Ink(rectangle(padded(rect, 2 / scale) & page), fill=style.palette.sea)
+        yield Ink(rectangle(rect & page), fill=style.palette.sea)
         yield from self._shallows(shores, finest)
         for ground in grounds:
             yield from self._land(ground)
         yield from artwork
         for ground in grounds:
-            yield from self._tint(ground, finest)
+            yield from self._ownership(ground, finest, bool(artwork))
         yield from self._lines(arcs, shores)
 
     def _path(self, ground: Ground) -> QPainterPath:
@@ -94,6 +97,9 @@ class Terrains:
             if not self._is_wet(ground):
                 yield Ink(self._path(ground), fill=palette.impassable)
             yield self._hatching(ground, 45, _HATCH, translucent(palette.border, 0.4))
+        elif owner := self._wearer(ground):
+            tint = tint_of(self._style.livery(owner), self._style)
+            yield Ink(self._path(ground), fill=translucent(tint, 0.5) if self._is_wet(ground) else tint)
         elif not self._is_wet(ground):
             in_play = terrain not in (None, Terrain.SEA)
             yield Ink(self._path(ground), fill=palette.land if in_play else palette.scenery)
@@ -108,15 +114,14 @@ class Terrains:
         at_sea = self._terrain(ground) is Terrain.SEA
         return self._owners.get(ground.province) if self._is_wet(ground) == at_sea else None
 
-    def _tint(self, ground: Ground, finest: float) -> Iterator[Ink]:
+    def _ownership(self, ground: Ground, finest: float, over_artwork: bool) -> Iterator[Ink]:
         style, owner = self._style, self._wearer(ground)
         if owner:
             livery = style.livery(owner)
             if style.theme.monochrome:
                 yield from self._pattern(ground, livery)
-            else:
-                strength = style.theme.tint * (0.5 if self._is_wet(ground) else 1)
-                yield Ink(self._path(ground), fill=tint_of(livery.colour, strength))
+            elif over_artwork:
+                yield Ink(self._path(ground), fill=translucent(tint_of(livery, style), 0.55))
             if finest < _RIBBONS[0][0]:
                 yield from self._ribbons(ground, owner, livery)
         if ground.province in self._faded:
@@ -162,9 +167,16 @@ class Terrains:
         return self._terrain(ground) not in (None, Terrain.SEA)
 
 
-def tint_of(colour: str, strength: float) -> str:
-    """A dark colour is laid on more thinly and a pale one more thickly, so that both show and names read."""
-    return translucent(colour, min(0.9, strength * (0.75 + 1.7 * brightness(colour) ** 3)))
+def tint_of(livery: Livery, style: Style) -> str:
+    """A colour near the land's own brightness is laid on thickly and one far from it thinly, so names read.
+
+    It is mixed with nearly grey land, as parchment would turn blue to green and navy to grey.
+    """
+    land = style.palette.land
+    level = round(255 * min(1, brightness(land) * 1.05))
+    likeness = 1 - abs(brightness(livery.colour) - brightness(land))
+    strength = min(0.9, style.theme.tint * (0.95 + 0.8 * likeness**4))
+    return mixed(mixed(land, f"#{f'{level:02x}' * 3}", 0.7), livery.colour, strength)
 
 
 def ribbon_of(colour: str) -> str:
@@ -201,6 +213,16 @@ def frame(map: Map, style: Style) -> list[Ink]:
         return Ink(path, fill=colour)
 
     return [rule(0, 0.2, palette.paper), rule(0, 0.09, palette.ink), rule(0.17, 0.035, palette.ink)]
+
+
+@lru_cache(maxsize=4)
+def _seam(arcs: Arcs, width: int) -> list[Arc]:
+    """The edges of a wrapping page are no border, except where different grounds face each other."""
+    return [
+        Arc.between(arc.points + np.array([x, 0]), arc.left, arc.right)
+        for arc in seam(arcs, width)
+        for x in (0, width)
+    ]
 
 
 @lru_cache(maxsize=CACHED_PARTS)

@@ -37,7 +37,9 @@ def paint(painter: QPainter, items: Iterable[Item], screen: bool = False) -> Non
         painter.setOpacity(opacity * item.opacity)
         if isinstance(item, Picture):
             painter.drawImage(item.bounds, item.image)
-        elif screen and item.figure.bounds.width() * scale < _LARGEST_SPRITE:
+        elif (
+            screen and max(item.figure.bounds.width(), item.figure.bounds.height()) * scale < _LARGEST_SPRITE
+        ):
             _copy_sprite(painter, item, scale)
         else:
             painter.save()
@@ -87,7 +89,7 @@ def _copy_sprite(painter: QPainter, stamp: Stamp, scale: float) -> None:
     painter.drawImage(device.inverted()[0].mapRect(QRectF(target)), image)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def _sprite(figure: Figure, scale: float) -> tuple[QImage, QRect]:
     bounds = figure.bounds
     box = padded(QRectF(bounds.topLeft() * scale, bounds.size() * scale), 1).toAlignedRect()

@@ -1,12 +1,31 @@
-"""Where each province's unit, centre and name go."""
+"""Where each province's unit, centre and name go: as its Layout says, and otherwise automatically."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
 
-from marchland.atlas.coasts import coasts
-from marchland.atlas.model import Layout, Map
-from marchland.atlas.shapes import Place, pole
-from marchland.render.lettering import Label
+import numpy as np
+import shapely
+from PySide6.QtCore import QPointF, QRectF
+from shapely import MultiPolygon
+
+from marchland.atlas.borders import borders_of
+from marchland.atlas.coasts import Coast, Shores
+from marchland.atlas.index import CACHED_PARTS, Arcs, in_order, index_of
+from marchland.atlas.model import Ground, Layout, Map, Point
+from marchland.atlas.shapes import Place, enclosed, on_grid, outline_arcs
+from marchland.board import Terrain, province_of
+from marchland.render.arranging import CENTRE_REACH, UNIT_REACH, Arranger, clears, place_of, reach
+from marchland.render.ink import padded
+from marchland.render.lettering import Face, Label
+from marchland.render.room import Numbers, Patch, Room, distances
+from marchland.render.wording import Wording
+
+_TAG_SIZE = 0.46
+_ASIDE = np.array([(1.1 * math.cos(a), 0.9 * math.sin(a)) for a in np.radians(np.arange(-45, 315, 45))])
+_NO_LAYOUT = Layout()
 
 
 @dataclass(frozen=True)
@@ -20,14 +39,203 @@ class Spots:
     fleets: Mapping[str, Place]
     """Where a fleet stands on each named coast."""
     tags: tuple[Label, ...] = ()
+    """The names of those coasts."""
+    astray: bool = False
+    """The name may lie over a shore or a border."""
+
+    def boxes(self, unit: float) -> list[QRectF]:
+        """What all of these may cover."""
+        points = [self.unit, self.aside, *self.fleets.values(), *filter(None, [self.centre])]
+        labels = [label.frame.controlPointRect() for label in (self.name, *self.tags)]
+        return [*(Patch(at, (unit, unit)).box for at in points), *(padded(box, unit / 2) for box in labels)]
 
 
-def spots_of(map: Map, id: str, unit: float, shown_name: str | None) -> Spots:
-    (x, y), layout = pole(map, id), map.layouts.get(id, Layout())
+@dataclass(frozen=True, slots=True)
+class _Site:
+    """A province's shape, as the arcs that the caches know it by."""
+
+    id: str
+    outline: Arcs
+    own: Arcs | None
+
+    def shapes(self) -> list[MultiPolygon]:
+        """Its own terrain, then its whole outline where that takes in more."""
+        whole = [] if self.own == self.outline else [enclosed(self.outline, self.id)]
+        return [enclosed(self.own, Ground(self.id)), *whole] if self.own else whole
+
+
+_Berths = tuple[tuple[str, Place, Label], ...]
+"""Each named coast, the place of its fleet, and its tag."""
+
+
+class _Brief(NamedTuple):
+    """All that a province's spots depend on."""
+
+    site: _Site
+    wording: Wording
+    layout: Layout
+    has_centre: bool
+    coasts: tuple[Coast, ...]
+    lines: tuple[tuple[Point, ...], ...]
+    """Canals and arrows, which a name keeps off."""
+    neighbours: tuple[Patch, ...]
+
+
+class Placer:
+    """Places the provinces of one map, each when it is first asked for.
+
+    Things hang over the borders of small provinces, so it goes in three rounds, each of which keeps off
+    what the last one gave the neighbours: `fixtures`, then a `draft` of everything, then the name again.
+    """
+
+    def __init__(self, map: Map, unit: float, names: Mapping[str, str]) -> None:
+        self._map, self._unit, self._names = map, unit, names
+        self._shores, self._by_ground = Shores(map), index_of(map.arcs).by_ground
+        self._lines: dict[str, tuple[tuple[Point, ...], ...]] = {}
+        crossing = [(canal.province, canal.path) for canal in map.canals]
+        crossing += [
+            (province_of(end), arrow.path) for arrow in map.arrows for end in (arrow.start, arrow.end)
+        ]
+        for id, path in crossing:
+            self._lines[id] = (*self._lines.get(id, ()), path)
+        self._fixtures: dict[str, list[Patch]] = {}
+        self._drafts: dict[str, Spots] = {}
+        self._spots: dict[str, Spots] = {}
+
+    def fixtures(self, id: str) -> list[Patch]:
+        """What the author has placed, and the fleets on named coasts."""
+        if id not in self._fixtures:
+            layout, unit = self._map.layouts.get(id, _NO_LAYOUT), self._unit
+            berths = _berths(self._site(id), self._shores.coasts(id), layout, unit)
+            stands = [*filter(None, [layout.unit]), *(fleet for _, fleet, _ in berths)]
+            centre = layout.centre if self._map.provinces[id].supply_centre else None
+            self._fixtures[id] = _patches(stands, centre, unit)
+        return self._fixtures[id]
+
+    def draft(self, id: str) -> Spots:
+        """Final but for the name."""
+        if id not in self._drafts:
+            self._drafts[id] = _spots(self._brief(id))
+        return self._drafts[id]
+
+    def spots(self, id: str) -> Spots:
+        if id not in self._spots:
+            spots, others = self.draft(id), self._tokens_around(id)
+            frame = spots.name.frame
+            if any(frame.intersects(patch.box) for patch in others):
+                brief = self._brief(id)
+                settled = replace(
+                    brief.layout, unit=on_grid(spots.unit), centre=spots.centre and on_grid(spots.centre)
+                )
+                again = _spots(brief._replace(neighbours=(*brief.neighbours, *others)), settled)
+                spots = replace(spots, name=again.name, astray=again.astray)
+            self._spots[id] = spots
+        return self._spots[id]
+
+    def _tokens_around(self, id: str) -> list[Patch]:
+        others = [other for other in borders_of(self._map, id) if self._is_passable(other)]
+        return [
+            p for draft in map(self.draft, others) for p in _patches([draft.unit], draft.centre, self._unit)
+        ]
+
+    def _is_passable(self, id: str) -> bool:
+        return self._map.provinces[id].terrain is not Terrain.IMPASSABLE
+
+    def _brief(self, id: str) -> _Brief:
+        province = self._map.provinces[id]
+        return _Brief(
+            self._site(id),
+            Wording(self._names.get(id, province.name).strip() or id, id, province.terrain, self._unit),
+            self._map.layouts.get(id, _NO_LAYOUT),
+            province.supply_centre,
+            self._shores.coasts(id),
+            self._lines.get(id, ()),
+            tuple(patch for other in borders_of(self._map, id) for patch in self.fixtures(other)),
+        )
+
+    def _site(self, id: str) -> _Site:
+        return _Site(id, outline_arcs(self._map, id), self._by_ground.get(Ground(id)))
+
+
+def _patches(stands: list[Place], centre: Place | None, unit: float) -> list[Patch]:
+    patches = [Patch(stand, reach(UNIT_REACH, unit)) for stand in stands]
+    return [*patches, Patch(centre, reach(CENTRE_REACH, unit))] if centre else patches
+
+
+@lru_cache(maxsize=CACHED_PARTS)
+def _spots(brief: _Brief, settled: Layout | None = None) -> Spots:
+    site, wording, layout, has_centre, coasts, lines, neighbours = brief
+    unit, berths = wording.unit, _berths(site, coasts, layout, wording.unit)
+    layout = settled or layout
+    tags = tuple(tag for _, _, tag in berths)
+    taken = (*map(_patch_of, tags), *_patches([], layout.centre if has_centre else None, unit), *neighbours)
+    # A province holds one unit at a time, so its fleets are in the way of its name but not of its army.
+    fleets = _patches([fleet for _, fleet, _ in berths], None, unit)
+    rooms = [Room(shape, unit, (*taken, *fleets), lines) for shape in site.shapes()]
+    shore = np.concatenate([arc.points for arc in in_order(coasts[0].arcs)]) if len(coasts) == 1 else None
+    found = Arranger(rooms, wording, layout, has_centre, taken, fleets, shore).arrange()
     return Spots(
-        layout.unit or (x, y),
-        (x + unit / 2, y - unit / 2),
-        (layout.centre or (x - unit, y)) if map.provinces[id].supply_centre else None,
-        Label((shown_name or id,), unit / 2, at=layout.name or (x, y + unit * 0.8)),
-        {coast.name: coast.point for coast in coasts(map, id) if coast.name} | dict(layout.coast_units),
+        found.unit,
+        _aside(found.unit, found.name, found.centre, rooms[0], unit),
+        found.centre,
+        found.name,
+        {coast: fleet for coast, fleet, _ in berths},
+        tags,
+        astray=not rooms[0].path.contains(found.name.frame),
     )
+
+
+def _patch_of(label: Label) -> Patch:
+    width, height = label.extent
+    return Patch(label.at, (width / 2 + label.size / 4, height / 2 + label.size / 12))
+
+
+def _aside(stand: Place, name: Label, centre: Place | None, room: Room, unit: float) -> Place:
+    """Beside the unit's place: off the name and the centre, and inside the province, as far as can be."""
+    places, half = stand + _ASIDE * unit, reach(UNIT_REACH, unit)
+    costs = 2.0 * ~clears(name, np.array(name.at), places, half)
+    costs += np.array([not room.path.contains(QPointF(x, y)) for x, y in places.tolist()])
+    if centre:
+        costs += 1.5 * ~Patch(centre, reach(CENTRE_REACH, unit)).clears(places, half)
+    return place_of(places[np.argmin(costs)])
+
+
+@lru_cache(maxsize=CACHED_PARTS)
+def _berths(site: _Site, coasts: tuple[Coast, ...], layout: Layout, unit: float) -> _Berths:
+    """A fleet stands just inside the middle of its coast, with the coast's tag beside it."""
+    if len(coasts) < 2:
+        return ()
+    places, depths = Room(site.shapes()[0], unit).cells
+    points, given = shapely.points(places), dict(layout.coast_units)
+    away = [shapely.distance(points, coast.lines.simplify(unit / 8)) for coast in coasts]
+    taken = [Patch(layout.centre, reach(CENTRE_REACH, unit))] if layout.centre else []
+    if layout.name:
+        taken.append(Patch(layout.name, (unit, unit / 3)))
+
+    def best(costs: Numbers, half: tuple[float, float], footing: float) -> Place:
+        costs = costs + 4 * np.maximum(0, footing - depths)
+        for patch in taken:
+            costs += 20 * unit * ~patch.clears(places, half)
+        return place_of(places[np.argmin(costs)])
+
+    berths = []
+    for coast, offshore in zip(coasts, away, strict=True):
+        costs = (
+            0.4 * distances(places, coast.point)
+            + 2 * offshore
+            - np.minimum(_nearest_other(away, offshore), 2 * unit)
+        )
+        fleet = given.get(coast.name) or best(costs, reach(UNIT_REACH, unit), 0.22 * unit)
+        taken.append(Patch(fleet, reach(UNIT_REACH, unit)))
+        tag = Label((coast.name,), _TAG_SIZE * unit, Face.BOLD)
+        tag = replace(
+            tag, at=best(distances(places, fleet) + 1.5 * offshore, _patch_of(tag).reach, 0.25 * unit)
+        )
+        taken.append(_patch_of(tag))
+        berths.append((coast.name, fleet, tag))
+    return tuple(berths)
+
+
+def _nearest_other(all: list[Numbers], own: Numbers) -> Numbers:
+    nearest: Numbers = np.min([other for other in all if other is not own], axis=0)
+    return nearest

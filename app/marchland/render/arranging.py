@@ -1,0 +1,224 @@
+"""Fitting a name, a unit and a centre into one province, so that none covers another."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF
+
+from marchland.atlas.model import Layout, Points
+from marchland.atlas.shapes import Place
+from marchland.board import Terrain
+from marchland.render.ink import Line
+from marchland.render.lettering import Label
+from marchland.render.room import Numbers, Patch, Room, axes, distances
+from marchland.render.wording import Wording
+
+# In units' widths.
+UNIT_REACH = (0.6, 0.45)
+CENTRE_REACH = (0.25, 0.25)
+_FOOTING = 0.36
+"""How deep inside its province a unit must stand, where the province allows."""
+_TILTS = (-20, 20, -40, 40, -60, 60)
+_STEEPEST = 72
+
+
+@dataclass(frozen=True, slots=True)
+class Arrangement:
+    name: Label
+    unit: Place
+    centre: Place | None
+
+
+def reach(of: tuple[float, float], unit: float) -> tuple[float, float]:
+    return of[0] * unit, of[1] * unit
+
+
+def place_of(point: Line) -> Place:
+    return float(round(point[0])), float(round(point[1]))
+
+
+def clears(name: Label, at: Line, places: Line, half: tuple[float, float]) -> NDArray[np.bool_]:
+    """Whether an upright box at each of `places` stays off a name whose middle is `at`."""
+    turn, (width, height) = axes(name.angle), name.extent
+    # A symbol does not fill its box's corners, so it counts as an ellipse against a tilted name.
+    limits = np.hypot(*(turn * half).T) + np.array([width / 2, height / 2])
+    apart = np.abs((places - at) @ turn.T) >= limits
+    return apart[..., 0] | apart[..., 1]
+
+
+class Arranger:
+    """`rooms` are where the name may go, in order of preference; the unit and centre go in the first.
+
+    Everything keeps off what is `taken`, and all but the unit off the places of the province's `fleets`.
+    The unit stays within sight of the `shore`, as it may be a fleet.
+    """
+
+    def __init__(
+        self,
+        rooms: Sequence[Room],
+        wording: Wording,
+        layout: Layout,
+        has_centre: bool,
+        taken: Sequence[Patch],
+        fleets: Sequence[Patch],
+        shore: Points | None,
+    ) -> None:
+        self._rooms, self._wording, self._layout, self._taken = rooms, wording, layout, taken
+        self._unit, self._fleets = wording.unit, fleets
+        self._places, self._depths = rooms[0].cells
+        self._inland: Numbers = np.zeros(len(self._places))
+        if shore is not None:
+            away = distances(self._places[:, None], shore[:: 1 + len(shore) // 40].astype(np.float64)).min(
+                axis=1
+            )
+            self._inland = np.maximum(0, away - 1.2 * self._unit)
+        self._centre = layout.centre if has_centre else None
+        self._wants_centre = has_centre and layout.centre is None
+        self._has_unit = wording.terrain is not Terrain.IMPASSABLE
+
+    def arrange(self) -> Arrangement:
+        for name, places in self._names():
+            if len(places) and (found := self._around(name, places)):
+                return found
+        return self._squeezed()
+
+    @cached_property
+    def _heart(self) -> Line:
+        """Well inside, and towards the middle or the centre that the author placed."""
+        anchor = self._places.mean(axis=0)
+        if self._centre:
+            anchor = (anchor + self._centre) / 2
+        merit = np.minimum(self._depths, 2.4 * self._unit) - 0.25 * distances(self._places, anchor)
+        heart: Line = self._places[np.argmax(merit - 0.4 * self._inland)]
+        return heart
+
+    @cached_property
+    def _stands(self) -> tuple[Line, Numbers]:
+        """The places where the unit could stand, and the cost of each."""
+        if self._layout.unit or not self._has_unit:
+            return np.array([self._layout.unit or self._heart], dtype=np.float64), np.zeros(1)
+        firm = self._depths >= min(_FOOTING * self._unit, 0.7 * self._depths.max())
+        return self._priced(firm)
+
+    def _priced(self, allowed: NDArray[np.bool_]) -> tuple[Line, Numbers]:
+        for patch in self._taken:
+            allowed = allowed & patch.clears(self._places, reach(UNIT_REACH, self._unit))
+        places, depths = self._places[allowed], self._depths[allowed]
+        costs = 0.3 * distances(places, self._heart) - 3 * np.minimum(depths, 0.7 * self._unit)
+        costs += 0.9 * self._inland[allowed]
+        chosen = _sample(costs, 70)
+        return places[chosen], costs[chosen]
+
+    def _names(self) -> Iterator[tuple[Label, Line]]:
+        """Each form of the name, best first, with the places where it fits."""
+        full = self._wording.full(self._rooms[0].area)
+        if self._layout.name:
+            yield self._as_placed(self._layout.name, full), np.array([self._layout.name], dtype=np.float64)
+            return
+        for forms in (full, self._wording.short()):
+            for room in self._rooms:
+                for name in _tilted(forms, room):
+                    width, height = name.extent
+                    if width * height < room.area:
+                        margin = self._unit * self._margin(name)
+                        yield name, room.fits(width + 2 * margin, height + margin, name.angle)
+
+    def _margin(self, name: Label) -> float:
+        """A name that is spaced out needs air, and one at sea keeps off the shallows and the frame."""
+        return 0.6 if name.tracking else 0.2 if self._wording.terrain is Terrain.SEA else 0.05
+
+    def _as_placed(self, at: Place, forms: list[tuple[float, Label]]) -> Label:
+        """The author's place and angle stand. The form is the best that stays inside, if any does."""
+        names = [replace(name, at=at, angle=self._layout.name_angle) for _, name in forms]
+        path = self._rooms[-1].path
+        free = [name for name in names if not any(name.frame.intersects(p.box) for p in self._taken)] or names
+        if not path.contains(QPointF(*at)):
+            return free[0]
+        return next((name for name in free if path.contains(name.frame)), min(free, key=lambda n: n.extent))
+
+    def _around(self, name: Label, places: Line) -> Arrangement | None:
+        """The best of a name's places for which the unit and the centre find room too."""
+        units, unit_costs = self._stands
+        rise = name.extent[1] / 2 + UNIT_REACH[1] * self._unit if self._has_unit else 0
+        costs = 0.4 * distances(places, self._heart + np.array([0, rise / 2]))
+        # The middle of the room that a name has is where it keeps farthest from the edges.
+        costs += 0.25 * np.minimum(distances(places, places.mean(axis=0)), 1.5 * self._unit)
+        chosen = _sample(costs, 30)
+        places = places[chosen][:, None]
+        pairs = costs[chosen][:, None] + unit_costs + 0.45 * distances(units, places - (0, 1.1 * rise))
+        if self._has_unit and not (self._layout.unit and self._layout.name):
+            pairs[~clears(name, places, units, reach(UNIT_REACH, self._unit))] = np.inf
+        for index in _sample(pairs.ravel(), 4, spread=pairs.ravel() < np.inf):
+            row, column = divmod(int(index), len(units))
+            placed, unit = replace(name, at=place_of(places[row, 0])), place_of(units[column])
+            centre = self._centre_beside(placed, unit) if self._wants_centre else self._centre
+            if centre or not self._wants_centre:
+                return Arrangement(placed, unit, centre)
+        return None
+
+    def _centre_beside(self, name: Label, unit: Place) -> Place | None:
+        half = reach(CENTRE_REACH, self._unit)
+        free = self._depths >= min(0.8 * half[0], 0.6 * self._depths.max())
+        free &= clears(name, np.array(name.at), self._places, half)
+        for patch in (Patch(unit, reach(UNIT_REACH, self._unit)), *self._taken, *self._fleets):
+            free &= patch.clears(self._places, half)
+        if not free.any():
+            return None
+        below = np.add(name.at, (0, name.extent[1] / 2 + half[1]))
+        costs = distances(self._places, below) - 3 * np.minimum(self._depths, 0.45 * self._unit)
+        return place_of(self._places[np.argmin(np.where(free, costs, np.inf))])
+
+    def _squeezed(self) -> Arrangement:
+        """Nothing fits. The unit stays inside, and the rest goes as near as it can without covering it."""
+        unit, layout = self._unit, self._layout
+        stands = next((s for s in (self._stands, self._priced(self._depths >= 0)) if len(s[0])), None)
+        stand = layout.unit or place_of(stands[0][np.argmin(stands[1])] if stands else self._heart)
+        taken = [*self._taken, *self._fleets, *[Patch(stand, reach(UNIT_REACH, unit))] * self._has_unit]
+        centre: Place | None = self._centre
+        if self._wants_centre:
+            centre = self._nearest_free(reach(CENTRE_REACH, unit), taken)
+            taken.append(Patch(centre, reach(CENTRE_REACH, unit)))
+        if layout.name:
+            return Arrangement(next(self._names())[0], stand, centre)
+        name = self._wording.short()[-1][1]
+        width, height = name.extent
+        return Arrangement(
+            replace(name, at=self._nearest_free((width / 2, height / 2), taken)), stand, centre
+        )
+
+    def _nearest_free(self, half: tuple[float, float], taken: Sequence[Patch]) -> Place:
+        """Off all that is taken, where a box has most of the province under it."""
+        steps = np.arange(-20, 21) * self._unit / 8
+        places = self._heart + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+        cells = self._places[:: 1 + len(self._places) // 150]
+        under = (np.abs(places[:, None] - cells) <= half).all(axis=-1).mean(axis=1)
+        costs = distances(places, self._heart) / self._unit - 4 * under / max(under.max(), 1e-9)
+        for patch in taken:
+            costs += 100 * ~patch.clears(places, half)
+        return place_of(places[np.argmin(costs)])
+
+
+def _tilted(forms: list[tuple[float, Label]], room: Room) -> Iterator[Label]:
+    """Level forms first; then along the province's length; then at any other angle."""
+    yield from (name for _, name in forms)
+    slant = round(max(-_STEEPEST, min(_STEEPEST, room.slant)) / 4) * 4
+    angles = {angle: 1 + abs(angle - slant) / 40 for angle in _TILTS} | ({slant: 0.0} if slant else {})
+    tilted = [
+        (cost + penalty + abs(angle) / 25, angle, name)
+        for cost, name in forms
+        for angle, penalty in angles.items()
+        if len(name.lines) < 3 and not name.tracking and len("".join(name.lines)) > 3
+    ]
+    yield from (replace(name, angle=angle) for _, angle, name in sorted(tilted, key=lambda form: form[:2]))
+
+
+def _sample(costs: Numbers, count: int, spread: NDArray[np.bool_] | None = None) -> NDArray[np.intp]:
+    """The indices of the cheapest few, then of as many spread over the rest."""
+    among = np.arange(len(costs)) if spread is None else np.flatnonzero(spread)
+    order = among[np.argsort(costs[among], kind="stable")]
+    rest = order[count:]
+    return np.concatenate([order[:count], rest[:: math.ceil(len(rest) / count) or 1]])

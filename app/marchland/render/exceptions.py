@@ -1,0 +1,141 @@
+"""Canals, straits, barriers and red arrows: every exception to the borders is something to see."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QRectF
+
+from marchland.atlas.borders import borders_of
+from marchland.atlas.model import Arc, Arrow, Barrier, Map, Point
+from marchland.atlas.shapes import line_of
+from marchland.board import province_of
+from marchland.render.curves import Curve, closed, head, smooth
+from marchland.render.ink import Figure, Ink, Line, Stamp, circle, mixed, polylines
+from marchland.render.lettering import Face, Label
+from marchland.render.style import Style
+
+
+def exceptions(map: Map, style: Style) -> list[Stamp]:
+    """One stamp for each. An exception that an edit left alone has the same figure."""
+
+    def shared(first: str, second: str) -> tuple[Arc, ...]:
+        return borders_of(map, province_of(first)).get(province_of(second), ())
+
+    figures = [
+        *(_canal(canal.path, style) for canal in map.canals),
+        *(_strait(shared(strait.first, strait.second), style) for strait in map.straits),
+        *(_barrier(bar, shared(bar.first, bar.second), style) for bar in map.barriers),
+        *(_arrow(arrow, style) for arrow in map.arrows),
+    ]
+    return [stamp for figure in figures if figure.inks for stamp in _copies(figure, map)]
+
+
+def _copies(figure: Figure, map: Map) -> Iterator[Stamp]:
+    for shift in (0, -map.size[0], map.size[0]) if map.wraps else (0,):
+        if figure.bounds.translated(shift, 0).intersects(QRectF(0, 0, *map.size)):
+            yield Stamp(figure, (shift, 0))
+
+
+def _waterway(lines: list[Line], style: Style) -> list[Ink]:
+    """Water between two banks."""
+    path, palette = polylines(lines), style.palette
+    water = mixed(palette.shallows, palette.sea_border, 0.25)
+    return [
+        Ink(path, stroke=palette.shore, width=0.22 * style.unit),
+        Ink(path, stroke=water, width=0.14 * style.unit),
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _canal(path: tuple[Point, ...], style: Style) -> Figure:
+    curve, unit = Curve(smooth(path)), style.unit
+    locks = (
+        Ink(circle(tuple(end), 0.12 * unit), style.palette.paper, style.palette.shore, 0.05 * unit)
+        for end in curve.points[[0, -1]]
+    )
+    return Figure((*_waterway([curve.points], style), *locks))
+
+
+def _runs(arcs: tuple[Arc, ...], unit: float) -> list[Curve]:
+    merged = shapely.line_merge(shapely.MultiLineString([line_of(arc) for arc in arcs]))
+    return [Curve(shapely.get_coordinates(run)) for run in shapely.get_parts(merged.simplify(unit / 30))]
+
+
+@lru_cache(maxsize=1024)
+def _strait(arcs: tuple[Arc, ...], style: Style) -> Figure:
+    """A waterway along the border, with a bridge to show that armies still cross."""
+    if not arcs:
+        return Figure(())
+    unit, runs = style.unit, _runs(arcs, style.unit)
+    longest = max(runs, key=lambda run: run.length)
+    bridge = polylines([longest.offset(np.full(2, longest.length / 2), np.array([-0.24, 0.24]) * unit)])
+    return Figure(
+        (
+            *_waterway([run.points for run in runs], style),
+            Ink(bridge, stroke=style.palette.border, width=0.2 * unit),
+            Ink(bridge, stroke=style.palette.land, width=0.11 * unit),
+        )
+    )
+
+
+@lru_cache(maxsize=1024)
+def _barrier(barrier: Barrier, arcs: tuple[Arc, ...], style: Style) -> Figure:
+    """A heavy line with teeth."""
+    if not arcs:
+        return Figure(())
+    unit, colour, runs = style.unit, style.palette.border, _runs(arcs, style.unit)
+    teeth = [
+        tooth
+        for run in runs
+        for tooth in np.stack(
+            [run.offset(run.stations(0.26 * unit), side * unit) for side in (-0.13, 0.13)], 1
+        )
+    ]
+    longest = max(runs, key=lambda run: run.length)
+    return Figure(
+        (
+            Ink(polylines(run.points for run in runs), stroke=colour, width=0.11 * unit),
+            Ink(polylines(teeth), stroke=colour, width=0.06 * unit),
+            *_seal(barrier, longest.at(longest.length / 2), colour, style, struck=True),
+        )
+    )
+
+
+@lru_cache(maxsize=4096)
+def _arrow(arrow: Arrow, style: Style) -> Figure:
+    """Solid, or dashed where retreats may not use it; a head at each end that it leads to."""
+    curve, unit, colour = Curve(smooth(arrow.path)), style.unit, style.palette.arrow
+    size = min(0.42 * unit, curve.length / 2.5)
+    heads = [head(curve.points[-1], curve.heading(curve.length - size / 2), size, 0.85 * size)]
+    if not arrow.one_way:
+        heads.append(head(curve.points[0], -curve.heading(size / 2), size, 0.85 * size))
+    shaft = curve.between(0 if arrow.one_way else 0.8 * size, curve.length - 0.8 * size)
+    line = polylines([shaft.points]) if arrow.retreats else shaft.dashes(0.2 * unit, 0.2 * unit)
+    tips = closed(*heads)
+    if arrow.one_way:
+        tips.addPath(circle(tuple(curve.points[0]), 0.1 * unit))
+    return Figure(
+        (
+            Ink(line, stroke=style.palette.paper, width=0.16 * unit),
+            Ink(tips, stroke=style.palette.paper, width=0.07 * unit),
+            Ink(line, stroke=colour, width=0.09 * unit),
+            Ink(tips, fill=colour),
+            *_seal(arrow, curve.at(curve.length / 2), colour, style),
+        )
+    )
+
+
+def _seal(thing: Arrow | Barrier, at: Line, colour: str, style: Style, struck: bool = False) -> list[Ink]:
+    """An A or an F in a ring, on what concerns only armies or only fleets."""
+    if thing.armies == thing.fleets:
+        return []
+    unit, place = style.unit, (float(at[0]), float(at[1]))
+    letter = Label(("A" if thing.armies else "F",), 0.38 * unit, Face.BOLD, place)
+    stroke = polylines([at + np.array([(-1, 1), (1, -1)]) * 0.17 * unit])
+    return [
+        Ink(circle(place, 0.25 * unit), style.palette.paper, colour, 0.05 * unit),
+        *letter.inks(colour),
+        *[Ink(stroke, stroke=style.palette.arrow, width=0.045 * unit)] * struck,
+    ]

@@ -1,0 +1,96 @@
+"""Pieces and marks: the part of the picture that changes from order to order."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+
+from PySide6.QtCore import QRectF
+
+from marchland.atlas.model import Map
+from marchland.atlas.shapes import Place
+from marchland.board import province_of
+from marchland.game.view import Mark, MarkKind, Piece, Scene, Status
+from marchland.render.ink import Stamp
+from marchland.render.marks import Sketch, mark_figure
+from marchland.render.routes import Route, Routes, curve_of
+from marchland.render.style import Style
+from marchland.render.symbols import unit_figure
+
+_GHOST = 0.6
+_UNDER_PIECES = (
+    MarkKind.LINK,
+    MarkKind.OPEN_RETREAT,
+    MarkKind.HOLD,
+    MarkKind.CONVOY,
+    MarkKind.SUPPORT,
+    MarkKind.MOVE,
+    MarkKind.RETREAT,
+    MarkKind.STANDOFF,
+)
+"""From the bottom up. Other marks lie over the pieces."""
+
+
+class Live:
+    """`scene` must name only places that the map has."""
+
+    def __init__(self, map: Map, scene: Scene, style: Style, spot: Callable[[str, bool], Place]) -> None:
+        self._scene, self._style, self._spot = scene, style, spot
+        self._shifts = (0, -map.size[0], map.size[0]) if map.wraps else (0,)
+        self._routes = Routes(scene, spot, style.unit, map.size[0] if map.wraps else 0)
+        self._pieces: dict[str, list[Piece]] = defaultdict(list)
+        for piece in scene.pieces:
+            self._pieces[province_of(piece.at)].append(piece)
+
+    def stamps(
+        self, rect: QRectF, provinces: Iterable[str], progress: float, moved: Mapping[str, Place]
+    ) -> Iterator[Stamp]:
+        """What meets `rect`. Of the pieces that stand still, only those in `provinces` are considered."""
+        under, over = self._marks
+        journeys = self._journeys if progress > 0 else {}
+        roaming = {province_of(at) for at in moved} | {province for province, _ in journeys}
+        pieces = [piece for id in sorted({*provinces, *roaming}) for piece in self._pieces.get(id, ())]
+        stamps = []
+        for piece in sorted(pieces, key=lambda piece: not piece.dislodged):
+            at = moved.get(piece.at) or self._spot(piece.at, piece.dislodged)
+            if route := journeys.get((province_of(piece.at), piece.dislodged)):
+                curve = curve_of(route)
+                at = tuple(curve.at(min(progress, 1) * curve.length).tolist())
+            figure = unit_figure(piece.symbol, self._style.livery(piece.power), self._style)
+            stamps += self._copies(Stamp(figure, at, _GHOST if piece.ghost else 1))
+        yield from (stamp for stamp, box in under if box.intersects(rect))
+        yield from (stamp for stamp in stamps if stamp.bounds.intersects(rect))
+        yield from (stamp for stamp, box in over if box.intersects(rect))
+
+    def _copies(self, stamp: Stamp) -> list[Stamp]:
+        return [Stamp(stamp.figure, (stamp.at[0] + x, stamp.at[1]), stamp.opacity) for x in self._shifts]
+
+    @cached_property
+    def _journeys(self) -> dict[tuple[str, bool], Route]:
+        return {
+            (province_of(mark.path[0]), mark.kind is MarkKind.RETREAT): self._routes.of(mark)
+            for mark in self._scene.marks
+            if mark.status is Status.DONE and mark.kind in (MarkKind.MOVE, MarkKind.RETREAT)
+        }
+
+    @cached_property
+    def _marks(self) -> tuple[list[tuple[Stamp, QRectF]], list[tuple[Stamp, QRectF]]]:
+        def stamped(kinds: Iterable[MarkKind]) -> list[tuple[Stamp, QRectF]]:
+            marks = (mark for kind in kinds for mark in self._scene.marks if mark.kind is kind)
+            stamps = (Stamp(mark_figure(self._sketch(mark)), (0, 0)) for mark in marks)
+            return [(copy, copy.bounds) for stamp in stamps for copy in self._copies(stamp)]
+
+        return stamped(_UNDER_PIECES), stamped(kind for kind in MarkKind if kind not in _UNDER_PIECES)
+
+    def _sketch(self, mark: Mark) -> Sketch:
+        routes, helps = self._routes, mark.kind in (MarkKind.SUPPORT, MarkKind.CONVOY)
+        return Sketch(
+            mark.kind,
+            mark.status,
+            routes.of(mark),
+            self._style.livery(mark.power),
+            self._style,
+            mark.symbol,
+            at_piece=len(mark.path) == 2 if helps else routes.ends_at_piece(mark),
+            carried=not helps and len(mark.path) > 2,
+            imagined=routes.helped(mark) if helps and not routes.is_matched(mark) else (),
+        )

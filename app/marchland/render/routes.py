@@ -1,0 +1,110 @@
+"""The lines that orders follow: bent apart where opposed, and the short way round a wrapping map."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from marchland.atlas.shapes import Place
+from marchland.board import province_of
+from marchland.game.view import Mark, MarkKind, Scene
+from marchland.render.curves import Curve, rightwards, smooth
+
+Route = tuple[Place, ...]
+"""The places that a curve runs through. On a wrapping map x may be past the page's edge."""
+
+_TRAVEL = (MarkKind.MOVE, MarkKind.RETREAT, MarkKind.OPEN_RETREAT, MarkKind.BLAST)
+_FROM_DISLODGED = (MarkKind.RETREAT, MarkKind.OPEN_RETREAT, MarkKind.DISBAND)
+_MEETING = 0.55
+"""How far along a move its supports meet it."""
+
+
+@lru_cache(maxsize=4096)
+def curve_of(route: Route) -> Curve:
+    return Curve(smooth(route))
+
+
+class Routes:
+    """`spot` gives the place of a unit at a location, standing or dislodged."""
+
+    def __init__(
+        self, scene: Scene, spot: Callable[[str, bool], Place], unit: float, wrap_width: int
+    ) -> None:
+        self._spot, self._unit, self._wrap_width = spot, unit, wrap_width
+        self._pieces = {(province_of(piece.at), piece.dislodged): piece.at for piece in scene.pieces}
+        self._moves = {_ends(mark.path): mark for mark in scene.marks if mark.kind in _TRAVEL}
+
+    def of(self, mark: Mark) -> Route:
+        if mark.kind in _TRAVEL:
+            return self._travel(mark)
+        start = self._unit_at(mark.path[0], mark.kind in _FROM_DISLODGED)
+        if len(mark.path) == 1:
+            return (start,)
+        if len(mark.path) == 2:
+            return self._bowed(start, self._near(self._unit_at(mark.path[1]), start), 0.14)
+        return self._to_move(start, self.helped(mark), mark.kind)
+
+    def helped(self, mark: Mark) -> Route:
+        """The move that a support or a convoy is for, whether or not it was ordered."""
+        return self._travel(self._moves.get(_ends(mark.path[1:])) or Mark(MarkKind.MOVE, mark.path[1:]))
+
+    def is_matched(self, mark: Mark) -> bool:
+        return len(mark.path) < 3 or _ends(mark.path[1:]) in self._moves
+
+    def ends_at_piece(self, mark: Mark) -> bool:
+        return (province_of(mark.path[-1]), False) in self._pieces
+
+    def _unit_at(self, location: str, dislodged: bool = False) -> Place:
+        """An order may leave out the coast of a fleet that it names."""
+        province = province_of(location)
+        for state in (dislodged, not dislodged):
+            if at := self._pieces.get((province, state)):
+                return self._spot(at, state and dislodged)
+        return self._spot(location, False)
+
+    def _travel(self, mark: Mark) -> Route:
+        start = self._pieces.get((province_of(mark.path[0]), True)) if mark.kind is MarkKind.MOVE else None
+        places = [self._unit_at(mark.path[0], mark.kind in _FROM_DISLODGED or start is not None)]
+        for location in mark.path[1:]:
+            places.append(self._near(self._spot(location, False), places[-1]))
+        if len(places) > 2:
+            return self._past_fleets(places)
+        opposed = _ends(mark.path)[::-1] in self._moves
+        return self._bowed(places[0], places[-1], 0.16 if opposed else 0.05, 0.5 * self._unit * opposed)
+
+    def _past_fleets(self, places: list[Place]) -> Route:
+        """A convoyed army passes beside each fleet rather than over it."""
+        points = np.array(places)
+        across = rightwards(points[2:] - points[:-2])
+        across /= np.maximum(np.hypot(*across.T), 1)[:, None]
+        inward = np.sign(((points[2:] + points[:-2] - 2 * points[1:-1]) * across).sum(axis=1) + 1e-9)
+        points[1:-1] += across * inward[:, None] * 1.05 * self._unit
+        return tuple((x, y) for x, y in points.tolist())
+
+    def _to_move(self, start: Place, move: Route, kind: MarkKind) -> Route:
+        curve = curve_of(move)
+        if kind is MarkKind.CONVOY:
+            ahead = [self._near((x, y), start) for x, y in curve.at(curve.stations(self._unit / 3)).tolist()]
+            return start, min(ahead, key=lambda place: np.hypot(*np.subtract(place, start)))
+        along = min(_MEETING * curve.length, max(curve.length - 1.25 * self._unit, 0.45 * curve.length))
+        x, y = curve.at(along).tolist()
+        end = self._near((x, y), start)
+        # It swings in from behind, as a tributary joins a river.
+        side = float(rightwards(np.subtract(end, start)) @ curve.heading(along))
+        return self._bowed(start, end, -0.12 if side > 0 else 0.12)
+
+    def _bowed(self, start: Place, end: Place, bend: float, least: float = 0) -> Route:
+        """Through a middle that lies to the right by a share of the length."""
+        step = np.subtract(end, start)
+        length = max(float(np.hypot(*step)), 1)
+        aside = np.sign(bend) * min(max(abs(bend) * length, least), 1.5 * self._unit)
+        x, y = (start + step / 2 + rightwards(step) / length * aside).tolist()
+        return start, (x, y), end
+
+    def _near(self, place: Place, to: Place) -> Place:
+        width = self._wrap_width
+        return (place[0] + width * round((to[0] - place[0]) / width), place[1]) if width else place
+
+
+def _ends(path: Sequence[str]) -> tuple[str, str]:
+    return province_of(path[0]), province_of(path[-1])
