@@ -9,6 +9,7 @@ import shapely
 
 from marchland.atlas import borders, coasts, derive, edits, index, shapes
 from marchland.atlas.build import blank
+from marchland.atlas.check import check
 from marchland.atlas.index import in_order
 from marchland.atlas.model import LAKE, SCENERY, Ground
 from marchland.atlas.validate import first_fault
@@ -106,7 +107,9 @@ def test_long_edit_sequences_keep_the_map_whole(seed):
             assert shapely.is_valid(pieces).all()
             assert shapely.union_all(pieces).equals(shapely.box(0, 0, *map.size))
             assert sum(piece.area for piece in pieces) == pytest.approx(map.size[0] * map.size[1], abs=1)
+            problems = check(map)
             assert derived_from_scratch(map) == board
+            assert check(map) == problems
             saved.append(native.dumps(map))
             assert native.loads(saved[-1], "saved") == map
             assert native.dumps(native.loads(saved[-1], "saved")) == saved[-1]

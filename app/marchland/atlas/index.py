@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -53,7 +54,8 @@ class Index:
     @cached_property
     def _boxes(self) -> tuple[list[Arc], NDArray[np.int32]]:
         arcs = list(self.arcs)
-        return arcs, np.array([arc.bounds for arc in arcs], dtype=np.int32).reshape(-1, 4)
+        edges = chain.from_iterable([arc.bounds for arc in arcs])
+        return arcs, np.fromiter(edges, dtype=np.int32, count=4 * len(arcs)).reshape(-1, 4)
 
 
 def in_order(arcs: Iterable[Arc]) -> list[Arc]:

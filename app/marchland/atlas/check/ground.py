@@ -19,7 +19,7 @@ from marchland.board import Board, Terrain
 _SHORTEST_BORDER = 0.2
 _NARROWEST_GAP = 0.1
 _THINNEST_PART = 0.12
-_PATCH = 0.25
+_PATCH = 0.35
 
 _Pair = tuple[str, str]
 

@@ -18,7 +18,7 @@ from marchland.atlas.model import LAKE, OFF_PAGE, SCENERY, Arc, Cover, Ground, M
 from marchland.atlas.naming import placeholder
 from marchland.atlas.shapes import Place, ground_at, line_of, on_grid, outline, polygons, shapes, unit_size
 from marchland.atlas.topology import EditRefused, Face, recut, swap_arcs
-from marchland.board import Terrain, location, province_of
+from marchland.board import Terrain, coast_of, location, province_of
 
 _CRUMB = 0.06
 """In unit widths: a new piece thinner than this is a slip of the hand."""
@@ -236,7 +236,7 @@ def merge(map: Map, provinces: Sequence[str]) -> Map:
             facts = replace(facts, supply_centre=True, home=other.home, owner=other.owner)
     for i, unit in enumerate(units):
         if province_of(unit.at) in alike and all(province_of(other.at) != kept for other in units):
-            units[i] = unit._replace(at=location(kept))
+            units[i] = unit._replace(at=location(kept, coast_of(unit.at)))
     merged = replace(
         map, provinces={**map.provinces, kept: facts}, setup=replace(map.setup, units=tuple(units))
     )
