@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 
-import numpy as np
 import shapely
 from shapely import LineString, MultiPolygon, Point, Polygon
+from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
-from maps.sources.toolkit.lines import curve, faces, polygons
+from maps.sources.toolkit.lines import curve, faces, loop, overshot, polygons
 from maps.sources.toolkit.recipe import Recipe
 from maps.sources.toolkit.sheet import Sheet
 from maps.sources.toolkit.shore import draw_lakes, draw_land
 from maps.sources.toolkit.territory import Territories, share_out
+from maps.sources.toolkit.warp import Floats
 from marchland.atlas.model import LAKE, SCENERY, Cover, Ground
 
 Patch = tuple[Polygon, Ground]
@@ -28,7 +29,10 @@ def _sea_borders(sheet: Sheet, recipe: Recipe, land: MultiPolygon) -> Iterator[L
             point = Point(places[end])
             if uses[words[end]] == 1 and sheet.box.contains(point) and not land.contains(point):
                 places[end] = shapely.shortest_line(point, ashore).coords[1]
-        yield LineString(curve(places))
+        line = LineString(loop(places)) if words[0] == words[-1] else overshot(curve(places))
+        yield line
+        if recipe.page.wraps:
+            yield translate(line, -recipe.page.size[0])
 
 
 def _longest_neighbour(patch: Polygon, others: list[Patch]) -> Ground | None:
@@ -49,7 +53,7 @@ def _waters(sheet: Sheet, recipe: Recipe, land: MultiPolygon, large: list[Polygo
         for face, inside in zip(cut, shapely.point_on_surface(cut), strict=True)
         if sheet.box.contains(inside) and not solid.contains(inside)
     ]
-    named: dict[Polygon, Ground] = {}
+    named = dict.fromkeys(_holding(wet, sheet.places(recipe.ice)), LAKE)
     for id, entry in recipe.provinces.items():
         ground = Ground(id) if entry.sea else Ground(id, Cover.WATER)
         for x, y in sheet.places(entry.sea or entry.waters):
@@ -81,8 +85,8 @@ def _islet(island: Polygon, waters: list[Patch]) -> Ground:
     return Ground(around.province, Cover.OWN if around.cover is Cover.WATER else Cover.LAND)
 
 
-def _holding(islands: list[Polygon], places: np.ndarray) -> list[Polygon]:
-    return [islands[i] for i in shapely.STRtree(islands).nearest(shapely.points(places))]
+def _holding(shapes: list[Polygon], places: Floats) -> list[Polygon]:
+    return [shapes[i] for i in shapely.STRtree(shapes).nearest(shapely.points(places))]
 
 
 def patches(sheet: Sheet, recipe: Recipe) -> list[tuple[BaseGeometry, Ground]]:

@@ -51,6 +51,21 @@ def curve(points: Floats) -> Floats:
     return np.concatenate([*pieces, points[-1:]])
 
 
+def loop(points: Floats) -> Floats:
+    """The same for points that end where they began, with no corner there."""
+    laps = curve(np.concatenate([points[:-1], points[:-1], points]))
+    starts = np.flatnonzero((laps == points[0]).all(axis=1))
+    return laps[starts[1] : starts[2] + 1]
+
+
+def overshot(points: Floats) -> LineString:
+    """A little longer at each end, so that a line which ends on another is sure to cross it."""
+    ends = points[[0, -1]]
+    outwards = ends - points[[1, -2]]
+    first, last = ends + outwards / np.hypot(*outwards.T)[:, None] / 20
+    return LineString([first, *points, last])
+
+
 def _noise(points: Floats, wavelength: float) -> Floats:
     """A smooth field of small steps, the same at the same place whoever asks."""
     turns = np.arange(1, 8)[:, None] * np.array([2.399963, 1.754878]) + wavelength

@@ -25,6 +25,8 @@ class Zone(Table):
     radius: float
     """In the projection's kilometres."""
     scale: float
+    stiffness: float = 1
+    """How firmly it holds that scale against its surroundings."""
 
 
 class Page(Table):
@@ -47,6 +49,14 @@ class Channel(Table):
     width: float
 
 
+class Liberty(Table):
+    """An island that is drawn larger than life, or further from its neighbour."""
+
+    at: str
+    scale: float = 1
+    shift: tuple[float, float] = (0, 0)
+
+
 class Coast(Table):
     detail: float
     """The radius of the tightest bend that the shore keeps."""
@@ -56,6 +66,7 @@ class Coast(Table):
     """Narrow water that must stay open."""
     islets: dict[str, Channel] = {}
     """Land too small or thin to see, which must be seen."""
+    liberties: dict[str, Liberty] = {}
     omit: str = ""
     """A place on each island that is left out."""
 
@@ -120,6 +131,8 @@ class Recipe(Table):
     """Courses by any name. An end that meets no other border and no edge runs on to the nearest land."""
     mainlands: str
     """A place on each land mass that provinces share out. Other islands go with the water around them."""
+    ice: str = ""
+    """A place in each stretch of open water that is no province."""
     scenery_islands: str = ""
     """A place on each island that is no part of any province."""
     transfers: tuple[Transfer, ...] = ()

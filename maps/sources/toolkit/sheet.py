@@ -9,20 +9,13 @@ from shapely.geometry.base import BaseGeometry
 
 from maps.sources.toolkit.geography import Feature, features
 from maps.sources.toolkit.recipe import Page
-from maps.sources.toolkit.warp import Floats, Warp
+from maps.sources.toolkit.warp import Floats, Warp, blurred
 
 MESH_COLUMNS = 200
 
 
 def _degrees(course: str) -> Floats:
     return np.array([place.split(",") for place in course.split()], dtype=float).reshape(-1, 2)
-
-
-def _blurred(field: Floats, passes: int) -> Floats:
-    for _ in range(passes):
-        padded = np.pad(field, 1, mode="edge")
-        field = (field + padded[2:, 1:-1] + padded[:-2, 1:-1] + padded[1:-1, 2:] + padded[1:-1, :-2]) / 5
-    return field
 
 
 class Sheet:
@@ -61,11 +54,13 @@ class Sheet:
         width, height = self.page.size
         steps = np.linspace(0, 1, MESH_COLUMNS), np.linspace(0, 1, MESH_COLUMNS * height // width)
         nodes = np.stack(np.meshgrid(*steps), axis=-1) * self._span + self._origin
-        scale = np.ones(nodes.shape[:2])
+        longitudes, latitudes = self._projection(nodes[..., 0], nodes[..., 1], inverse=True)
+        ashore = blurred(shapely.contains_xy(self.land, longitudes, latitudes).astype(float), 12)
+        stiffness = np.clip(2 * ashore, self.page.sea_stiffness, 1)
+        scale = np.ones_like(stiffness)
         for zone in self.page.zones:
             distance = np.linalg.norm(nodes - self._project(_degrees(zone.at)), axis=-1)
-            scale *= zone.scale ** np.exp(-((distance / zone.radius) ** 3))
-        longitudes, latitudes = self._projection(nodes[..., 0], nodes[..., 1], inverse=True)
-        ashore = _blurred(shapely.contains_xy(self.land, longitudes, latitudes).astype(float), 12)
-        soft = self.page.sea_stiffness
-        return Warp(scale, soft + (1 - soft) * np.minimum(1, 2 * ashore))
+            share = np.exp(-((distance / zone.radius) ** 3))
+            scale *= zone.scale**share
+            stiffness *= zone.stiffness**share
+        return Warp(scale, stiffness, self.page.wraps)

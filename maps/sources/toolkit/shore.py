@@ -2,6 +2,7 @@
 
 import shapely
 from shapely import LineString, MultiPolygon, Point, Polygon
+from shapely.affinity import scale, translate
 from shapely.geometry.base import BaseGeometry
 
 from maps.sources.toolkit.lines import curve, polygons, wandering
@@ -42,12 +43,23 @@ def _kept_apart(islands: list[Polygon], coast: Coast) -> list[Polygon]:
     return [island for island in kept if island.area >= coast.smallest_island]
 
 
+def _with_liberties(sheet: Sheet, coast: Coast, islands: list[Polygon]) -> list[Polygon]:
+    tree = shapely.STRtree(islands)
+    drawn = list(islands)
+    for liberty in coast.liberties.values():
+        at = Point(sheet.places(liberty.at)[0])
+        i = tree.nearest(at)
+        drawn[i] = translate(scale(islands[i], liberty.scale, liberty.scale, origin=at), *liberty.shift)
+    return drawn
+
+
 def draw_land(sheet: Sheet, coast: Coast) -> MultiPolygon:
     """It runs a little past the page's edges."""
     detail = coast.detail
     margin = sheet.box.buffer(20, join_style="mitre")
-    real = sheet.drawn(sheet.land).intersection(margin).simplify(detail / 5)
-    real = shapely.union_all([real, *(_band(sheet, islet) for islet in coast.islets.values())])
+    surveyed = _with_liberties(sheet, coast, polygons(sheet.drawn(sheet.land).intersection(margin)))
+    islets = [_band(sheet, islet) for islet in coast.islets.values()]
+    real = shapely.union_all([*surveyed, *islets]).simplify(detail / 5)
     channels = shapely.union_all([_band(sheet, channel) for channel in coast.channels.values()])
     omitted = shapely.multipoints(sheet.places(coast.omit))
     islands = []

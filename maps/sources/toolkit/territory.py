@@ -80,15 +80,20 @@ def _spread(held: Mapping[str, BaseGeometry], page: Polygon, detail: float) -> T
     That carries borders out across the generalised shore, and does away with gaps and slivers.
     """
     near = page.buffer(30, join_style="mitre")
-    owners: dict[tuple[float, float], str] = {}
+    rims, ids = [], []
     for id, shape in held.items():
         core = shape.intersection(near).simplify(detail / 4).buffer(detail / 2).buffer(-2 * detail)
-        for part in polygons(core):
-            for ring in shapely.get_rings(part):
-                owners |= dict.fromkeys(spaced(ring, 2.5 * detail).round(2).tolist(), id)
-    cells = shapely.voronoi_polygons(shapely.multipoints(list(owners)), extend_to=near, ordered=True)
-    parts, ids = shapely.get_parts(cells), np.array(list(owners.values()))
-    return {id: shapely.coverage_union_all(parts[ids == id]) for id in held}
+        for ring in shapely.get_rings(np.array(polygons(core), dtype=object)):
+            rims.append(spaced(ring, 2.5 * detail)[:-1])
+            ids += [id] * len(rims[-1])
+    sites = np.concatenate(rims)
+    # Four sites on one circle, as a straight border gives, make cells that do not quite fit together.
+    sites += np.sin(np.arange(sites.size) ** 2).reshape(sites.shape) * detail / 20
+    cells = shapely.get_parts(
+        shapely.voronoi_polygons(shapely.multipoints(sites), extend_to=near, ordered=True)
+    )
+    owners = np.array(ids)
+    return {id: shapely.coverage_union_all(cells[owners == id]) for id in held}
 
 
 def share_out(sheet: Sheet, recipe: Recipe) -> Territories:
