@@ -162,7 +162,9 @@ class Tiles:
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
             painter.scale(level.scale, level.scale)
-            self.paint(painter, QRectF(*(side / level.scale for side in part.getRect())))
+            self.paint(
+                painter, painter.transform().inverted()[0].mapRect(QRectF(part.translated(-box.topLeft())))
+            )
 
 
 def _stretched(box: QRect, factor: float) -> QRect:

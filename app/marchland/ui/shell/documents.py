@@ -1,16 +1,20 @@
 """What is open in the window: a map with its history, or a game."""
 
+import copy
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
 from marchland.board import Board
+from marchland.bundled import is_bundled
 from marchland.errors import MarchlandError
 from marchland.formats import game as game_format
+from marchland.formats import native
 from marchland.game import Session
 
 
@@ -21,21 +25,42 @@ class Document(QObject):
     """Something could not be done. A mode shows the reason over its map."""
     saved = Signal()
 
-    def __init__(self, path: Path | None) -> None:
+    kind: ClassVar[str]
+    suffix: ClassVar[str]
+
+    def __init__(self, path: Path | None, saved: object) -> None:
         super().__init__()
-        self.path = path
+        self.path, self._saved = path, saved
+        self.digest: str | None = None
+        """Of the file as it was last read or written, to notice when another program changes it."""
 
     @property
     def map(self) -> Map:
         raise NotImplementedError
 
     @property
-    def dirty(self) -> bool:
-        """Whether closing it now would lose work."""
+    def content(self) -> object:
+        """The immutable value that is all there is to save."""
         raise NotImplementedError
 
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path and not is_bundled(self.path) else self.map.setup.title
+
+    def snapshot(self) -> Callable[[], bytes]:
+        """What makes the file's bytes for the content as it is now. Any thread may call it."""
+        raise NotImplementedError
+
+    def write(self, path: Path) -> None:
+        raise NotImplementedError
+
+    @property
+    def dirty(self) -> bool:
+        """Whether closing it now would lose work."""
+        return self.content is not self._saved and self.content != self._saved
+
     def mark_saved(self, path: Path) -> None:
-        self.path = path
+        self.path, self._saved = path, self.content
         self.saved.emit()
 
 
@@ -50,11 +75,12 @@ class MapDocument(Document):
 
     selection_changed = Signal()
 
+    kind, suffix = "map", ".svg"
+
     def __init__(self, map: Map, path: Path | None = None, *, dirty: bool = False) -> None:
-        super().__init__(path)
+        super().__init__(path, None if dirty else map)
         self._map = map
         self.selection: frozenset[str] = frozenset()
-        self._saved = None if dirty else map
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
         self._run: object = None
@@ -68,11 +94,17 @@ class MapDocument(Document):
         return derive(self._map)
 
     @property
-    def dirty(self) -> bool:
-        return self.map is not self._saved
+    def content(self) -> object:
+        return self._map
+
+    def snapshot(self) -> Callable[[], bytes]:
+        return partial(native.dumps, self._map)
+
+    def write(self, path: Path) -> None:
+        native.write(self._map, path)
 
     def mark_saved(self, path: Path) -> None:
-        self._saved, self._run = self.map, None
+        self._run = None
         super().mark_saved(path)
 
     def apply(
@@ -145,10 +177,11 @@ class GameDocument(Document):
     `map` changes too, when a game master repairs it: show `map` afresh on every `changed`.
     """
 
+    kind, suffix = "game", ".json"
+
     def __init__(self, session: Session, path: Path | None = None, *, dirty: bool = False) -> None:
-        super().__init__(path)
+        super().__init__(path, None if dirty else session.record)
         self.session = session
-        self._saved = None if dirty else session.record
 
     @property
     def map(self) -> Map:
@@ -156,12 +189,14 @@ class GameDocument(Document):
         return game_format.map_of(self.session)
 
     @property
-    def dirty(self) -> bool:
-        return self.session.record != self._saved
+    def content(self) -> object:
+        return self.session.record
 
-    def mark_saved(self, path: Path) -> None:
-        self._saved = self.session.record
-        super().mark_saved(path)
+    def snapshot(self) -> Callable[[], bytes]:
+        return partial(game_format.dumps, copy.copy(self.session))
+
+    def write(self, path: Path) -> None:
+        game_format.write(self.session, path)
 
     def apply(self, change: Callable[[Session], object]) -> bool:
         """Call `change` with the session, or return False, having said why, if it refuses."""

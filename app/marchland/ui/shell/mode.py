@@ -44,6 +44,11 @@ class Mode(QMainWindow):
         self.addDockWidget(area, dock)
         return dock
 
+    def show_dock(self, title: str) -> None:
+        if dock := self.findChild(QDockWidget, title):
+            dock.show()
+            dock.raise_()
+
     # The main window asks for these four each time that the mode comes to the front: make the actions once.
 
     def menus(self) -> list[QMenu]:

@@ -1,0 +1,39 @@
+"""The commands that open the window."""
+
+import sys
+
+import click
+
+from marchland.bundled import map_path
+
+
+@click.command("open")
+@click.argument("file", required=False)
+def open_command(file: str | None) -> None:
+    """Open the window: the start screen, or a map, a game or someone else's drawing."""
+    _show(file, None)
+
+
+@click.command("edit")
+@click.argument("file", metavar="[MAP]", required=False)
+def edit_command(file: str | None) -> None:
+    """Open a map, or an empty page, in the editor."""
+    _show(file, "edit")
+
+
+@click.command("play")
+@click.argument("file", metavar="MAP|GAME")
+def play_command(file: str) -> None:
+    """Start a game on a map, or go on with a saved one."""
+    _show(file, "play")
+
+
+def _show(file: str | None, mode: str | None) -> None:
+    from marchland.render.qt import require_window
+    from marchland.ui.shell.opening import load
+
+    opened = None if file is None else load(map_path(file))
+    require_window()
+    from marchland.ui.shell.app import run
+
+    sys.exit(run(opened, mode))

@@ -1,0 +1,31 @@
+"""Running the window."""
+
+import signal
+import sys
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from marchland.ui.shell.appearance import application_icon, dress
+from marchland.ui.shell.crash import Reporter
+from marchland.ui.shell.opening import Opened
+from marchland.ui.shell.window import MainWindow
+
+
+def run(opened: Opened | None = None, mode: str | None = None) -> int:
+    """Show what was opened, or else an empty page if a mode is asked for, or else the start screen."""
+    application = QApplication.instance() or QApplication(["marchland"])
+    QApplication.setApplicationName("Marchland")
+    QApplication.setDesktopFileName("marchland")
+    QApplication.setWindowIcon(application_icon())
+    dress()
+    QApplication.styleHints().colorSchemeChanged.connect(lambda: QTimer.singleShot(0, dress))
+    # Python's usual 5 ms turns would let a worker thread hold up every frame.
+    sys.setswitchinterval(0.0005)
+    # Qt's loop would not notice Ctrl+C. Like a kill, it leaves unsaved work to be recovered.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = MainWindow()
+    sys.excepthook = Reporter(window, window.files.autosave.write_now, window.refuse)
+    window.show()
+    window.files.begin(opened, mode)
+    return application.exec()

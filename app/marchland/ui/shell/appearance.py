@@ -1,0 +1,85 @@
+"""Light and dark."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from marchland.bundled import resource
+from marchland.ui.shell.preferences import settings
+
+SCHEMES = {"System": Qt.ColorScheme.Unknown, "Light": Qt.ColorScheme.Light, "Dark": Qt.ColorScheme.Dark}
+
+_Role = QPalette.ColorRole
+# Roles, with their colour in the light and in the dark.
+_COLOURS = (
+    ((_Role.Window,), "#f4f2ed", "#2a2e33"),
+    ((_Role.Button,), "#f7f6f2", "#383d44"),
+    ((_Role.Base, _Role.ToolTipBase), "#ffffff", "#202327"),
+    ((_Role.AlternateBase,), "#f8f6f1", "#26292e"),
+    ((_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText), "#24282c", "#e6e4df"),
+    ((_Role.PlaceholderText,), "#6c7075", "#9da2a8"),
+    ((_Role.Highlight, _Role.Accent), "#2b6a85", "#3d83a1"),
+    ((_Role.HighlightedText,), "#ffffff", "#ffffff"),
+    ((_Role.Link, _Role.LinkVisited), "#1f6482", "#7cc0dd"),
+    ((_Role.Mid,), "#cfcbc2", "#474d55"),
+    ((_Role.Midlight,), "#e7e4dc", "#353a40"),
+)
+_STYLE = """
+QToolBar { border: none; spacing: 2px; padding: 3px; }
+QToolBar#main { border-bottom: 1px solid palette(mid); }
+QToolBar::separator { background: palette(mid); width: 1px; height: 1px; margin: 5px; }
+QToolButton#mode { border: 1px solid palette(mid); border-radius: 5px; padding: 3px 10px;
+    background: palette(base); font-weight: bold; }
+QToolButton#mode:hover, QToolButton#mode:focus { border-color: palette(highlight); }
+QToolButton#mode:checked { background: palette(highlight); color: palette(highlighted-text);
+    border-color: palette(highlight); }
+QDockWidget::title { background: palette(midlight); padding: 4px 8px; }
+QStatusBar { border-top: 1px solid palette(mid); }
+QStatusBar::item { border: none; }
+QFrame#card { background: palette(base); border: 1px solid palette(mid); border-radius: 8px; }
+QFrame#banner { background: palette(midlight); border-bottom: 2px solid palette(highlight); }
+QPushButton#primary { background: palette(highlight); color: palette(highlighted-text); font-weight: bold;
+    border: 2px solid palette(highlight); border-radius: 4px; padding: 4px 16px; }
+QPushButton#primary:hover, QPushButton#primary:focus { border-color: palette(text); }
+QPushButton#row { border: 1px solid transparent; border-radius: 5px; padding: 7px 8px; text-align: left; }
+QPushButton#row:hover { background: palette(midlight); }
+QPushButton#row:focus { border-color: palette(highlight); }
+QLabel#quiet { color: palette(placeholder-text); }
+"""
+
+
+def application_icon() -> QIcon:
+    return QIcon(str(resource("icons", "marchland.svg")))
+
+
+def chosen_scheme() -> str:
+    name = str(settings().value("appearance"))
+    return name if name in SCHEMES else "System"
+
+
+def choose_scheme(name: str) -> None:
+    settings().setValue("appearance", name)
+    dress()
+
+
+def dress() -> None:
+    """Give the application the chosen scheme. A platform's own style keeps its own colours."""
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    hints, scheme = application.styleHints(), SCHEMES[chosen_scheme()]
+    hints.setColorScheme(scheme)
+    application.setStyleSheet("")
+    if application.style().name() == "fusion":
+        shown = hints.colorScheme() if scheme is Qt.ColorScheme.Unknown else scheme
+        application.setPalette(_palette(dark=shown is Qt.ColorScheme.Dark))
+    application.setStyleSheet(_STYLE)
+
+
+def _palette(dark: bool) -> QPalette:
+    colours = {role: QColor(night if dark else day) for roles, day, night in _COLOURS for role in roles}
+    palette = QPalette(colours[_Role.Button], colours[_Role.Window])
+    for role, colour in colours.items():
+        palette.setColor(role, colour)
+    for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#6b7077" if dark else "#a9a8a4"))
+    return palette

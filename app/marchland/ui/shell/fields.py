@@ -1,0 +1,30 @@
+"""Editors for the values that a rule set declares."""
+
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
+
+from marchland.game.view import Field
+
+FieldEditor = QSpinBox | QComboBox | QLineEdit
+_ANY_NUMBER = (-(10**9), 10**9)
+
+
+def field_editor(field: Field) -> FieldEditor:
+    editor: FieldEditor
+    if isinstance(field.value, int):
+        editor = QSpinBox()
+        editor.setRange(*(field.bounds or _ANY_NUMBER))
+        editor.setValue(field.value)
+    elif field.options:
+        editor = QComboBox()
+        editor.addItems(field.options)
+        editor.setCurrentText(field.value)
+    else:
+        editor = QLineEdit(field.value)
+    editor.setAccessibleName(field.label)
+    return editor
+
+
+def field_value(editor: FieldEditor) -> int | str:
+    if isinstance(editor, QSpinBox):
+        return editor.value()
+    return editor.currentText() if isinstance(editor, QComboBox) else editor.text()

@@ -1,0 +1,231 @@
+"""What the File menu does, and looking after the files of what is open."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog
+
+from marchland.atlas.model import Map
+from marchland.bundled import is_bundled
+from marchland.errors import MarchlandError
+from marchland.formats.native_changes import ShapeChanges
+from marchland.ui.shell import saving
+from marchland.ui.shell.documents import Document, GameDocument, MapDocument
+from marchland.ui.shell.new_game import NewGameDialog
+from marchland.ui.shell.new_map import NewMapDialog, empty_map
+from marchland.ui.shell.opening import Opened, load
+from marchland.ui.shell.pictures import RASTER_SUFFIXES, choose_picture
+from marchland.ui.shell.preferences import remember_file, working_folder
+from marchland.ui.shell.progress import Working
+from marchland.ui.shell.questions import CANCEL, ask, tell
+from marchland.ui.shell.recovery import Autosave, Orphan, orphans
+from marchland.ui.shell.widgets import counted
+from marchland.ui.shell.workspace import Workspace
+
+if TYPE_CHECKING:
+    from marchland.ui.shell.window import MainWindow
+
+_FILTERS = (
+    "Maps, games and drawings (*.svg *.svgz *.json)",
+    f"Pictures to trace ({' '.join(f'*{suffix}' for suffix in RASTER_SUFFIXES)})",
+    "All files (*)",
+)
+_USE_SHAPES, _IGNORE_SHAPES = "Use the New Shapes", "Keep the Old Borders"
+_TOPICS = ("import", "autosave", MapDocument.kind, GameDocument.kind)
+"""The banners that are about one workspace."""
+
+
+class Filing(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self._working: Working | None = None
+        self._phases = 0
+        self.autosave = Autosave(self)
+        self.autosave.failed.connect(self._warn_of_no_copy)
+
+    @property
+    def _workspace(self) -> Workspace:
+        assert self._window.workspace
+        return self._window.workspace
+
+    def begin(self, opened: Opened | None, mode: str | None) -> None:
+        """Fill a new window."""
+        if opened:
+            self._take(opened, mode)
+        elif mode:
+            self._install(Workspace(MapDocument(empty_map())), mode)
+        if not self._window.workspace:
+            self._install(None)
+        for orphan in orphans():
+            when = f"{orphan.time.day} {orphan.time:%B at %H:%M}"
+            text = f"Marchland stopped with unsaved work: {orphan.description}, from {when}."
+            offers = {"Recover": partial(self._recover, orphan), "Discard": partial(self._give_up, orphan)}
+            self._window.banners.post(orphan.folder.name, text, offers)
+
+    # Starting and opening
+
+    def new_map(self, picture: Path | None = None) -> None:
+        dialog = NewMapDialog(self._window, picture)
+        dialog.accepted.connect(lambda: self._start_map(dialog.map()))
+        dialog.open()
+
+    def trace(self) -> None:
+        if picture := choose_picture(self._window):
+            self.new_map(picture)
+
+    def new_game(self) -> None:
+        workspace = self._workspace
+        dialog = NewGameDialog(self._window, workspace.map.map)
+        dialog.accepted.connect(lambda: self._start_game(GameDocument(dialog.session)))
+        dialog.open()
+
+    def choose_and_open(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(
+            self._window, "Open", str(working_folder()), ";;".join(_FILTERS)
+        )
+        if name:
+            self.open(Path(name))
+
+    def open(self, path: Path, mode: str | None = None) -> None:
+        """What is open now stays so until the file has been read."""
+        if path.suffix.lower() in RASTER_SUFFIXES:
+            self.new_map(path)
+            return
+        if self._working:
+            self._working.stop()
+        self._working = Working(
+            self._window,
+            f"Opening {path.name}",
+            partial(load, path),
+            lambda opened: self._take(opened, mode),
+            lambda error: tell(self._window, f"{path.name} cannot be opened", str(error)),
+        )
+
+    def close(self) -> bool:
+        if closing := self.may_close():
+            self._install(None)
+        return closing
+
+    def may_close(self) -> bool:
+        self._window.commit_typing()
+        return not self._window.workspace or saving.may_close(self._window, self._workspace)
+
+    def _start_map(self, map: Map) -> None:
+        if self.may_close():
+            self._install(Workspace(MapDocument(map)), "edit")
+
+    def _start_game(self, game: GameDocument) -> None:
+        old = self._workspace.game
+        if old is None or saving.may_close(self._window, self._workspace, [old]):
+            self._workspace.set_game(game)
+            self._window.banners.withdraw(game.kind)
+            self._window.show_mode("play")
+
+    def _take(self, opened: Opened, mode: str | None) -> None:
+        answer = self._ask_about_shapes(opened.path, opened.reshaped) if opened.reshaped else None
+        if answer == CANCEL or not self.may_close():
+            return
+        workspace = Workspace.of(opened)
+        if (reshaped := opened.reshaped) and answer == _USE_SHAPES:
+            workspace.map.apply("Use the shapes from another program", lambda _: reshaped.map)
+        if not (bundled := is_bundled(opened.path)):
+            remember_file(opened.path)
+        self._install(workspace, mode or ("play" if workspace.game or bundled else "edit"))
+        if opened.imported:
+            self._report_import(opened, workspace.map.map)
+
+    def _ask_about_shapes(self, path: Path, changes: ShapeChanges) -> str:
+        effect = "These links would change:" if changes.lines else "No link would change."
+        shown = ", ".join(changes.provinces[:12]) + ("…" if len(changes.provinces) > 12 else "")
+        text = f"The shapes of {shown or 'the scenery'} no longer agree with the map's borders. {effect}"
+        heading = f"Another program has changed {path.name}"
+        return ask(self._window, heading, text, [_USE_SHAPES, _IGNORE_SHAPES], changes.lines)
+
+    def _report_import(self, opened: Opened, map: Map) -> None:
+        found = f"Found {counted(len(map.provinces), 'province')} in {opened.path.name}."
+        notes = partial(tell, self._window, "Worth a look", "The importer was unsure of these.", opened.notes)
+        offers = {f"Show {counted(len(opened.notes), 'Note')}": notes} if opened.notes else {}
+        self._window.banners.post(
+            "import", f"{found} Saving makes a new file, and leaves that one alone.", offers
+        )
+
+    def _install(self, workspace: Workspace | None, mode: str = "edit") -> None:
+        self._window.banners.withdraw(*_TOPICS)
+        self.autosave.follow(workspace)
+        if workspace:
+            self._phases = len(workspace.game.session.record.nodes) if workspace.game else 0
+            workspace.changed.connect(self._save_after_phase)
+        self._window.set_workspace(workspace, mode)
+
+    # Saving
+
+    def save(self, *, elsewhere: bool = False) -> None:
+        self._window.commit_typing()
+        self._save(self._window.document, elsewhere)
+
+    def export(self) -> None:
+        from marchland.ui.export import show_export_dialog
+
+        self._window.commit_typing()
+        document, mode = self._window.document, self._window.mode
+        session = document.session if isinstance(document, GameDocument) else None
+        viewer = mode.viewer() if mode else None
+        show_export_dialog(self._window, document.map, session, viewer, saving.file_stem(document))
+
+    def notice_outside_changes(self) -> None:
+        for document in self._window.workspace.documents if self._window.workspace else ():
+            if document.path and saving.changed_on_disk(document):
+                offers = {
+                    "Reload": partial(self.open, document.path, self._window.mode_name),
+                    "Save Mine…": partial(self._save, document, False),
+                }
+                self._window.banners.post(
+                    document.kind, f"Another program has changed {document.name}.", offers
+                )
+
+    def _save(self, document: Document, elsewhere: bool) -> None:
+        if (saving.save_as if elsewhere else saving.save)(self._window, self._workspace, document):
+            self._window.banners.withdraw(document.kind, "import")
+            self._window.statusBar().showMessage(f"Saved {document.path}", 4000)
+
+    def _save_after_phase(self) -> None:
+        game = self._workspace.game
+        if game is None or len(game.session.record.nodes) == self._phases:
+            return
+        self._phases = len(game.session.record.nodes)
+        if game.path and game.dirty and not saving.changed_on_disk(game):
+            try:
+                saving.write(game, game.path)
+            except MarchlandError as error:
+                offers = {"Save As…": partial(self._save, game, True)}
+                self._window.banners.post(game.kind, f"This phase was not saved. {error}", offers)
+        self.notice_outside_changes()
+        self.autosave.write_now()
+
+    # Recovering
+
+    def _warn_of_no_copy(self, reason: str) -> None:
+        self._window.banners.post("autosave", f"Autosave is not working, so save often. {reason}", {})
+
+    def _recover(self, orphan: Orphan) -> None:
+        try:
+            workspace = orphan.workspace()
+        except MarchlandError as error:
+            tell(self._window, "The work cannot be recovered", str(error))
+            return
+        if self.may_close():
+            self._install(workspace, "edit" if workspace.map.dirty else "play")
+            self._window.banners.withdraw(orphan.folder.name)
+            if self.autosave.write_now():
+                orphan.discard()
+
+    def _give_up(self, orphan: Orphan) -> None:
+        if (
+            ask(self._window, f"Discard {orphan.description}?", "This cannot be undone.", ["Discard"])
+            != CANCEL
+        ):
+            self._window.banners.withdraw(orphan.folder.name)
+            orphan.discard()

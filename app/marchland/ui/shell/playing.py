@@ -1,0 +1,141 @@
+"""Taking the map being edited into Play mode: a new game, a repaired one, or advice."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+
+from marchland.atlas.check import Severity, check
+from marchland.atlas.model import Map
+from marchland.errors import MarchlandError
+from marchland.formats import game
+from marchland.game import Session
+from marchland.ui.shell.documents import GameDocument
+from marchland.ui.shell.questions import CANCEL, ask
+from marchland.ui.shell.saving import may_close
+from marchland.ui.shell.widgets import button, label
+from marchland.ui.shell.workspace import Workspace
+
+_REPAIR, _RESTART, _KEEP = "Repair the Game", "Start Again", "Keep the Old Map"
+_MOST_LISTED = 7
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Why a map is not ready to be played."""
+
+    heading: str
+    lines: tuple[str, ...]
+    panel: str
+    """The editor's dock where it can be put right."""
+    session: Session | None = None
+    """A game that can be played all the same."""
+
+
+def prepare(parent: QWidget, workspace: Workspace) -> Advice | bool:
+    """Give the workspace a game that suits its map. False if the user would rather stay in the editor."""
+    played = workspace.game
+    if played and not workspace.game_is_behind:
+        return True
+    if played and (played.dirty or played.path):
+        answer = _settle(parent, workspace, played)
+        if answer != _RESTART:
+            return answer != CANCEL
+        if played.path and not may_close(parent, workspace, [played]):
+            return False
+    started = _start(workspace.map.map, played)
+    if isinstance(started, Advice):
+        return started
+    workspace.set_game(GameDocument(started))
+    return True
+
+
+def _settle(parent: QWidget, workspace: Workspace, played: GameDocument) -> str:
+    map, heading = workspace.map.map, "The map has changed since this game began"
+    again = "Starting again leaves the game in its file." if played.path else "Starting again discards it."
+    try:
+        changes = (*played.session.repair_changes(game.map_text(map)), *_opening_changes(played.map, map))
+    except MarchlandError as error:
+        answer = ask(parent, heading, f"The game cannot go on with it: {error}. {again}", [_KEEP, _RESTART])
+    else:
+        text = f"The game can go on with the new map; phases already played keep the old one. {again}"
+        answer = ask(parent, heading, text, [_REPAIR, _RESTART, _KEEP], changes) if changes else _REPAIR
+    if answer == _REPAIR:
+        workspace.repair_game()
+    elif answer == _KEEP:
+        workspace.settled = map
+    return answer
+
+
+def _opening_changes(old: Map, new: Map) -> list[str]:
+    def opening(map: Map) -> object:
+        owners = {id: province.owner for id, province in map.provinces.items() if province.owner}
+        return map.setup.rules, map.setup.first_year, set(map.setup.units), owners
+
+    same = opening(old) == opening(new)
+    return (
+        [] if same else ["The opening position or the rule set has changed. Only a new game would use that."]
+    )
+
+
+def _start(map: Map, previous: GameDocument | None) -> Session | Advice:
+    if not map.setup.powers:
+        steps = (
+            "1.  Add two or more powers in the Powers panel.",
+            "2.  Select a power's home provinces, and set their Home in the Province panel.",
+            "3.  Give those provinces their opening units there too.",
+        )
+        return Advice("This map has no powers yet", steps, "Powers")
+    errors = [f"•  {problem.message}" for problem in check(map) if problem.severity is Severity.ERROR]
+    if len(errors) > _MOST_LISTED:
+        errors[_MOST_LISTED - 1 :] = [f"and {len(errors) - _MOST_LISTED + 1} more."]
+    try:
+        session = _game_like(previous, map)
+    except MarchlandError as error:
+        return Advice("A game cannot start on this map", (f"•  {error}", *errors), "Problems")
+    if errors:
+        return Advice("This map has errors that would spoil a game", tuple(errors), "Problems", session)
+    if not session.seats:
+        step = "Select each power's home provinces, and give them opening units in the Province panel."
+        return Advice("Nobody has anything to order yet", (step,), "Province", session)
+    return session
+
+
+def _game_like(previous: GameDocument | None, map: Map) -> Session:
+    if previous is None or previous.map.setup.rules != map.setup.rules:
+        return game.new(map)
+    record = previous.session.record
+    session = game.new(map, record.rules, options=record.options)
+    session.table = record.table
+    return session
+
+
+class AdvicePage(QWidget):
+    """Stands where the board would be."""
+
+    def __init__(self, advice: Advice, edit: Callable[[], object], play: Callable[[Session], object]) -> None:
+        super().__init__()
+        self.advice = advice
+        card = QFrame()
+        card.setObjectName("card")
+        card.setFixedWidth(620)
+        column = QVBoxLayout(card)
+        column.setContentsMargins(30, 26, 30, 24)
+        column.setSpacing(10)
+        column.addWidget(label(advice.heading, scale=1.5, bold=True))
+        for line in advice.lines:
+            column.addWidget(label(line))
+        column.addWidget(label("F5 switches between Edit and Play, and loses nothing.", quiet=True))
+        column.addSpacing(8)
+        column.addLayout(row := QHBoxLayout())
+        row.addWidget(first := button(f"Open the {advice.panel} Panel", edit, kind="primary"))
+        if session := advice.session:
+            row.addWidget(button("Play Anyway", lambda: play(session)))
+        row.addStretch()
+        self.setFocusProxy(first)
+        grid = QGridLayout(self)
+        grid.addWidget(card, 1, 1)
+        grid.setColumnStretch(0, 1)
+        grid.setColumnStretch(2, 1)
+        grid.setRowStretch(0, 2)
+        grid.setRowStretch(2, 3)

@@ -1,0 +1,74 @@
+"""Slow work behind a progress dialog that can be cancelled."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from marchland.errors import MarchlandError
+from marchland.ui.shell.opening import Progress
+from marchland.ui.shell.widgets import label
+from marchland.ui.tasks import Task
+
+T = TypeVar("T")
+_STEPS = 1000
+
+
+class Working(QProgressDialog):
+    """Appears only if the work takes long enough to notice."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        text: str,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object],
+        failed: Callable[[MarchlandError], object],
+    ) -> None:
+        super().__init__(parent, maximum=0, autoClose=False, autoReset=False)
+        self.setWindowTitle("Marchland")
+        self.setWindowModality(Qt.WindowModality.WindowModal)
+        self.setLabel(label(text))
+        self.setMinimumWidth(380)
+        self.setMinimumDuration(300)
+        self._text, self._news, self._stopped = text, (0.0, ""), False
+        self._poll = QTimer(self, interval=100)
+        self._poll.timeout.connect(self._show_news)
+        self._poll.start()
+        self._task = Task(
+            self, lambda: work(self._report), self._ending_with(done), self._ending_with(failed)
+        )
+        self.canceled.connect(self.stop)
+        self.setValue(0)
+
+    def stop(self) -> None:
+        if not self._stopped:
+            self._stopped = True
+            self._task.cancel()
+            self._poll.stop()
+            self.reset()
+            self.hide()
+            self.deleteLater()
+
+    def _ending_with(self, then: Callable[[T], object]) -> Callable[[T], None]:
+        def end(outcome: T) -> None:
+            self.stop()
+            then(outcome)
+
+        return end
+
+    def _report(self, share: float, step: str) -> None:
+        """Runs on the worker's thread, so it touches no widget."""
+        if self._stopped:
+            raise MarchlandError("cancelled")
+        self._news = share, step
+
+    def _show_news(self) -> None:
+        share, step = self._news
+        if not self._task.running:
+            self.stop()
+        elif step:
+            self.setLabelText(f"{self._text}\n{step}")
+            self.setMaximum(_STEPS)
+            self.setValue(round(share * _STEPS))

@@ -1,0 +1,118 @@
+"""Dialogs that ask or tell."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QGridLayout,
+    QLabel,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from marchland.ui.shell.actions import icon
+from marchland.ui.shell.widgets import label
+
+CANCEL = "Cancel"
+
+
+class Question(QDialog):
+    """Unlike a message box, it shows its details at once: they are what the answer depends on."""
+
+    def __init__(
+        self,
+        parent: QWidget | None,
+        heading: str,
+        text: str,
+        answers: Sequence[str],
+        details: Sequence[str] = (),
+        icon_name: str = "help-circle-outline",
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Marchland")
+        self.setAccessibleName(heading)
+        self.answer = CANCEL
+        sign = QLabel()
+        sign.setPixmap(icon(icon_name, self.palette().highlight().color().name()).pixmap(44))
+        grid = QGridLayout(self)
+        grid.setContentsMargins(20, 20, 20, 16)
+        grid.setSpacing(12)
+        grid.setColumnMinimumWidth(1, 520 if details else 400)
+        grid.setColumnStretch(1, 1)
+        grid.addWidget(sign, 0, 0, 2, 1, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(label(heading, scale=1.15, bold=True), 0, 1)
+        grid.addWidget(body := label(text), 1, 1)
+        body.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        if details:
+            listing = QPlainTextEdit("\n".join(details), readOnly=True, tabChangesFocus=True)
+            listing.setAccessibleName("Details")
+            grid.addWidget(listing, 2, 1)
+        grid.addWidget(buttons := QDialogButtonBox(), 3, 0, 1, 2)
+        for answer in answers:
+            first, roles = answer == answers[0], QDialogButtonBox.ButtonRole
+            role = (
+                roles.AcceptRole if first else roles.RejectRole if answer == CANCEL else roles.DestructiveRole
+            )
+            made = buttons.addButton(answer, role)
+            made.clicked.connect(partial(self._take, answer))
+            if first:
+                made.setDefault(True)
+                made.setFocus()
+
+    def _take(self, answer: str) -> None:
+        self.answer = answer
+        self.accept()
+
+
+def ask(parent: QWidget, heading: str, text: str, answers: Sequence[str], details: Sequence[str] = ()) -> str:
+    """One of `answers`, of which the first is the default, or CANCEL."""
+    return _answer_to(Question(parent, heading, text, [*answers, CANCEL], details))
+
+
+def tell(parent: QWidget, heading: str, text: str, details: Sequence[str] = ()) -> None:
+    _answer_to(Question(parent, heading, text, ["OK"], details, "alert-circle-outline"))
+
+
+def _answer_to(question: Question) -> str:
+    question.exec()
+    question.deleteLater()
+    return question.answer
+
+
+class FormDialog(QDialog):
+    """A form to fill in, with room for an objection that keeps it open."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.form = QFormLayout()
+        self.form.setSpacing(9)
+        self._objection = label(bold=True)
+        self._objection.hide()
+        self._verb = verb
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(20, 20, 20, 16)
+        self._column.setSpacing(14)
+        self._column.addStrut(430)
+        self._column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
+        self._column.addLayout(self.form)
+        self._column.addWidget(self._objection)
+
+    def open(self) -> None:
+        # The buttons are made last, so that Tab reaches them last.
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton(self._verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self._column.addWidget(buttons)
+        super().open()
+
+    def object_to(self, reason: str) -> None:
+        self._objection.setText(reason)
+        self._objection.setVisible(bool(reason))

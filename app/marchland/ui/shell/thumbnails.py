@@ -1,0 +1,69 @@
+"""Small pictures of map files, drawn once and kept."""
+
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QObject
+from PySide6.QtGui import QImage, QImageWriter
+
+from marchland import __version__
+from marchland.atlas.model import Artwork, Map
+from marchland.board import Terrain
+from marchland.errors import MarchlandError
+from marchland.files import write_atomic
+from marchland.formats import native
+from marchland.render.artwork import layers_shown, render_artwork
+from marchland.render.drawing import Drawing, opening_scene
+from marchland.ui.shell.opening import digest_on_disk
+from marchland.ui.shell.preferences import thumbnail_folder
+from marchland.ui.shell.widgets import counted
+from marchland.ui.tasks import Task
+
+TITLE, SUMMARY = "Title", "Description"
+"""The keys of a thumbnail's texts."""
+_WIDTH = 1400
+_STAMP = "Source"
+_QUICK_PNG = 80
+
+
+def fetch_thumbnail(
+    owner: QObject, path: Path, done: Callable[[QImage], object], failed: Callable[[MarchlandError], object]
+) -> None:
+    """Calls `done` at once if the thumbnail is in the cache, and otherwise when it has been drawn."""
+    cached, stamp = thumbnail_folder() / f"{path.stem}.png", f"{__version__} {digest_on_disk(path)}"
+    if (image := QImage(str(cached))).text(_STAMP) == stamp:
+        done(image)
+        return
+
+    def read() -> tuple[Map, dict[Artwork, QImage]]:
+        map = native.read(path)
+        return map, {layer: render_artwork(layer, _WIDTH) for layer in layers_shown(map)}
+
+    def draw(parts: tuple[Map, dict[Artwork, QImage]]) -> None:
+        map, artwork = parts
+        image = Drawing(map, opening_scene(map), artwork).image(_WIDTH)
+        for key, text in ((TITLE, map.setup.title), (SUMMARY, _summary(map)), (_STAMP, stamp)):
+            image.setText(key, text)
+        done(image)
+        _keep(image, cached)
+
+    Task(owner, read, draw, failed)
+
+
+def _summary(map: Map) -> str:
+    centres = sum(province.supply_centre for province in map.provinces.values())
+    playable = sum(province.terrain is not Terrain.IMPASSABLE for province in map.provinces.values())
+    counts = {"power": len(map.setup.powers), "province": playable, "centre": centres}
+    return "  ·  ".join(counted(number, noun) for noun, number in counts.items() if number)
+
+
+def _keep(image: QImage, path: Path) -> None:
+    buffer = QBuffer()
+    writer = QImageWriter(buffer, b"png")
+    writer.setQuality(_QUICK_PNG)
+    writer.write(image)
+    # Without its cache the start screen is only slower.
+    with contextlib.suppress(OSError, MarchlandError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomic(path, bytes(buffer.data().data()))
