@@ -32,7 +32,9 @@ def arcs_from_shapes(size: Point, stack: Sequence[tuple[BaseGeometry, Ground]], 
         for shape, ground in stack
         for part in polygons(shapely.make_valid(shape, method="structure").intersection(page))
     ]
-    cut = Subdivision(noded([page.boundary, *(part.boundary for part, _ in painted)]))
+    pieces = noded([page.boundary, *(part.boundary for part, _ in painted)])
+    # A border that two shapes share is noded segment by segment.
+    cut = Subdivision(shapely.get_parts(shapely.line_merge(shapely.multilinestrings(pieces))).tolist())
     grounds = [background] * len(cut.faces)
     if painted:
         tree = shapely.STRtree(shapely.point_on_surface(cut.faces))
