@@ -20,7 +20,7 @@ Colour = tuple[float, float, float]
 
 WHITE: Colour = (255, 255, 255)
 _PIXELS = 700
-_PROBES = 20
+_PROBES = 12
 _FILLS_ALONE = "* {stroke: none !important; filter: none !important} text {display: none !important}"
 
 

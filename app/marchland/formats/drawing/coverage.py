@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely import MultiPolygon, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.shapes import polygons
+from marchland.formats.svgpath import Line
 
 # As parts of a typical province's width.
 _LEAST_TOLERANCE = 0.04
@@ -57,32 +59,59 @@ def uncovered(
     bare = only_polygons(page.difference(shapely.union_all(shapes)))
     roomy = MultiPolygon([part for part in bare.geoms if part.area > 2 * tolerance**2])
     wide = [part for part in opened(roomy, tolerance).geoms if part.area > 2 * tolerance**2]
-    return only_polygons(bare.difference(MultiPolygon(wide))), wide
+    gaps = polygons(bare.difference(MultiPolygon(wide)))
+    # Rounding to the grid closes the finest cracks by itself.
+    return MultiPolygon([gap for gap in gaps if 2 * gap.area > gap.length / 2]), wide
 
 
 def nearest_shares(area: BaseGeometry, shapes: Sequence[BaseGeometry], typical: float) -> list[MultiPolygon]:
-    """For each shape, ground that includes the part of `area` that is nearest to it."""
+    """For each shape, the part of `area` that is nearest to it."""
     spacing = typical * _SPACING
-    # Points just inside, so that shapes which touch do not share any.
-    cores = shapely.buffer(shapes, -max(1, spacing / 8), join_style="mitre")
-    outlines = shapely.segmentize(shapely.boundary(shapely.simplify(cores, spacing / 8)), spacing)
-    points, owners = shapely.get_coordinates(outlines, return_index=True)
+    points, owners = _sites(area, shapes, spacing)
+    if not len(points):
+        return [MultiPolygon() for _ in shapes]
+    lines = shapely.simplify(_midlines(points, owners), spacing / 8, preserve_topology=True)
+    cells = np.array(polygons(shapely.polygonize(shapely.get_parts(lines))))
+    cell, site = shapely.STRtree(shapely.points(points)).query(cells, "contains")
+    votes = np.zeros((len(cells), len(shapes)))
+    np.add.at(votes, (cell, owners[site]), 1)
+    owner_of_cell = votes.argmax(axis=1)
+    parts = np.array(polygons(area))
+    cell, part = shapely.STRtree(parts).query(cells, "intersects")
+    shares: list[list[Polygon]] = [[] for _ in shapes]
+    for owner, cut in zip(owner_of_cell[cell], shapely.intersection(cells[cell], parts[part]), strict=True):
+        shares[owner] += polygons(cut)
+    return [MultiPolygon(share) for share in shares]
+
+
+def _sites(
+    area: BaseGeometry, shapes: Sequence[BaseGeometry], spacing: float
+) -> tuple[Line, NDArray[np.intp]]:
+    """Points along the shapes' edges near `area`, and whose they are."""
+    # Just inside, so that shapes which touch do not share any.
+    cores = shapely.buffer(shapely.simplify(shapes, spacing / 16), -max(1, spacing / 8), join_style="mitre")
+    points, owners = shapely.get_coordinates(shapely.segmentize(cores, spacing), return_index=True)
     points, firsts = np.unique(points.round(), axis=0, return_index=True)
     shapely.prepare(area)
-    near = shapely.dwithin(area, shapely.points(points), spacing)
-    points, owners = points[near], owners[firsts][near]
-    if len(points) < 3:
-        return [MultiPolygon() for _ in shapes]
-    # Points on one circle, as a grid gives, make cells that do not quite fit together.
-    points += np.random.default_rng(0).uniform(-0.05, 0.05, points.shape)
-    cells = shapely.get_parts(
-        shapely.voronoi_polygons(shapely.multipoints(points), extend_to=area, ordered=True)
-    )
-    return [only_polygons(_merged(cells[owners == number])) for number in range(len(shapes))]
+    near = shapely.dwithin(area, shapely.points(points), 2 * spacing)
+    return points[near], owners[firsts][near]
 
 
-def _merged(cells: Sequence[BaseGeometry]) -> BaseGeometry:
-    try:
-        return shapely.make_valid(shapely.coverage_union_all(cells), method="structure")
-    except shapely.errors.GEOSException:
-        return shapely.union_all(shapely.make_valid(cells))
+def _midlines(points: Line, owners: NDArray[np.intp]) -> BaseGeometry:
+    """Lines through the middles of the Delaunay edges that join different owners.
+
+    Unlike the edges of Voronoi cells, they do not zigzag where a gap is narrower than the points are apart.
+    """
+    far = 4 * np.abs(points).max() * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    points, owners = np.vstack([points, far]), np.append(owners, [-1] * len(far))
+    triangles = shapely.get_coordinates(shapely.delaunay_triangles(shapely.linestrings(points)))
+    corners = triangles.reshape(-1, 4, 2)
+    places = points @ (1, 1j)
+    order = places.argsort()
+    labels = owners[order[np.searchsorted(places, corners @ (1, 1j), sorter=order)]]
+    mixed, middles = labels[:, :3] != labels[:, 1:], (corners[:, :3] + corners[:, 1:]) / 2
+    two, three = mixed.sum(axis=1) == 2, mixed.all(axis=1)
+    across = middles[two][mixed[two]].reshape(-1, 2, 2)
+    hubs = middles[three].mean(axis=1).repeat(3, axis=0)
+    spokes = np.stack([middles[three].reshape(-1, 2), hubs], axis=1)
+    return shapely.line_merge(shapely.multilinestrings(np.concatenate([across, spokes])))

@@ -18,7 +18,8 @@ from marchland.formats.drawing.terrain import Waters
 Stack = list[tuple[BaseGeometry, Ground]]
 
 # As parts of a typical province's width.
-_DETAIL = 0.008
+_DETAIL = 0.007
+_NARROWEST_WATER = 0.03
 _THINNEST = 0.012
 _ISLET = 0.12
 
@@ -51,18 +52,16 @@ def lay_out(
 ) -> Arcs:
     shapes = {region: _without_slivers(region, shape, tolerance) for region, shape in seen.items()}
     gaps, wide = uncovered(list(shapes.values()), shapely.box(0, 0, *size), tolerance)
-    stack: Stack = [(shape, ground_of(region)) for region, shape in shapes.items()]
-    if not gaps.is_empty:
-        shares = nearest_shares(gaps, list(shapes.values()), typical)
-        stack = [(share, ground_of(region)) for region, share in zip(shapes, shares, strict=True)] + stack
     wet = [area for area in wide if waters.shows_water(area)]
-    stack += [(area, LAKE if area in wet else SCENERY) for area in wide]
-    stack += _claimed_waters(wet, shapes, tolerance, typical)
-    stack += [
-        (opened(water, typical * _THINNEST), Ground(region.id, Cover.WATER))
-        for region, shape in shapes.items()
-        if region.playable and (water := _own_water(region, shape, waters, tolerance)).area
+    stack = [
+        part for region, shape in shapes.items() for part in _land_and_water(region, shape, waters, typical)
     ]
+    stack += [(area, SCENERY) for area in wide if area not in wet]
+    stack += [part for area in wet for part in _claimed(area, shapes, tolerance, typical)]
+    # Scenery takes no share of the gaps, or it would creep between provinces that meet beside it.
+    if not gaps.is_empty and (owners := [(shape, ground) for shape, ground in stack if ground.province]):
+        shares = nearest_shares(gaps, [shape for shape, _ in owners], typical)
+        stack = [(share, ground) for share, (_, ground) in zip(shares, owners, strict=True)] + stack
     arcs = tidy.without_crumbs(arcs_from_shapes(size, stack, SCENERY), typical * _THINNEST)
     seas = {region.id for region in shapes if region.playable and region.terrain is Terrain.SEA}
     return tidy.simplified(_with_islets_at_sea(arcs, seas, typical), typical * _DETAIL)
@@ -77,37 +76,32 @@ def _without_slivers(region: Region, seen: MultiPolygon, tolerance: float) -> Mu
     return solid if solid.area > seen.area / 2 else seen
 
 
-def _own_water(region: Region, shape: MultiPolygon, waters: Waters, tolerance: float) -> MultiPolygon:
-    if region.terrain is not Terrain.LAND:
-        return MultiPolygon()
+def _land_and_water(region: Region, shape: MultiPolygon, waters: Waters, typical: float) -> Stack:
+    """A land province's shape may reach over water: its twin shows where the land ends."""
     water = region.water
     if region.shown is not None and region.shown.area < 0.95 * shape.area:
-        beyond = opened(shape.difference(region.shown), tolerance / 2).geoms
+        beyond = opened(shape.difference(region.shown), typical * _NARROWEST_WATER).geoms
         water = water.union(MultiPolygon([part for part in beyond if waters.shows_water(part)]))
-    return only_polygons(water.intersection(shape))
+    if water.is_empty or region.terrain is not Terrain.LAND or not region.playable:
+        return [(shape, ground_of(region))]
+    land = opened(shape.difference(water), typical * _THINNEST)
+    return [
+        (land, Ground(region.id)),
+        (only_polygons(shape.difference(land)), Ground(region.id, Cover.WATER)),
+    ]
 
 
-def _claimed_waters(
-    wet: Sequence[Polygon], shapes: dict[Region, MultiPolygon], tolerance: float, typical: float
-) -> Stack:
-    """Water that no shape covers and that opens on a sea belongs to the islands in it, or the land round it."""
-    regions = [region for region in shapes if region.playable]
-    tree = shapely.STRtree([shapes[region] for region in regions])
-    stack: Stack = []
-    for area in wet:
-        reach = area.buffer(tolerance / 2)
-        around = [regions[i] for i in sorted(tree.query(reach, "intersects"))]
-        lands = [region for region in around if region.terrain is Terrain.LAND]
-        shore = {region: shapes[region].boundary.intersection(reach).length for region in lands}
-        owners = [r for r in lands if shore[r] > 0.6 * area.length or shore[r] > 0.4 * shapes[r].length]
-        if len(lands) == len(around) and len(lands) > 1 and not owners:
-            continue
-        shares = nearest_shares(area, [shapes[r] for r in owners], typical) if len(owners) > 1 else [area]
-        stack += [
-            (share.intersection(area), Ground(region.id, Cover.WATER))
-            for region, share in zip(owners, shares, strict=False)
-        ]
-    return stack
+def _claimed(water: Polygon, shapes: dict[Region, MultiPolygon], tolerance: float, typical: float) -> Stack:
+    """Water that no shape covers goes to the islands in it or the land around it, or else is a lake."""
+    reach = water.buffer(tolerance / 2)
+    shapely.prepare(reach)
+    around = [region for region, shape in shapes.items() if region.playable and reach.intersects(shape)]
+    shores = {r: shapes[r].boundary.intersection(reach).length for r in around if r.terrain is Terrain.LAND}
+    owners = [r for r, shore in shores.items() if shore > min(0.6 * water.length, 0.5 * shapes[r].length)]
+    if not owners or len(shores) == len(around) > 1:
+        return [(water, LAKE)]
+    shares = nearest_shares(water, [shapes[r] for r in owners], typical) if len(owners) > 1 else [water]
+    return [(share, Ground(region.id, Cover.WATER)) for region, share in zip(owners, shares, strict=True)]
 
 
 def _with_islets_at_sea(arcs: Arcs, seas: set[str], typical: float) -> Arcs:

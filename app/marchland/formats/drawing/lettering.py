@@ -11,7 +11,7 @@ import shapely
 from marchland.atlas.naming import MAX_ID_LENGTH, is_id, propose_id
 from marchland.atlas.shapes import Place, on_grid
 from marchland.formats.drawing import words
-from marchland.formats.drawing.layers import Layer
+from marchland.formats.drawing.layers import Layer, Piece
 from marchland.formats.drawing.markers import Finder, middle
 from marchland.formats.drawing.regions import Note, Region, typical_width
 from marchland.formats.svgshapes import Drawing, Node, href
@@ -39,11 +39,7 @@ def read_lettering(
     for layer in layers:
         if layer.words & words.LETTERING:
             # Lettering that was turned into shapes often keeps its words as its id.
-            texts += [
-                _Text(piece.node, _spelt_out(re.sub(r"[-_ ]\d+$", "", piece.name)), place, 0)
-                for piece in layer.ground
-                if piece.name and (place := middle(piece.node, grid))
-            ]
+            texts += [_drawn(piece, grid) for piece in layer.ground if piece.name]
     texts = [text for text in texts if len(text.words) <= _LONGEST_NAME and not _is_aside(text)]
     short = [text for text in texts if _is_abbreviation(text.words)]
     full = [text for text in texts if text not in short]
@@ -92,6 +88,12 @@ def _typed(node: Node, grid: int) -> _Text | None:
         return None
     angle = round(math.degrees(math.atan2(ahead_y - y, ahead_x - x)))
     return _Text(node, _joined(lines), (x, y), size * node.scale * grid, angle if abs(angle) <= 90 else 0)
+
+
+def _drawn(piece: Piece, grid: int) -> _Text:
+    x0, y0, x1, y1 = (side * grid for side in shapely.MultiLineString(piece.shapes[0].lines).bounds)
+    name = _spelt_out(re.sub(r"[-_ ]\d+$", "", piece.name))
+    return _Text(piece.node, name, ((x0 + x1) / 2, (y0 + y1) / 2), min(x1 - x0, y1 - y0))
 
 
 def _along_path(node: Node, span: Node, text: str, size: float, grid: int) -> _Text | None:
@@ -153,7 +155,9 @@ def _lines_with(text: _Text, spare: list[_Text], region: Region) -> list[_Text]:
     for line in lines:
         for other in list(spare):
             dx, dy = (abs(a - b) for a, b in zip(line.middle, other.middle, strict=True))
-            alike = other.node.parent is line.node.parent and math.isclose(other.height, line.height)
+            alike = other.node.parent is line.node.parent and math.isclose(
+                other.height, line.height, rel_tol=0.3
+            )
             near = dy < 2 * line.height and dx < 4 * line.height
             if alike and near and region.shape.distance(shapely.Point(other.middle)) < line.height:
                 lines.append(other)

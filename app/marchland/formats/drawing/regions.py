@@ -16,6 +16,8 @@ from marchland.board import Terrain
 from marchland.formats.drawing import words
 from marchland.formats.drawing.layers import Layer, Piece
 
+_UNSEEN_DETAIL = 0.002
+"""As a part of a typical province's width. Dropping it at once speeds all that follows."""
 _SPECK = 1 / 25
 """An unnamed shape with less than this part of a typical province's area is a dot or an islet."""
 
@@ -80,6 +82,9 @@ def regions_of(chosen: Sequence[Layer], layers: Sequence[Layer], grid: int) -> l
 
     pieces = sorted((piece for layer in chosen for piece in layer.ground), key=lambda p: order[p.node])
     shapes = {piece: shape for piece in pieces if (shape := placed(piece)).area > 4}
+    if shapes:
+        fine = typical_width(shapes.values()) * _UNSEEN_DETAIL
+        shapes = {piece: _plainer(shape, fine) for piece, shape in shapes.items()}
     regions = _grouped({piece: shape for piece, shape in shapes.items() if not _is_marking(piece, shapes)})
     known = by_key(regions)
     for layer in layers:
@@ -90,6 +95,11 @@ def regions_of(chosen: Sequence[Layer], layers: Sequence[Layer], grid: int) -> l
                 elif piece.name and is_closed_ground(piece) and (shape := placed(piece)).area:
                     regions.append(Region([piece], shape, *_id_and_name(piece), twin=piece))
     return _with_waters_joined(regions)
+
+
+def _plainer(shape: BaseGeometry, tolerance: float) -> BaseGeometry:
+    plainer = shape.simplify(tolerance, preserve_topology=False)
+    return plainer if plainer.area > shape.area / 2 else shape
 
 
 def classes(piece: Piece) -> frozenset[str]:

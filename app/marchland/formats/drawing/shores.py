@@ -1,5 +1,6 @@
 """Giving each province the coasts that the drawing says it has, by means that can be seen."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,13 +14,13 @@ from shapely.geometry.base import BaseGeometry
 from marchland.atlas.borders import borders_of
 from marchland.atlas.coasts import Coast, coasts
 from marchland.atlas.model import Canal, Cover, Ground, Layout, Map, Point, Strait
-from marchland.atlas.shapes import on_grid, outline, pole, polygons
+from marchland.atlas.shapes import line_of, on_grid, outline, pole, polygons
 from marchland.atlas.topology import EditRefused, Face, recut
 from marchland.board import Terrain
 from marchland.formats.drawing.regions import Note, Region
 
 # As parts of a typical province's width.
-_SHORT_BORDER = 0.25
+_SHORT_BORDER = 0.35
 _SOUND = 0.05
 """Half the least width of the water that ties an island to its province."""
 
@@ -30,13 +31,14 @@ def settle_coasts(map: Map, regions: Sequence[Region], typical: float) -> tuple[
     lands = [region for region in regions if region.terrain is Terrain.LAND]
     marks = {region.id: found for region in lands if len(found := _marks(region)) > 1}
     # A drawing that marks coasts, or places every unit, would have said so if a province had two.
-    complete = bool(marks) or (
-        2 * sum(bool(region.units or region.centre) for region in lands) > len(lands)
-        and any(region.units for region in lands)
-    )
+    complete = bool(marks) or 3 * sum(bool(region.units) for region in regions) > len(regions)
     notes = []
     for region in lands:
         map = _with_islands_tied(map, region.id, typical)
+    for id in marks:
+        map = _with_marked_straits(map, id, marks)
+    for region in lands if complete else ():
+        map = map if region.id in marks else _with_straits(map, region.id, set(marks), typical)
     for region in lands:
         id = region.id
         if id in marks:
@@ -48,8 +50,7 @@ def settle_coasts(map: Map, regions: Sequence[Region], typical: float) -> tuple[
             message = f"{region.name} has {len(found)} separate coasts. If it should have one, draw a canal."
             notes.append(Note(message, (id,), found[0].point))
         elif len(found) > 1:
-            map = _with_straits(map, id, set(marks), typical)
-            map = _with_canals(map, id, coasts(map, id))
+            map = _with_canals(map, id, found)
     notes += [
         Note(f"{map.provinces[id].name} has one coast in the drawing, so it is given a canal.", (id,), point)
         for id, point in {canal.province: canal.path[0] for canal in map.canals}.items()
@@ -112,6 +113,26 @@ def _taking_in(map: Map, id: str, water: BaseGeometry, typical: float) -> Map | 
     return None
 
 
+def _with_marked_straits(map: Map, id: str, marks: Mapping[str, CoastMarks]) -> Map:
+    """A coast that is marked where there is no sea faces a river or a sound: the border there is a strait."""
+    for mark in marks[id].values():
+        found = coasts(map, id)
+        if len(found) >= len(marks[id]):
+            break
+        if any(coast.lines.distance(mark) < math.sqrt(mark.area) / 20 for coast in found) or not mark.area:
+            continue
+        near = mark.buffer(math.sqrt(mark.area) / 20)
+        shared = {
+            other: sum(line_of(arc).intersection(near).length for arc in arcs)
+            for other, arcs in borders_of(map, id).items()
+            if map.provinces[other].terrain is Terrain.LAND and other not in marks
+        }
+        if other := max(shared, key=shared.__getitem__, default=None):
+            tried = replace(map, straits=(*map.straits, Strait(*sorted((id, other)))))
+            map = tried if len(coasts(tried, id)) > len(found) else map
+    return map
+
+
 def _with_named_coasts(map: Map, region: Region, marks: CoastMarks) -> Map:
     id, found = region.id, coasts(map, region.id)
     if len(found) < 2:
@@ -145,6 +166,8 @@ def _mean_distance(coast: Coast, mark: BaseGeometry) -> float:
 
 def _with_straits(map: Map, id: str, split: set[str], typical: float) -> Map:
     """A strait, where the shore is broken only by a border that is very short or runs through water."""
+    if len(coasts(map, id)) < 2:
+        return map
     for other, arcs in borders_of(map, id).items():
         wet = sum(arc.length for arc in arcs if Cover.WATER in (arc.left.cover, arc.right.cover))
         whole = sum(arc.length for arc in arcs)

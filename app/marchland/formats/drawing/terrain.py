@@ -1,7 +1,7 @@
 """Telling sea from land: by class or layer where the drawing says, and otherwise by colour."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean, median
 
 import shapely
@@ -13,7 +13,7 @@ from marchland.formats.drawing.colours import Colour, Swatch, is_blue
 from marchland.formats.drawing.regions import Region, classes, is_closed_ground
 
 _SAME_COLOUR = 14
-_SAME_WATER = 45
+_SHADE_OF_SEA = 68
 
 
 class Waters:
@@ -22,15 +22,16 @@ class Waters:
     def __init__(self, swatch: Swatch, colours: Mapping[Region, Colour]) -> None:
         self._swatch = swatch
         self._sea = {colour for region, colour in colours.items() if region.terrain is Terrain.SEA}
-        self._land = {colour for region, colour in colours.items() if region.terrain is Terrain.LAND}
+        land = {colour for region, colour in colours.items() if region.terrain is Terrain.LAND}
+        self._land = {colour for colour in land if not _among(colour, self._sea)}
 
     def shows_water(self, area: BaseGeometry) -> bool:
         colour = self._swatch.colour(area)
-        sea, land = (
-            min((math.dist(colour, known) for known in colours), default=math.inf)
-            for colours in (self._sea, self._land)
-        )
-        return (sea < min(land, _SAME_WATER)) or (is_blue(colour) and land > _SAME_COLOUR)
+        return _among(colour, self._sea) or (is_blue(colour) and not _among(colour, self._land))
+
+
+def _among(colour: Colour, known: Iterable[Colour]) -> bool:
+    return any(math.dist(colour, other) < _SAME_COLOUR for other in known)
 
 
 def read_terrain(seen: Mapping[Region, BaseGeometry], swatch: Swatch) -> Waters:
@@ -41,7 +42,7 @@ def read_terrain(seen: Mapping[Region, BaseGeometry], swatch: Swatch) -> Waters:
     rest = [region for region in seen if region not in stated]
     sea_colours = {colours[region] for region, terrain in stated.items() if terrain is Terrain.SEA}
     if sea_colours:
-        seas = [r for r in rest if any(math.dist(colours[r], c) < _SAME_COLOUR for c in sea_colours)]
+        seas = [r for r in rest if _among(colours[r], sea_colours)]
     else:
         seas = _sea_coloured(rest, colours) or [region for region in rest if _named_as_sea(region)]
     for region in seen:
@@ -113,6 +114,6 @@ def _sea_coloured(regions: Sequence[Region], colours: Mapping[Region, Colour]) -
     return [
         region
         for tint, group in tints.items()
-        if scores[tint] >= 2 or (scores[tint] >= 0.8 and math.dist(tint, wettest) < 1.5 * _SAME_WATER)
+        if scores[tint] >= 2 or (scores[tint] >= 0.8 and math.dist(tint, wettest) < _SHADE_OF_SEA)
         for region in group
     ]
