@@ -78,6 +78,6 @@ def _noise(points: Floats, wavelength: float) -> Floats:
 def wandering(points: Floats, detail: float) -> Floats:
     """Ruled lines made to wander as a border does that follows hills and parishes."""
     fine = shapely.get_coordinates(shapely.segmentize(LineString(points), detail))
-    for wavelength, height in ((60, 4.5), (26, 3.6), (11, 2.2)):
+    for wavelength, height in ((64, 7), (29, 5.5), (13, 3)):
         fine = fine + _noise(fine, wavelength * detail) * height * detail
     return fine

@@ -103,7 +103,7 @@ def share_out(sheet: Sheet, recipe: Recipe) -> Territories:
     network = shapely.line_merge(shapely.union_all([shape.boundary for shape in rough.values()]))
     margin = sheet.box.buffer(10, join_style="mitre")
     borders = [
-        smoothed(line, 1.5 * detail).simplify(detail / 8)
+        smoothed(line, 1.7 * detail).simplify(detail / 8)
         for line in shapely.get_parts(network.intersection(margin))
         if isinstance(line, LineString)
     ]
