@@ -19,7 +19,7 @@ from marchland.render.wording import Wording
 
 # In units' widths.
 UNIT_REACH = (0.6, 0.45)
-CENTRE_REACH = (0.25, 0.25)
+CENTRE_REACH = (0.27, 0.27)
 _FOOTING = 0.36
 """How deep inside its province a unit must stand, where the province allows."""
 _TILTS = (-20, 20, -40, 40, -60, 60)

@@ -9,12 +9,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from marchland.atlas.model import Artwork, Map
-from marchland.bundled import resource
 from marchland.errors import MarchlandError
 from marchland.formats import xmltree
+from marchland.render.resvg_process import rasterised
 
 MAX_ARTWORK_SIDE = 6000
-_FONT = "Charis SIL"
 _ACTIVE = {"script", "foreignObject"}
 _SAFE_TARGET = re.compile(r"\s*(#|data:image/(png|jpe?g|gif|webp)[;,])", re.IGNORECASE)
 
@@ -51,21 +50,8 @@ def sanitised(data: bytes, source: str, lettering: bool) -> str:
 @lru_cache(maxsize=4)
 def _drawing(data: bytes, source: str, width: int, height: int, lettering: bool) -> QImage:
     """The map writes its own names, so only a picture to trace keeps its lettering."""
-    import resvg_py
-
     try:
-        png = resvg_py.svg_to_bytes(
-            sanitised(data, source, lettering),
-            width=width,
-            height=height,
-            dpi=96,
-            skip_system_fonts=True,
-            font_dirs=[str(resource("fonts"))],
-            font_family=_FONT,
-            serif_family=_FONT,
-            sans_serif_family=_FONT,
-            monospace_family=_FONT,
-        )
+        png = rasterised(sanitised(data, source, lettering), width, height)
     except ValueError as error:
         raise MarchlandError(f"{source}: cannot be drawn: {error}") from None
     return QImage.fromData(png).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)

@@ -24,10 +24,10 @@ def exceptions(map: Map, style: Style) -> list[Stamp]:
         return borders_of(map, province_of(first)).get(province_of(second), ())
 
     figures = [
-        *(_canal(canal.path, style) for canal in map.canals),
-        *(_strait(shared(strait.first, strait.second), style) for strait in map.straits),
-        *(_barrier(bar, shared(bar.first, bar.second), style) for bar in map.barriers),
-        *(_arrow(arrow, style) for arrow in map.arrows),
+        *(canal_figure(canal.path, style) for canal in map.canals),
+        *(strait_figure(shared(strait.first, strait.second), style) for strait in map.straits),
+        *(barrier_figure(bar, shared(bar.first, bar.second), style) for bar in map.barriers),
+        *(arrow_figure(arrow, style) for arrow in map.arrows),
     ]
     return [stamp for figure in figures if figure.inks for stamp in _copies(figure, map)]
 
@@ -49,7 +49,7 @@ def _waterway(lines: list[Line], style: Style) -> list[Ink]:
 
 
 @lru_cache(maxsize=1024)
-def _canal(path: tuple[Point, ...], style: Style) -> Figure:
+def canal_figure(path: tuple[Point, ...], style: Style) -> Figure:
     curve, unit = Curve(smooth(path)), style.unit
     locks = (
         Ink(circle(tuple(end), 0.12 * unit), style.palette.paper, style.palette.shore, 0.05 * unit)
@@ -64,7 +64,7 @@ def _runs(arcs: tuple[Arc, ...], unit: float) -> list[Curve]:
 
 
 @lru_cache(maxsize=1024)
-def _strait(arcs: tuple[Arc, ...], style: Style) -> Figure:
+def strait_figure(arcs: tuple[Arc, ...], style: Style) -> Figure:
     """A waterway along the border, with a bridge to show that armies still cross."""
     if not arcs:
         return Figure(())
@@ -81,7 +81,7 @@ def _strait(arcs: tuple[Arc, ...], style: Style) -> Figure:
 
 
 @lru_cache(maxsize=1024)
-def _barrier(barrier: Barrier, arcs: tuple[Arc, ...], style: Style) -> Figure:
+def barrier_figure(barrier: Barrier, arcs: tuple[Arc, ...], style: Style) -> Figure:
     """A heavy line with teeth."""
     if not arcs:
         return Figure(())
@@ -104,7 +104,7 @@ def _barrier(barrier: Barrier, arcs: tuple[Arc, ...], style: Style) -> Figure:
 
 
 @lru_cache(maxsize=4096)
-def _arrow(arrow: Arrow, style: Style) -> Figure:
+def arrow_figure(arrow: Arrow, style: Style) -> Figure:
     """Solid, or dashed where retreats may not use it; a head at each end that it leads to."""
     curve, unit, colour = Curve(smooth(arrow.path)), style.unit, style.palette.arrow
     size = min(0.42 * unit, curve.length / 2.5)

@@ -36,6 +36,8 @@ class Ink:
 
     @property
     def bounds(self) -> QRectF:
+        if self.clip is not None:
+            return self.clip.controlPointRect()
         return padded(self.path.controlPointRect(), self.width / 2)
 
 

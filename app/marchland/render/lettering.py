@@ -1,6 +1,6 @@
 """Text as outlines of the bundled font, so that it looks the same at every size and in every file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache, lru_cache
 
@@ -50,6 +50,14 @@ class Label:
         path = QPainterPath()
         path.addRect(QRectF(-width / 2, -height / 2, width, height))
         return QTransform().translate(*self.at).rotate(self.angle).map(path)
+
+    def fitted(self, width: float) -> "Label":
+        """Smaller, if it would be wider than that."""
+        return replace(self, size=self.size * min(1, width / max(self.extent[0], 1e-9)))
+
+    def starting(self, x: float, y: float) -> "Label":
+        """With its left end at a place."""
+        return replace(self, at=(x + self.extent[0] / 2, y))
 
     def inks(self, colour: str, halo: str = "") -> list[Ink]:
         path = _outlines(self)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
 from marchland.render.ink import Figure, Ink, Item, Picture, Stamp, padded
 
 _LARGEST_SPRITE = 160
+_FAINTEST = 0.7
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 
 
@@ -31,7 +32,7 @@ def paint(painter: QPainter, items: Iterable[Item], screen: bool = False) -> Non
     painter.setRenderHints(_SMOOTH)
     for item in items:
         if isinstance(item, Ink):
-            _ink(painter, item, _thinned(item.width, scale) if screen and item.fine else item.width)
+            _ink(painter, item, _fine_width(item.width, scale, screen) if item.fine else item.width)
             continue
         opacity = painter.opacity()
         painter.setOpacity(opacity * item.opacity)
@@ -50,10 +51,12 @@ def paint(painter: QPainter, items: Iterable[Item], screen: bool = False) -> Non
     painter.restore()
 
 
-def _thinned(width: float, scale: float) -> float:
-    """Qt draws lines of up to a pixel five times as fast, so those a little wider are drawn as that."""
-    pixels = width * scale
-    return width if pixels < 1 else (0.999 if pixels < 1.4 else min(math.sqrt(pixels), 3)) / scale
+def _fine_width(width: float, scale: float, screen: bool) -> float:
+    """Never too faint to see. Qt draws lines of up to a pixel five times as fast as those a little wider."""
+    pixels = max(width * scale, _FAINTEST)
+    if screen and pixels >= 1:
+        pixels = 0.999 if pixels < 1.4 else min(math.sqrt(pixels), 3)
+    return pixels / scale
 
 
 def _ink(painter: QPainter, ink: Ink, width: float) -> None:

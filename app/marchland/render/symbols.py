@@ -40,7 +40,7 @@ def unit_figure(symbol: str, livery: Livery, style: Style) -> Figure:
     for role, path in parts:
         inks.append(
             {
-                "body": Ink(path, livery.colour, _BLACK, 0.05 * unit),
+                "body": Ink(path, livery.colour, _BLACK, 0.055 * unit),
                 "dark": Ink(path, detail),
                 "light": Ink(path, _WHITE, _BLACK, 0.035 * unit),
                 "line": Ink(path, stroke=detail, width=0.04 * unit),
@@ -60,11 +60,11 @@ def centre_figure(owner: Livery | None, home: bool, style: Style) -> Figure:
     """A ring around its owner's colour. A home centre has a star in it, and any other a dot."""
     unit, origin = style.unit, (0, 0)
     ground = owner.colour if owner else _WHITE
-    emblem = closed(star(origin, 5, 0.175 * unit, 0.075 * unit)) if home else circle(origin, 0.075 * unit)
+    emblem = closed(star(origin, 5, 0.135 * unit, 0.055 * unit)) if home else circle(origin, 0.07 * unit)
     return Figure(
         (
-            Ink(circle(origin, 0.26 * unit), _WHITE),
-            Ink(circle(origin, 0.205 * unit), ground, _BLACK, 0.05 * unit),
+            Ink(circle(origin, 0.275 * unit), _WHITE),
+            Ink(circle(origin, 0.22 * unit), ground, _BLACK, 0.05 * unit),
             Ink(emblem, _BLACK if brightness(ground) > 0.62 else _WHITE),
         )
     )

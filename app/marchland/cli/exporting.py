@@ -1,0 +1,155 @@
+"""The export command. It needs no display."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from marchland.atlas.palette import THEMES
+from marchland.bundled import map_path
+from marchland.errors import MarchlandError
+from marchland.files import write_atomic
+from marchland.formats import game, native
+from marchland.game import MASTER, PUBLIC, Session
+from marchland.render.export.options import (
+    MAX_SIDE,
+    Content,
+    Format,
+    Options,
+    Paper,
+    format_named,
+    format_of,
+)
+from marchland.render.qt import start_headless
+
+_DEFAULT = Options()
+_ANIMATION_WIDTH = 1200
+
+
+@click.command("export")
+@click.argument("source", metavar="MAP|GAME")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="Ends in .png, .jpg, .webp, .svg, .pdf or .gif.",
+)
+@click.option(
+    "--width",
+    type=int,
+    metavar="PIXELS",
+    help=f"Up to {MAX_SIDE}. Default: {_DEFAULT.width}, or {_ANIMATION_WIDTH} for a GIF.",
+)
+@click.option("--phase", metavar="PHASE", help="Such as S1901M. Default: where the game stands.")
+@click.option("--format", "format_name", metavar="F", help="The format, whatever the output's name.")
+@click.option(
+    "--show",
+    type=click.Choice(Content, case_sensitive=False),
+    default=_DEFAULT.content,
+    help="How much to draw. Default: all that there is.",
+)
+@click.option(
+    "--as",
+    "viewer",
+    metavar="POWER",
+    help="As a power sees it, or 'master' for every order. Default: as the public does.",
+)
+@click.option("--heading", is_flag=True, help="Put the title and the phase above the map.")
+@click.option("--title", default="", help="The same, with a title of your own.")
+@click.option("--legend", is_flag=True, help="Put the powers and a key below the map.")
+@click.option(
+    "--theme", type=click.Choice(list(THEMES), case_sensitive=False), help="In place of the map's own."
+)
+@click.option(
+    "--all",
+    "whole_game",
+    is_flag=True,
+    help="A page for every phase. A GIF has them unless --phase is given.",
+)
+@click.option(
+    "--seconds", type=float, default=_DEFAULT.seconds, show_default=True, help="For each frame of a GIF."
+)
+@click.option("--paper", type=click.Choice(Paper, case_sensitive=False), help="Fit a PDF to this paper.")
+@click.option(
+    "--poster",
+    type=click.IntRange(min=1),
+    metavar="PAGES",
+    help="Tile a PDF over printer pages, this many wide.",
+)
+def export_command(
+    source: str,
+    output: Path,
+    width: int | None,
+    phase: str | None,
+    format_name: str | None,
+    show: Content,
+    viewer: str | None,
+    heading: bool,
+    title: str,
+    legend: bool,
+    theme: str | None,
+    whole_game: bool,
+    seconds: float,
+    paper: Paper | None,
+    poster: int | None,
+) -> None:
+    """Save a picture of a map, a position, its orders or a whole game."""
+    format, path = _format(output, format_name), map_path(source)
+    session = game.read(path) if game.is_game(path) else None
+    map = game.map_of(session) if session else native.read(path)
+    if output.exists() and output.samefile(path):
+        raise MarchlandError(f"{output}: the picture would replace the file that it is made from")
+    whole_game = whole_game or (format is Format.GIF and session is not None and not phase)
+    options = Options(
+        format=format,
+        width=(_ANIMATION_WIDTH if format is Format.GIF else _DEFAULT.width) if width is None else width,
+        content=show,
+        phase=phase,
+        whole_game=whole_game,
+        viewer=_viewer(viewer, session),
+        heading=heading or bool(title) or whole_game,
+        title=title,
+        legend=legend,
+        theme=theme,
+        paper=paper,
+        poster=poster or 0,
+        seconds=seconds,
+    )
+    start_headless()
+    from marchland.render.export.writing import export
+
+    try:
+        data = export(map, session, options, _report if sys.stderr.isatty() else None)
+    except MarchlandError as error:
+        raise MarchlandError(f"{source}: {error}") from None
+    write_atomic(output, data)
+    if session and _hides_orders(session, options):
+        click.echo("Orders that are not yet resolved are secret, and left out: see --as.", err=True)
+
+
+def _format(output: Path, name: str | None) -> Format:
+    if name is None:
+        return format_of(output)
+    if format := format_named(name):
+        return format
+    raise MarchlandError(f"there is no format '{name}'; there are: {', '.join(Format)}")
+
+
+def _viewer(name: str | None, session: Session | None) -> str:
+    if name is None or name.lower() == "public":
+        return PUBLIC
+    if name.upper() in ("MASTER", MASTER):
+        return MASTER
+    return session.seat(name) if session else name
+
+
+def _hides_orders(session: Session, options: Options) -> bool:
+    wanted = options.content in (Content.ORDERS, Content.RESULTS) and options.viewer == PUBLIC
+    current = (options.phase or session.phase).upper() == session.phase
+    return wanted and current and any(session.record.node.drafts.values())
+
+
+def _report(done: int, total: int) -> None:
+    if total > 1:
+        click.echo(f"\rPage {done + 1} of {total}", err=True, nl=done + 1 == total)

@@ -1,0 +1,1 @@
+"""Pictures of maps and games, as files. `options` loads no Qt; `writing` makes the file."""

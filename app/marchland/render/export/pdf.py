@@ -1,0 +1,138 @@
+"""Sheets as PDF: a page for each, or one tiled over many pages as a poster. Lengths are in points."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+
+from marchland.errors import MarchlandError
+from marchland.render.export.options import MAX_POSTER_PAGES, Options, Paper
+from marchland.render.export.sheet import Sheet
+from marchland.render.ink import Ink, corners, padded, polylines
+from marchland.render.lettering import Label
+from marchland.render.painting import paint
+
+_MM = 72 / 25.4
+_MARGIN = 12 * _MM
+_OVERLAP = 4 * _MM
+"""How far a poster's page goes on past its trim marks."""
+_RESOLUTION = 1200
+_PAPERS = {
+    Paper.A4: QPageSize.PageSizeId.A4,
+    Paper.A3: QPageSize.PageSizeId.A3,
+    Paper.LETTER: QPageSize.PageSizeId.Letter,
+    Paper.TABLOID: QPageSize.PageSizeId.Tabloid,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    sheet: Sheet
+    size: QSizeF
+    area: QRectF
+    """The part of the sheet that it shows."""
+    target: QRectF
+    """Where on the page."""
+    note: str = ""
+    """Its place in a poster."""
+
+
+def pages(sheets: Sequence[Sheet], options: Options) -> list[Page]:
+    if options.poster:
+        return _poster(sheets[0], options.poster, options.paper or Paper.A4)
+    return [_whole(sheet, options) for sheet in sheets]
+
+
+def document(pages: Iterator[Page]) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer, page = QPdfWriter(buffer), next(pages)
+    writer.setResolution(_RESOLUTION)
+    writer.setCreator("Marchland")
+    writer.setTitle(page.sheet.title)
+    _size(writer, page)
+    with QPainter(writer) as painter:
+        _draw(painter, page)
+        for page in pages:
+            _size(writer, page)
+            writer.newPage()
+            _draw(painter, page)
+    return bytes(buffer.data().data())
+
+
+def _size(writer: QPdfWriter, page: Page) -> None:
+    writer.setPageSize(QPageSize(page.size, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+
+
+def _draw(painter: QPainter, page: Page) -> None:
+    scale = page.target.width() / page.area.width()
+    painter.save()
+    painter.scale(_RESOLUTION / 72, _RESOLUTION / 72)
+    if page.note:
+        paint(painter, _trim_marks(page))
+    painter.translate(page.target.topLeft())
+    painter.scale(scale, scale)
+    painter.translate(-page.area.topLeft())
+    page.sheet.paint(painter, padded(page.area, _OVERLAP / scale) & page.sheet.box)
+    painter.restore()
+
+
+def _trim_marks(page: Page) -> list[Ink]:
+    x0, y0, x1, y1 = corners(page.target)
+    near, far = _OVERLAP + _MM, _OVERLAP + 5 * _MM
+    ends = [(x, y, dx, dy) for x, dx in ((x0, -1), (x1, 1)) for y, dy in ((y0, -1), (y1, 1))]
+    ticks = [[(x + dx * near, y), (x + dx * far, y)] for x, y, dx, _ in ends]
+    ticks += [[(x, y + dy * near), (x, y + dy * far)] for x, y, _, dy in ends]
+    note = Label((page.note,), 7).starting(x0 + 2 * _MM, y1 + near + 1.5 * _MM)
+    return [Ink(polylines(ticks), stroke="#000000", width=0.4), *note.inks("#000000")]
+
+
+def _printable(paper: QSizeF) -> QRectF:
+    return padded(QRectF(QPointF(), paper), -_MARGIN)
+
+
+def _paper_sizes(paper: Paper) -> tuple[QSizeF, QSizeF]:
+    upright = QSizeF(QPageSize(_PAPERS[paper]).sizePoints())
+    return upright, upright.transposed()
+
+
+def _whole(sheet: Sheet, options: Options) -> Page:
+    if options.paper is None:
+        size = QSizeF(round(0.75 * options.width), max(1, round(0.75 * sheet.height(options.width))))
+        return Page(sheet, size, sheet.box, QRectF(QPointF(), size))
+    size = _paper_sizes(options.paper)[sheet.box.width() > sheet.box.height()]
+    room = _printable(size)
+    target = QRectF(QPointF(), sheet.box.size().scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    target.moveCenter(room.center())
+    return Page(sheet, size, sheet.box, target)
+
+
+def _poster(sheet: Sheet, columns: int, paper: Paper) -> list[Page]:
+    """Upright or on its side, whichever leaves less of the last row empty."""
+    box = sheet.box
+    width = box.width() / columns
+
+    def rows_on(size: QSizeF) -> float:
+        room = _printable(size)
+        return box.height() / (width * room.height() / room.width())
+
+    size = max(_paper_sizes(paper), key=lambda size: rows_on(size) / math.ceil(rows_on(size)))
+    rows, height = math.ceil(rows_on(size) - 1e-6), box.height() / rows_on(size)
+    if rows * columns > MAX_POSTER_PAGES:
+        raise MarchlandError(
+            f"the poster would take {rows * columns} pages, and the limit is {MAX_POSTER_PAGES}"
+        )
+    return [
+        Page(
+            sheet,
+            size,
+            QRectF(box.left() + column * width, box.top() + row * height, width, height),
+            _printable(size),
+            f"Row {row + 1} of {rows}, column {column + 1} of {columns}",
+        )
+        for row in range(rows)
+        for column in range(columns)
+    ]

@@ -1,0 +1,56 @@
+"""Sheets as PNG, JPEG, WebP and animated GIF."""
+
+import io
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from PIL import Image
+from PySide6.QtGui import QImage
+
+from marchland.render.export.options import Format
+from marchland.render.export.sheet import Sheet
+
+_SETTINGS: dict[Format, dict[str, Any]] = {
+    Format.JPEG: {"quality": 92, "subsampling": 0},
+    Format.WEBP: {"quality": 92},
+}
+_LAST_FRAME_PAUSE = 3
+_PALETTE_WIDTH = 900
+
+
+def picture(sheet: Sheet, width: int, format: Format) -> bytes:
+    file = io.BytesIO()
+    _pixels(sheet.image(width)).save(file, format, **_SETTINGS.get(format, {}))
+    return file.getvalue()
+
+
+def animation(sheets: Sequence[Sheet], in_turn: Iterable[Sheet], width: int, seconds: float) -> bytes:
+    """All frames share one palette, so that what stays the same does not flicker and takes no room."""
+    height, palette = (
+        max(sheet.height(width) for sheet in sheets),
+        _palette(sheets, min(width, _PALETTE_WIDTH)),
+    )
+    frames = (
+        _pixels(sheet.image(width, height)).quantize(palette=palette, dither=Image.Dither.NONE)
+        for sheet in in_turn
+    )
+    durations = [round(1000 * seconds)] * len(sheets)
+    durations[-1] *= _LAST_FRAME_PAUSE
+    file = io.BytesIO()
+    next(frames).save(
+        file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0, optimize=False
+    )
+    return file.getvalue()
+
+
+def _palette(sheets: Sequence[Sheet], width: int) -> Image.Image:
+    samples = [_pixels(sheets[i].image(width)) for i in sorted({0, len(sheets) // 2, len(sheets) - 1})]
+    strip = Image.new("RGB", (width * len(samples), max(sample.height for sample in samples)), "white")
+    for number, sample in enumerate(samples):
+        strip.paste(sample, (number * width, 0))
+    return strip.quantize(255, Image.Quantize.FASTOCTREE)
+
+
+def _pixels(image: QImage) -> Image.Image:
+    image.convertTo(QImage.Format.Format_RGBX8888)
+    return Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "RGBX")

@@ -1,0 +1,98 @@
+"""One picture laid out: the map, with a heading above it and a legend below where they are asked for."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from marchland.render.artwork import layers_shown, render_artwork
+from marchland.render.drawing import Drawing
+from marchland.render.export.legend import legend
+from marchland.render.export.options import Options
+from marchland.render.export.plates import Plate
+from marchland.render.ink import Ink, Item, padded, rectangle
+from marchland.render.lettering import Face, Label
+from marchland.render.painting import paint
+from marchland.render.style import style_of
+
+_VECTOR_UNIT = 100
+"""How many pixels wide a unit is taken to be in a file that may be zoomed, which decides the detail."""
+
+
+@dataclass(frozen=True, slots=True)
+class Layer:
+    name: str
+    items: Iterable[Item]
+    clip: QRectF
+
+
+class Sheet:
+    """In the map's grid steps, with the map at the origin. `artwork_width` of 0 leaves artwork out."""
+
+    def __init__(self, plate: Plate, options: Options, artwork_width: int = 0) -> None:
+        map = plate.map
+        images = {layer: render_artwork(layer, artwork_width) for layer in layers_shown(map) if artwork_width}
+        self.drawing = Drawing(map, plate.scene, images)
+        self.title = options.title or map.setup.title
+        self.box = page = self.drawing.page
+        self._style = style = style_of(
+            map, max(page.width() / 52, min(page.width() / 30, page.height() / 52))
+        )
+        self._margins: list[Item] = []
+        if options.heading or options.legend:
+            self.box = padded(page, 0.8 * style.unit)
+        if options.heading:
+            self._margins += self._heading(plate.caption)
+            self.box.setTop(-2.7 * style.unit)
+        if options.legend:
+            items, height = legend(plate, style, page.bottom() + 0.35 * style.unit)
+            self._margins += items
+            self.box.setBottom(self.box.bottom() + height)
+
+    def height(self, width: int) -> int:
+        return max(1, round(width * self.box.height() / self.box.width()))
+
+    def layers(self, area: QRectF | None = None, scale: float | None = None) -> Iterator[Layer]:
+        """What lies in `area`, from the bottom up. With no `scale`, in full detail."""
+        drawing, area = self.drawing, area or self.box
+        if self.box != drawing.page:
+            paper = Ink(rectangle(self.box), self._style.palette.paper)
+            yield Layer("margins", [paper, *self._margins], area)
+        if not (seen := area & drawing.page).isEmpty():
+            yield Layer("map", drawing.still(seen, scale or _VECTOR_UNIT / drawing.unit), seen)
+            yield Layer("pieces", drawing.live(seen), seen)
+
+    def paint(self, painter: QPainter, area: QRectF | None = None, scale: float | None = None) -> None:
+        for layer in self.layers(area, scale):
+            painter.save()
+            painter.setClipRect(layer.clip, Qt.ClipOperation.IntersectClip)
+            paint(painter, layer.items)
+            painter.restore()
+
+    def image(self, width: int, height: int = 0) -> QImage:
+        """A greater `height` than its own is filled with paper."""
+        image = QImage(width, max(height, self.height(width)), QImage.Format.Format_RGB32)
+        image.fill(self._style.palette.paper)
+        scale = width / self.box.width()
+        with QPainter(image) as painter:
+            painter.scale(scale, self.height(width) / self.box.height())
+            painter.translate(-self.box.topLeft())
+            self.paint(painter, scale=scale)
+        return image
+
+    def _heading(self, caption: str) -> list[Ink]:
+        unit, ink, width = self._style.unit, self._style.palette.ink, self.drawing.page.width()
+        said = Label((caption,), 0.95 * unit, Face.ITALIC).fitted(0.55 * width)
+        title = Label((" ".join(self.title.split()),), 1.45 * unit, Face.BOLD).fitted(
+            width - said.extent[0] - unit
+        )
+        baseline = -0.85 * unit
+        return [
+            *title.starting(0, baseline - 0.29 * title.size).inks(ink),
+            *(
+                said.starting(width - said.extent[0], baseline - 0.29 * said.size).inks(ink)
+                if caption
+                else ()
+            ),
+        ]

@@ -1,0 +1,60 @@
+"""From a map or a game to the bytes of a picture."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from marchland.atlas.model import Map
+from marchland.errors import MarchlandError
+from marchland.game import Session
+from marchland.render.export import pdf, raster
+from marchland.render.export.options import MAX_GIF_PIXELS, MAX_PIXELS, MAX_SIDE, Format, Options
+from marchland.render.export.plates import plates
+from marchland.render.export.sheet import Sheet
+from marchland.render.export.svg import svg
+
+Progress = Callable[[int, int], object]
+"""Told how many pages are done, and of how many. It may raise, to stop the export."""
+
+_T = TypeVar("_T")
+_PRINTED_ARTWORK_WIDTH = 3000
+
+
+def export(map: Map, session: Session | None, options: Options, progress: Progress | None = None) -> bytes:
+    options.check()
+    chosen = plates(map, session, options)
+    check_size([Sheet(plate, options) for plate in chosen], options)
+    sheets = [Sheet(plate, options, artwork_width(options)) for plate in chosen]
+    if options.format is Format.PDF:
+        return pdf.document(_in_turn(pdf.pages(sheets, options), progress))
+    if options.format is Format.GIF:
+        return raster.animation(sheets, _in_turn(sheets, progress), options.width, options.seconds)
+    if options.format is Format.SVG:
+        return svg(sheets[0], options.width)
+    return raster.picture(sheets[0], options.width, options.format)
+
+
+def artwork_width(options: Options) -> int:
+    return (
+        _PRINTED_ARTWORK_WIDTH * max(options.poster, 1) if options.paper or options.poster else options.width
+    )
+
+
+def check_size(sheets: Sequence[Sheet], options: Options) -> None:
+    width, height = options.width, max(sheet.height(options.width) for sheet in sheets)
+    if options.paper or options.poster:
+        return
+    if height > MAX_SIDE or (width * height > MAX_PIXELS and not options.format.is_vector):
+        raise MarchlandError(
+            f"{width} × {height} pixels is over the limit of {MAX_SIDE} a side and {MAX_PIXELS // 10**6} million in all"
+        )
+    if options.format is Format.GIF and width * height * len(sheets) > MAX_GIF_PIXELS:
+        raise MarchlandError(
+            f"{len(sheets)} frames of {width} × {height} pixels are over the limit of {MAX_GIF_PIXELS // 10**6} million in all"
+        )
+
+
+def _in_turn(pages: Sequence[_T], progress: Progress | None) -> Iterator[_T]:
+    for number, page in enumerate(pages):
+        if progress:
+            progress(number, len(pages))
+        yield page
