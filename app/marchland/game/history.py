@@ -195,7 +195,7 @@ class History:
         return standings(tuple(self.board.powers), view, eliminations)
 
     def copy_for(self, viewer: str) -> Record:
-        """The current branch as that viewer may know it: no seed, no draws, nobody else's secrets or drafts."""
+        """The current branch as a viewer may know it: no seed or draws, and no other seat's secrets."""
         record = self.record.keeping({self.record.branch: self._tip(self.record.branch)})
         nodes = []
         for node in record.nodes:

@@ -13,7 +13,7 @@ from marchland.game.chance import Chance
 from marchland.game.choices import Choices
 from marchland.game.history import History, staged
 from marchland.game.message import find_seat, split_message
-from marchland.game.position import Position
+from marchland.game.position import ByPower, Position
 from marchland.game.record import MAIN, Agreement, Node, Record, Table, Turn
 from marchland.game.registry import find_rules
 from marchland.game.repair import refit
@@ -77,6 +77,10 @@ class Session(History):
     def draft(self, seat: str) -> tuple[str, ...]:
         """A seat's orders so far, in canonical form."""
         return self.record.node.drafts.get(self.seat(seat), ())
+
+    def drafts(self, viewer: str = MASTER) -> ByPower:
+        """The drafts that a viewer may see."""
+        return {seat: orders for seat, orders in self.record.node.drafts.items() if may_see(viewer, seat)}
 
     def checked(self, seat: str) -> Checked[Any]:
         """A seat's draft as the rules read it: a reading for each order, and any refusal of the whole."""
@@ -148,7 +152,7 @@ class Session(History):
             self._set_draft(cleared, ())
 
     def warnings(self, viewer: str = MASTER) -> tuple[Notice, ...]:
-        """Units without orders, supports and convoys that match none, and refusals, in the viewer's drafts."""
+        """What looks unmeant in the viewer's drafts: a unit with no order, a support that matches none."""
         state, drafts = self._state(self.record.node), self._orders(viewer)
         notices: list[Notice] = []
         for seat in self.seats:
@@ -186,7 +190,7 @@ class Session(History):
         return tuple(chance.drawn)
 
     def resolve(self, dice: Mapping[str, int] | None = None, branch: str | None = None) -> View:
-        """Play the phase, go on to the next, and return the played one with its results, as the master sees it.
+        """Play the phase and go on to the next. Returns the played one as the game master sees it.
 
         After `go_to` an earlier phase, other orders start a new branch, named `branch` if that is given.
         """
@@ -236,14 +240,14 @@ class Session(History):
         return self.rules.phases(self._state(self.record.node))
 
     def edit(self, position: Position) -> None:
-        """Put another position on the board: `edit(position().with_unit(...))`. Played phases stay as they were.
+        """Put another position on the board: `edit(position().with_unit(...))`.
 
-        Drafted orders that the edit makes illegal are dropped.
+        Played phases stay as they were. Drafted orders that the edit makes illegal are dropped.
         """
         self._amend(position, self.map_text())
 
     def repair_changes(self, map_text: str) -> tuple[str, ...]:
-        """What `repair` would change, a sentence each. Changes nothing."""
+        """What `repair` would change, a line each. Changes nothing."""
         record = self.record
         try:
             return self.repair(map_text)
@@ -291,10 +295,7 @@ class Session(History):
         return self.rules.read(self._state(self.record.node), seat, lines)
 
     def _orders(self, viewer: str) -> dict[str, Any]:
-        drafts = self.record.node.drafts
-        return {
-            seat: self._read(seat, lines).orders for seat, lines in drafts.items() if may_see(viewer, seat)
-        }
+        return {seat: self._read(seat, lines).orders for seat, lines in self.drafts(viewer).items()}
 
     def _set_draft(self, seat: str, orders: Sequence[str]) -> None:
         drafts = self.record.node.drafts | {seat: tuple(orders)}

@@ -1,0 +1,208 @@
+"""The commands that run a game with no window: `new`, `orders`, `resolve` and `show`."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from marchland.bundled import map_path
+from marchland.errors import MarchlandError
+from marchland.files import decode_text, read_text
+from marchland.formats import game as game_file
+from marchland.formats import native
+from marchland.game import (
+    MASTER,
+    PUBLIC,
+    Markup,
+    Reading,
+    Session,
+    View,
+    seat_name,
+    standings_table,
+    write_report,
+)
+from marchland.game.cases import step_json
+from marchland.game.view import Panel, TablePanel, TextPanel
+
+_game = click.argument("game", type=click.Path(path_type=Path))
+_markup = click.option(
+    "--format",
+    "markup",
+    type=click.Choice([markup.value for markup in Markup]),
+    default="text",
+    help="The report's markup.",
+)
+
+
+def read_input(file: str) -> str:
+    """A file's text, or that of standard input for `-`."""
+    return decode_text(sys.stdin.buffer.read(), "standard input") if file == "-" else read_text(Path(file))
+
+
+@click.command("new")
+@click.argument("map")
+@click.option(
+    "-o", "--output", "game", required=True, type=click.Path(path_type=Path), help="The game file to write."
+)
+@click.option("--rules", help="The rule set, if not the map's own.")
+@click.option(
+    "--seed", type=click.IntRange(-(2**63), 2**63 - 1), metavar="N", help="Fixes every throw of the game."
+)
+@click.option("--option", "options", multiple=True, metavar="KEY=VALUE", help="An option of the rule set.")
+def new_command(map: str, game: Path, rules: str | None, seed: int | None, options: tuple[str, ...]) -> None:
+    """Start a game on MAP, a file or the name of a bundled map."""
+    source = map_path(map)
+    drawn = native.read(source)
+    if game.exists() and game.samefile(source):
+        raise MarchlandError(f"{game}: the game would replace its own map")
+    with _about(map):
+        session = game_file.new(drawn, rules, seed, _pairs(options, "--option"))
+    game_file.write(session, game)
+    click.echo(f"{game}: {session.view(PUBLIC).title}", err=True)
+
+
+@click.command("orders")
+@_game
+@click.argument("file")
+@click.option(
+    "--as", "power", metavar="POWER", help="Take the orders of this power alone; it needs no heading."
+)
+@click.option("--clear", is_flag=True, help="First drop the orders given so far: all, or those of --as.")
+def orders_command(game: Path, file: str, power: str | None, clear: bool) -> None:
+    """Read typed orders from FILE (- for standard input), under headings such as "France:"."""
+    session, text = game_file.read(game), read_input(file)
+    with _about(game):
+        if clear:
+            session.clear(power)
+        readings = session.paste(text, power)
+    game_file.write(session, game)
+    for line in _reading_lines(session, readings):
+        _print(line)
+    seats = {reading.seat for reading in readings}
+    for notice in session.warnings(MASTER if power is None else session.seat(power)):
+        if notice.seat in seats:
+            _print(f"{seat_name(session.board, notice.seat)}: {notice.text}", err=True)
+    unread = sorted({reading.line + 1 for reading in readings if reading.order is None})
+    if unread:
+        lines = f"line{'s' * (len(unread) > 1)} {', '.join(map(str, unread))}"
+        _print(
+            f"{'standard input' if file == '-' else file}: {lines} could not be read; the rest is kept",
+            err=True,
+        )
+    sys.exit(1 if unread or any(session.checked(seat).refusal for seat in seats if seat) else 0)
+
+
+@click.command("resolve")
+@_game
+@_markup
+@click.option(
+    "--dice", multiple=True, metavar="NAME=N", help="A throw of a real die, in place of the seed's."
+)
+@click.option("--preview", is_flag=True, help="Print the report, and leave the game as it is.")
+def resolve_command(game: Path, markup: str, dice: tuple[str, ...], preview: bool) -> None:
+    """Adjudicate the phase, and print its public report."""
+    session = game_file.read(game)
+    throws = _pairs(dice, "--dice")
+    if not all(value.isdecimal() for value in throws.values()):
+        raise MarchlandError("--dice takes NAME=N, where N is a whole number")
+    played = session.record.current
+    with _about(game):
+        session.resolve({name.upper(): int(value) for name, value in throws.items()})
+    if not preview:
+        game_file.write(session, game)
+    report, now = session.past(played, PUBLIC), session.view(PUBLIC)
+    closing = _ending(session) if now.over else (TextPanel("Next", f"{now.title} ({now.phase})"),)
+    _print(
+        write_report(
+            replace(report, panels=(*report.panels, *closing)), session.board, Markup(markup)
+        ).rstrip()
+    )
+
+
+@click.command("show")
+@_game
+@click.option("--json", "as_json", is_flag=True, help="Print it as one step of `replay`.")
+@click.option("--as", "power", metavar="POWER", help="Show what this power may see; GM for the game master.")
+@click.option(
+    "--copy", type=click.Path(path_type=Path), help="Also save a copy of the game with only what is shown."
+)
+@_markup
+def show_command(game: Path, as_json: bool, power: str | None, copy: Path | None, markup: str) -> None:
+    """Print the position, as the public or one power may see it."""
+    session = game_file.read(game)
+    with _about(game):
+        viewer = PUBLIC if power is None else session.seat(power)
+    if copy:
+        if copy.exists() and copy.samefile(game):
+            raise MarchlandError(f"{copy}: the copy would replace the game itself")
+        game_file.write(session, copy, viewer)
+    if as_json:
+        last = session.previous
+        played, read = (
+            (None, {})
+            if last is None
+            else (session.position(viewer, last).phase, session.past_orders(last, viewer))
+        )
+        click.echo(
+            json.dumps(step_json(played, read, session.position(viewer)) | {"drafts": session.drafts(viewer)})
+        )
+    else:
+        _print(write_report(_overview(session, viewer), session.board, Markup(markup)).rstrip())
+
+
+def _overview(session: Session, viewer: str) -> View:
+    view, position, board = session.view(viewer), session.position(viewer), session.board
+    lists = {"Units": position.units, "Dislodged": position.dislodged, "Centres": position.centres}
+    panels: list[Panel] = []
+    for title, by_power in (lists | {"Orders so far": session.drafts(viewer)}).items():
+        if by_power:
+            lines = (f"{seat_name(board, seat)}: {', '.join(items)}" for seat, items in by_power.items())
+            panels.append(TextPanel(title, "\n".join(lines)))
+    panels += _ending(session) if view.over else view.panels
+    return replace(view, title=f"{view.title} ({view.phase})", panels=tuple(panels))
+
+
+def _ending(session: Session) -> tuple[TablePanel]:
+    return (standings_table(session.standings(), session.board),)
+
+
+def _reading_lines(session: Session, readings: Sequence[Reading]) -> Iterator[str]:
+    seat = None
+    for reading in readings:
+        if reading.seat != seat:
+            seat = reading.seat
+            yield f"{seat_name(session.board, seat) or 'Under no heading'}:"
+        if reading.order is None:
+            offer = f" ({' or '.join(reading.candidates)}?)" if reading.candidates else ""
+            yield f'  line {reading.line + 1}, "{reading.text}", is not read: {reading.problem}{offer}'
+        else:
+            typed = "" if reading.text == reading.order else f'  from "{reading.text}"'
+            yield f"  {reading.order:<{26 * bool(typed)}}{typed}" + (
+                f"  illegal: {reading.problem}" if reading.problem else ""
+            )
+
+
+def _print(text: str, err: bool = False) -> None:
+    """Players' text neither steers the terminal nor stops a console that lacks one of its characters."""
+    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
+    safe = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+    click.echo(safe.encode(encoding, "replace").decode(encoding), err=err)
+
+
+def _pairs(texts: Sequence[str], option: str) -> dict[str, str]:
+    if not all("=" in text for text in texts):
+        raise MarchlandError(f"{option} takes a name and a value joined by '='")
+    return {key.strip(): value.strip() for key, _, value in (text.partition("=") for text in texts)}
+
+
+@contextmanager
+def _about(source: object) -> Iterator[None]:
+    """Names the file in a refusal that comes from the game itself."""
+    try:
+        yield
+    except MarchlandError as error:
+        raise MarchlandError(f"{source}: {error}") from None

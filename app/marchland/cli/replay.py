@@ -1,0 +1,61 @@
+"""`marchland replay`: playing cases from a file of JSON lines."""
+
+import json
+import sys
+from functools import cache
+from pathlib import Path
+
+import click
+
+from marchland.atlas.derive import derive
+from marchland.board import Board
+from marchland.bundled import map_path
+from marchland.cli.games import read_input
+from marchland.errors import MarchlandError
+from marchland.formats import native
+from marchland.game.cases import Json, Replayer, differences
+
+
+@click.command("replay")
+@click.argument("file", metavar="FILE.jsonl")
+@click.option("--check", is_flag=True, help="Compare each step with what it expects.")
+def replay_command(file: str, check: bool) -> None:
+    """Play the cases in a file, one a line, and print each result as a line of JSON."""
+
+    @cache
+    def board(name: str) -> Board:
+        path = map_path(name)
+        beside = Path(file).parent / name
+        return derive(native.read(beside if not path.is_file() and beside.is_file() else path))
+
+    cases, replayer, failed = _cases(file), Replayer(board), 0
+    for number, case in cases.items():
+        played = replayer.play(case)
+        if not check:
+            click.echo(json.dumps(played))
+            continue
+        lines = list(differences(case, played))
+        failed += bool(lines)
+        for line in lines:
+            click.echo(f"{case.get('id', f'line {number}')}: {line}")
+    if check:
+        click.echo(f"{len(cases) - failed} passed, {failed} failed")
+    sys.exit(1 if failed else 0)
+
+
+def _cases(file: str) -> dict[int, Json]:
+    """By line number. The whole file is read first, so that a broken one prints no result."""
+    cases = {}
+    for number, line in enumerate(read_input(file).split("\n"), 1):
+        if line.strip():
+            try:
+                cases[number] = json.loads(line)
+            except (ValueError, RecursionError) as error:
+                raise MarchlandError(
+                    f"{file}: line {number} is not JSON: {getattr(error, 'msg', error)}"
+                ) from None
+            if not isinstance(cases[number], dict):
+                raise MarchlandError(f"{file}: line {number} is not a case: it must be a JSON object")
+    if not cases:
+        raise MarchlandError(f"{file}: it holds no case")
+    return cases

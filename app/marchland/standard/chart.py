@@ -1,0 +1,114 @@
+"""A board's facts as the lookup tables that the rules need, made once for each board."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from math import lcm
+from weakref import WeakValueDictionary
+
+from marchland.board import Board, Movement, Terrain, Unit, coast_of, location, province_of
+
+_COMPASS = {"N": "north", "S": "south", "E": "east", "W": "west"}
+
+
+def compass_words(coast: str) -> list[str]:
+    """["north", "east"] for the coast NE or NEC; nothing for a name that is no compass point."""
+    letters = coast.removesuffix("C")
+    return [_COMPASS[letter] for letter in letters] if set(letters) <= _COMPASS.keys() else []
+
+
+def coast_name(coast: str) -> str:
+    return f"{'-'.join(compass_words(coast)) or coast} coast"
+
+
+class Chart:
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self.province = {
+            location(id, coast): id for id, facts in board.provinces.items() for coast in ("", *facts.coasts)
+        }
+        """Any location to its province."""
+        by_movement = {moves: self._by_province(board.links(moves)) for moves in Movement}
+        self.links = {letter: board.links(kind.moves) for letter, kind in board.kinds.items()}
+        """For each unit kind, a location to the locations that it reaches in one move."""
+        self.neighbours = {letter: by_movement[kind.moves] for letter, kind in board.kinds.items()}
+        """The same, to provinces."""
+        self.sails = self._merged(by_movement[Movement.FLEET].items())
+        """A province to those that a fleet reaches from any of its coasts."""
+        self.waters = frozenset(filter(board.convoys_in, board.provinces))
+        self.carriers = frozenset(k for k, kind in board.kinds.items() if kind.moves is Movement.FLEET)
+        self.passengers = frozenset(k for k, kind in board.kinds.items() if kind.convoyable) - self.carriers
+        self.centres = frozenset(board.centres)
+        self.scale = lcm(*(kind.strength.denominator for kind in board.kinds.values()))
+        """The whole number that stands for a strength of 1."""
+        self.strengths = {letter: int(kind.strength * self.scale) for letter, kind in board.kinds.items()}
+        self._ranges = {letter: kind.support_range for letter, kind in board.kinds.items()}
+        self._within: dict[tuple[str, int], frozenset[str]] = {}
+
+    def support_reach(self, unit: Unit) -> frozenset[str]:
+        """The provinces that a unit may support into."""
+        steps = self._ranges[unit.kind]
+        if steps == 1:
+            return self.neighbours[unit.kind][unit.at]
+        key = self.province[unit.at], steps
+        if key not in self._within:
+            self._within[key] = self._spread(*key)
+        return self._within[key]
+
+    def landings(self, unit: Unit, province: str) -> list[str]:
+        """The locations in a province that a unit reaches in one move."""
+        return sorted(at for at in self.links[unit.kind][unit.at] if self.province[at] == province)
+
+    def name(self, at: str) -> str:
+        """A location in words: "Spain (north coast)"."""
+        name, coast = self.board.provinces[province_of(at)].name or province_of(at), coast_of(at)
+        return f"{name} ({coast_name(coast)})" if coast else name
+
+    def describe(self, unit: Unit) -> str:
+        """A unit in words: "army in Paris"."""
+        return f"{self.board.kinds[unit.kind].name} in {self.name(unit.at)}"
+
+    @cached_property
+    def adjacent(self) -> Mapping[str, frozenset[str]]:
+        """A province to those that any unit passes to or from."""
+        links = [*self.board.army_links.items(), *self.sails.items()]
+        return self._merged([*links, *((end, frozenset({start})) for start, ends in links for end in ends)])
+
+    @cached_property
+    def homelands(self) -> Mapping[str, str]:
+        """Who holds the land between the centres at the start."""
+        return {
+            id: power
+            for id, facts in self.board.provinces.items()
+            if id in self.board.army_links
+            and not facts.supply_centre
+            and (power := facts.owner or facts.home)
+        }
+
+    def _spread(self, start: str, steps: int) -> frozenset[str]:
+        provinces, borders = self.board.provinces, self.board.borders
+        reached = edge = {start}
+        for _ in range(min(steps, len(provinces))):
+            around = {other for id in edge for other in borders.get(id, ())}
+            edge = {id for id in around - reached if provinces[id].terrain is not Terrain.IMPASSABLE}
+            reached = reached | edge
+        return frozenset(reached - {start})
+
+    def _by_province(self, links: Mapping[str, frozenset[str]]) -> dict[str, frozenset[str]]:
+        return {at: frozenset(self.province[end] for end in ends) for at, ends in links.items()}
+
+    def _merged(self, links: Iterable[tuple[str, frozenset[str]]]) -> dict[str, frozenset[str]]:
+        merged = dict.fromkeys(self.board.provinces, frozenset[str]())
+        for at, ends in links:
+            merged[self.province[at]] |= ends
+        return merged
+
+
+# A chart holds its board, so the board's id cannot be reused while the entry lasts.
+_charts: WeakValueDictionary[int, Chart] = WeakValueDictionary()
+
+
+def chart_of(board: Board) -> Chart:
+    chart = _charts.get(id(board))
+    if chart is None:
+        chart = _charts[id(board)] = Chart(board)
+    return chart

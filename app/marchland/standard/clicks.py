@@ -1,0 +1,141 @@
+"""What may be clicked in a movement phase. Each step is worked out only when it is reached."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from marchland.board import Unit
+from marchland.game import Choice, Choices
+from marchland.standard.chart import Chart
+from marchland.standard.convoys import find_route
+from marchland.standard.explain import capitalised
+from marchland.standard.orders import Judge, Order, Orders, Verb
+from marchland.standard.state import State
+
+
+def unit_choice(chart: Chart, unit: Unit, then: Callable[[], Choices]) -> Choice:
+    return Choice(capitalised(chart.describe(unit)), unit.at, then=then)
+
+
+class MovementClicks:
+    def __init__(self, state: State, seat: str, draft: Orders, judge: Judge) -> None:
+        self._state, self._chart, self._seat, self._judge = state, state.chart, seat, judge
+        self._drafted = {order.unit: order for order in draft}
+
+    def units(self) -> Choices:
+        own = self._state.forces.get(self._seat, ())
+        return Choices(
+            "Choose a unit",
+            tuple(unit_choice(self._chart, unit, partial(self._actions, unit)) for unit in own),
+        )
+
+    def _actions(self, unit: Unit) -> Choices:
+        chart = self._chart
+        near, overseas = chart.links[unit.kind][unit.at], self._overseas(unit)
+        options = [Choice(chart.name(at), at, order=str(Order(Verb.MOVE, unit, at))) for at in sorted(near)]
+        options += self._voyages(unit, overseas - near)
+        options.append(Choice("Hold", key="h", order=str(Order(Verb.HOLD, unit))))
+        if any(self._aims(unit, other) for other in self._state.units.values()):
+            options.append(Choice("Support", key="s", then=partial(self._whom_to_support, unit)))
+        if any(self._passengers(unit)):
+            options.append(Choice("Convoy", key="c", then=partial(self._whom_to_convoy, unit)))
+        if overseas & near:
+            options.append(Choice("Go by convoy", key="v", then=partial(self._where_by_sea, unit)))
+        return Choices(f"Order the {chart.describe(unit)}", tuple(options))
+
+    def _overseas(self, unit: Unit) -> set[str]:
+        return {shore for chain in self._state.chains_for(unit) for shore in chain.shores} - {unit.at}
+
+    def _where_by_sea(self, unit: Unit) -> Choices:
+        return Choices(
+            f"Where does the {self._chart.describe(unit)} land?", self._voyages(unit, self._overseas(unit))
+        )
+
+    def _voyages(self, unit: Unit, shores: Iterable[str]) -> tuple[Choice, ...]:
+        return tuple(
+            Choice(
+                f"{self._chart.name(shore)}, by convoy",
+                shore,
+                order=str(Order(Verb.MOVE, unit, shore, via=True)),
+                companions=partial(self._escort, unit, shore),
+            )
+            for shore in sorted(shores)
+        )
+
+    def _escort(self, army: Unit, shore: str) -> tuple[str, ...]:
+        """The orders that the power's own fleets still need, on the route that asks least of anybody."""
+        units, chains = self._state.units, self._state.chains
+
+        def convoy(sea: str) -> Order:
+            return Order(Verb.CONVOY, units[sea], shore, army)
+
+        def cost(sea: str) -> int:
+            if units[sea].power != self._seat:
+                return len(chains) ** 2 + 1
+            return 1 if self._drafted.get(units[sea]) in (None, convoy(sea)) else len(chains)
+
+        orders = map(convoy, find_route(self._chart, army.at, shore, chains, cost))
+        return tuple(str(o) for o in orders if o.unit.power == self._seat and self._drafted.get(o.unit) != o)
+
+    def _aims(self, unit: Unit, other: Unit) -> list[str]:
+        """The provinces where one unit could support another, the other's own among them."""
+        if other == unit:
+            return []
+        here, reach = self._chart.province[other.at], self._chart.support_reach(unit)
+        aims = {here, *self._chart.neighbours[other.kind][other.at]} & reach
+        for chain in self._state.chains_for(other):
+            # A lone fleet cannot both carry an army and support it.
+            if len(chain.seas) > 1 or unit.at not in chain.seas:
+                aims |= reach & chain.shores
+        return sorted(aims)
+
+    def _whom_to_support(self, unit: Unit) -> Choices:
+        others = (other for _, other in sorted(self._state.units.items()) if self._aims(unit, other))
+        options = tuple(
+            unit_choice(self._chart, other, partial(self._where_to_support, unit, other)) for other in others
+        )
+        return Choices(f"Whom does the {self._chart.describe(unit)} support?", options)
+
+    def _where_to_support(self, unit: Unit, other: Unit) -> Choices:
+        options = []
+        for aim in self._aims(unit, other):
+            if aim == self._chart.province[other.at]:
+                hold = str(Order(Verb.SUPPORT, unit, "", other))
+                options += [
+                    Choice(f"Hold in {self._chart.name(aim)}", other.at, order=hold),
+                    Choice("Hold", key="h", order=hold),
+                ]
+            else:
+                options.append(
+                    Choice(self._chart.name(aim), aim, order=str(Order(Verb.SUPPORT, unit, aim, other)))
+                )
+        return Choices(f"Support the {self._chart.describe(other)} to where?", tuple(options))
+
+    def _passengers(self, fleet: Unit) -> Iterable[Unit]:
+        chain = self._state.chains.get(self._chart.province[fleet.at])
+        for shore in sorted(chain.shores) if chain else ():
+            army = self._state.units.get(shore)
+            if army and army.kind in self._chart.passengers and any(self._convoys(fleet, army)):
+                yield army
+
+    def _convoys(self, fleet: Unit, army: Unit) -> Iterable[Order]:
+        shores = self._state.chains[self._chart.province[fleet.at]].shores
+        # The far shores come first, since they are judged without a search.
+        near = self._chart.links[army.kind][army.at]
+        orders = (
+            Order(Verb.CONVOY, fleet, shore, army)
+            for part in (shores - near, shores & near)
+            for shore in part
+        )
+        return (order for order in orders if not self._judge(self._state, order))
+
+    def _whom_to_convoy(self, fleet: Unit) -> Choices:
+        options = tuple(
+            unit_choice(self._chart, army, partial(self._where_to_convoy, fleet, army))
+            for army in self._passengers(fleet)
+        )
+        return Choices(f"Whom does the {self._chart.describe(fleet)} convoy?", options)
+
+    def _where_to_convoy(self, fleet: Unit, army: Unit) -> Choices:
+        orders = sorted(self._convoys(fleet, army), key=lambda order: order.to)
+        options = tuple(Choice(self._chart.name(order.to), order.to, order=str(order)) for order in orders)
+        return Choices(f"Convoy the {self._chart.describe(army)} to where?", options)

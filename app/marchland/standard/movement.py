@@ -1,0 +1,146 @@
+"""The movement phase."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from marchland.board import Unit
+from marchland.game import Choices, Notice
+from marchland.game.view import Mark
+from marchland.standard.battle import Battle, Crossing, Weigh
+from marchland.standard.clicks import MovementClicks
+from marchland.standard.convoys import find_route, is_needed
+from marchland.standard.explain import sentence
+from marchland.standard.marks import Played, order_marks
+from marchland.standard.orders import Flaw, Order, Orders, Verb
+from marchland.standard.state import State
+from marchland.standard.step import Events, Step
+from marchland.standard.verdicts import Verdicts
+
+
+class MovementStep(Step):
+    name = "movement"
+
+    def __init__(self, weigh: Weigh | None = None) -> None:
+        """`weigh` replaces the unit kinds' own strengths, contest by contest."""
+        self._weigh = weigh
+
+    def seats(self, state: State) -> tuple[str, ...]:
+        return tuple(power for power, units in state.forces.items() if units)
+
+    def judge(self, state: State, order: Order) -> Flaw | None:
+        if order.verb is Verb.MOVE:
+            return _judge_move(state, order)
+        if order.other is None:
+            return None if order.verb is Verb.HOLD else Flaw.WRONG_PHASE
+        if state.units.get(state.chart.province[order.other.at]) != order.other:
+            return Flaw.NOBODY_THERE
+        return (_judge_support if order.verb is Verb.SUPPORT else _judge_convoy)(state, order, order.other)
+
+    def choices(self, state: State, seat: str, draft: Orders) -> Choices:
+        return MovementClicks(state, seat, draft, self.judge).units()
+
+    def resolve(self, state: State, orders: Sequence[Order]) -> tuple[State, Events]:
+        battle = Battle(state, orders, self._weigh)
+        units, dislodged, standoffs = battle.aftermath()
+        after = replace(state, units=units, dislodged=dislodged, standoffs=standoffs)
+        return after, (Played(after, lambda: Verdicts(battle, after).outcomes()),)
+
+    def marks(self, state: State, orders: Sequence[Order]) -> Iterator[Mark]:
+        """A convoyed move follows the fleets ordered to carry it, and others where those fall short."""
+        plan = Battle(state, orders, self._weigh)
+        for order in orders:
+            move = plan.moves.get(state.chart.province.get(order.unit.at, ""))
+            crossing = move.crossing if move and move.order is order else None
+            yield from order_marks(order, route=_planned_route(state, crossing) if crossing else ())
+
+    def warnings(self, state: State, seat: str, drafts: Mapping[str, Orders]) -> Iterator[Notice]:
+        """Another power's unit is doubted only once the viewer can see an order for it."""
+        chart, own = state.chart, drafts.get(seat, ())
+        plan = Battle(state, (order for orders in drafts.values() for order in orders), self._weigh)
+        ordered = {order.unit for order in plan.orders}
+        for unit in state.forces.get(seat, ()):
+            if unit not in ordered:
+                yield Notice(seat, f"The {chart.describe(unit)} has no order.", unit.at)
+        for order in own:
+            if not order.flaw and (doubt := _doubt(plan, order, ordered)):
+                yield Notice(seat, sentence(f"{order}: {doubt}"), order.unit.at, str(order))
+
+
+def _planned_route(state: State, crossing: Crossing) -> tuple[str, ...]:
+    def cost(sea: str) -> int:
+        return 1 if sea in crossing.seas else len(state.chains)
+
+    return find_route(state.chart, crossing.move.source, crossing.move.target, state.chains, cost)
+
+
+def _doubt(plan: Battle, order: Order, ordered: set[Unit]) -> str:
+    state, chart, other = plan.state, plan.state.chart, order.other
+
+    def known(unit: Unit) -> bool:
+        return unit.power == order.unit.power or unit in ordered
+
+    if other is None:
+        move = plan.moves.get(chart.province[order.unit.at])
+        if move is None or move.crossing is None:
+            return ""
+        chains = state.chains_for(move.unit)
+        unknown = {sea for chain in chains for sea in chain.seas if not known(state.units[sea])}
+        possible = find_route(chart, move.source, move.target, move.crossing.seas | unknown)
+        return "" if possible else "no complete chain of fleets is ordered to convoy it"
+    if not known(other):
+        return ""
+    if not order.to:
+        return (
+            f"the {chart.describe(other)} is ordered to move"
+            if chart.province[other.at] in plan.moves
+            else ""
+        )
+    return (
+        ""
+        if plan.helped_move(order)
+        else f"the {chart.describe(other)} is not ordered to {chart.name(order.to)}"
+    )
+
+
+def _judge_move(state: State, order: Order) -> Flaw | None:
+    chart, unit = state.chart, order.unit
+    if not order.via and order.to in chart.links[unit.kind][unit.at]:
+        return None
+    if chart.province[order.to] == chart.province[unit.at]:
+        return Flaw.OWN_PROVINCE
+    if state.can_ship(unit, order.to):
+        return None
+    if unit.kind not in chart.passengers:
+        return Flaw.NOT_CONVOYABLE if order.via else Flaw.OUT_OF_REACH
+    return Flaw.NO_FLEETS if order.via else Flaw.OUT_OF_REACH
+
+
+def _judge_support(state: State, order: Order, other: Unit) -> Flaw | None:
+    chart = state.chart
+    aim = chart.province[order.aim]
+    if other == order.unit:
+        return Flaw.SELF_SUPPORT
+    if aim not in chart.support_reach(order.unit):
+        return Flaw.SUPPORT_OUT_OF_REACH
+    if order.to and not (
+        state.can_reach(other, aim) if order.to == aim else order.to in chart.links[other.kind][other.at]
+    ):
+        return Flaw.IMPOSSIBLE_MOVE
+    return None
+
+
+def _judge_convoy(state: State, order: Order, army: Unit) -> Flaw | None:
+    chart, sea = state.chart, state.chart.province[order.unit.at]
+    chain = state.chains.get(sea)
+    if chain is None:
+        return Flaw.CANNOT_CONVOY
+    if army.kind not in chart.passengers:
+        return Flaw.NOT_CONVOYABLE
+    if army.at == order.to or army.at not in chain.shores or order.to not in chain.shores:
+        return Flaw.OFF_ROUTE
+    # A needless fleet changes nothing, except where its order would show the intent to go by sea.
+    if order.to in chart.links[army.kind][army.at] and not is_needed(
+        chart, sea, army.at, order.to, chain.seas
+    ):
+        return Flaw.OFF_ROUTE
+    return None

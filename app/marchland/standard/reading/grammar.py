@@ -1,0 +1,168 @@
+"""The shapes that an order may have, and a parser that finds all of them in a line.
+
+In a pattern, CAPITALS are a word of that category and lower case is another rule; `a|b` is either, and `?`
+makes it optional. `@role` says whom the next words describe, and `!note` records something about the order.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from marchland.standard.reading.lexicon import Lattice
+from marchland.standard.reading.names import Places
+
+_RULES = {
+    "order": ["NATION? TO? @unit command"],
+    "command": [
+        "!hold unit TO? HOLD",
+        "!hold HOLD named",
+        "!move journey",
+        "!move !via CONVOY journey",
+        "!support named TO? SUPPORT TO? @other help",
+        "!support !loose anyone SUPPORT @other help",
+        "!support SUPPORT @other help VIA|FROM @unit named",
+        "!convoy unit TO? CONVOY TO? @other journey",
+        "!convoy CONVOY @other journey VIA @unit named",
+        "!retreat unit TO? RETREAT TO? @to site",
+        "!retreat RETREAT FROM? unit TO? @to site",
+        "!disband unit TO? RETREAT? TO? DISBAND",
+        "!disband DISBAND unit",
+        "!disband RETREAT unit DISBAND",
+        "!remove RETREAT named",
+        "!build BUILD TO? named",
+        "!build BUILD site KIND",
+        "!build named TO? BUILD",
+        "!build site TO? BUILD KIND",
+        "!build KIND BUILD site",
+        "!waive WAIVE NUMBER? BUILD?",
+        "!waive NUMBER? BUILD WAIVE",
+        "!bare named",
+    ],
+    "help": ["HOLD? named", "named TO? HOLD", "journey", "!loose MOVE TO|ON? @to site"],
+    "journey": [
+        "MOVE? FROM? unit go @to site way?",
+        "MOVE? unit MOVE? way TO @to site",
+        "MOVE? FROM? named go? !via seas TO @to site way?",
+        "!loose named @to site way?",
+        "MOVE? TO|ON? @to site FROM|VIA @back named way?",
+        "KIND MOVE? TO @to site FROM @back site way?",
+    ],
+    "go": ["TO TO?", "TO? MOVE TO|ON?"],
+    "way": [
+        "!via TO? VIA CONVOY|SEA?",
+        "!via VIA? CONVOY",
+        "!via VIA? CONVOY? VIA|FROM seas CONVOY?",
+        "!via VIA CONVOY seas",
+        "VIA? LAND",
+    ],
+    "seas": ["@sea KIND? PLACE", "@sea KIND? PLACE TO? seas"],
+    "unit": ["named", "!loose anyone"],
+    "anyone": ["NATION|ADJECTIVE? KIND"],
+    "named": ["NATION? site", "NATION|ADJECTIVE? KIND NATION? origin? site NATION?"],
+    "origin": ["MOVE? FROM"],
+    "site": ["PLACE", "PLACE TO? COAST", "COAST PLACE"],
+}
+_PATTERNS = {
+    name: [
+        [(part.rstrip("?").split("|"), part.endswith("?")) for part in pattern.split()]
+        for pattern in patterns
+    ]
+    for name, patterns in _RULES.items()
+}
+
+# A line of nothing but ambiguous names would otherwise have parses without number.
+_MOST_PARSES = 400
+
+_Trail = tuple[tuple[str, Any], ...]
+"""The roles, notes and words that a parse passed, in order."""
+
+
+@dataclass
+class Mention:
+    """What a line says about one unit or place."""
+
+    kinds: tuple[str, ...] = ()
+    nation: str = ""
+    places: Places = field(default_factory=dict)
+    coast: str = ""
+
+
+@dataclass
+class Phrase:
+    """One way to take some words as an order, before the position is consulted."""
+
+    verb: str
+    notes: set[str] = field(default_factory=set)
+    unit: Mention = field(default_factory=Mention)
+    other: Mention = field(default_factory=Mention)
+    to: Mention = field(default_factory=Mention)
+    seas: list[Mention] = field(default_factory=list)
+    count: int = 1
+
+
+class Parser:
+    def __init__(self, lattice: Lattice) -> None:
+        self._lattice = lattice
+        self._known: dict[tuple[str, int], list[tuple[int, _Trail]]] = {}
+
+    def phrases(self, start: int) -> dict[int, list[Phrase]]:
+        """The phrases that begin at a word, by where they end."""
+        phrases: dict[int, list[Phrase]] = {}
+        for end, trail in self._parse("order", start):
+            for stop in range(end, self._lattice.skips[end] + 1):
+                phrases.setdefault(stop, []).append(_phrase(trail))
+        return phrases
+
+    def _parse(self, symbol: str, start: int) -> list[tuple[int, _Trail]]:
+        if symbol[0] in "@!":
+            return [(start, ((symbol, None),))]
+        if (symbol, start) not in self._known:
+            self._known[symbol, start] = (
+                [(x.end, ((symbol, x.value),)) for x in self._lattice.lexemes[start] if x.category == symbol]
+                if symbol.isupper()
+                else [parse for pattern in _PATTERNS[symbol] for parse in self._follow(pattern, start)][
+                    :_MOST_PARSES
+                ]
+            )
+        return self._known[symbol, start]
+
+    def _follow(self, pattern: list[tuple[list[str], bool]], start: int) -> list[tuple[int, _Trail]]:
+        parses: list[tuple[int, _Trail]] = [(start, ())]
+        for symbols, optional in pattern:
+            longer = [
+                (end, trail + more)
+                for at, trail in parses
+                for symbol in symbols
+                for end, more in self._parse(symbol, at)
+            ]
+            parses = parses + longer if optional else longer
+            if not parses:
+                break
+        return parses
+
+
+def _phrase(trail: _Trail) -> Phrase:
+    phrase = Phrase(next(symbol[1:] for symbol, _ in trail if symbol[0] == "!"))
+    mention = traveller = Mention()
+    for symbol, value in trail:
+        match symbol:
+            case "@unit" | "@other":
+                mention = traveller = phrase.unit if symbol == "@unit" else phrase.other
+            case "@back":
+                mention = traveller
+            case "@to":
+                mention = phrase.to
+            case "@sea":
+                phrase.seas.append(mention := Mention())
+            case "KIND":
+                mention.kinds = value
+            case "NATION" | "ADJECTIVE":
+                mention.nation = value
+            case "PLACE":
+                mention.places = value
+            case "COAST":
+                mention.coast = value
+            case "NUMBER":
+                phrase.count = value
+            case _ if symbol[0] == "!":
+                phrase.notes.add(symbol[1:])
+    return phrase

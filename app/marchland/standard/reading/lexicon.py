@@ -1,0 +1,154 @@
+"""Every meaning that each word of a line may have. The grammar and the position choose among them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from marchland.board import Board, Movement
+from marchland.standard.chart import Chart, compass_words
+from marchland.standard.reading.names import Fit, Names
+from marchland.standard.reading.tokens import DASH, tokenise
+
+_KEYWORDS = {
+    "TO": "-, to, into, towards, toward, onto",
+    "MOVE": "m, mv, move, moves, moving, go, goes, attack, attacks, attacking, sail, sails, march, "
+    "marches, advance, advances, invade, invades, enter, enters, take, takes",
+    "HOLD": "h, hld, hold, holds, holding, stand, stands, standing, stay, stays, stay put, stays put, "
+    "remain, remains, xxx, xx, hold position, holds position, in place, unordered",
+    "SUPPORT": "s, sup, sups, supp, supps, spt, supt, support, supports, supporting",
+    "CONVOY": "c, con, conv, cvy, convoy, convoys, convoying, convoyed, transport, transports, carry, carries, "
+    "ferry, ferries",
+    "VIA": "via, by, through, thru, with, using, over, across",
+    "SEA": "sea, water, ship, boat",
+    "LAND": "land, overland, foot",
+    "FROM": "from, out of",
+    "RETREAT": "r, ret, retreat, retreats, retreating, withdraw, withdraws",
+    "DISBAND": "d, dis, disb, disband, disbands, disbanded, remove, removes, removed, rem, destroy, "
+    "destroys, destroyed, otb, off the board, off board, off",
+    "BUILD": "b, +, bld, build, builds, built, building, raise, raises",
+    "WAIVE": "waive, waives, waived, no build, skip, forgo",
+    "ON": "on, upon, against",
+}
+_FILLERS = (
+    "the, in, at, on, of, my, our, his, her, their, its, unit, will, shall, should, is, i, we, please, new, "
+    "an, gives, and"
+)
+_NUMBERS = {"a": 1, "one": 1, "two": 2, "both": 2, "three": 3, "four": 4, "five": 5} | {
+    str(n): n for n in range(1, 10)
+}
+_GENERIC_KINDS = {Movement.ARMY: ("a", "army", "armies"), Movement.FLEET: ("f", "fl", "flt", "fleet", "navy")}
+_SHORTEST_NATION = 3
+_NAMELIKE = frozenset({"NATION", "ADJECTIVE", "COAST"})
+
+
+class Lexeme(NamedTuple):
+    category: str
+    end: int
+    value: Any = None
+
+
+class Lattice(NamedTuple):
+    lexemes: list[list[Lexeme]]
+    """What may be read next at each index, after any filler words."""
+    skips: list[int]
+    """For each index, the first one at or after it that is no filler."""
+    unknown: list[str]
+
+
+class Lexicon:
+    def __init__(self, board: Board) -> None:
+        self.names = Names(board)
+        self._phrases: dict[tuple[str, ...], list[tuple[str, Any]]] = {}
+        self._fillers = frozenset(_FILLERS.split(", "))
+        self._coasts = {coast.lower() for province in board.provinces.values() for coast in province.coasts}
+        self._nations = {
+            word: power.id for power in board.setup.powers for word in (power.name, power.adjective)
+        }
+        for category, phrases in _KEYWORDS.items():
+            self._learn(category, None, phrases.split(", "))
+        for word, number in _NUMBERS.items():
+            self._learn("NUMBER", number, [word])
+        for power in board.setup.powers:
+            self._learn("NATION", power.id, [power.id, power.name, power.adjective])
+        for coast in sorted({"nc", "sc", "ec", "wc"} | self._coasts):
+            self._learn("COAST", coast.upper(), _coast_spellings(coast))
+        for spelling, letters in _kind_spellings(board).items():
+            self._learn("KIND", letters, [spelling])
+        self._longest = max(map(len, self._phrases))
+
+    def _learn(self, category: str, value: Any, spellings: Iterable[str]) -> None:
+        for words in {tokenise(spelling).words for spelling in spellings} - {()}:
+            self._phrases.setdefault(words, []).append((category, value))
+
+    def unglue(self, word: str) -> str:
+        """Parts a coast from its province: "spanc"."""
+        for coast in sorted(self._coasts):
+            place = word.removesuffix(coast)
+            if place != word and self.names.is_exact(place) and not self.names.find([word], [False]):
+                return f"{place} {coast}"
+        return word
+
+    def scan(self, words: Sequence[str], bullets: bool) -> Lattice:
+        """With `bullets`, a plus sign may be one; otherwise it always means a build."""
+        size = len(words)
+        lexemes = [self._phrases_at(words, start) for start in range(size)] + [[]]
+        before_kind = [any(lexeme.category == "KIND" for lexeme in following) for following in lexemes[1:]]
+        for start, word in enumerate(words):
+            if before_kind[start] and len(word) >= _SHORTEST_NATION and not lexemes[start]:
+                nations = {power for name, power in self._nations.items() if name.lower().startswith(word)}
+                lexemes[start] += (Lexeme("ADJECTIVE", start + 1, power) for power in sorted(nations))
+        # The adjective in "F Nth - English" is the start of the Channel's name all the same.
+        reserved = [
+            word in self._fillers or any(x.end == n + 1 and x.category not in _NAMELIKE for x in lexemes[n])
+            for n, word in enumerate(words)
+        ]
+        nation = [any(x.category == "NATION" for x in lexemes[n]) for n in range(size)]
+        for (start, end), places in self.names.find(words, reserved).items():
+            if not (nation[start] and min(places.values()) >= Fit.MISSPELT):
+                lexemes[start].append(Lexeme("PLACE", end, places))
+        covered = {n for start in range(size) for lexeme in lexemes[start] for n in range(start, lexeme.end)}
+        unknown = [word for n, word in enumerate(words) if n not in covered and word not in self._fillers]
+        skips = list(range(size + 1))
+        for n, word in reversed(list(enumerate(words))):
+            if word in self._fillers or (word == "a" and before_kind[n]) or (word == "+" and bullets):
+                lexemes[n] += lexemes[n + 1]
+                skips[n] = skips[n + 1]
+        return Lattice(lexemes, skips, unknown)
+
+    def _phrases_at(self, words: Sequence[str], start: int) -> list[Lexeme]:
+        return [
+            Lexeme(category, end, value)
+            for end in range(start + 1, min(len(words), start + self._longest) + 1)
+            for category, value in self._phrases.get(tuple(words[start:end]), ())
+        ]
+
+
+def _coast_spellings(coast: str) -> list[str]:
+    spellings = [coast, f"{coast} coast"]
+    if compass := compass_words(coast.upper()):
+        points = [joint.join(compass) + ending for joint in ("", " ", DASH) for ending in ("", "ern")]
+        letters = "".join(word[0] for word in compass)
+        spellings += [*points, *(f"{point} coast" for point in (*points, letters)), f"{letters}c"]
+    return spellings
+
+
+def _kind_spellings(board: Board) -> dict[str, tuple[str, ...]]:
+    """Words to the unit kinds that they may mean, in the map's order: "army" may be light or heavy."""
+    kinds = board.setup.kinds
+    loose: dict[str, tuple[str, ...]] = {}
+    for kind in kinds:
+        for word in {*_GENERIC_KINDS[kind.moves], *kind.name.lower().split()}:
+            loose[word] = (*loose.get(word, ()), kind.letter)
+    exact = {
+        name.lower(): (kind.letter,) for kind in kinds for name in (kind.name, f"{kind.name}s", kind.letter)
+    }
+    return loose | exact
+
+
+_lexicons: WeakKeyDictionary[Chart, Lexicon] = WeakKeyDictionary()
+
+
+def lexicon_of(chart: Chart) -> Lexicon:
+    if chart not in _lexicons:
+        _lexicons[chart] = Lexicon(chart.board)
+    return _lexicons[chart]

@@ -1,0 +1,176 @@
+"""Reading one freely typed line, which may hold several orders, asides and a closing remark."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from marchland.game.message import fold, is_remark, plain
+from marchland.standard.orders import Judge, Order
+from marchland.standard.reading.grammar import Parser, Phrase
+from marchland.standard.reading.lexicon import lexicon_of
+from marchland.standard.reading.meaning import Interpreter, Verdict
+from marchland.standard.reading.names import Fit
+from marchland.standard.reading.tokens import DASH, tokenise
+from marchland.standard.state import MOVEMENT, RETREATS, State
+
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}")
+_LAST_ASIDE = re.compile(rf"(?:{_ASIDE.pattern})\W*$")
+_EXCUSE = re.compile(
+    r"\b(?:because|since|so that|as|hoping|in order to|(?:with support|supported) (?:from|by|of))\b.*"
+)
+_HEDGES = frozenset({"or", "if", "unless", "else", "otherwise", "either", "maybe", "perhaps", "?"})
+_REVERSALS = frozenset(
+    {"not", "no", "never", "cancel", "cancelled", "ignore", "scratch", "instead", "actually"}
+)
+_ORDER_WORDS = frozenset({"HOLD", "SUPPORT", "CONVOY", "RETREAT", "DISBAND", "BUILD", "WAIVE"})
+_MOST_WORDS = 250
+
+
+class Unread(NamedTuple):
+    text: str
+    problem: str
+    candidates: tuple[str, ...] = ()
+
+
+def read_freely(state: State, seat: str, text: str, judge: Judge) -> list[Order | Unread]:
+    """The line as it stands is tried first, and then with more and more of it taken for comment."""
+    if is_remark(text):
+        return []
+    interpreter, line = Interpreter(state, seat, judge), fold(plain(text))
+    whole = _Line(state, interpreter, line)
+    if len(whole.words) > _MOST_WORDS:
+        return [Unread(text, "the line is too long: put each order on a line of its own")]
+    verdicts = whole.read()
+    if not verdicts and _HEDGES.intersection(whole.words):
+        return [Unread(text, "it leaves a choice or a condition open", whole.alternatives())]
+    for shorter in () if verdicts else _without_comments(state, interpreter, line):
+        if verdicts := shorter.read():
+            break
+    parts: list[Order | Unread] = []
+    for verdict in verdicts or whole.salvage():
+        parts += verdict.orders or [Unread(text, verdict.problem, verdict.candidates)]
+    return parts
+
+
+def _without_comments(state: State, interpreter: Interpreter, line: str) -> Iterator["_Line"]:
+    def unless_chatter(aside: re.Match[str]) -> str:
+        return " " if _Line(state, interpreter, aside[0]).unknown else aside[0]
+
+    quiet = _ASIDE.sub(unless_chatter, line)
+    for text in dict.fromkeys((quiet, _EXCUSE.sub("", quiet), _LAST_ASIDE.sub("", quiet))):
+        shorter = _Line(state, interpreter, text)
+        if text != line:
+            yield shorter
+        yield from shorter.without_remark()
+
+
+class _Line:
+    def __init__(self, state: State, interpreter: Interpreter, text: str) -> None:
+        lexicon = lexicon_of(state.chart)
+        self._state, self._interpreter = state, interpreter
+        self.words, stops, self._pauses = tokenise(
+            re.sub(r"[^\W_]{5,}", lambda word: lexicon.unglue(word[0]), text)
+        )
+        self._size = len(self.words)
+        if not lexicon.names.is_exact("and"):
+            stops |= {n for n, word in enumerate(self.words) if word == "and"}
+        self._stops = sorted(stops - {0, self._size})
+        self._lattice = lexicon.scan(
+            self.words[:_MOST_WORDS], bullets=state.phase.kind in (MOVEMENT, RETREATS)
+        )
+        self.unknown = self._lattice.unknown
+        self._parser = Parser(self._lattice)
+        self._phrases: dict[int, dict[int, list[Phrase]]] = {}
+
+    def read(self) -> list[Verdict]:
+        """A verdict for each order in the line, or nothing if it is not made of orders alone."""
+        pieces = [self._span(start, end) for start, end in self._pieces()]
+        if len(pieces) > 1 and all(verdict.legal for piece in pieces for verdict in piece):
+            return [verdict for piece in pieces for verdict in piece]
+        whole = self._span(0, self._size)
+        for verdicts in (whole, [verdict for piece in pieces for verdict in piece]):
+            if all(verdict.orders or verdict.candidates for verdict in verdicts):
+                return verdicts
+        return []
+
+    def salvage(self) -> list[Verdict]:
+        """The orders between the commas that can be read, and why the rest cannot."""
+        pieces = self._pieces()
+        if len(pieces) > 1 and not _REVERSALS.intersection(self.words):
+            spans = [(self._span(start, end), self.words[start:end]) for start, end in pieces]
+            if any(verdict.orders for verdicts, _ in spans for verdict in verdicts):
+                return [self._explained(verdict, words) for verdicts, words in spans for verdict in verdicts]
+        return [self._explained(self._verdict(0, self._size), self.words)]
+
+    def alternatives(self) -> tuple[str, ...]:
+        """What a hedged line may mean: the part before the hedge or after, or one finishing the other."""
+        at = next(n for n, word in enumerate(self.words) if word in _HEDGES)
+        before, after = self.words[:at], self.words[at + 1 :]
+        options = [before, after, *((*before[:keep], *after) for keep in range(max(at - 3, 1), at))]
+        orders: set[str] = set()
+        for words in options:
+            verdict = self._from(words)._verdict(0, len(words))
+            orders.update(map(str, verdict.orders) if verdict.legal else verdict.candidates)
+        return tuple(sorted(orders))
+
+    def without_remark(self) -> Iterator["_Line"]:
+        """The line up to a pause, where what follows is talk that could be no part of an order."""
+        for pause in sorted(self._pauses - {0, self._size}):
+            rest = self.words[pause:]
+            telling = any(
+                x.category in _ORDER_WORDS or (x.category == "PLACE" and min(x.value.values()) <= Fit.ALIAS)
+                for lexemes in self._lattice.lexemes[pause:]
+                for x in lexemes
+            )
+            # One strange word after a dash is more likely a place that the map does not have.
+            chatter = sum(word in self.unknown for word in rest) > 0 and (rest[0] != DASH or len(rest) > 3)
+            if chatter and not telling and not _REVERSALS.intersection(rest):
+                yield self._from(self.words[:pause], self._stops)
+
+    def _from(self, words: Sequence[str], stops: Sequence[int] = ()) -> "_Line":
+        text = " ".join(f", {word}" if n in stops else word for n, word in enumerate(words))
+        return _Line(self._state, self._interpreter, text)
+
+    def _explained(self, verdict: Verdict, words: Sequence[str]) -> Verdict:
+        if verdict.orders or verdict.candidates:
+            return verdict
+        if strange := [word for word in words if word in self.unknown]:
+            return Verdict((), f"'{strange[0]}' is no place on this map, and no word of an order")
+        return Verdict((), verdict.problem or "it is not a complete order")
+
+    def _pieces(self) -> list[tuple[int, int]]:
+        return [(a, b) for a, b in pairwise((0, *self._stops, self._size)) if self._lattice.skips[a] < b] or [
+            (0, 0)
+        ]
+
+    def _span(self, start: int, end: int) -> list[Verdict]:
+        """One order if the words can be one; or else several with nothing between them."""
+        verdict = self._verdict(start, end)
+        if verdict.legal or verdict.candidates:
+            return [verdict]
+        runs = self._runs(start, end, legal=True) or (
+            [] if verdict.orders else self._runs(start, end, legal=False)
+        )
+        return [Verdict(runs[0])] if len(runs) == 1 else [verdict]
+
+    def _runs(self, start: int, end: int, legal: bool) -> list[tuple[Order, ...]]:
+        """Up to two ways to cut the words into orders that are each spelt out."""
+        ways: dict[int, list[tuple[Order, ...]]] = {start: [()]}
+        for at in range(start, end):
+            for stop, phrases in self._starting(at).items() if at in ways else ():
+                verdict = self._interpreter.verdict(
+                    [phrase for phrase in phrases if "loose" not in phrase.notes]
+                )
+                if stop <= end and (verdict.legal if legal else verdict.orders):
+                    longer = [*ways.get(stop, ()), *(way + verdict.orders for way in ways[at])]
+                    ways[stop] = list(dict.fromkeys(longer))[:2]
+        return ways.get(end, [])
+
+    def _verdict(self, start: int, end: int) -> Verdict:
+        return self._interpreter.verdict(self._starting(start).get(end, []))
+
+    def _starting(self, start: int) -> dict[int, list[Phrase]]:
+        if start not in self._phrases:
+            self._phrases[start] = self._parser.phrases(start)
+        return self._phrases[start]

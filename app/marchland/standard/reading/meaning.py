@@ -1,0 +1,188 @@
+"""From phrases to orders: the position says which units and places can be meant, and which reading stands."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from marchland.board import Unit, location
+from marchland.game import seat_name
+from marchland.standard.explain import listed
+from marchland.standard.orders import Judge, Order, Verb
+from marchland.standard.reading.grammar import Mention, Phrase
+from marchland.standard.reading.names import Fit
+from marchland.standard.state import MOVEMENT, RETREATS, State
+
+# Costs add up. A reading that takes every word as written beats any that corrects a unit's kind.
+_LOOSE = 10
+_WRONG_KIND = 30
+
+
+class Candidate(NamedTuple):
+    order: Order
+    fit: Fit
+    """That of its worst name."""
+    cost: int
+    loose: bool
+    """Something was left out, so it stands only if it is legal."""
+    times: int = 1
+
+
+class Verdict(NamedTuple):
+    """The orders that some words mean; or none, with the reason and what they may have meant."""
+
+    orders: tuple[Order, ...] = ()
+    problem: str = ""
+    candidates: tuple[str, ...] = ()
+
+    @property
+    def legal(self) -> bool:
+        return bool(self.orders) and not any(order.flaw for order in self.orders)
+
+
+class _Found(NamedTuple):
+    """A unit that a mention may mean; for a place, only `at` counts."""
+
+    unit: Unit
+    fit: Fit = Fit.EXACT
+    cost: int = 0
+
+
+class Interpreter:
+    def __init__(self, state: State, seat: str, judge: Judge) -> None:
+        self._state, self._chart, self._seat, self._judge = state, state.chart, seat, judge
+
+    def verdict(self, phrases: list[Phrase]) -> Verdict:
+        candidates = [candidate for phrase in phrases for candidate in self._candidates(phrase)]
+        legal = [candidate for candidate in candidates if not candidate.order.flaw]
+        if best := _cheapest(c for c in legal if c.fit < Fit.HINT):
+            if len(best) == 1:
+                return Verdict((best[0].order,) * best[0].times)
+            return Verdict((), "it can be read in more than one way", _texts(best))
+        if legal:
+            return Verdict((), "a name is too short to be sure of", _texts(legal))
+        firm = _cheapest(c for c in candidates if not c.loose and c.fit < Fit.MISSPELT)
+        if len(firm) == 1:
+            return Verdict((firm[0].order,))
+        return Verdict((), self._why_not(phrases, bool(candidates)))
+
+    def _why_not(self, phrases: list[Phrase], had_candidates: bool) -> str:
+        if had_candidates:
+            return "no legal order fits it"
+        for phrase in sorted(phrases, key=lambda phrase: "loose" in phrase.notes):
+            if phrase.unit.places and phrase.verb != "build" and not any(self._own(phrase.unit)):
+                power = seat_name(self._state.board, self._seat)
+                return f"{power} has no unit in {self._best_names(phrase.unit)}"
+            if phrase.verb == "bare":
+                return "it does not say what the unit should do"
+            if phrase.other.places and not any(self._others(phrase.other)):
+                return f"there is no unit in {self._best_names(phrase.other)}"
+        return ""
+
+    def _best_names(self, mention: Mention) -> str:
+        best = min(mention.places.values())
+        return listed(sorted(self._chart.name(id) for id, fit in mention.places.items() if fit == best), "or")
+
+    def _candidates(self, phrase: Phrase) -> Iterator[Candidate]:
+        loose = bool(phrase.notes & {"loose", "bare", "remove"})
+        if self._seat not in self._state.board.powers:
+            return
+        if not all(self._chart.waters.intersection(sea.places) for sea in phrase.seas):
+            return
+        for order, parts in self._orders(phrase):
+            fit = max((part.fit for part in parts), default=Fit.EXACT)
+            cost = sum(part.fit + part.cost for part in parts) + _LOOSE * loose
+            yield Candidate(
+                order._replace(flaw=self._judge(self._state, order)), fit, cost, loose, phrase.count
+            )
+
+    def _orders(self, phrase: Phrase) -> Iterator[tuple[Order, tuple[_Found, ...]]]:
+        verb, kind = phrase.verb, self._state.phase.kind
+        adjusting = verb in ("bare", "remove") and kind not in (MOVEMENT, RETREATS)
+        if verb == "waive":
+            yield Order(Verb.WAIVE, Unit(self._seat, "", "")), ()
+        if verb == "build" or (adjusting and verb == "bare"):
+            yield from ((Order(Verb.BUILD, new.unit), (new,)) for new in self._new(phrase.unit))
+        for actor in self._own(phrase.unit):
+            if verb in ("hold", "disband") or adjusting:
+                yield Order(Verb.HOLD if verb == "hold" else Verb.DISBAND, actor.unit), (actor,)
+            elif verb in ("move", "retreat"):
+                yield from self._journeys(phrase, actor)
+            elif verb in ("support", "convoy"):
+                yield from self._help(phrase, actor)
+
+    def _journeys(self, phrase: Phrase, actor: _Found) -> Iterator[tuple[Order, tuple[_Found, ...]]]:
+        unit, via = actor.unit, "via" in phrase.notes
+        if phrase.seas and unit.kind in self._chart.carriers:
+            return
+        fleeing = phrase.verb == "retreat" or (self._state.phase.kind == RETREATS and not via)
+        for target in self._targets(phrase.to, unit):
+            at = target.unit.at
+            # A fleet that names no coast means any that it can reach.
+            for to in self._chart.landings(unit, at) or [at]:
+                order = Order(Verb.RETREAT, unit, to) if fleeing else Order(Verb.MOVE, unit, to, via=via)
+                yield order, (actor, target)
+
+    def _help(self, phrase: Phrase, actor: _Found) -> Iterator[tuple[Order, tuple[_Found, ...]]]:
+        verb = Verb.SUPPORT if phrase.verb == "support" else Verb.CONVOY
+        for other in self._others(phrase.other):
+            if not phrase.to.places:
+                yield Order(verb, actor.unit, "", other.unit), (actor, other)
+            elif not (phrase.seas and other.unit.kind in self._chart.carriers):
+                for target in self._targets(phrase.to, other.unit):
+                    yield Order(verb, actor.unit, target.unit.at, other.unit), (actor, other, target)
+
+    def _targets(self, mention: Mention, unit: Unit) -> Iterator[_Found]:
+        """A coast counts only for a fleet, and only where the province has named ones."""
+        for province, fit in mention.places.items():
+            coasts = self._state.board.provinces[province].coasts
+            if not (coasts and mention.coast and unit.kind in self._chart.carriers):
+                yield _Found(unit._replace(at=province), fit, _LOOSE * bool(mention.coast and not coasts))
+            elif mention.coast in coasts:
+                yield _Found(unit._replace(at=location(province, mention.coast)), fit)
+
+    def _own(self, mention: Mention) -> Iterator[_Found]:
+        """A unit is known by its province: a wrong kind or coast is put right, as the DATC prefers."""
+        state, province = self._state, self._chart.province
+        units = {province[unit.at]: unit for unit in state.retreats if unit.power == self._seat}
+        if not mention.places:
+            everyone = [*units.values(), *state.forces.get(self._seat, ())]
+            yield from (_Found(unit) for unit in everyone if unit.kind in mention.kinds)
+        for place, fit in mention.places.items():
+            unit = units.get(place) or state.units.get(place)
+            if unit and unit.power == self._seat:
+                yield _Found(unit, fit, _mismatch(mention, unit))
+
+    def _others(self, mention: Mention) -> Iterator[_Found]:
+        units = self._state.units
+        if not mention.places:
+            fitting = (unit for unit in units.values() if not _mismatch(mention, unit))
+            yield from (_Found(unit) for unit in fitting if mention.nation in ("", unit.power))
+        for place, fit in mention.places.items():
+            if place in units:
+                yield _Found(units[place], fit, _mismatch(mention, units[place]))
+            elif mention.kinds:
+                yield from self._targets(
+                    Mention(places={place: fit}, coast=mention.coast), Unit("", mention.kinds[0], "")
+                )
+
+    def _new(self, mention: Mention) -> Iterator[_Found]:
+        """A word that covers several kinds builds the first of them."""
+        board = self._state.board
+        for kind in mention.kinds[:1] or board.kinds:
+            for site in self._targets(mention, Unit(self._seat, kind, "")):
+                at = site.unit.at
+                places = board.locations(at, board.kinds[kind].moves) if at in board.provinces else ()
+                yield from (site._replace(unit=site.unit._replace(at=place)) for place in places or [at])
+
+
+def _mismatch(mention: Mention, unit: Unit) -> int:
+    return _WRONG_KIND if mention.kinds and unit.kind not in mention.kinds else 0
+
+
+def _cheapest(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """The different orders that share the lowest cost."""
+    ranked = sorted(candidates, key=lambda candidate: candidate.cost)
+    return list({c.order: c for c in ranked if c.cost == ranked[0].cost}.values())
+
+
+def _texts(candidates: Iterable[Candidate]) -> tuple[str, ...]:
+    return tuple(sorted({str(candidate.order) for candidate in candidates}))

@@ -1,0 +1,198 @@
+"""Diplomacy as a rule set, and as the base for its variants."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from types import MappingProxyType
+
+from marchland.board import Board
+from marchland.errors import MarchlandError
+from marchland.game import Chance, Checked, Choices, Notice, Options, Position, Report, View
+from marchland.game.view import Field, Panel, Scene, TablePanel, TextPanel
+from marchland.standard.adjustments import AdjustmentStep
+from marchland.standard.chart import chart_of
+from marchland.standard.explain import counted
+from marchland.standard.marks import ghosts, piece
+from marchland.standard.movement import MovementStep
+from marchland.standard.orders import Orders
+from marchland.standard.positions import place_units, to_position, to_state
+from marchland.standard.retreats import RetreatStep
+from marchland.standard.state import ADJUSTMENTS, MOVEMENT, RETREATS, Phase, State
+from marchland.standard.step import Events, Step
+
+_SEASONS = {"S": "Spring", "F": "Fall", "W": "Winter"}
+
+
+class Standard:
+    """A variant overrides what differs: `prepare` for its unit kinds and build sites, `calendar` and `steps`
+    for its phases and strengths, `close_year` for what happens after Fall, and `scores` for who is out."""
+
+    title = "Diplomacy"
+    options: tuple[Field, ...] = ()
+    power_settings: tuple[Field, ...] = ()
+
+    calendar: tuple[tuple[str, str], ...] = (
+        ("S", MOVEMENT),
+        ("S", RETREATS),
+        ("F", MOVEMENT),
+        ("F", RETREATS),
+        ("W", ADJUSTMENTS),
+    )
+    """A year's phases, as (season, kind)."""
+    harvest = ("F", RETREATS)
+    """The phase after which `close_year` is called, even when it is skipped."""
+    steps: Mapping[str, Step] = MappingProxyType(
+        {MOVEMENT: MovementStep(), RETREATS: RetreatStep(), ADJUSTMENTS: AdjustmentStep()}
+    )
+    """The rules for each kind of phase."""
+
+    def prepare(self, board: Board) -> Board:
+        if not board.powers:
+            raise MarchlandError("the map has no powers, so no game can be played on it")
+        return board
+
+    def start(self, board: Board, options: Options, chance: Chance) -> State:
+        chart, (season, kind) = chart_of(board), self.calendar[0]
+        owners = {id: owner for id in board.centres if (owner := board.provinces[id].owner)}
+        units = place_units(chart, board.setup.units)
+        state = State(
+            chart,
+            Phase(season, board.setup.first_year, kind),
+            units,
+            owners,
+            chart.homelands,
+            options=options,
+        )
+        if units or kind != MOVEMENT:
+            return state
+        # A map with no opening units begins with the builds of the year before.
+        season, kind = self.calendar[-1]
+        winter = replace(state, phase=Phase(season, state.phase.year - 1, kind))
+        return winter if self.seats(winter) else state
+
+    def position(self, state: State, viewer: str) -> Position:
+        return to_position(state)
+
+    def load(self, board: Board, options: Options, position: Position) -> State:
+        match = re.fullmatch(r"([A-Z])(-?[0-9]{1,9})([A-Z])", position.phase.upper())
+        if not match or (match[1], match[3]) not in self.calendar:
+            phases = ", ".join(f"{season}{board.setup.first_year}{kind}" for season, kind in self.calendar)
+            raise MarchlandError(f"there is no phase '{position.phase}'; a year has {phases}")
+        return to_state(chart_of(board), Phase(match[1], int(match[2]), match[3]), options, position)
+
+    def phases(self, state: State) -> tuple[str, ...]:
+        """Those of the years around. A retreat phase can only come of a dislodgement."""
+        years = range(state.phase.year - 1, state.phase.year + 2)
+        phases = (Phase(season, year, kind) for year in years for season, kind in self.calendar)
+        return tuple(str(phase) for phase in phases if phase.kind != RETREATS or phase == state.phase)
+
+    def seats(self, state: State) -> tuple[str, ...]:
+        return () if state.winners else self.steps[state.phase.kind].seats(state)
+
+    def read(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
+        return self.steps[state.phase.kind].read(state, seat, lines)
+
+    def warnings(self, state: State, seat: str, drafts: Mapping[str, Orders]) -> tuple[Notice, ...]:
+        return tuple(self.steps[state.phase.kind].warnings(state, seat, drafts))
+
+    def choices(self, state: State, seat: str, draft: Orders) -> Choices:
+        return self.steps[state.phase.kind].choices(state, seat, draft)
+
+    def resolve(self, state: State, orders: Mapping[str, Orders], chance: Chance) -> tuple[State, Events]:
+        given = [order for seat_orders in orders.values() for order in seat_orders]
+        state, events = self.steps[state.phase.kind].resolve(state, given)
+        while True:
+            if (state.phase.season, state.phase.kind) == self.harvest:
+                state, closing = self.close_year(state, chance)
+                events += closing
+            state = replace(state, phase=self._following(state.phase))
+            if state.winners or state.phase.kind == MOVEMENT or self.seats(state):
+                return state, events
+
+    def close_year(self, state: State, chance: Chance) -> tuple[State, Events]:
+        """Centres go to whoever stands on them. The power with the most wins, if it has enough."""
+        owners, land, chart = dict(state.owners), dict(state.land), state.chart
+        for province, unit in state.units.items():
+            if province in chart.centres:
+                owners[province] = unit.power
+            elif province in chart.board.army_links:
+                land[province] = unit.power
+        after = replace(state, owners=owners, land=land)
+        leaders = after.centre_counts.most_common(2)
+        if (
+            leaders
+            and leaders[0][1] >= chart.board.victory
+            and all(n < leaders[0][1] for _, n in leaders[1:])
+        ):
+            after = replace(after, winners=(leaders[0][0],))
+        return after, (_Harvest(state, after),)
+
+    def reports(self, events: Events) -> tuple[Report, ...]:
+        return tuple(event.report() for event in events)
+
+    def scores(self, state: State) -> dict[str, int]:
+        """The centres of each power that is still in the game."""
+        fleeing = {unit.power for unit in state.retreats}
+        counts = state.centre_counts
+        return {
+            power: counts[power]
+            for power, units in state.forces.items()
+            if units or counts[power] or power in fleeing
+        }
+
+    def panels(self, state: State, viewer: str, drafts: Mapping[str, Orders]) -> tuple[Panel, ...]:
+        rows = []
+        for power, centres in self.scores(state).items():
+            units = [*state.forces[power], *(unit for unit in state.retreats if unit.power == power)]
+            rows.append((state.board.powers[power].name, str(centres), str(len(units))))
+        return (TablePanel("Powers", ("Power", "Centres", "Units"), tuple(rows)),)
+
+    def view(self, state: State, viewer: str, drafts: Mapping[str, Orders]) -> View:
+        chart, phase, step, scores = (
+            state.chart,
+            state.phase,
+            self.steps[state.phase.kind],
+            self.scores(state),
+        )
+        orders = [order for seat_orders in drafts.values() for order in seat_orders]
+        pieces = [piece(chart, unit) for _, unit in sorted(state.units.items())]
+        pieces += (piece(chart, unit, dislodged=True) for unit in state.retreats)
+        land = {province: power for province, power in state.land.items() if power in scores}
+        tints = dict(sorted({**land, **state.owners}.items()))
+        when = f"{_SEASONS.get(phase.season, phase.season)} {phase.year}"
+        return View(
+            str(phase),
+            f"{when}, {'game over' if state.winners else step.name}",
+            self.seats(state),
+            Scene(tints, (*pieces, *ghosts(chart, orders)), tuple(step.marks(state, orders))),
+            self.panels(state, viewer, drafts),
+            scores=scores,
+            winners=state.winners,
+            over=bool(state.winners),
+        )
+
+    def _following(self, phase: Phase) -> Phase:
+        years, index = divmod(self.calendar.index((phase.season, phase.kind)) + 1, len(self.calendar))
+        season, kind = self.calendar[index]
+        return Phase(season, phase.year + years, kind)
+
+
+@dataclass(frozen=True)
+class _Harvest:
+    """The centres that changed hands at the end of Fall."""
+
+    before: State
+    after: State
+
+    def report(self) -> Report:
+        before, after, powers = self.before.owners, self.after, self.after.board.powers
+        lines = [
+            f"{powers[power].name} takes {after.chart.name(centre)}"
+            + (f" from {powers[before[centre]].name}." if centre in before else ".")
+            for power, centre in sorted((power, centre) for centre, power in after.owners.items())
+            if before.get(centre) != power
+        ]
+        lines += (
+            f"{powers[p].name} wins with {counted(after.centre_counts[p], 'centre')}." for p in after.winners
+        )
+        return Report(texts=(TextPanel("Supply centres", "\n".join(lines) or "No centre changes hands."),))

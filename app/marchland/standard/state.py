@@ -1,0 +1,99 @@
+"""Where a game of Diplomacy stands."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from marchland.board import Board, Unit
+from marchland.game import Options
+from marchland.standard.chart import Chart
+from marchland.standard.convoys import Chain, find_chains
+
+MOVEMENT, RETREATS, ADJUSTMENTS = "M", "R", "A"
+
+
+class Phase(NamedTuple):
+    season: str
+    year: int
+    kind: str
+
+    def __str__(self) -> str:
+        return f"{self.season}{self.year}{self.kind}"
+
+
+class Dislodged(NamedTuple):
+    unit: Unit
+    attacked_from: str
+    """The province that it may not retreat to, or "" after an attack by convoy."""
+
+
+@dataclass(frozen=True)
+class State:
+    chart: Chart
+    phase: Phase
+    units: Mapping[str, Unit]
+    """By province."""
+    owners: Mapping[str, str]
+    """Supply centre to power."""
+    land: Mapping[str, str] = field(default_factory=dict)
+    """Who last held the land between the centres. It only colours the map."""
+    dislodged: Mapping[str, Dislodged] = field(default_factory=dict)
+    """By province. Outside a retreat phase, those that were lost in the phase before."""
+    standoffs: frozenset[str] = frozenset()
+    winners: tuple[str, ...] = ()
+    options: Options = field(default_factory=dict)
+    extra: Any = None
+    """For a rule set that builds on this one. It is carried along untouched."""
+
+    @property
+    def board(self) -> Board:
+        return self.chart.board
+
+    @cached_property
+    def chains(self) -> Mapping[str, Chain]:
+        return find_chains(self.chart, self.units)
+
+    @cached_property
+    def centre_counts(self) -> Counter[str]:
+        return Counter(self.owners.values())
+
+    @cached_property
+    def forces(self) -> Mapping[str, list[Unit]]:
+        """Each power's units, by location."""
+        forces: dict[str, list[Unit]] = {power: [] for power in self.board.powers}
+        for _, unit in sorted(self.units.items()):
+            forces[unit.power].append(unit)
+        return forces
+
+    @cached_property
+    def retreats(self) -> Mapping[Unit, tuple[str, ...]]:
+        """In a retreat phase, each dislodged unit with the locations that are open to it."""
+        if self.phase.kind != RETREATS:
+            return {}
+        return {beaten.unit: self.ways_out(beaten) for _, beaten in sorted(self.dislodged.items())}
+
+    def ways_out(self, beaten: Dislodged) -> tuple[str, ...]:
+        unit, moves = beaten.unit, self.board.kinds[beaten.unit.kind].moves
+        return tuple(
+            at
+            for at in sorted(self.chart.links[unit.kind][unit.at])
+            if (province := self.chart.province[at]) not in self.units
+            and province not in self.standoffs
+            and province != beaten.attacked_from
+            and (moves, unit.at, at) not in self.board.no_retreat
+        )
+
+    def chains_for(self, unit: Unit) -> set[Chain]:
+        """The chains of fleets that could take a unit aboard."""
+        if unit.kind not in self.chart.passengers:
+            return set()
+        return {self.chains[sea] for sea in self.chart.sails[unit.at] if sea in self.chains}
+
+    def can_ship(self, unit: Unit, province: str) -> bool:
+        """Whether the fleets on the board, whatever their orders, could convoy a unit there."""
+        return province != unit.at and any(province in chain.shores for chain in self.chains_for(unit))
+
+    def can_reach(self, unit: Unit, province: str) -> bool:
+        return province in self.chart.neighbours[unit.kind][unit.at] or self.can_ship(unit, province)

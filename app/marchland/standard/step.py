@@ -1,0 +1,89 @@
+"""One kind of phase: who orders in it, what is legal, what may be clicked, and how it is resolved."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Protocol
+
+from marchland.board import Unit
+from marchland.game import Checked, Choices, Notice, Reading, Report
+from marchland.game.view import Mark
+from marchland.standard.explain import describe_flaw
+from marchland.standard.marks import order_marks
+from marchland.standard.orders import Flaw, Order, Orders
+from marchland.standard.reading import Unread, read_line
+from marchland.standard.state import State
+
+
+class Event(Protocol):
+    """Something that happened in a phase."""
+
+    def report(self) -> Report: ...
+
+
+Events = tuple[Event, ...]
+
+
+class Step(ABC):
+    name: str
+    """As in the phase's title: "movement"."""
+
+    @abstractmethod
+    def seats(self, state: State) -> tuple[str, ...]:
+        """Who has something to order. With nobody, the phase is skipped."""
+
+    @abstractmethod
+    def judge(self, state: State, order: Order) -> Flaw | None:
+        """What is wrong with an order, taken alone."""
+
+    @abstractmethod
+    def warnings(self, state: State, seat: str, drafts: Mapping[str, Orders]) -> Iterator[Notice]: ...
+
+    @abstractmethod
+    def choices(self, state: State, seat: str, draft: Orders) -> Choices: ...
+
+    @abstractmethod
+    def resolve(self, state: State, orders: Sequence[Order]) -> tuple[State, Events]:
+        """The state after these orders, still in the same phase."""
+
+    def reconcile(self, state: State, orders: list[Order]) -> list[Order]:
+        """One power's orders, with the flaws that show only in the whole.
+
+        As the DATC prefers, a unit that is given two different legal orders follows neither.
+        """
+        if len({order.unit for order in orders}) == len(orders):
+            return orders
+        legal: dict[Unit, list[Order]] = {}
+        reconciled = []
+        for order in orders:
+            if not order.flaw:
+                legal.setdefault(order.unit, []).append(order)
+        for order in orders:
+            if not order.flaw and len(set(legal[order.unit])) > 1:
+                order = order._replace(flaw=Flaw.CONTRADICTED)
+            elif not order.flaw and order in reconciled:
+                order = order._replace(flaw=Flaw.REPEATED)
+            reconciled.append(order)
+        return reconciled
+
+    def marks(self, state: State, orders: Sequence[Order]) -> Iterator[Mark]:
+        """What is drawn while these orders are drafts."""
+        for order in orders:
+            yield from order_marks(order)
+
+    def read(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
+        parts = [
+            (n, part) for n, line in enumerate(lines) for part in read_line(state, seat, line, self.judge)
+        ]
+        orders = self.reconcile(state, [part for _, part in parts if isinstance(part, Order)])
+        chart, reconciled = state.chart, iter(orders)
+        readings = []
+        for n, part in parts:
+            if isinstance(part, Unread):
+                readings.append(Reading(seat, part.text, None, part.problem, part.candidates, line=n))
+            else:
+                order = next(reconciled)
+                problem, at = describe_flaw(chart, order), order.unit.at
+                readings.append(
+                    Reading(seat, lines[n], str(order), problem, (), chart.province.get(at, ""), at, n)
+                )
+        return Checked(tuple(orders), tuple(readings))
