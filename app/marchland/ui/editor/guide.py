@@ -1,0 +1,65 @@
+"""Telling a newcomer what to do first, and what to do next."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from marchland.atlas.model import Map
+from marchland.board import Terrain
+from marchland.ui.editor.tools.base import EditTool
+from marchland.ui.editor.tools.drawing import Draw, Knife
+from marchland.ui.editor.tools.naming import Name, unnamed
+from marchland.ui.editor.tools.stamps import CentreStamp, HomeStamp, UnitStamp
+from marchland.ui.editor.workbench import Workbench
+
+_WELCOME = f"""
+<h2 align="center">Drag a loop to draw your first land</h2>
+<table align="center" cellspacing="5">
+<tr><td><b>{Draw.shortcut}</b></td><td>Draw continents and islands, freehand or by clicks</td></tr>
+<tr><td><b>{Knife.shortcut}</b></td><td>Cut land and sea into provinces</td></tr>
+<tr><td><b>{Name.shortcut}</b></td><td>Name them, one after another</td></tr>
+<tr><td><b>{HomeStamp.shortcut}</b></td><td>Add powers, and click their homes</td></tr>
+<tr><td><b>{CentreStamp.shortcut}</b></td><td>Click the neutral centres</td></tr>
+<tr><td><b>F5</b>&nbsp;&nbsp;</td><td>Play. Who borders whom comes from the picture</td></tr>
+</table>
+"""
+_STYLE = "background: rgba(255, 255, 255, 215); color: #26323a; border-radius: 12px; padding: 20px 28px;"
+_FEW = 4
+
+
+def is_empty(map: Map) -> bool:
+    return len(map.arcs) == 1
+
+
+def next_step(map: Map) -> tuple[str, type[EditTool]] | None:
+    """What a map most lacks before it can be played, and the tool for that."""
+    provinces = map.provinces.values()
+    homes = {province.home for province in provinces}
+    lacks: list[tuple[object, str, type[EditTool]]] = [
+        (all(province.terrain is Terrain.SEA for province in provinces), "draw some land", Draw),
+        (len(provinces) < _FEW, "cut it into provinces", Knife),
+        (unnamed(map), "name the provinces", Name),
+        (not any(power.id in homes for power in map.setup.powers), "add powers and homes", HomeStamp),
+        (not map.setup.units, "place the opening units", UnitStamp),
+    ]
+    return next(((step, tool) for lacking, step, tool in lacks if lacking), None)
+
+
+class Welcome(QLabel):
+    """Lies on an empty page, and gives way at the first stroke."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(_WELCOME, bench.view)
+        self._bench = bench
+        self.setStyleSheet(_STYLE)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        for signal in (bench.view.moved, bench.view.hint_changed, bench.document.changed):
+            signal.connect(self._place)
+        self._place()
+
+    def _place(self) -> None:
+        view, map = self._bench.view, self._bench.map
+        busy = isinstance(view.tool, EditTool) and view.tool.busy
+        self.setVisible(is_empty(map) and not map.artwork and not busy)
+        if not self.isHidden():
+            self.adjustSize()
+            self.move(view.rect().center() - self.rect().center())

@@ -1,0 +1,97 @@
+"""What the editor lays over the map: the selection, split coasts, and all the links."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from itertools import cycle
+
+from PySide6.QtCore import QObject, QRectF
+from PySide6.QtGui import QPainter
+
+from marchland.atlas.coasts import Coast, Shores
+from marchland.atlas.index import Arcs
+from marchland.atlas.shapes import outline_arcs
+from marchland.render.ground import bounds_around, provinces_within
+from marchland.render.ink import padded
+from marchland.ui.canvas import highlight, pen
+from marchland.ui.editor import marks
+from marchland.ui.editor.links import paint_links
+from marchland.ui.editor.workbench import Workbench
+
+_COAST_COLOURS = ("#0f6fde", "#d6338a", "#0a9a6b", "#c98a00")
+_PEN_PIXELS = 4
+
+
+class Overlays(QObject):
+    """Each is drawn again only where an edit changed it."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._bench = bench
+        self._selected: Mapping[str, Arcs] = {}
+        self._split = self._split_coasts()
+        self._coasts_shown, self._links_shown = True, False
+        bench.document.changed.connect(self._follow)
+        bench.document.selection_changed.connect(self._show_selection)
+        self._show_selection()
+        self.show_coasts(True)
+
+    def show_coasts(self, shown: bool, changed: Iterable[QRectF] | None = None) -> None:
+        self._coasts_shown = shown
+        self._bench.view.set_overlay("coasts", self._paint_coasts if shown and self._split else None, changed)
+
+    def show_links(self, shown: bool) -> None:
+        self._links_shown, view = shown, self._bench.view
+        paint = partial(paint_links, view.drawing, self._bench.document.board)
+        view.set_overlay("links", paint if shown else None)
+
+    def _follow(self) -> None:
+        before, self._split = self._split, self._split_coasts()
+        changed = [id for id in before.keys() | self._split.keys() if before.get(id) != self._split.get(id)]
+        coasts = (coast for id in changed for split in (before, self._split) for coast in split.get(id, ()))
+        self.show_coasts(self._coasts_shown, self._boxes(coast.arcs for coast in coasts))
+        self._announce(before, sorted(changed))
+        self._show_selection()
+        if self._links_shown:
+            self.show_links(True)
+
+    def _split_coasts(self) -> Mapping[str, tuple[Coast, ...]]:
+        shores, provinces = Shores(self._bench.map), self._bench.document.board.provinces
+        return {id: shores.coasts(id) for id, province in provinces.items() if province.coasts}
+
+    def _announce(self, before: Mapping[str, tuple[Coast, ...]], changed: list[str]) -> None:
+        """Say whose shore has split or joined, as that changes the orders that players must write."""
+        provinces, news = self._bench.map.provinces, []
+        renamed = {coasts for id, coasts in before.items() if id not in provinces}
+        for id in changed:
+            now = self._split.get(id, ())
+            if id in provinces and len(now) != len(before.get(id, ())) and now not in renamed:
+                state = f"coasts {', '.join(coast.name for coast in now)}" if now else "no separate coasts"
+                news.append(f"{provinces[id].name} now has {state}.")
+        if news:
+            self._bench.view.notify(
+                " ".join(news) if len(news) < 4 else f"{len(news)} provinces’ coasts changed."
+            )
+
+    def _show_selection(self) -> None:
+        before, map = self._selected, self._bench.map
+        self._selected = {id: outline_arcs(map, id) for id in self._bench.document.selection}
+        changed = self._boxes(arcs for _, arcs in before.items() ^ self._selected.items())
+        self._bench.view.set_overlay("selection", self._paint_selection if self._selected else None, changed)
+
+    def _boxes(self, outlines: Iterable[Arcs]) -> list[QRectF]:
+        view = self._bench.view
+        margin = _PEN_PIXELS / min(view.viewport.scale, view.viewport.fit_zoom)
+        bounds = (bounds_around(arcs) for arcs in outlines)
+        return [padded(QRectF(x0, y0, x1 - x0, y1 - y0), margin) for x0, y0, x1, y1 in bounds]
+
+    def _near(self, painter: QPainter, area: QRectF) -> set[str]:
+        return provinces_within(self._bench.map, padded(area, _PEN_PIXELS * marks.pixel(painter)))
+
+    def _paint_selection(self, painter: QPainter, area: QRectF) -> None:
+        provinces = self._selected.keys() & self._near(painter, area)
+        highlight(painter, self._bench.view.drawing, provinces, marks.ACCENT, fill=0.13)
+
+    def _paint_coasts(self, painter: QPainter, area: QRectF) -> None:
+        for id in sorted(self._split.keys() & self._near(painter, area)):
+            for coast, colour in zip(self._split[id], cycle(_COAST_COLOURS)):
+                painter.strokePath(marks.outline_path(coast.lines), pen(marks.tinted(colour, 0.7), 3))

@@ -1,0 +1,68 @@
+"""Choosing the power that the stamps work for, and adding powers without leaving the map."""
+
+from functools import reduce
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtWidgets import QComboBox
+
+from marchland.atlas import edits
+from marchland.board import Power
+from marchland.ui.editor.entry import Entry
+from marchland.ui.editor.options import Option, digit_index
+from marchland.ui.editor.workbench import Workbench
+
+
+class PowerPicker(Option):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__("Power")
+        self._bench = bench
+        self._powers: tuple[Power, ...] = ()
+        self._list = QComboBox(placeholderText="None yet")
+        self._list.setAccessibleName("Power")
+        self._list.setToolTip("Keys 1 to 9")
+        self._list.setMinimumContentsLength(11)
+        self._list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._list.currentIndexChanged.connect(self.changed)
+        self.entry = Entry("New powers")
+        self.entry.setPlaceholderText("Add: Rome, Carthage…")
+        self.entry.setStatusTip("Type the names of new powers, with commas between them, and press Enter.")
+        self.entry.setFixedWidth(180)
+        self.entry.returnPressed.connect(self._add)
+        self.entry.escaped.connect(self._leave)
+        self.row.addWidget(self._list)
+        self.row.addSpacing(6)
+        self.row.addWidget(self.entry)
+        bench.document.changed.connect(self._list_powers)
+        self._list_powers()
+
+    @property
+    def power(self) -> Power | None:
+        return self._powers[self._list.currentIndex()] if self._powers else None
+
+    def key(self, text: str) -> bool:
+        index = digit_index(text, len(self._powers))
+        if index is not None:
+            self._list.setCurrentIndex(index)
+        return index is not None
+
+    def _list_powers(self) -> None:
+        powers, chosen = self._bench.map.setup.powers, self._list.currentIndex()
+        if powers != self._powers:
+            self._powers = powers
+            self._list.clear()
+            for power in powers:
+                swatch = QPixmap(14, 14)
+                swatch.fill(QColor(power.colour))
+                self._list.addItem(QIcon(swatch), power.name)
+            self._list.setCurrentIndex(min(max(chosen, 0), len(powers) - 1))
+
+    def _add(self) -> None:
+        names, first = [name for name in self.entry.text().split(",") if name.strip()], len(self._powers)
+        if names and self._bench.apply("Add power", lambda map: reduce(edits.add_power, names, map)):
+            self._list.setCurrentIndex(first)
+        self._leave()
+
+    def _leave(self) -> None:
+        self.entry.clear()
+        self._bench.view.setFocus()

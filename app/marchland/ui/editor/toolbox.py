@@ -1,0 +1,148 @@
+"""The tools' buttons at the side of the map, and their options above it."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QLabel, QMainWindow, QSizePolicy, QToolBar, QWidget
+
+from marchland.atlas.model import Arc, Arrow, Barrier
+from marchland.ui.editor.commands import Commands
+from marchland.ui.editor.guide import next_step
+from marchland.ui.editor.options import switch_for
+from marchland.ui.editor.picking import described
+from marchland.ui.editor.powers import PowerPicker
+from marchland.ui.editor.tools.base import EditTool
+from marchland.ui.editor.tools.crossings import ArrowTool, BarrierTool, CanalTool, StraitTool
+from marchland.ui.editor.tools.drawing import Draw, Fill, Knife
+from marchland.ui.editor.tools.naming import Name
+from marchland.ui.editor.tools.points import Points
+from marchland.ui.editor.tools.select import Select
+from marchland.ui.editor.tools.stamps import CentreStamp, HomeStamp, TerrainStamp, UnitStamp
+from marchland.ui.editor.tools.sweeping import Brush, Erase, Merge
+from marchland.ui.editor.workbench import Workbench
+from marchland.ui.shell.actions import action, fill
+
+
+def _bar(window: QMainWindow, title: str, area: Qt.ToolBarArea) -> QToolBar:
+    bar = QToolBar(title, window, movable=False)
+    bar.setObjectName(title)
+    bar.toggleViewAction().setVisible(False)
+    window.addToolBar(area, bar)
+    return bar
+
+
+class Toolbox(QObject):
+    def __init__(self, bench: Workbench, commands: Commands, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._bench, self._commands = bench, commands
+        picker = PowerPicker(bench)
+        groups: list[list[EditTool]] = [
+            [Select(bench), Points(bench)],
+            [Draw(bench), Knife(bench), Brush(bench), Fill(bench), Merge(bench), Erase(bench)],
+            [
+                Name(bench),
+                TerrainStamp(bench),
+                CentreStamp(bench),
+                HomeStamp(bench, picker),
+                UnitStamp(bench, picker),
+            ],
+            [CanalTool(bench), StraitTool(bench), ArrowTool(bench), BarrierTool(bench)],
+        ]
+        self._tools = {type(tool): tool for group in groups for tool in group}
+        self.tool = self._tools[Select]
+        self._exclusive = QActionGroup(self)
+        self._buttons = {kind: self._button(kind, window) for kind in self._tools}
+        self.entries = [e for group in groups for e in (*(self._buttons[type(t)] for t in group), None)][:-1]
+        side = _bar(window, "Tools", Qt.ToolBarArea.LeftToolBarArea)
+        side.setIconSize(QSize(22, 22))
+        fill(side, self.entries)
+        self._build_options(_bar(window, "Tool Options", Qt.ToolBarArea.TopToolBarArea))
+        bench.picked_changed.connect(self._show_options)
+        bench.document.changed.connect(self._follow)
+
+    def _button(self, kind: type[EditTool], window: QMainWindow) -> QAction:
+        made = action(
+            window, kind.title, icon_name=kind.icon, keys=kind.shortcut, hint=kind.purpose, checked=False
+        )
+        made.triggered.connect(partial(self._choose, kind))
+        self._exclusive.addAction(made)
+        return made
+
+    def _build_options(self, bar: QToolBar) -> None:
+        commands = self._commands
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bar.setIconSize(QSize(16, 16))
+        self._title, self._picked = QLabel(), QLabel(textFormat=Qt.TextFormat.PlainText)
+        self._title.setStyleSheet("font-weight: bold; padding: 0 6px;")
+        # As tall as any option, so that the map stays where it is when the tool changes.
+        self._title.setMinimumHeight(2 * bar.fontMetrics().height())
+        self._picked.setContentsMargins(8, 0, 4, 0)
+        bar.addWidget(self._title)
+        options = dict.fromkeys(option for tool in self._tools.values() for option in tool.options)
+        self._options = {option: bar.addWidget(option) for option in options}
+        for option in options:
+            option.changed.connect(self._bench.view.refresh)
+        self._caption = bar.addWidget(self._picked)
+        self._mirrors = {flag: bar.addWidget(switch_for(flag)) for flag in commands.flags.values()}
+        for command in (commands.reverse, commands.merge, *commands.on_borders, commands.delete):
+            self._mirrors[command] = self._mirror(bar, command)
+        for command in self._mirrors:
+            command.enabledChanged.connect(self._show_options)
+        spring = QWidget()
+        spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        bar.addWidget(spring)
+        self.next = action(
+            self, "", self._take_next_step, hint="Take up the tool for what the map lacks most."
+        )
+        bar.addAction(self.next)
+
+    def _mirror(self, bar: QToolBar, command: QAction) -> QAction:
+        """A button that can be hidden while its command stays in the menus."""
+        made = action(self, command.iconText(), command.trigger, hint=command.statusTip())
+        made.setIcon(command.icon())
+        made.setToolTip(command.toolTip())
+        bar.addAction(made)
+        return made
+
+    def choose(self, kind: type[EditTool]) -> None:
+        self._buttons[kind].trigger()
+
+    def _choose(self, kind: type[EditTool], _checked: bool = True) -> None:
+        bench, self.tool = self._bench, self._tools[kind]
+        bench.entry.finish()
+        bench.view.setFocus()
+        if kind not in (Select, Points):
+            bench.pick(None)
+        self._show_options()
+        self._show_next_step()
+        bench.view.set_tool(self.tool)
+
+    def _follow(self) -> None:
+        self._bench.entry.drop()
+        self.tool.map_changed()
+        self._show_options()
+        self._show_next_step()
+        self._bench.view.refresh()
+
+    def _show_options(self) -> None:
+        tool, picked = self.tool, self._bench.picked
+        self._title.setText(tool.title)
+        for option, place in self._options.items():
+            place.setVisible(option in tool.options)
+        if picked:
+            verb = {Arrow: ", for:", Barrier: " stops:", Arc: ":"}.get(type(picked), "")
+            self._picked.setText(described(self._bench.map, picked) + verb)
+        self._caption.setVisible(bool(picked))
+        for command, place in self._mirrors.items():
+            place.setVisible(command.isEnabled() and bool(picked or isinstance(tool, Select | Points)))
+
+    def _show_next_step(self) -> None:
+        step = next_step(self._bench.map)
+        self.next.setVisible(bool(step and not isinstance(self.tool, step[1])))
+        if step:
+            self.next.setText(f"Next: {step[0]} ({step[1].shortcut})")
+
+    def _take_next_step(self) -> None:
+        if step := next_step(self._bench.map):
+            self.choose(step[1])

@@ -1,0 +1,1 @@
+"""The editor's tools. Each turns gestures into one undoable edit."""

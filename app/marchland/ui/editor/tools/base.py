@@ -1,0 +1,113 @@
+"""What all of the editor's tools have in common."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeyEvent, QPainter
+
+from marchland.atlas.model import Map, Point
+from marchland.atlas.shapes import ground_at
+from marchland.ui.canvas import Pointer, Tool, highlight
+from marchland.ui.editor import marks
+from marchland.ui.editor.options import Option
+from marchland.ui.editor.picking import course_of
+from marchland.ui.editor.workbench import Workbench
+from marchland.ui.shell.actions import menu
+
+GRAB_PIXELS = 8
+"""How near the pointer must be to take hold of something."""
+
+
+class EditTool(Tool):
+    title: ClassVar[str]
+    icon: ClassVar[str]
+    shortcut: ClassVar[str]
+    purpose: ClassVar[str]
+    """How it is used, for the status bar."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self.bench, self.view = bench, bench.view
+        self.options: Sequence[Option] = ()
+        self.at: Point | None = None
+        """Where the pointer is, while it is over the view."""
+        self._page_shift = 0.0
+
+    @property
+    def map(self) -> Map:
+        return self.bench.map
+
+    @property
+    def grab(self) -> float:
+        return self.view.steps(GRAB_PIXELS)
+
+    @property
+    def busy(self) -> bool:
+        """Whether a gesture is under way."""
+        return False
+
+    @property
+    def cursor(self) -> Qt.CursorShape:
+        return Qt.CursorShape.CrossCursor
+
+    @property
+    def hint(self) -> str:
+        return self.purpose
+
+    def activate(self) -> None:
+        self.leave()
+
+    def move(self, pointer: Pointer) -> None:
+        self.at = pointer.at
+
+    def leave(self) -> None:
+        self.at = None
+
+    def take_back(self) -> None:
+        """Undo, while the tool is busy."""
+        self.view.cancel()
+
+    def map_changed(self) -> None:
+        """Forget whatever was worked out from the old map."""
+        self.cancel()
+
+    def key(self, event: QKeyEvent) -> bool:
+        return any(option.key(event.text()) for option in self.options)
+
+    def province_at(self, place: Point | None) -> str:
+        return ground_at(self.map, place).province if place else ""
+
+    def anchor(self, pointer: Pointer) -> None:
+        """Begin a gesture of several presses, which may cross the edge of a wrapping map."""
+        self._page_shift = self._scroll_x(pointer) - pointer.at[0]
+
+    def anchored(self, pointer: Pointer) -> Point:
+        """Where the pointer is, running on past the edge of the page on which the gesture began."""
+        (x, y), width = pointer.at, self.map.size[0]
+        turns = round((self._scroll_x(pointer) - self._page_shift - x) / width) if self.map.wraps else 0
+        return x + turns * width, y
+
+    def _scroll_x(self, pointer: Pointer) -> float:
+        return self.view.viewport.to_page(self.view.mapFromGlobal(pointer.screen.toPointF())).x()
+
+    def offer(self, pointer: Pointer, entries: Sequence[QAction | None]) -> None:
+        """Open a context menu."""
+        shown = menu(self.view, "", entries)
+        shown.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for entry in entries:
+            if entry and entry.parent() is self.bench:
+                entry.setParent(shown)  # It was made for this menu alone.
+        shown.popup(pointer.screen)
+
+    def light(self, painter: QPainter, provinces: Sequence[str], colour: str = marks.ACCENT) -> None:
+        highlight(painter, self.view.drawing, provinces, colour, fill=0.16, width=1)
+
+    def paint(self, painter: QPainter) -> None:
+        if self.bench.picked and not self.busy:
+            marks.glow(painter, marks.outline_path(course_of(self.map, self.bench.picked)))
+        self.paint_gesture(painter)
+        if self.bench.refused_at:
+            marks.cross(painter, self.bench.refused_at)
+
+    def paint_gesture(self, painter: QPainter) -> None:
+        """Show what a press would act on, or what the gesture under way would make."""

@@ -1,0 +1,179 @@
+"""Tools for the visible exceptions: Canal, Strait, Arrow and Barrier."""
+
+import shapely
+from PySide6.QtGui import QPainter
+
+from marchland.atlas import edits
+from marchland.atlas.borders import borders_of
+from marchland.atlas.model import Arrow, Map, Point
+from marchland.atlas.shapes import Place, line_of
+from marchland.board import coast_of
+from marchland.ui.canvas import Pointer
+from marchland.ui.editor import marks
+from marchland.ui.editor.links import fleet_location
+from marchland.ui.editor.options import Choice
+from marchland.ui.editor.picking import border_between, copies, exception_at
+from marchland.ui.editor.tools import grips
+from marchland.ui.editor.tools.base import EditTool
+from marchland.ui.editor.tools.stroke import StrokeTool
+from marchland.ui.editor.workbench import Workbench
+
+_CANAL_TOLERANCE = 0.12
+"""In unit widths: a freehand canal keeps few enough points to be bent afterwards."""
+
+
+class CanalTool(StrokeTool):
+    title, icon, shortcut = "Canal", "waves", "C"
+    purpose = "Drag, or click, a line across a province from one coast to another. The two become one coast."
+
+    def finish(self, line: list[Place]) -> None:
+        if len(line) > 2:
+            simple = shapely.LineString(line).simplify(_CANAL_TOLERANCE * self.view.drawing.unit)
+            line = [(x, y) for x, y in simple.coords]
+        self.bench.create("Add canal", lambda map: edits.add_canal(map, line))
+
+    def paint_line(self, painter: QPainter, line: list[Place]) -> None:
+        marks.line(painter, line, marks.FLEET, 4)
+
+
+class BorderTool(EditTool):
+    """Acts on the border that is clicked, or that a drag runs along or across."""
+
+    _start: Point | None = None
+    _pair: tuple[str, str] | None = None
+
+    def edit(self, map: Map, first: str, second: str) -> Map:
+        raise NotImplementedError
+
+    @property
+    def busy(self) -> bool:
+        return self._start is not None
+
+    def _find(self, pointer: Pointer) -> None:
+        (x0, y0), (x1, y1) = self._start or pointer.unwrapped, pointer.unwrapped
+        middle = (x0 + x1) // 2, (y0 + y1) // 2
+        here, places = self.province_at(middle), shapely.MultiPoint(copies(self.map, middle))
+        gaps = {
+            other: min(line_of(arc).distance(places) for arc in arcs)
+            for other, arcs in borders_of(self.map, here).items()
+        }
+        ends = {self.province_at((x0, y0)), self.province_at((x1, y1))} - {here}
+        other = min(ends & gaps.keys() or gaps, key=gaps.__getitem__, default="")
+        is_near = other and (pointer.dragged or gaps[other] < 3 * self.grab)
+        self._pair = (here, other) if is_near else None
+
+    def press(self, pointer: Pointer) -> bool:
+        self._start = pointer.at
+        return True
+
+    def move(self, pointer: Pointer) -> None:
+        super().move(pointer)
+        self._find(pointer)
+
+    def release(self, pointer: Pointer) -> None:
+        self._find(pointer)
+        pair = self._pair
+        self.cancel()
+        if pair:
+            self.bench.create(f"Add {self.title.lower()}", lambda map: self.edit(map, *pair))
+        else:
+            self.bench.refuse("Click a border between two provinces.", pointer.at)
+
+    def cancel(self) -> None:
+        self._start = self._pair = None
+
+    def paint_gesture(self, painter: QPainter) -> None:
+        if self._pair and self.at:
+            marks.glow(painter, marks.outline_path(border_between(self.map, *self._pair)))
+
+
+class StraitTool(BorderTool):
+    title, icon, shortcut = "Strait", "bridge", "S"
+    purpose = "Click a border between two land provinces. Fleets sail along it, and armies still cross."
+
+    def edit(self, map: Map, first: str, second: str) -> Map:
+        return edits.add_strait(map, first, second)
+
+
+class BarrierTool(BorderTool):
+    title, icon, shortcut = "Barrier", "wall", "W"
+    purpose = "Click a border to close it."
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._stops = Choice(
+            "New barriers stop",
+            {
+                (True, True): ("Both", "No unit crosses."),
+                (True, False): ("Armies", "Fleets still cross."),
+                (False, True): ("Fleets", "Armies still cross."),
+            },
+            numbered=True,
+        )
+        self.options = (self._stops,)
+
+    def edit(self, map: Map, first: str, second: str) -> Map:
+        armies, fleets = self._stops.value
+        return edits.add_barrier(map, first, second, armies=armies, fleets=fleets)
+
+
+class ArrowTool(EditTool):
+    title, icon, shortcut = "Arrow", "arrow-top-right-bottom-left", "A"
+    purpose = "Drag from one province or coast to another, or click both. Drag an arrow to bend it."
+
+    _start: Point | None = None
+    _drag: grips.GripDrag | None = None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._start or self._drag)
+
+    @property
+    def hint(self) -> str:
+        return "Now the province at the other end. Escape cancels." if self._start else self.purpose
+
+    def press(self, pointer: Pointer) -> bool:
+        thing = None if self._start else exception_at(self.map, pointer.at, self.grab)
+        if isinstance(thing, Arrow):
+            self.bench.pick(thing)
+            grip = grips.bend_at(self.map, thing, pointer.at, self.grab)
+            self._drag = grips.GripDrag(self.bench, grip, pointer)
+        else:
+            self._start = self._start or pointer.at
+        return True
+
+    def move(self, pointer: Pointer) -> None:
+        super().move(pointer)
+        if self._drag and pointer.dragged:
+            self._drag.move(pointer)
+
+    def release(self, pointer: Pointer) -> None:
+        drag, self._drag = self._drag, None
+        if drag and pointer.dragged:
+            drag.release(pointer)
+        elif self._start and (
+            pointer.dragged or self.province_at(pointer.at) != self.province_at(self._start)
+        ):
+            line, self._start = self._line(self._start, pointer.at), None
+            self.bench.create("Add arrow", lambda map: edits.add_arrow(map, line))
+
+    def _line(self, start: Point, end: Point) -> list[Place]:
+        """On a wrapping map an arrow takes the shorter way round."""
+        return [start, min(copies(self.map, end), key=lambda copy: abs(copy[0] - start[0]))]
+
+    def cancel(self) -> None:
+        if self._drag:
+            self.bench.show()
+        self._start = self._drag = None
+
+    def paint_gesture(self, painter: QPainter) -> None:
+        if self._drag:
+            return
+        ends = [end for end in (self._start, self.at) if end and self.province_at(end)]
+        self.light(painter, [self.province_at(end) for end in ends])
+        if self._start and self.at:
+            marks.line(painter, self._line(self._start, self.at), self.view.drawing.style.palette.arrow, 3)
+        for end in ends:
+            if coast := coast_of(fleet_location(self.map, self.province_at(end), end)):
+                marks.tag(painter, end, coast, marks.FLEET)
+        grips.paint_bends(painter, self.bench.picked)

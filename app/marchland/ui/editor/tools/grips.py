@@ -1,0 +1,128 @@
+"""Things on the map that can be dragged: names, units and centres, and the points of arrows and canals."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+
+import shapely
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter, QPainterPath
+
+from marchland.atlas import edits
+from marchland.atlas.borders import borders_of
+from marchland.atlas.edits import EditRefused
+from marchland.atlas.model import Arrow, Canal, Map, Point
+from marchland.atlas.shapes import Place, ground_at, on_grid
+from marchland.board import coast_of, province_of
+from marchland.render.drawing import Drawing
+from marchland.render.ink import circle
+from marchland.ui.canvas import Pointer
+from marchland.ui.editor import marks
+from marchland.ui.editor.picking import copies, kind_of
+from marchland.ui.editor.workbench import Workbench
+
+
+@dataclass(frozen=True)
+class Grip:
+    label: str
+    at: Place
+    moved: Callable[[Map, Point], Map]
+    shape: QPainterPath | None = None
+    province: str = ""
+
+
+class GripDrag:
+    """Shows the map as it would be, and makes it so when the button is let go."""
+
+    def __init__(self, bench: Workbench, grip: Grip, pointer: Pointer) -> None:
+        self._bench, self._grip = bench, grip
+        self._offset = grip.at[0] - pointer.at[0], grip.at[1] - pointer.at[1]
+
+    def _edit(self, pointer: Pointer, map: Map) -> Map:
+        x, y = pointer.unwrapped
+        return self._grip.moved(map, on_grid((x + self._offset[0], y + self._offset[1])))
+
+    def move(self, pointer: Pointer) -> None:
+        with suppress(EditRefused):
+            self._bench.show(self._edit(pointer, self._bench.map))
+
+    def release(self, pointer: Pointer) -> None:
+        self._bench.apply(self._grip.label, partial(self._edit, pointer))
+        self._bench.show()
+
+
+def spot_at(drawing: Drawing, place: Point) -> Grip | None:
+    """The unit, centre or name at a place. It may have been moved out into a neighbour, or further."""
+    map, here = drawing.map, ground_at(drawing.map, place).province
+    reach = 4 * drawing.unit
+    placed = (
+        id
+        for id, spots in map.layouts.items()
+        if any(spot and math.dist(spot, place) < reach for spot in (spots.name, spots.unit, spots.centre))
+    )
+    for id in filter(None, dict.fromkeys([here, *borders_of(map, here), *placed])):
+        for grip in _spots(drawing, id):
+            if grip.shape and grip.shape.contains(QPointF(*place)):
+                return grip
+    return None
+
+
+def _spots(drawing: Drawing, id: str) -> Iterator[Grip]:
+    spots, unit = drawing.spots(id), drawing.unit
+
+    def grip(what: str, at: Place, shape: QPainterPath, moved: Callable[[Map, Point], Map]) -> Grip:
+        return Grip(f"Move {what}", at, lambda map, to: moved(map, _on_page(map, to)), shape, id)
+
+    for piece in drawing.scene.pieces:
+        if piece.at.startswith(id) and province_of(piece.at) == id:
+            spot = drawing.unit_spot(piece.at)
+            yield grip("unit", spot, circle(spot, unit / 2), partial(_unit_moved, piece.at))
+    if spots.centre:
+        shape = circle(spots.centre, unit * 0.3)
+        yield grip("centre", spots.centre, shape, lambda map, to: edits.place(map, id, centre=to))
+    name, angle = spots.name, round(spots.name.angle)
+    yield grip("name", name.at, name.frame, lambda map, to: edits.place(map, id, name=to, name_angle=angle))
+
+
+def _unit_moved(at: str, map: Map, to: Point) -> Map:
+    return edits.place_fleet(map, at, to) if coast_of(at) else edits.place(map, at, unit=to)
+
+
+def _on_page(map: Map, point: Point) -> Point:
+    (x, y), (width, height) = point, map.size
+    return x % width if map.wraps else min(max(x, 0), width), min(max(y, 0), height)
+
+
+def bend_at(map: Map, thing: Arrow | Canal, place: Point, reach: float) -> Grip:
+    """The point of a line that is at a place, or else a new one there."""
+    line, path = shapely.LineString(thing.path), thing.path
+    near = min(copies(map, place), key=lambda copy: line.distance(shapely.Point(copy)))
+    index = point_at(map, thing, place, reach)
+    if index is None:
+        gaps = [shapely.LineString(pair).distance(shapely.Point(near)) for pair in pairwise(path)]
+        after = gaps.index(min(gaps)) + 1
+        head, at, tail = path[:after], near, path[after:]
+    else:
+        head, at, tail = path[:index], path[index], path[index + 1 :]
+    return Grip(f"Bend {kind_of(thing)}", at, lambda map, to: rerouted(map, thing, (*head, to, *tail)))
+
+
+def point_at(map: Map, thing: Arrow | Canal, place: Point, reach: float) -> int | None:
+    gaps = [min(math.dist(point, copy) for copy in copies(map, place)) for point in thing.path]
+    return gaps.index(min(gaps)) if min(gaps) <= reach else None
+
+
+def rerouted(map: Map, thing: Arrow | Canal, path: tuple[Point, ...]) -> Map:
+    if isinstance(thing, Arrow):
+        return edits.bend_arrow(map, thing, path)
+    if (path[0], path[-1]) == (thing.path[0], thing.path[-1]):
+        return edits.replace_exception(map, thing, Canal(thing.province, path))
+    return edits.add_canal(edits.remove_exception(map, thing), path)
+
+
+def paint_bends(painter: QPainter, thing: object) -> None:
+    if isinstance(thing, Arrow | Canal):
+        marks.dots(painter, thing.path, 4.5)
