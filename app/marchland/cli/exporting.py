@@ -12,6 +12,7 @@ from marchland.files import write_atomic
 from marchland.formats import game, native
 from marchland.game import MASTER, PUBLIC, Session
 from marchland.render.export.options import (
+    ANIMATION_WIDTH,
     MAX_SIDE,
     Content,
     Format,
@@ -23,7 +24,6 @@ from marchland.render.export.options import (
 from marchland.render.qt import start_headless
 
 _DEFAULT = Options()
-_ANIMATION_WIDTH = 1200
 
 
 @click.command("export")
@@ -39,7 +39,7 @@ _ANIMATION_WIDTH = 1200
     "--width",
     type=int,
     metavar="PIXELS",
-    help=f"Up to {MAX_SIDE}. Default: {_DEFAULT.width}, or {_ANIMATION_WIDTH} for a GIF.",
+    help=f"Up to {MAX_SIDE}. Default: {_DEFAULT.width}, or {ANIMATION_WIDTH} for a GIF.",
 )
 @click.option("--phase", metavar="PHASE", help="Such as S1901M. Default: where the game stands.")
 @click.option("--format", "format_name", metavar="F", help="The format, whatever the output's name.")
@@ -103,7 +103,7 @@ def export_command(
     whole_game = whole_game or (format is Format.GIF and session is not None and not phase)
     options = Options(
         format=format,
-        width=(_ANIMATION_WIDTH if format is Format.GIF else _DEFAULT.width) if width is None else width,
+        width=(ANIMATION_WIDTH if format is Format.GIF else _DEFAULT.width) if width is None else width,
         content=show,
         phase=phase,
         whole_game=whole_game,

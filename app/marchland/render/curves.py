@@ -65,7 +65,7 @@ class Curve:
         return self.at(along) + rightwards(self.heading(along)) * np.asarray(aside)[..., None]
 
     def dashes(self, dash: float, gap: float) -> QPainterPath:
-        """A dash at each end, and even ones between. As plain lines they are the same in every tile and file."""
+        """Even dashes from end to end. As plain lines they are the same in every tile and file."""
         count = min(max(1, round((self.length + gap) / (dash + gap))), 2000)
         stretch = self.length / (count * (dash + gap) - gap)
         starts = np.arange(count) * (dash + gap) * stretch

@@ -55,7 +55,7 @@ class Live:
             if route := journeys.get((province_of(piece.at), piece.dislodged)):
                 curve = curve_of(route)
                 at = tuple(curve.at(min(progress, 1) * curve.length).tolist())
-            figure = unit_figure(piece.symbol, self._style.livery(piece.power), self._style)
+            figure = unit_figure(piece.symbol, self._style.livery(piece.power), self._style, piece.dislodged)
             stamps += self._copies(Stamp(figure, at, _GHOST if piece.ghost else 1))
         yield from (stamp for stamp, box in under if box.intersects(rect))
         yield from (stamp for stamp in stamps if stamp.bounds.intersects(rect))

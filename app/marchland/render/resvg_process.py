@@ -1,4 +1,4 @@
-"""Running resvg in a process of its own, as it holds Python's lock for seconds and would freeze the window."""
+"""resvg in a process of its own, as it holds Python's lock for seconds and would freeze the window."""
 
 import subprocess
 import sys

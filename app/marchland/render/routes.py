@@ -1,7 +1,8 @@
 """The lines that orders follow: bent apart where opposed, and the short way round a wrapping map."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,12 +10,17 @@ from marchland.atlas.shapes import Place
 from marchland.board import province_of
 from marchland.game.view import Mark, MarkKind, Scene
 from marchland.render.curves import Curve, rightwards, smooth
+from marchland.render.ink import Line
+from marchland.render.room import distances
 
 Route = tuple[Place, ...]
 """The places that a curve runs through. On a wrapping map x may be past the page's edge."""
 
 _TRAVEL = (MarkKind.MOVE, MarkKind.RETREAT, MarkKind.OPEN_RETREAT, MarkKind.BLAST)
 _FROM_DISLODGED = (MarkKind.RETREAT, MarkKind.OPEN_RETREAT, MarkKind.DISBAND)
+_BENDS = (0.05, -0.05, 0.13, -0.13, 0.22, -0.22)
+_BERTH = 0.85
+"""How far from a piece a line should pass, in units' widths."""
 _MEETING = 0.55
 """How far along a move its supports meet it."""
 
@@ -41,7 +47,9 @@ class Routes:
         if len(mark.path) == 1:
             return (start,)
         if len(mark.path) == 2:
-            return self._bowed(start, self._near(self._unit_at(mark.path[1]), start), 0.14)
+            return self._bowed(
+                start, self._near(self._unit_at(mark.path[1]), start), (0.14, -0.14, 0.28, -0.28)
+            )
         return self._to_move(start, self.helped(mark), mark.kind)
 
     def helped(self, mark: Mark) -> Route:
@@ -56,30 +64,39 @@ class Routes:
 
     def _unit_at(self, location: str, dislodged: bool = False) -> Place:
         """An order may leave out the coast of a fleet that it names."""
-        province = province_of(location)
         for state in (dislodged, not dislodged):
-            if at := self._pieces.get((province, state)):
-                return self._spot(at, state and dislodged)
+            if at := self._pieces.get((province_of(location), state)):
+                return self._spot(at, state)
         return self._spot(location, False)
 
     def _travel(self, mark: Mark) -> Route:
-        start = self._pieces.get((province_of(mark.path[0]), True)) if mark.kind is MarkKind.MOVE else None
-        places = [self._unit_at(mark.path[0], mark.kind in _FROM_DISLODGED or start is not None)]
+        places = [self._unit_at(mark.path[0], mark.kind in _FROM_DISLODGED)]
         for location in mark.path[1:]:
             places.append(self._near(self._spot(location, False), places[-1]))
         if len(places) > 2:
             return self._past_fleets(places)
-        opposed = _ends(mark.path)[::-1] in self._moves
-        return self._bowed(places[0], places[-1], 0.16 if opposed else 0.05, 0.5 * self._unit * opposed)
+        if _ends(mark.path)[::-1] in self._moves:
+            return self._bowed(places[0], places[-1], (0.16, 0.26), 0.5 * self._unit)
+        return self._bowed(places[0], places[-1], _BENDS)
 
     def _past_fleets(self, places: list[Place]) -> Route:
-        """A convoyed army passes beside each fleet rather than over it."""
+        """A convoyed army passes inside each fleet rather than over it, and takes a sharp turn wide."""
         points = np.array(places)
-        across = rightwards(points[2:] - points[:-2])
-        across /= np.maximum(np.hypot(*across.T), 1)[:, None]
-        inward = np.sign(((points[2:] + points[:-2] - 2 * points[1:-1]) * across).sum(axis=1) + 1e-9)
-        points[1:-1] += across * inward[:, None] * 1.05 * self._unit
-        return tuple((x, y) for x, y in points.tolist())
+        legs = np.diff(points, axis=0)
+        lengths = np.maximum(distances(legs, (0, 0)), 1)
+        legs /= lengths[:, None]
+        route = [points[0]]
+        for i, (before, after) in enumerate(pairwise(legs)):
+            turn, ahead = after - before, after + before
+            sharpness = float(np.hypot(*turn)) / 2
+            inward = turn / (2 * sharpness) if sharpness > 0.01 else rightwards(before)
+            room = min(self._unit, min(lengths[i : i + 2]) / 2.5)
+            if sharpness < 0.7:
+                route.append(points[i + 1] + inward * 1.05 * room)
+            else:
+                along = rightwards(inward) * (1 if rightwards(inward) @ ahead >= 0 else -1)
+                route += [points[i + 1] + (inward * 1.4 + along * side) * room for side in (-0.6, 0.6)]
+        return tuple((float(x), float(y)) for x, y in (*route, points[-1]))
 
     def _to_move(self, start: Place, move: Route, kind: MarkKind) -> Route:
         curve = curve_of(move)
@@ -91,15 +108,29 @@ class Routes:
         end = self._near((x, y), start)
         # It swings in from behind, as a tributary joins a river.
         side = float(rightwards(np.subtract(end, start)) @ curve.heading(along))
-        return self._bowed(start, end, -0.12 if side > 0 else 0.12)
+        return self._bowed(start, end, [bend if side < 0 else -bend for bend in (0.12, 0.24, -0.12)])
 
-    def _bowed(self, start: Place, end: Place, bend: float, least: float = 0) -> Route:
-        """Through a middle that lies to the right by a share of the length."""
+    def _bowed(self, start: Place, end: Place, bends: Sequence[float], least: float = 0) -> Route:
+        """Bent to the right by a share of its length: the first of `bends` that keeps clear of other pieces."""
         step = np.subtract(end, start)
         length = max(float(np.hypot(*step)), 1)
-        aside = np.sign(bend) * min(max(abs(bend) * length, least), 1.5 * self._unit)
+        asides = np.sign(bends) * np.clip(np.abs(bends) * length, least, np.abs(bends) * 14 * self._unit)
+        others = self._stands - start
+        if self._wrap_width:
+            others[:, 0] = (others[:, 0] + self._wrap_width / 2) % self._wrap_width - self._wrap_width / 2
+        along, across = others @ step / length, others @ rightwards(step) / length
+        between = (along > 0.7 * self._unit) & (along < length - 0.7 * self._unit)
+        share = along[between] / length
+        gaps = np.abs(across[between] - asides[:, None] * 4 * share * (1 - share))
+        aside = asides[np.argmax(gaps.min(axis=1, initial=_BERTH * self._unit))]
         x, y = (start + step / 2 + rightwards(step) / length * aside).tolist()
         return start, (x, y), end
+
+    @cached_property
+    def _stands(self) -> Line:
+        return np.array([self._spot(at, state) for (_, state), at in self._pieces.items()], float).reshape(
+            -1, 2
+        )
 
     def _near(self, place: Place, to: Place) -> Place:
         width = self._wrap_width

@@ -30,13 +30,19 @@ def symbol_names() -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1024)
-def unit_figure(symbol: str, livery: Livery, style: Style) -> Figure:
-    """A symbol that is not known is a counter with its first letter."""
+def unit_figure(symbol: str, livery: Livery, style: Style, dislodged: bool = False) -> Figure:
+    """A symbol that is not known is a counter with its first letter. A dislodged unit is rimmed in red."""
     unit, known = style.unit, symbol in (*symbol_names(), *_BADGES)
     scale = QTransform.fromScale(unit / 100, unit / 100)
     parts = [(role, scale.map(path)) for role, path in _parts(symbol if known else _UNKNOWN)]
     detail = _BLACK if brightness(livery.colour) > 0.3 else mixed(livery.colour, _WHITE, 0.75)
-    inks = [Ink(path, stroke=_WHITE, width=0.17 * unit) for role, path in parts if role == "body"]
+    rims = [*[(style.palette.arrow, 0.34)] * dislodged, (_WHITE, 0.17)]
+    inks = [
+        Ink(path, stroke=rim, width=width * unit)
+        for rim, width in rims
+        for role, path in parts
+        if role == "body"
+    ]
     for role, path in parts:
         inks.append(
             {

@@ -7,6 +7,7 @@ from pathlib import Path
 from marchland.errors import MarchlandError
 from marchland.game import PUBLIC
 
+ANIMATION_WIDTH = 1200
 MIN_WIDTH = 64
 MAX_SIDE = 16_000
 MAX_PIXELS = 120_000_000

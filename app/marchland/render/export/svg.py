@@ -73,7 +73,8 @@ class _Writer:
         if isinstance(item, Stamp):
             x, y = (self.number(value) for value in item.at)
             return f'<use xlink:href="#{self._figure(item.figure)}" x="{x}" y="{y}"{opacity}/>'
-        return f'<image {self._box(item.bounds)}{opacity} preserveAspectRatio="none" xlink:href="{_embedded(item)}"/>'
+        box = f'{self._box(item.bounds)} preserveAspectRatio="none"'
+        return f'<image {box}{opacity} xlink:href="{_embedded(item)}"/>'
 
     def _figure(self, figure: Figure) -> str:
         if figure not in self._figures:
@@ -88,7 +89,8 @@ class _Writer:
         box = ink.bounds
         x, y, width = (self.number(value) for value in (box.left(), box.center().y(), box.width()))
         size = self.number(min(box.height(), 2 * box.width() / len(ink.text)))
-        return f'<text x="{x}" y="{y}" font-size="{size}" textLength="{width}" fill-opacity="0">{text(ink.text)}</text>'
+        place = f'x="{x}" y="{y}" font-size="{size}" textLength="{width}"'
+        return f'<text {place} fill-opacity="0">{text(ink.text)}</text>'
 
     def _paint(self, ink: Ink) -> str:
         paint = _colour("fill", ink.fill) if ink.fill else 'fill="none"'

@@ -45,11 +45,13 @@ def check_size(sheets: Sequence[Sheet], options: Options) -> None:
         return
     if height > MAX_SIDE or (width * height > MAX_PIXELS and not options.format.is_vector):
         raise MarchlandError(
-            f"{width} × {height} pixels is over the limit of {MAX_SIDE} a side and {MAX_PIXELS // 10**6} million in all"
+            f"{width} × {height} pixels is over the limit "
+            f"of {MAX_SIDE} a side and {MAX_PIXELS // 10**6} million in all"
         )
     if options.format is Format.GIF and width * height * len(sheets) > MAX_GIF_PIXELS:
         raise MarchlandError(
-            f"{len(sheets)} frames of {width} × {height} pixels are over the limit of {MAX_GIF_PIXELS // 10**6} million in all"
+            f"{len(sheets)} frames of {width} × {height} pixels are over the limit "
+            f"of {MAX_GIF_PIXELS // 10**6} million in all"
         )
 
 

@@ -1,0 +1,214 @@
+"""One dialog for every picture of a map or a game."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, Qt, QThread, QTimer
+from PySide6.QtGui import QGuiApplication, QImage, QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QHBoxLayout,
+    QLabel,
+    QProgressDialog,
+    QVBoxLayout,
+    QWidget,
+)
+
+from marchland.atlas.model import Map
+from marchland.bundled import is_bundled
+from marchland.errors import MarchlandError
+from marchland.files import write_atomic
+from marchland.game import MASTER, Session
+from marchland.render.artwork import layers_shown, render_artwork
+from marchland.render.export import pdf
+from marchland.render.export.options import Format, Options, format_named
+from marchland.render.export.plates import plates
+from marchland.render.export.sheet import Sheet
+from marchland.render.export.writing import artwork_width, check_size, export
+from marchland.ui.export.form import OptionsForm, choose
+from marchland.ui.export.preview import Preview
+from marchland.ui.shell.preferences import settings, working_folder
+from marchland.ui.tasks import Task
+
+_PREVIEW_ARTWORK = 1000
+_PAUSE_MS = 120
+
+
+def show_export_dialog(
+    parent: QWidget,
+    map: Map,
+    session: Session | None = None,
+    viewer: str | None = None,
+    name: str = "map",
+    phase: str | None = None,
+) -> Path | None:
+    """Ask what to export, and do it. Returns the file, if one was saved.
+
+    `viewer` is who sits at the window, by default the game master; `phase` is the one to offer first.
+    """
+    dialog = ExportDialog(parent, map, session, MASTER if viewer is None else viewer, name)
+    choose(dialog.form.phase, phase or "")
+    dialog.exec()
+    dialog.deleteLater()
+    return dialog.saved
+
+
+class _CancelledError(Exception):
+    pass
+
+
+class ExportDialog(QDialog):
+    def __init__(
+        self, parent: QWidget | None, map: Map, session: Session | None, viewer: str, name: str
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export a Picture")
+        self._map, self._session, self._name = map, session, name
+        self.saved: Path | None = None
+        self.form, self.preview = OptionsForm(map, session, viewer), Preview()
+        self.note = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        self.copy_button = buttons.addButton("Cop&y", QDialogButtonBox.ButtonRole.ActionRole)
+        self.save_button = buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.copy_button.setToolTip("Copy the picture to the clipboard")
+        self.save_button.setDefault(True)
+        self._lay_out(buttons)
+
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._refresh)
+        self.form.changed.connect(self._pause.start)
+        buttons.rejected.connect(self.reject)
+        self.save_button.clicked.connect(self._save)
+        self.copy_button.clicked.connect(self._copy)
+        QShortcut(QKeySequence.StandardKey.Copy, self).activated.connect(self.copy_button.click)
+        self._artwork_width = 0
+        if layers_shown(map):
+            self._render_artwork(_PREVIEW_ARTWORK, self._show_artwork)
+        self._refresh()
+
+    def _lay_out(self, buttons: QDialogButtonBox) -> None:
+        side = QVBoxLayout()
+        side.addWidget(self.form)
+        side.addStretch()
+        side.addWidget(self.note)
+        side.addWidget(buttons)
+        whole = QHBoxLayout(self)
+        whole.addWidget(self.preview, 1)
+        whole.addSpacing(6)
+        whole.addLayout(side)
+
+    def _render_artwork(self, width: int, then: Callable[[], object]) -> Task:
+        """Off the main thread and into the cache, where a sheet then finds it."""
+        return Task(
+            self,
+            lambda: [render_artwork(layer, width) for layer in layers_shown(self._map)],
+            lambda _: then(),
+            lambda error: self.note.setText(str(error)),
+        )
+
+    def _show_artwork(self) -> None:
+        self._artwork_width = _PREVIEW_ARTWORK
+        self._refresh()
+
+    def _refresh(self) -> None:
+        options = self.form.options()
+        sheets = [
+            Sheet(plate, options, self._artwork_width) for plate in plates(self._map, self._session, options)
+        ]
+        pages, fault = [], ""
+        try:
+            check_size(sheets, options)
+            pages = pdf.pages(sheets, options) if options.format is Format.PDF else []
+        except MarchlandError as error:
+            fault = f"Too large: {error}."
+        # Of a whole game, the last phase with orders says the most.
+        self.preview.display(sheets[-2:][0], [page.area for page in pages if options.poster])
+        self.note.setText(fault or _summary(options, sheets, len(pages)))
+        self.save_button.setEnabled(not fault)
+        self.copy_button.setEnabled(not fault and not options.whole_game)
+
+    def _copy(self) -> None:
+        if data := self._export(replace(self.form.options(), format=Format.PNG, paper=None, poster=0)):
+            image = QImage.fromData(data)
+            QGuiApplication.clipboard().setImage(image)
+            self.note.setText(f"Copied, {image.width()} × {image.height()} pixels.")
+
+    def _save(self) -> None:
+        options = self.form.options()
+        if (path := self._ask_path(options)) and (data := self._export(options)):
+            try:
+                write_atomic(path, data)
+            except MarchlandError as error:
+                self.note.setText(str(error))
+                return
+            settings().setValue("export-folder", str(path.parent))
+            self.saved = path
+            self.accept()
+
+    def _ask_path(self, options: Options) -> Path | None:
+        suffix, folder = options.format.suffix, Path(str(settings().value("export-folder", "")))
+        folder = folder if folder.is_absolute() and folder.is_dir() else working_folder()
+        phase = self._session and not options.whole_game and (options.phase or self._session.phase)
+        # An SVG picture must not take the name of the map's own file.
+        ending = phase or ("picture" if options.format is Format.SVG else "")
+        dialog = QFileDialog(
+            self, "Save the Picture", str(folder / (f"{self._name} {ending}".strip() + suffix))
+        )
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilter(f"{self.form.format.currentText()} (*{suffix})")
+        dialog.setDefaultSuffix(suffix)
+        chosen = dialog.selectedFiles() if dialog.exec() else []
+        dialog.deleteLater()
+        if chosen and (fault := _unfit(Path(chosen[0]), options.format)):
+            self.note.setText(fault)
+            return None
+        return Path(chosen[0]) if chosen else None
+
+    def _export(self, options: Options) -> bytes | None:
+        """Pages share the window's caches, so they are drawn on its thread, with events in between."""
+        waiting = QProgressDialog("Drawing…", "Cancel", 0, 0, self, minimumDuration=400, autoReset=False)
+        waiting.setWindowModality(Qt.WindowModality.WindowModal)
+
+        def progress(done: int, total: int) -> None:
+            waiting.setMaximum(total)
+            waiting.setValue(done)
+            QCoreApplication.processEvents()
+            if waiting.wasCanceled() or not self.isVisible():
+                raise _CancelledError
+
+        self.save_button.setEnabled(False)
+        self.copy_button.setEnabled(False)
+        try:
+            if layers_shown(self._map):
+                task = self._render_artwork(artwork_width(options), lambda: None)
+                waiting.show()
+                while task.running:
+                    QThread.msleep(15)
+                    progress(0, 0)
+            return export(self._map, self._session, options, progress)
+        except MarchlandError as error:
+            self.note.setText(str(error))
+        except _CancelledError:
+            self.note.setText("Cancelled. Nothing was saved.")
+        finally:
+            self.save_button.setEnabled(True)
+            self.copy_button.setEnabled(not options.whole_game)
+            waiting.reset()
+            waiting.deleteLater()
+        return None
+
+
+def _unfit(path: Path, format: Format) -> str:
+    if format_named(path.suffix) not in (None, format):
+        return f"Nothing was saved: a {format.upper()} file's name should end in {format.suffix}."
+    return "Nothing was saved: that folder holds Marchland's own maps." if is_bundled(path) else ""
+
+
+def _summary(options: Options, sheets: list[Sheet], pages: int) -> str:
+    if options.paper:
+        return f"{pages} page{'s' * (pages != 1)} of {options.paper.title()}"
+    size = f"{options.width} × {max(sheet.height(options.width) for sheet in sheets)} pixels"
+    return f"{len(sheets)} {'pages' if pages else 'frames'} of {size}" if len(sheets) > 1 else size

@@ -1,0 +1,181 @@
+"""The controls of the export dialog. They offer only what goes together."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+
+from marchland.atlas.model import Map
+from marchland.atlas.palette import THEMES
+from marchland.game import MASTER, PUBLIC, Session, seat_name
+from marchland.render.export.options import (
+    ANIMATION_WIDTH,
+    MAX_POSTER_COLUMNS,
+    MAX_SIDE,
+    MIN_WIDTH,
+    SECONDS,
+    Content,
+    Format,
+    Options,
+    Paper,
+)
+
+WHOLE_GAME = "*"
+_FORMATS = {
+    Format.PNG: "PNG picture",
+    Format.JPEG: "JPEG picture",
+    Format.WEBP: "WebP picture",
+    Format.SVG: "SVG drawing",
+    Format.PDF: "PDF document",
+    Format.GIF: "Animated GIF",
+}
+_CONTENTS = {
+    Content.MAP: "The bare map",
+    Content.POSITION: "The position",
+    Content.ORDERS: "The orders",
+    Content.RESULTS: "The orders and their results",
+}
+
+
+def choose(box: QComboBox, value: str) -> None:
+    box.setCurrentIndex(max(0, box.findData(str(value))))
+
+
+def _choices(items: Iterable[tuple[str, str]]) -> QComboBox:
+    box = QComboBox(minimumContentsLength=22)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    for value, text in items:
+        box.addItem(text, str(value))
+    return box
+
+
+class OptionsForm(QWidget):
+    """`viewer` is who sits at the window: nobody else's secrets are offered."""
+
+    changed = Signal()
+
+    def __init__(self, map: Map, session: Session | None, viewer: str) -> None:
+        super().__init__()
+        self._session, usual = session, Options()
+        self.format = _choices((f, text) for f, text in _FORMATS.items() if session or f is not Format.GIF)
+        self.content = _choices(list(_CONTENTS.items())[: None if session else 2])
+        self.content.setCurrentIndex(self.content.count() - 1)
+        self.phase = _choices(self._phases())
+        self.viewer = _choices(self._viewers(viewer))
+        choose(self.viewer, viewer)
+        self.theme = _choices(
+            [("", "The map's own"), *((name, theme.title) for name, theme in THEMES.items())]
+        )
+        self.heading, self.legend = QCheckBox("&Title"), QCheckBox("&Legend")
+        self.title = QLineEdit(placeholderText=map.setup.title, enabled=False)
+        self.pixels = QSpinBox(
+            minimum=MIN_WIDTH, maximum=MAX_SIDE, value=usual.width, singleStep=200, suffix=" pixels"
+        )
+        self.paper = _choices([("", "The picture's own shape"), *((paper, paper.title()) for paper in Paper)])
+        self.poster = QSpinBox(
+            minimum=1, maximum=MAX_POSTER_COLUMNS, suffix=" pages wide", specialValueText="No, one page"
+        )
+        self.seconds = QDoubleSpinBox(
+            decimals=1, minimum=SECONDS[0], maximum=SECONDS[1], singleStep=0.5, suffix=" s"
+        )
+        self.seconds.setValue(usual.seconds)
+        self._rows = QFormLayout(self)
+        self._lay_out()
+        self._connect()
+        self._adapt()
+
+    def options(self) -> Options:
+        format, whole_game = Format(self.format.currentData()), self.phase.currentData() == WHOLE_GAME
+        paper = Paper(self.paper.currentData()) if format is Format.PDF and self.paper.currentData() else None
+        return Options(
+            format=format,
+            width=self.pixels.value(),
+            content=Content(self.content.currentData()),
+            phase=None if whole_game else self.phase.currentData() or None,
+            whole_game=whole_game,
+            viewer=self.viewer.currentData(),
+            heading=self.heading.isChecked(),
+            title=self.title.text().strip() if self.heading.isChecked() else "",
+            legend=self.legend.isChecked(),
+            theme=self.theme.currentData() or None,
+            paper=paper,
+            poster=self.poster.value() if paper and not whole_game and self.poster.value() > 1 else 0,
+            seconds=self.seconds.value(),
+        )
+
+    def _phases(self) -> list[tuple[str, str]]:
+        if self._session is None:
+            return []
+        past = [(moment.phase, moment.title) for moment in self._session.timeline() if moment.resolved]
+        now = f"Now: {self._session.view(PUBLIC).title}"
+        return [("", now), (WHOLE_GAME, "The whole game"), *reversed(past)]
+
+    def _viewers(self, viewer: str) -> list[tuple[str, str]]:
+        seen = [(PUBLIC, "The public")]
+        if self._session and viewer != PUBLIC:
+            board = self._session.board
+            seen += [
+                (seat, seat_name(board, seat)) for seat in (board.powers if viewer == MASTER else [viewer])
+            ]
+        return (
+            [*seen, (MASTER, "The game master (everything)")] if self._session and viewer == MASTER else seen
+        )
+
+    def _lay_out(self) -> None:
+        rows = self._rows
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
+        rows.addRow("S&how", self.content)
+        rows.addRow("&Phase", self.phase)
+        rows.addRow("Seen &by", self.viewer)
+        rows.addRow("Th&eme", self.theme)
+        rows.addRow(self.heading, self.title)
+        rows.addRow(self.legend)
+        rows.addRow("&Format", self.format)
+        rows.addRow("P&aper", self.paper)
+        rows.addRow("P&oster", self.poster)
+        rows.addRow("&Width", self.pixels)
+        rows.addRow("Each f&rame", self.seconds)
+
+    def _connect(self) -> None:
+        self.phase.currentIndexChanged.connect(self._suit_format)
+        self.format.currentIndexChanged.connect(self._suit_phase)
+        self.heading.toggled.connect(self.title.setEnabled)
+        boxes = (self.format, self.content, self.phase, self.viewer, self.theme, self.paper)
+        for signal in (
+            *(box.currentIndexChanged for box in boxes),
+            *(number.valueChanged for number in (self.pixels, self.poster, self.seconds)),
+            self.heading.toggled,
+            self.legend.toggled,
+            self.title.textChanged,
+        ):
+            signal.connect(self._adapt)
+
+    def _suit_format(self) -> None:
+        if self.phase.currentData() == WHOLE_GAME:
+            self.heading.setChecked(True)
+            if not Format(self.format.currentData()).has_pages:
+                choose(self.format, Format.GIF)
+        elif self.format.currentData() == Format.GIF:
+            choose(self.format, Format.PNG)
+
+    def _suit_phase(self) -> None:
+        format = Format(self.format.currentData())
+        if format is Format.GIF:
+            choose(self.phase, WHOLE_GAME)
+            self.pixels.setValue(min(self.pixels.value(), ANIMATION_WIDTH))
+        elif not format.has_pages and self.phase.currentData() == WHOLE_GAME:
+            choose(self.phase, "")
+
+    def _adapt(self) -> None:
+        options = self.options()
+        for field, wanted in (
+            (self.phase, self._session is not None),
+            (self.viewer, self.viewer.count() > 1),
+            (self.paper, options.format is Format.PDF),
+            (self.poster, options.paper is not None and not options.whole_game),
+            (self.pixels, options.paper is None),
+            (self.seconds, options.format is Format.GIF),
+        ):
+            self._rows.setRowVisible(field, wanted)
+        self.changed.emit()
