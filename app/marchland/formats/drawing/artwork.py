@@ -34,7 +34,11 @@ def picture(drawing: Drawing, without: Collection[Element] = ()) -> Element:
 def _is_unwanted(element: Element) -> bool:
     if not local_name(element) or etree.QName(element).namespace not in (SVG, None):
         return True
-    return local_name(element) in _ACTIVE or bool({element.get("id"), element.get("class")} & _PLACEHOLDERS)
+    return local_name(element) in _ACTIVE or is_placeholder(element)
+
+
+def is_placeholder(element: Element) -> bool:
+    return bool({element.get("id"), element.get("class")} & _PLACEHOLDERS)
 
 
 def _remove(element: Element) -> None:

@@ -3,18 +3,22 @@
 import colorsys
 import io
 import math
+from collections.abc import Iterator
 
 import numpy as np
 import resvg_py
 import shapely
 import svgelements
 from lxml import etree
+from numpy.typing import NDArray
 from PIL import Image
 from shapely.geometry.base import BaseGeometry
 
 from marchland.errors import MarchlandError
 from marchland.formats.drawing.artwork import picture
+from marchland.formats.drawing.coverage import only_polygons, scaled
 from marchland.formats.svgshapes import Drawing, Node
+from marchland.formats.svgstyle import length
 
 Colour = tuple[float, float, float]
 
@@ -56,17 +60,32 @@ class Swatch:
         except ValueError as error:
             raise MarchlandError(f"{drawing.source}: the drawing cannot be shown: {error}") from None
         image = Image.open(io.BytesIO(bytes(png))).convert("RGB")
+        self._drawing, self._grid = drawing, grid
         self._pixels = np.asarray(image)
         self._scale = np.array(image.size) / drawing.size / grid
 
-    def colour(self, area: BaseGeometry) -> Colour:
-        """The colour that most of an area has."""
+    def samples(self, area: BaseGeometry) -> NDArray[np.float64]:
+        """The colours at points spread over an area."""
         x0, y0, x1, y1 = area.bounds
         x, y = np.meshgrid(np.linspace(x0, x1, _PROBES + 2)[1:-1], np.linspace(y0, y1, _PROBES + 2)[1:-1])
         inside = shapely.contains_xy(area, x, y)
         places = np.vstack([np.column_stack([x[inside], y[inside]]), area.point_on_surface().coords])
         column, row = (places * self._scale).astype(int).clip(0, np.array(self._pixels.shape[1::-1]) - 1).T
-        seen = self._pixels[row, column].astype(float)
+        return np.asarray(self._pixels[row, column], dtype=np.float64)
+
+    def colour(self, area: BaseGeometry) -> Colour:
+        """The colour that most of an area has."""
+        seen = self.samples(area)
         agreeing = np.abs(seen[:, None] - seen[None, ::4]).max(axis=2) < 8
         red, green, blue = np.median(seen[agreeing[:, agreeing.sum(axis=0).argmax()]], axis=0).tolist()
         return red, green, blue
+
+    def fills(self, area: BaseGeometry) -> Iterator[tuple[Colour, BaseGeometry]]:
+        """The opaque fills that lie on an area, from the bottom up."""
+        within = scaled(area, 1 / self._grid)
+        for shape in self._drawing.shapes():
+            opaque = not shape.hidden and length(shape.style.get("fill-opacity"), 1, 1) > 0.9
+            if opaque and shape.lines and (colour := fill_of(shape)) != WHITE:
+                near = within.intersects(shapely.linestrings(np.vstack(shape.lines)).envelope)
+                if near and (painted := only_polygons(shape.area.intersection(within))).area:
+                    yield colour, scaled(painted, self._grid)

@@ -23,6 +23,13 @@ def only_polygons(geometry: BaseGeometry) -> MultiPolygon:
     return MultiPolygon(polygons(geometry))
 
 
+def scaled(shape: BaseGeometry, factor: float) -> MultiPolygon:
+    # Rounding can make a hair-thin spike cross itself.
+    return only_polygons(
+        shapely.make_valid(shapely.transform(shape, lambda xy: xy * factor), method="structure")
+    )
+
+
 def showing(stack: Sequence[BaseGeometry]) -> list[MultiPolygon]:
     """What is left of each shape when the later ones are painted over it."""
     over = shapely.STRtree(stack).query(stack, predicate="intersects")
@@ -93,7 +100,7 @@ def _sites(
     points, owners = shapely.get_coordinates(shapely.segmentize(cores, spacing), return_index=True)
     points, firsts = np.unique(points.round(), axis=0, return_index=True)
     shapely.prepare(area)
-    near = shapely.dwithin(area, shapely.points(points), 2 * spacing)
+    near = shapely.dwithin(area, shapely.points(points), 4 * spacing)
     return points[near], owners[firsts][near]
 
 

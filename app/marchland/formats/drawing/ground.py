@@ -21,6 +21,7 @@ Stack = list[tuple[BaseGeometry, Ground]]
 _DETAIL = 0.007
 _NARROWEST_WATER = 0.03
 _THINNEST = 0.012
+_SHORTEST_BORDER = 0.02
 _ISLET = 0.12
 
 
@@ -49,22 +50,27 @@ def ground_of(region: Region) -> Ground:
 
 def lay_out(
     seen: dict[Region, MultiPolygon], size: Point, waters: Waters, tolerance: float, typical: float
-) -> Arcs:
+) -> tuple[Arcs, list[tidy.Corner]]:
+    """The arcs, and the contacts that were too slight to be borders."""
     shapes = {region: _without_slivers(region, shape, tolerance) for region, shape in seen.items()}
     gaps, wide = uncovered(list(shapes.values()), shapely.box(0, 0, *size), tolerance)
+    lines = [area for area in wide if waters.shows_ink(area) and area.buffer(-1.5 * tolerance).is_empty]
+    gaps, wide = MultiPolygon([*gaps.geoms, *lines]), [area for area in wide if area not in lines]
     wet = [area for area in wide if waters.shows_water(area)]
     stack = [
         part for region, shape in shapes.items() for part in _land_and_water(region, shape, waters, typical)
     ]
     stack += [(area, SCENERY) for area in wide if area not in wet]
     stack += [part for area in wet for part in _claimed(area, shapes, tolerance, typical)]
-    # Scenery takes no share of the gaps, or it would creep between provinces that meet beside it.
-    if not gaps.is_empty and (owners := [(shape, ground) for shape, ground in stack if ground.province]):
-        shares = nearest_shares(gaps, [shape for shape, _ in owners], typical)
-        stack = [(share, ground) for share, (_, ground) in zip(shares, owners, strict=True)] + stack
+    if not gaps.is_empty:
+        # Scenery claims gaps from its core alone, or it would creep between provinces that meet beside it.
+        claims = [shape.buffer(-tolerance / 2) if ground == SCENERY else shape for shape, ground in stack]
+        shares = nearest_shares(gaps, claims, typical)
+        stack = [(share, ground) for share, (_, ground) in zip(shares, stack, strict=True)] + stack
     arcs = tidy.without_crumbs(arcs_from_shapes(size, stack, SCENERY), typical * _THINNEST)
     seas = {region.id for region in shapes if region.playable and region.terrain is Terrain.SEA}
-    return tidy.simplified(_with_islets_at_sea(arcs, seas, typical), typical * _DETAIL)
+    arcs = tidy.simplified(_with_islets_at_sea(arcs, seas, typical), typical * _DETAIL)
+    return tidy.with_corners(arcs, typical * _SHORTEST_BORDER, seas)
 
 
 def _without_slivers(region: Region, seen: MultiPolygon, tolerance: float) -> MultiPolygon:
@@ -77,12 +83,16 @@ def _without_slivers(region: Region, seen: MultiPolygon, tolerance: float) -> Mu
 
 
 def _land_and_water(region: Region, shape: MultiPolygon, waters: Waters, typical: float) -> Stack:
-    """A land province's shape may reach over water: its twin shows where the land ends."""
+    """A land province's shape may reach over water, where the visible drawing shows the shore."""
+    if region.terrain is not Terrain.LAND or not region.playable:
+        return [(shape, ground_of(region))]
     water = region.water
     if region.shown is not None and region.shown.area < 0.95 * shape.area:
         beyond = opened(shape.difference(region.shown), typical * _NARROWEST_WATER).geoms
         water = water.union(MultiPolygon([part for part in beyond if waters.shows_water(part)]))
-    if water.is_empty or region.terrain is not Terrain.LAND or not region.playable:
+    if water.is_empty and region.pieces[0].unseen:
+        water = opened(waters.painted_within(shape), typical * _NARROWEST_WATER)
+    if water.is_empty or water.area > 0.995 * shape.area:
         return [(shape, ground_of(region))]
     land = opened(shape.difference(water), typical * _THINNEST)
     return [

@@ -1,5 +1,6 @@
 """Provinces' names and ids, from the drawing's own ids and from the words written on it."""
 
+import cmath
 import math
 import re
 import string
@@ -11,6 +12,7 @@ import shapely
 from marchland.atlas.naming import MAX_ID_LENGTH, is_id, propose_id
 from marchland.atlas.shapes import Place, on_grid
 from marchland.formats.drawing import words
+from marchland.formats.drawing.artwork import is_placeholder
 from marchland.formats.drawing.layers import Layer, Piece
 from marchland.formats.drawing.markers import Finder, middle
 from marchland.formats.drawing.regions import Note, Region, typical_width
@@ -18,6 +20,8 @@ from marchland.formats.svgshapes import Drawing, Node, href
 from marchland.formats.svgstyle import length
 
 _LETTER_WIDTH = 0.52
+_LINE_REACH = 6
+"""How many times their height two lines of one name may be apart."""
 _LONGEST_NAME = 48
 _COAST_LABEL = re.compile(r"\(?([nsew]\.?c\.?|(north|south|east|west) coast)\)?", re.IGNORECASE)
 
@@ -36,10 +40,10 @@ def read_lettering(
 ) -> list[Node]:
     """Name the regions. Returns the names drawn as shapes, which the map now writes itself."""
     texts = [text for node in drawing.root.walk() if node.tag == "text" and (text := _typed(node, grid))]
-    for layer in layers:
-        if layer.words & words.LETTERING:
-            # Lettering that was turned into shapes often keeps its words as its id.
-            texts += [_drawn(piece, grid) for piece in layer.ground if piece.name]
+    if 2 * len(texts) < len(regions):
+        # Lettering that was turned into shapes often keeps its words as its id.
+        drawn = (piece for layer in layers if layer.words & words.LETTERING for piece in layer.ground)
+        texts += [_drawn(piece, grid) for piece in drawn if piece.name]
     texts = [text for text in texts if len(text.words) <= _LONGEST_NAME and not _is_aside(text)]
     short = [text for text in texts if _is_abbreviation(text.words)]
     full = [text for text in texts if text not in short]
@@ -54,7 +58,7 @@ def read_lettering(
         written = _joined([line.words for line in lines])
         if region.name and words.key(region.name) != words.key(written) and not region.name.islower():
             continue
-        region.name = string.capwords(written) if written.isupper() or written.islower() else written
+        region.name = _capitalised(written)
         region.label = on_grid(shapely.MultiPoint([line.middle for line in lines]).centroid)
         region.label_angle = text.angle
         used += lines
@@ -63,6 +67,8 @@ def read_lettering(
 
 def _is_aside(text: _Text) -> bool:
     said = frozenset().union(*(words.node_words(node) for node in text.node.lineage() if node.tag == "g"))
+    if is_placeholder(text.node.element):
+        return True
     return bool(_COAST_LABEL.fullmatch(text.words) or said & words.ORNAMENT) or not words.words(text.words)
 
 
@@ -154,15 +160,23 @@ def _lines_with(text: _Text, spare: list[_Text], region: Region) -> list[_Text]:
     lines = [text]
     for line in lines:
         for other in list(spare):
-            dx, dy = (abs(a - b) for a, b in zip(line.middle, other.middle, strict=True))
-            alike = other.node.parent is line.node.parent and math.isclose(
-                other.height, line.height, rel_tol=0.3
-            )
-            near = dy < 2 * line.height and dx < 4 * line.height
-            if alike and near and region.shape.distance(shapely.Point(other.middle)) < line.height:
-                lines.append(other)
+            slack = 0.05 if line.node.tag == "text" else 0.4
+            alike = other.node.parent is line.node.parent and other.node.tag == line.node.tag
+            alike = alike and math.isclose(other.height, line.height, rel_tol=slack)
+            near = math.dist(line.middle, other.middle) < _LINE_REACH * line.height
+            if alike and near and region.shape.distance(shapely.Point(other.middle)) < line.height / 2:
                 spare.remove(other)
-    return sorted(lines, key=lambda line: line.middle[1])
+                if all(words.key(other.words) not in words.key(kept.words) for kept in lines):
+                    lines.append(other)
+    # Down the page as the text is turned, and along it for words on one line.
+    turn = cmath.rect(1, math.radians(75 + text.angle))
+    return sorted(lines, key=lambda line: (complex(*line.middle) / turn).real)
+
+
+def _capitalised(name: str) -> str:
+    if not (name.isupper() or name.islower()):
+        return name
+    return re.sub(r" (Of|The|And)\b", lambda word: word[0].lower(), string.capwords(name))
 
 
 def _spelt_out(id: str) -> str:
@@ -183,7 +197,7 @@ def give_ids(regions: Sequence[Region]) -> list[Note]:
         known = _spelt_out(region.source_id or region.abbreviation)
         if not region.name and not known:
             nameless.append(region)
-        region.name = region.name or (string.capwords(known) if known.islower() else known)
+        region.name = region.name or (_capitalised(known) if known.islower() else known)
         region.name = region.name or f"Province {len(nameless)}"
         region.id = region.id or propose_id(region.name, taken)
         taken.add(region.id)

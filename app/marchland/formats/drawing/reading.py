@@ -10,7 +10,7 @@ from lxml import etree
 
 from marchland.atlas.borders import borders_of
 from marchland.atlas.index import index_of
-from marchland.atlas.model import Artwork, Ground, Layout, Map, Point
+from marchland.atlas.model import Artwork, Layout, Map, Point
 from marchland.atlas.shapes import outline
 from marchland.atlas.validate import MAX_PAGE_STEPS
 from marchland.board import Province, Setup, Terrain
@@ -33,8 +33,6 @@ Progress = Callable[[float, str], object]
 
 _LEAST_STEPS = 7000
 """Along the page's longer side, so that rounding to the grid never shows."""
-_SHORTEST_BORDER = 0.02
-"""As a part of a typical province's width."""
 
 
 @dataclass(frozen=True)
@@ -78,8 +76,7 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress) -
     notes = give_ids(list(seen))
 
     progress(0.5, "Closing gaps")
-    arcs = lay_out(seen, size, waters, tolerance, typical)
-    arcs, corners = tidy.with_corners(arcs, typical * _SHORTEST_BORDER)
+    arcs, corners = lay_out(seen, size, waters, tolerance, typical)
     kept = [region for region in seen if region.playable and region.id in index_of(arcs).by_outline]
     provinces = {region.id: _facts(region) for region in sorted(kept, key=lambda region: region.id)}
     map = Map(size, arcs, provinces, Setup(title=_title(drawing)), grid)
@@ -120,7 +117,8 @@ def _why_no_provinces(drawing: Drawing) -> str:
 def _title(drawing: Drawing) -> str:
     title = " ".join((drawing.root.element.findtext("{*}title") or "").split())
     meant = title and not words.words(title) <= words.BACKDROP | {"artboard", "untitled", "page"}
-    return title if meant else PurePath(drawing.source).stem
+    path = PurePath(drawing.source)
+    return title if meant else (path.stem.lower() == "map" and path.parent.name) or path.stem
 
 
 def _facts(region: Region) -> Province:
@@ -138,7 +136,7 @@ def _layout(map: Map, region: Region) -> Layout:
     return Layout(name, region.label_angle if name else 0, unit, centre)
 
 
-def _corner_notes(map: Map, corners: Sequence[tuple[Ground, Ground, Point]]) -> list[Note]:
+def _corner_notes(map: Map, corners: Sequence[tidy.Corner]) -> list[Note]:
     notes = {}
     for left, right, point in corners:
         pair = left.province, right.province

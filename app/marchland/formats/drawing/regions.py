@@ -11,9 +11,9 @@ from shapely import MultiPolygon
 from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.model import Point
-from marchland.atlas.shapes import polygons
 from marchland.board import Terrain
 from marchland.formats.drawing import words
+from marchland.formats.drawing.coverage import scaled
 from marchland.formats.drawing.layers import Layer, Piece
 
 _UNSEEN_DETAIL = 0.002
@@ -78,7 +78,7 @@ def regions_of(chosen: Sequence[Layer], layers: Sequence[Layer], grid: int) -> l
 
     def placed(piece: Piece) -> BaseGeometry:
         on_page = piece.area if page.contains(piece.area) else piece.area.intersection(page)
-        return shapely.transform(MultiPolygon(polygons(on_page)), lambda points: points * grid)
+        return scaled(on_page, grid)
 
     pieces = sorted((piece for layer in chosen for piece in layer.ground), key=lambda p: order[p.node])
     shapes = {piece: shape for piece in pieces if (shape := placed(piece)).area > 4}

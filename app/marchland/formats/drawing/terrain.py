@@ -12,6 +12,8 @@ from marchland.formats.drawing import words
 from marchland.formats.drawing.colours import Colour, Swatch, is_blue
 from marchland.formats.drawing.regions import Region, classes, is_closed_ground
 
+_INK = 70
+_MUCH_WATER = 0.15
 _SAME_COLOUR = 14
 _SHADE_OF_SEA = 68
 
@@ -28,6 +30,21 @@ class Waters:
     def shows_water(self, area: BaseGeometry) -> bool:
         colour = self._swatch.colour(area)
         return _among(colour, self._sea) or (is_blue(colour) and not _among(colour, self._land))
+
+    def shows_ink(self, area: BaseGeometry) -> bool:
+        """Whether an area is as dark as a border line."""
+        return max(self._swatch.colour(area)) < _INK
+
+    def painted_within(self, area: BaseGeometry) -> BaseGeometry:
+        """The water that the visible shapes paint in an area, if there is much."""
+        water: BaseGeometry = shapely.Polygon()
+        if fmean(_among(colour, self._sea) for colour in self._swatch.samples(area).tolist()) > _MUCH_WATER:
+            for colour, painted in self._swatch.fills(area):
+                if _among(colour, self._sea):
+                    water = water.union(painted)
+                elif _among(colour, self._land):
+                    water = water.difference(painted)
+        return water
 
 
 def _among(colour: Colour, known: Iterable[Colour]) -> bool:

@@ -1,7 +1,7 @@
 """Making traced arcs fit to edit: no crumbs, no borders that are really corners, and few points."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 import shapely
@@ -10,6 +10,11 @@ from marchland.atlas.index import Arcs, in_order
 from marchland.atlas.model import OFF_PAGE, Arc, Ground, Point
 from marchland.atlas.shapes import line_of, on_grid
 from marchland.atlas.topology import Subdivision, joined
+
+Corner = tuple[Ground, Ground, Point]
+
+_CANAL = 6
+"""How many times the shortest border a canal may be wide."""
 
 
 class Faces:
@@ -61,14 +66,24 @@ def _redrawn(arc: Arc, line: shapely.LineString) -> Arc:
     return Arc.between(shapely.get_coordinates(line), arc.left, arc.right)
 
 
-def with_corners(arcs: Arcs, shortest: float) -> tuple[Arcs, list[tuple[Ground, Ground, Point]]]:
+def with_corners(arcs: Arcs, shortest: float, seas: Collection[str]) -> tuple[Arcs, list[Corner]]:
     """Shrink each border shorter than `shortest` to a point. Returns the arcs and what was shrunk."""
     meeting: dict[Point, set[Arc]] = defaultdict(set)
     for arc in arcs:
         for end in arc.ends:
             meeting[end].add(arc)
     current, shrunk, stuck = set(arcs), [], set()
-    while short := [arc for arc in current - stuck if arc.length < shortest and _can_shrink(arc)]:
+
+    def is_short(arc: Arc) -> bool:
+        if arc.length >= _CANAL * shortest or arc.ends[0] == arc.ends[1] or OFF_PAGE in (arc.left, arc.right):
+            return False
+        # Two seas that meet in a thread of water through one land province show its canal.
+        around = {side.province for end in arc.ends for a in meeting[end] for side in (a.left, a.right)}
+        between_seas = arc.left.province in seas and arc.right.province in seas
+        banks = around.difference(seas)
+        return arc.length < shortest or (between_seas and len(around) == 3 and len(banks - {""}) == 1)
+
+    while short := [arc for arc in current - stuck if is_short(arc)]:
         arc = min(short, key=lambda arc: (arc.length, arc.packed))
         around = (meeting[arc.ends[0]] | meeting[arc.ends[1]]) - {arc}
         others = current - around - {arc}
@@ -86,10 +101,6 @@ def with_corners(arcs: Arcs, shortest: float) -> tuple[Arcs, list[tuple[Ground, 
         current = others | set(moved)
         shrunk.append((arc.left, arc.right, point))
     return joined(current), shrunk
-
-
-def _can_shrink(arc: Arc) -> bool:
-    return arc.ends[0] != arc.ends[1] and OFF_PAGE not in (arc.left, arc.right)
 
 
 def _meeting_points(arc: Arc, meeting: dict[Point, set[Arc]]) -> list[Point]:
