@@ -1,0 +1,124 @@
+"""A few buttons that float over the map: the menu beside a unit, or an offer."""
+
+import math
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QBoxLayout, QWidget
+
+from marchland.ui.shell.widgets import label
+from marchland.ui.table.look import Card, discard, faint, row, sized
+
+_MARGIN = 8
+_CLEARANCE = 9
+"""Pixels to leave around a place that must stay clickable."""
+
+
+class Entry(NamedTuple):
+    text: str
+    key: str
+    run: Callable[[], object]
+
+
+class _Button(QAbstractButton):
+    def __init__(self, entry: Entry) -> None:
+        super().__init__()
+        self.entry = entry
+        self.setAccessibleName(entry.text)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.clicked.connect(lambda: entry.run())
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        key = metrics.horizontalAdvance(self.entry.key) + 9 if self.entry.key else 0
+        return QSize(metrics.horizontalAdvance(self.entry.text) + key + 16, metrics.height() + 7)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.underMouse() or self.isChecked():
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(60, 130, 200, 70))
+                painter.drawRoundedRect(self.rect(), 4, 4)
+            inside, middle = self.rect().adjusted(7, 0, -7, 0), Qt.AlignmentFlag.AlignVCenter
+            painter.setPen(QApplication.palette().text().color())
+            painter.drawText(inside, middle, self.entry.text)
+            painter.setPen(faint(0.55))
+            painter.setFont(sized(self.font(), 0.85))
+            painter.drawText(inside, middle | Qt.AlignmentFlag.AlignRight, self.entry.key)
+
+
+class Bubble(Card):
+    def __init__(self, over: QWidget) -> None:
+        super().__init__(over)
+        self._over = over
+        self.buttons: list[_Button] = []
+        self.caption = label(bold=True)
+        self.caption.setContentsMargins(7, 2, 7, 2)
+        self._box = row(self.caption, margin=3, spacing=0)
+        self.setLayout(self._box)
+        self.hide()
+
+    def offer(self, entries: Sequence[Entry], caption: str = "", upright: bool = False) -> None:
+        """With no entries it goes away."""
+        for old in self.buttons:
+            discard(old)
+        self.buttons = [_Button(entry) for entry in entries]
+        self._box.setDirection(
+            QBoxLayout.Direction.TopToBottom if upright else QBoxLayout.Direction.LeftToRight
+        )
+        self.caption.setText(caption)
+        self.caption.setVisible(bool(caption))
+        self.caption.setWordWrap(self.fontMetrics().horizontalAdvance(caption) > self._over.width() / 2)
+        for made in self.buttons:
+            self._box.addWidget(made)
+            made.show()
+        self._box.activate()
+        self.adjustSize()
+        self.setVisible(bool(entries))
+
+    def point_at(self, index: int | None) -> None:
+        """Show which entry the keyboard is on."""
+        for number, made in enumerate(self.buttons):
+            made.setCheckable(number == index)
+            made.setChecked(number == index)
+            made.update()
+
+    def place_near(self, anchor: QPoint, radius: float, clear: Collection[QPoint]) -> None:
+        """As near to a point as it can be, outside `radius`, without covering any point of `clear`."""
+        room = self._over.rect().adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+        near = [point for point in (anchor, *clear) if (point - anchor).manhattanLength() < 700]
+        spare = max(_CLEARANCE, round(radius * 0.6))
+        best: tuple[int, QRect] | None = None
+        for away in range(round(radius), round(radius) + 240, 12):
+            for turn in range(16):
+                box = _inside(self._box_at(anchor, away, turn * math.tau / 16), room)
+                covered = sum(map(box.adjusted(-spare, -spare, spare, spare).contains, near))
+                if best is None or covered < best[0]:
+                    best = covered, box
+                if not covered:
+                    self.move(box.topLeft())
+                    return
+        if best:
+            self.move(best[1].topLeft())
+
+    def _box_at(self, anchor: QPoint, away: float, angle: float) -> QRect:
+        x, y = math.cos(angle), math.sin(angle)
+        edge = max(abs(x), abs(y))
+        box = self.rect()
+        box.moveCenter(
+            anchor
+            + QPoint(
+                round(x * away + x / edge * box.width() / 2), round(y * away + y / edge * box.height() / 2)
+            )
+        )
+        return box
+
+
+def _inside(box: QRect, room: QRect) -> QRect:
+    box.moveLeft(max(room.left(), min(box.left(), room.right() - box.width())))
+    box.moveTop(max(room.top(), min(box.top(), room.bottom() - box.height())))
+    return box

@@ -1,0 +1,73 @@
+"""Orders that a half-typed line may be heading for, found in the trees of choices."""
+
+import re
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+
+from marchland.board import Board, province_of
+from marchland.game import Choice, Choices
+from marchland.game.message import fold
+from marchland.ui.table.picker import Option
+
+_MOST_STEPS = 60
+"""How many steps of the trees are unfolded for one line. A tree may be vast, or have no end."""
+_FILLERS = frozenset({"to", "the", "in", "into", "at", "of", "and", "move", "moves"})
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", fold(text))
+
+
+def completions(board: Board, roots: Mapping[str, Choices], text: str) -> Iterator[Option]:
+    """Leaves whose order has the typed words in turn, whole or begun, as ids or names. Simplest first."""
+    typed = [word for word in _words(text) if word not in _FILLERS]
+    places = [word for word in typed if len(word) > 1]
+
+    def named(choice: Choice) -> bool:
+        return any(_starts(_spellings(board, province_of(choice.at or "")), word) for word in places)
+
+    queue = deque(
+        (Option(seat, choice), ())
+        for seat, step in roots.items()
+        for choice in step.options
+        if typed and (not choice.at or named(choice))
+    )
+    steps = 0
+    while queue:
+        option, labels = queue.popleft()
+        seat, choice = option
+        labels += () if choice.at else tuple(_words(choice.label))
+        if choice.order and _fits(board, choice.order, labels, typed):
+            yield option
+        elif choice.then and steps < _MOST_STEPS:
+            steps += 1
+            onward = sorted(choice.then().options, key=lambda choice: not named(choice))
+            queue.extend((Option(seat, choice), labels) for choice in onward)
+
+
+def _spellings(board: Board, word: str) -> list[str]:
+    province = board.provinces.get(word.upper())
+    return _words(" ".join((word, province.name, *province.aliases)) if province else word)
+
+
+def _starts(spellings: Sequence[str], word: str) -> bool:
+    return any(spelling.startswith(word) for spelling in spellings)
+
+
+def _fits(board: Board, order: str, labels: Sequence[str], typed: Sequence[str]) -> bool:
+    """A single letter of the order also stands for a kind of unit, or for a menu entry on the way to it."""
+    spelled = [*labels, *(fold(kind.name) for kind in board.kinds.values())]
+    left = list(typed)
+    for part in _words(order):
+        spellings = _spellings(board, part)
+        if len(part) == 1:
+            spellings += [end for word in spelled if word.startswith(part) for end in (word, f"{word}s")]
+        # A name may take several typed words: "north sea".
+        while left and (found := [s for s in spellings if s.startswith(left[0])]):
+            spellings = (
+                spellings[spellings.index(found[0]) + 1 :] if len(part) > 1 and len(left[0]) > 1 else []
+            )
+            del left[0]
+            if left and len(left[0]) == 1:
+                break
+    return not left

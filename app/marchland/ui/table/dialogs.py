@@ -1,0 +1,131 @@
+"""The small dialogs of Play mode. Each acts when it is accepted, and stays open if that is refused."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QSpinBox, QWidget
+
+from marchland.errors import MarchlandError
+from marchland.formats import game as game_format
+from marchland.game import MASTER, PUBLIC, Mode, Session, Table
+from marchland.ui.shell.actions import literal
+from marchland.ui.shell.preferences import working_folder
+from marchland.ui.shell.questions import FormDialog
+from marchland.ui.shell.saving import file_stem
+from marchland.ui.shell.widgets import label
+from marchland.ui.table.look import sentence, swatch
+from marchland.ui.table.sitting import Sitting
+
+
+class _Dialog(FormDialog):
+    def __init__(self, parent: QWidget, sitting: Sitting, title: str, verb: str, text: str) -> None:
+        super().__init__(parent, title, verb)
+        self.sitting = sitting
+        self.form.addRow(label(text))
+
+    def accept(self) -> None:
+        try:
+            if self.do():
+                super().accept()
+        except MarchlandError as error:
+            self.object_to(sentence(str(error)))
+
+    def do(self) -> bool:
+        raise NotImplementedError
+
+    def change(self, name: str, change: Callable[[Session], object]) -> bool:
+        """Tried first, so that a refusal is shown here and not behind the dialog."""
+        with self.sitting.rehearsal() as session:
+            change(session)
+        return self.sitting.change(name, change)
+
+
+class EndDialog(_Dialog):
+    def __init__(self, parent: QWidget, sitting: Sitting) -> None:
+        text = "Tick the powers that share the draw. If only one is ticked, the others concede to it."
+        super().__init__(parent, sitting, "Draw or concession", "End the Game", text)
+        self.powers: dict[str, QCheckBox] = {}
+        for power, score in sitting.session.view(PUBLIC).scores.items():
+            box = self.powers[power] = QCheckBox(literal(f"{sitting.name(power)} ({score})"), checked=True)
+            box.setIcon(swatch(sitting.board, power))
+            self.form.addRow(box)
+
+    def do(self) -> bool:
+        sharing = [power for power, box in self.powers.items() if box.isChecked()]
+        if not sharing:
+            raise MarchlandError("tick at least one power")
+        return self.change("Draw" if sharing[1:] else "Concession", lambda session: session.draw(sharing))
+
+
+class ClockDialog(_Dialog):
+    def __init__(self, parent: QWidget, sitting: Sitting) -> None:
+        text = "Each power has this long for each phase. When its time is up, the orders given so far stand."
+        super().__init__(parent, sitting, "Clock", "Set", text)
+        minutes, seconds = divmod(sitting.session.table.clock or 0, 60)
+        self.minutes, self.seconds = QSpinBox(maximum=999, value=minutes), QSpinBox(maximum=59, value=seconds)
+        self.form.addRow("&Minutes", self.minutes)
+        self.form.addRow("&Seconds", self.seconds)
+        self.form.addRow(label("Leave both at 0 to play without a clock.", quiet=True))
+
+    def do(self) -> bool:
+        self.sitting.set_table(Table(Mode.HOT_SEAT, self.minutes.value() * 60 + self.seconds.value() or None))
+        return True
+
+
+class BranchDialog(_Dialog):
+    def __init__(self, parent: QWidget, sitting: Sitting) -> None:
+        self._branch = sitting.session.record.branch
+        super().__init__(parent, sitting, "Rename branch", "Rename", f"A new name for “{self._branch}”.")
+        self.name = QLineEdit(self._branch, maxLength=60)
+        self.name.selectAll()
+        self.form.addRow("&Name", self.name)
+
+    def do(self) -> bool:
+        return self.change(
+            "Rename branch", lambda session: session.rename_branch(self._branch, self.name.text())
+        )
+
+
+class DiceDialog(_Dialog):
+    def __init__(self, parent: QWidget, sitting: Sitting, throws: tuple[str, ...]) -> None:
+        text = "Type what was thrown at the table. A throw left at “From the seed” is made for you."
+        super().__init__(parent, sitting, "Throws", "Resolve", text)
+        self.throws = {name: QSpinBox(maximum=9999, specialValueText="From the seed") for name in throws}
+        for name, box in self.throws.items():
+            self.form.addRow(label(sitting.name(name), wrap=False), box)
+
+    def do(self) -> bool:
+        dice = {name: box.value() for name, box in self.throws.items() if box.value()}
+        with self.sitting.rehearsal() as session:
+            session.resolve(dice)
+        self.sitting.resolve(dice)
+        return True
+
+
+class CopyDialog(_Dialog):
+    def __init__(self, parent: QWidget, sitting: Sitting) -> None:
+        text = "A copy holds this branch, without the seed or anyone else's secrets and unresolved orders."
+        super().__init__(parent, sitting, "Save a player's copy", "Save…", text)
+        self.viewer = QComboBox()
+        for power in sitting.board.powers:
+            if sitting.viewer in (MASTER, power):
+                self.viewer.addItem(swatch(sitting.board, power), sitting.name(power), power)
+        self.viewer.addItem("The public", PUBLIC)
+        self.form.addRow("&For", self.viewer)
+
+    def do(self) -> bool:
+        document, viewer = self.sitting.document, self.viewer.currentData()
+        whose = "".join(filter(str.isalnum, viewer)).lower() or "public"
+        suggested = (document.path.parent if document.path else working_folder()) / (
+            f"{file_stem(document)} {whose}{document.suffix}"
+        )
+        kinds = f"Marchland games (*{document.suffix})"
+        name, _ = QFileDialog.getSaveFileName(self, "Save a player's copy", str(suggested), kinds)
+        if not name:
+            return False
+        path = Path(name)
+        if document.path and path.resolve() == document.path.resolve():
+            raise MarchlandError(f"{path.name} is the game itself: give the copy another name")
+        game_format.write(document.session, path, viewer)
+        self.sitting.said.emit(f"Saved {path.name}.")
+        return True

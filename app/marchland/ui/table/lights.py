@@ -1,0 +1,65 @@
+"""What Play mode draws over the map: lit targets, rings around units and the line of an unfinished order."""
+
+from collections.abc import Collection, Mapping
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPolygonF
+
+from marchland.atlas.shapes import Place
+from marchland.board import province_of
+from marchland.game.view import Result
+from marchland.render.drawing import Drawing
+from marchland.ui.canvas import MapView, highlight, pen
+from marchland.ui.table.aiming import gap
+
+LIT, CHOSEN = QColor("#ffb81f"), QColor("#1769c4")
+_EDGE = QColor("#9a6400")
+_GLOW = QColor(255, 214, 92, 135)
+
+
+def light_up(view: MapView, locations: Collection[str]) -> None:
+    """Show where a click would be taken, in place of what was lit before."""
+    drawing = view.drawing
+    spots = [QPointF(*drawing.unit_spot(at)) for at in locations if drawing.has(at)]
+    radius = drawing.unit / 7
+
+    def paint(painter: QPainter, area: QRectF) -> None:
+        highlight(painter, drawing, locations, _GLOW, fill=_GLOW.alphaF(), width=0)
+        painter.setPen(pen("white", 1))
+        painter.setBrush(_EDGE)
+        reach = area.adjusted(-radius, -radius, radius, radius)
+        for spot in filter(reach.contains, spots):
+            painter.drawEllipse(spot, radius, radius)
+
+    view.set_overlay("targets", paint if locations else None)
+
+
+def ring(painter: QPainter, drawing: Drawing, spot: Place, colour: QColor) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for ink, width in ((QColor("white"), 5), (colour, 2.5)):
+        painter.setPen(pen(ink, width))
+        painter.drawEllipse(QPointF(*spot), drawing.unit * 0.72, drawing.unit * 0.72)
+
+
+def aim(painter: QPainter, drawing: Drawing, start: Place, end: Place) -> None:
+    """An arrow from a unit's ring to where it is about to be sent."""
+    line = QLineF(QPointF(*start), QPointF(*start) + QPointF(*gap(drawing.map, start, end)))
+    if line.length() < drawing.unit:
+        return
+    along = (line.p2() - line.p1()) * (drawing.unit / line.length())
+    aside, neck = QPointF(-along.y(), along.x()) * 0.2, line.p2() - along * 0.45
+    painter.setPen(pen(CHOSEN, 2.5, Qt.PenStyle.DotLine))
+    painter.drawLine(line.p1() + along * 0.72, neck)
+    painter.setPen(pen("white", 1))
+    painter.setBrush(CHOSEN)
+    painter.drawPolygon(QPolygonF([line.p2(), neck + aside, neck - aside]))
+
+
+def spotlight(painter: QPainter, drawing: Drawing, result: Result, spots: Mapping[str, Place]) -> None:
+    """Pick out the unit that had an order, and those that its explanation names."""
+    by_province = {province_of(at): spot for at, spot in spots.items()}
+    others = [at for at in result.culprits if province_of(at) != province_of(result.at)]
+    for locations, colour in ((others, LIT), ([result.at], CHOSEN)):
+        highlight(painter, drawing, locations, colour, fill=0.22, width=1.5)
+        for province in by_province.keys() & map(province_of, locations):
+            ring(painter, drawing, by_province[province], colour)

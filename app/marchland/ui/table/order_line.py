@@ -1,0 +1,122 @@
+"""A line to type an order into, which says how it is being read and offers ways to finish it."""
+
+from collections.abc import Sequence
+from html import escape
+from itertools import islice
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QWidget
+
+from marchland.game import Reading
+from marchland.ui.table.completing import completions
+from marchland.ui.table.look import column, faint
+from marchland.ui.table.ordering import ENTER
+from marchland.ui.table.readings import described, inked, links
+from marchland.ui.table.sitting import Sitting
+
+_MOST_OFFERS = 6
+
+
+class OrderLine(QWidget):
+    pasted = Signal(str)
+    """A message of several lines was pasted here."""
+    left = Signal()
+    """Escape was pressed on an empty line."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self._sitting = sitting
+        self.offers: list[tuple[str, str]] = []
+        """The seats and orders that the line may mean."""
+        self._on: int | None = None
+        self._readings: Sequence[Reading] = ()
+        self.reading = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, indent=4)
+        self.reading.linkActivated.connect(lambda number: self._give(*self.offers[int(number)]))
+        self.edit = QLineEdit(placeholderText="Type an order", accessibleName="Order", maxLength=400)
+        self.edit.setTextMargins(3, 2, 3, 2)
+        self.edit.textChanged.connect(self._read)
+        self.edit.installEventFilter(self)
+        self.setFocusProxy(self.edit)
+        self.setLayout(column(self.reading, self.edit, spacing=4))
+        # Unlike clear(), this empties the line's own undo history too.
+        sitting.viewer_changed.connect(lambda: self.edit.setText(""))
+        sitting.changed.connect(self._read)
+        self._read()
+
+    def type_on(self, text: str = "") -> None:
+        self.edit.setFocus()
+        self.edit.insert(text)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and event.type() is QEvent.Type.KeyPress):
+            return False
+        key = event.key()
+        if key in ENTER:
+            self._enter()
+        elif key in (Qt.Key.Key_Down, Qt.Key.Key_Up) and self.offers:
+            by = 1 if key == Qt.Key.Key_Down else -1
+            self._on = (min(by, 0) if self._on is None else self._on + by) % len(self.offers)
+            self._show()
+        elif key == Qt.Key.Key_Tab and self.offers:
+            self.edit.setText(self.offers[self._on or 0][1])
+        elif key == Qt.Key.Key_Escape:
+            self.edit.clear() if self.edit.text() else self.left.emit()
+        elif (
+            event.matches(QKeySequence.StandardKey.Paste) and "\n" in QApplication.clipboard().text().strip()
+        ):
+            self.pasted.emit(QApplication.clipboard().text())
+        else:
+            return False
+        return True
+
+    def _read(self) -> None:
+        sitting, text = self._sitting, self.edit.text()
+        self._readings, self.offers, self._on = (), [], None
+        if text.strip() and sitting.seats:
+            self._readings = self._understand(text)
+            offers = [(reading.seat, order) for reading in self._readings for order in reading.candidates]
+            if not offers:
+                seats = sorted(sitting.seats, key=lambda seat: seat != sitting.active)
+                found = completions(sitting.board, {s: sitting.session.choices(s) for s in seats}, text)
+                offers = [(seat, choice.order or "") for seat, choice in islice(found, _MOST_OFFERS)]
+            read = {reading.order for reading in self._readings}
+            self.offers = [offer for offer in dict.fromkeys(offers) if offer[1] not in read]
+        self._show()
+
+    def _understand(self, text: str) -> Sequence[Reading]:
+        """A line that is plainly no one's is taken as the active seat's."""
+        with self._sitting.rehearsal() as session:
+            readings = session.paste(text, self._sitting.only_seat)
+        if any(not reading.seat for reading in readings):
+            return self._sitting.session.read(self._sitting.active, text)
+        return readings
+
+    def _show(self) -> None:
+        lines = []
+        for reading in self._readings:
+            if reading.order:
+                lines.append(f"{inked(self._sitting.name(reading.seat), faint())}&nbsp; {described(reading)}")
+            elif reading.candidates or not self.offers:
+                lines.append(inked(reading.problem[:1].upper() + reading.problem[1:], faint(0.8)))
+        for number, link in enumerate(links(order for _, order in self.offers)):
+            seat = self.offers[number][0]
+            several = len({seat for seat, _ in self.offers}) > 1
+            whose = f"&nbsp; {escape(self._sitting.name(seat))}" if several else ""
+            lines.append(f"<b>▸ {link}{whose}</b>" if number == self._on else f"{link}{whose}")
+        self.reading.setText("<br>".join(lines))
+        self.reading.setVisible(bool(lines))
+
+    def _enter(self) -> None:
+        if self._on is not None:
+            self._give(*self.offers[self._on])
+        elif self._readings and all(reading.order for reading in self._readings):
+            self._give(self._readings[0].seat, "\n".join(r.order or "" for r in self._readings))
+        elif self.offers:
+            self._on = 0
+            self._show()
+
+    def _give(self, seat: str, orders: str) -> None:
+        self.edit.clear()
+        for reading in self._sitting.give(seat, orders)[-1:]:
+            self._sitting.focus(seat, reading.at)

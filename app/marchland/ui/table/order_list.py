@@ -1,0 +1,189 @@
+"""The list of orders beside the map."""
+
+from PySide6.QtCore import (
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QRectF,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from marchland.board import province_of
+from marchland.render.icons import unit_icon
+from marchland.ui.shell.actions import icon
+from marchland.ui.table import look
+from marchland.ui.table.ordering import ENTER
+from marchland.ui.table.rows import Kind, Row, rows
+from marchland.ui.table.sitting import Sitting
+
+Index = QModelIndex | QPersistentModelIndex
+
+_INDENT, _RIGHT, _CROSS = 32, 8, 22
+_WRAPPED = Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter
+
+
+class OrderList(QListWidget):
+    opened = Signal(str, str)
+    """A row was double-clicked or entered: its seat and location."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self.sitting = sitting
+        self.rows: list[Row] = []
+        self._icons: dict[tuple[str, str], QIcon] = {}
+        self._icons_for: object = None
+        self.setAccessibleName("Orders")
+        self.setItemDelegate(_Painter(self))
+        self.setMouseTracking(True)
+        self.setFrameShape(self.Shape.NoFrame)
+        self.setResizeMode(self.ResizeMode.Adjust)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.currentRowChanged.connect(self._chosen)
+        self.itemDoubleClicked.connect(self._open)
+        sitting.changed.connect(self._fill)
+        sitting.focused.connect(self._follow)
+        self._fill()
+
+    def _fill(self) -> None:
+        scrolled, kept = self.verticalScrollBar().value(), self.currentRow()
+        self.rows = rows(self.sitting)
+        self._symbols = {(p.power, province_of(p.at)): p.symbol for p in self.sitting.shown.scene.pieces}
+        with QSignalBlocker(self):
+            self.clear()
+            self.addItems([", ".join(filter(None, (row.text, row.tag, row.warning))) for row in self.rows])
+            if self.hasFocus() and self.sitting.present:
+                self.setCurrentRow(min(kept, len(self.rows) - 1))
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
+
+    def icon_of(self, row: Row) -> QIcon:
+        symbol = self._symbols.get((row.seat, province_of(row.at)))
+        if symbol is None:
+            return QIcon()
+        if self._icons_for is not (map := self.sitting.map):
+            self._icons, self._icons_for = {}, map
+        if (symbol, row.seat) not in self._icons:
+            self._icons[symbol, row.seat] = unit_icon(map, symbol, row.seat)
+        return self._icons[symbol, row.seat]
+
+    def removable(self, row: Row) -> bool:
+        return row.kind is Kind.ORDER and bool(self.sitting.seats)
+
+    def _chosen(self, number: int) -> None:
+        if number < 0:
+            return
+        row = self.rows[number]
+        if self.sitting.curtained:
+            self.sitting.call(row.seat)
+        else:
+            self.sitting.focus(row.seat, row.at, row.result)
+
+    def _follow(self) -> None:
+        unit, asked = province_of(self.sitting.unit), self.sitting.explained
+        found = [
+            number
+            for number, row in enumerate(self.rows)
+            if (row.result == asked if asked else row.at and province_of(row.at) == unit)
+        ]
+        if self.currentRow() not in found and (found or not self.hasFocus()):
+            with QSignalBlocker(self):
+                self.setCurrentRow(found[0] if found else -1)
+            self.viewport().update()
+
+    def _open(self) -> None:
+        if self.currentRow() >= 0:
+            row = self.rows[self.currentRow()]
+            self.opened.emit(row.seat, row.at)
+
+    def _remove(self, number: int) -> bool:
+        if number < 0 or not self.removable(row := self.rows[number]):
+            return False
+        self.sitting.remove(row.seat, row.text)
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._remove(self.currentRow())
+        elif event.key() in ENTER:
+            self._open()
+        else:
+            super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at = event.position().toPoint()
+        on_cross = at.x() > self.viewport().width() - _CROSS - _RIGHT / 2
+        if not (on_cross and self._remove(self.indexAt(at).row())):
+            super().mousePressEvent(event)
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, owner: OrderList) -> None:
+        super().__init__(owner)
+        self._list = owner
+        self._cross = icon("close")
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        row, font, width = self._list.rows[index.row()], self._list.font(), self._list.viewport().width()
+        if row.kind is Kind.SEAT:
+            return QSize(width, QFontMetrics(font).height() + (14 if self._list.sitting.curtained else 7))
+        height = self._height(row.text, font, row) + 3
+        return QSize(width, height + (self._height(row.warning, look.sized(font, 0.9)) if row.warning else 0))
+
+    def _room(self, row: Row | None) -> int:
+        tag = self._list.fontMetrics().horizontalAdvance(row.tag) if row else 0
+        cross = _CROSS if row and self._list.removable(row) else 0
+        return max(self._list.viewport().width() - _INDENT - _RIGHT - max(tag, cross), 40)
+
+    def _height(self, text: str, font: QFont, row: Row | None = None) -> int:
+        return QFontMetrics(font).boundingRect(QRect(0, 0, self._room(row), 0), _WRAPPED, text).height()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        row, box, font = self._list.rows[index.row()], option.rect, self._list.font()
+        hovered = bool(option.state & QStyle.StateFlag.State_MouseOver)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if (current := index.row() == self._list.currentRow()) or hovered:
+            painter.fillRect(box, QColor(60, 130, 200, 62) if current else QColor(128, 128, 128, 28))
+        line = box.adjusted(_INDENT, 0, -_RIGHT, 0)
+        if row.kind is Kind.SEAT:
+            self._paint_seat(painter, row, line)
+        else:
+            line.setHeight(QFontMetrics(font).height() + 3)
+            self._paint_order(painter, row, line)
+        if hovered and self._list.removable(row):
+            self._cross.paint(painter, QRect(line.right() - 14, line.center().y() - 6, 14, 14))
+        else:
+            painter.setFont(look.sized(font, 0.9))
+            painter.setPen(look.status_tone(row.status))
+            painter.drawText(line, _MIDDLE | Qt.AlignmentFlag.AlignRight, row.tag)
+        painter.restore()
+
+    def _paint_seat(self, painter: QPainter, row: Row, line: QRect) -> None:
+        colour = look.colour_of(self._list.sitting.board, row.seat)
+        look.paint_swatch(painter, QRectF(13.5, line.center().y() - 4.5, 11, 11), colour)
+        painter.setFont(look.sized(self._list.font(), bold=True))
+        painter.setPen(self._list.palette().text().color())
+        text = painter.fontMetrics().elidedText(row.text, Qt.TextElideMode.ElideRight, self._room(row))
+        painter.drawText(line, _MIDDLE, text)
+
+    def _paint_order(self, painter: QPainter, row: Row, line: QRect) -> None:
+        font = self._list.font()
+        inks = {Kind.MISSING: look.faint(0.55), Kind.REFUSAL: look.tone(look.BAD)}
+        painter.setOpacity(0.45 if row.kind is Kind.MISSING else 1)
+        self._list.icon_of(row).paint(painter, QRect(11, line.center().y() - 7, 16, 16))
+        painter.setOpacity(1)
+        painter.setFont(font)
+        painter.setPen(inks.get(row.kind, self._list.palette().text().color()))
+        text = QRect(line.left(), line.top() + 1, self._room(row), self._height(row.text, font, row))
+        painter.drawText(text, _WRAPPED, row.text)
+        painter.setFont(look.sized(font, 0.9))
+        painter.setPen(look.tone(look.WARY))
+        below = QRect(line.left(), text.bottom(), self._room(None), 1)
+        painter.drawText(below, _WRAPPED, look.sentence(row.warning))

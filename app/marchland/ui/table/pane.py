@@ -1,0 +1,171 @@
+"""The pane beside the map: the phase, its orders and panels, and the button that goes on."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QTabWidget, QWidget
+
+from marchland.game import MASTER, Mode
+from marchland.game.view import FormPanel, Panel, SeriesPanel, TablePanel
+from marchland.ui.shell.widgets import button, label
+from marchland.ui.table.commands import Commands
+from marchland.ui.table.curtain import Clock
+from marchland.ui.table.ending import verdict
+from marchland.ui.table.history import HistoryPage
+from marchland.ui.table.look import Card, action_button, column, row, sentence, status_tone
+from marchland.ui.table.order_line import OrderLine
+from marchland.ui.table.order_list import OrderList
+from marchland.ui.table.panels import Panels
+from marchland.ui.table.readings import inked
+from marchland.ui.table.rows import summary
+from marchland.ui.table.sandbox import SandboxPage
+from marchland.ui.table.sitting import Sitting
+
+_WIDTH = 340
+_TABS = """
+QTabWidget::pane { border: none; border-top: 1px solid palette(mid); }
+QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 4px 10px;
+    color: palette(placeholder-text); }
+QTabBar::tab:hover { color: palette(text); }
+QTabBar::tab:selected { color: palette(text); border-bottom-color: palette(highlight); }
+"""
+
+
+def primary_button(action: QAction) -> QPushButton:
+    """The big button, which says and does whatever the action does."""
+    made = button(action.text(), action.trigger, kind="primary")
+    made.setMinimumHeight(32)
+    made.setToolTip(action.shortcut().toString(action.shortcut().SequenceFormat.NativeText))
+    made.setEnabled(action.isEnabled())
+    action.changed.connect(lambda: made.setText(action.text()))
+    action.enabledChanged.connect(made.setEnabled)
+    return made
+
+
+class Why(Card):
+    """The answer to "why?" for the order that is picked out."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self._sitting = sitting
+        self.order, self.text = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), label()
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setLayout(column(self.order, self.text, margin=9, spacing=3))
+        self.setAccessibleName("Why")
+        sitting.changed.connect(self._follow)
+        sitting.focused.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        result = self._sitting.explained
+        self.setVisible(bool(result and result.why))
+        heading = result and inked(f"{result.order}: {result.status}", status_tone(result.status))
+        self.order.setText(f"<b>{heading}</b>" if heading else "")
+        self.text.setText(sentence(result.why) if result else "")
+
+
+class Pane(QWidget):
+    def __init__(self, sitting: Sitting, commands: Commands) -> None:
+        super().__init__()
+        self._sitting = sitting
+        self.title, self.state = label(scale=1.25, bold=True), label(quiet=True)
+        self.clock = Clock(sitting)
+        self.orders, self.line, self.why = OrderList(sitting), OrderLine(sitting), Why(sitting)
+        self.notes, self.figures = Panels(self._submit), Panels()
+        self.notes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.history, self.sandbox = HistoryPage(sitting), SandboxPage(sitting)
+        self.go_on = primary_button(commands.go_on)
+        self.review_bar = QWidget()
+        stages = [action_button(stage) for stage in commands.stages.values()]
+        others = [action_button(commands.retry), action_button(commands.copy.menuAction())]
+        self.review_bar.setLayout(row(*stages, None, *others, spacing=2))
+        self.tabs = self._make_tabs()
+        heading = row(column(self.title, self.state, spacing=1), self.clock, margin=10)
+        heading.setStretch(0, 1)
+        self.setLayout(column(heading, self.tabs, column(self.go_on, margin=8), spacing=0))
+        self.setMinimumWidth(270)
+        sitting.viewer_changed.connect(self._forget)
+        sitting.changed.connect(self._follow)
+        sitting.focused.connect(self._show_notes)
+        self._follow()
+
+    def sizeHint(self) -> QSize:
+        return QSize(_WIDTH, 600)
+
+    def _make_tabs(self) -> QTabWidget:
+        self.order_page = QWidget()
+        foot = column(self.why, self.line, self.review_bar)
+        foot.setContentsMargins(8, 0, 8, 0)
+        page = column(self.orders, self.notes, foot)
+        page.setStretch(0, 1)
+        self.orders.setMinimumHeight(120)
+        self.order_page.setLayout(page)
+        tabs = QTabWidget(styleSheet=_TABS)
+        tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        pages = {
+            "Orders": self.order_page,
+            "Figures": self.figures,
+            "History": self.history,
+            "Position": self.sandbox,
+        }
+        for name, widget in pages.items():
+            tabs.addTab(widget, name)
+        return tabs
+
+    def _follow(self) -> None:
+        sitting = self._sitting
+        self.title.setText(sitting.shown.title)
+        self.state.setText(self._state())
+        self.line.setVisible(bool(sitting.seats))
+        self.review_bar.setVisible(sitting.reviewing is not None)
+        figures = [panel for panel in sitting.shown.panels if _is_figure(panel)]
+        self.figures.show_panels(figures, sitting.board)
+        self._offer(self.figures, bool(figures))
+        self._offer(self.sandbox, sitting.way is Mode.SANDBOX and sitting.reviewing is None)
+        self._show_notes()
+
+    def _offer(self, page: QWidget, offered: bool) -> None:
+        if not offered and self.tabs.currentWidget() is page:
+            self.tabs.setCurrentIndex(0)
+        if self.tabs.isTabVisible(index := self.tabs.indexOf(page)) != offered:
+            self.tabs.setTabVisible(index, offered)
+
+    def _state(self) -> str:
+        sitting, session = self._sitting, self._sitting.session
+        if sitting.reviewing is not None:
+            return "Resolved. Click an order to ask why."
+        if session.over:
+            return verdict(sitting)
+        if sitting.curtained:
+            seats, waiting = len(sitting.rota.seats), len(sitting.rota.waiting)
+            return f"Hot seat: {seats - waiting} of {seats} ready"
+        parts = [sitting.name(sitting.seated)] if sitting.seated else []
+        if session.record.current != session.timeline()[-1].id:
+            parts.append("Trying again")
+        if sitting.previewing:
+            parts.append("Preview")
+        return " · ".join([*parts, summary(self.orders.rows) or "Nothing is missing"])
+
+    def _show_notes(self) -> None:
+        """Texts, and the forms of the active seat and the game master, stand under the orders."""
+        sitting = self._sitting
+        fillers = {sitting.active, MASTER if sitting.viewer == MASTER else ""} if sitting.present else set()
+        notes = [
+            panel
+            for panel in sitting.shown.panels
+            if (panel.seat in fillers if isinstance(panel, FormPanel) else not _is_figure(panel))
+        ]
+        self.notes.show_panels(notes, sitting.board)
+        self.notes.setVisible(bool(notes))
+
+    def _submit(self, form: FormPanel, text: str) -> str:
+        readings = self._sitting.give(form.seat, text, None if form.button else (form.seat, form.title))
+        return next((reading.problem for reading in readings if reading.problem), "")
+
+    def _forget(self) -> None:
+        for panels in (self.notes, self.figures):
+            panels.show_panels((), self._sitting.board)
+        self.tabs.setCurrentIndex(0)
+
+
+def _is_figure(panel: Panel) -> bool:
+    return isinstance(panel, TablePanel | SeriesPanel)

@@ -1,0 +1,87 @@
+"""Lines over steps, in pyqtgraph. Import this only when a chart is wanted."""
+
+import math
+from collections.abc import Mapping
+
+import pyqtgraph
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from marchland.game.view import SeriesPanel
+from marchland.ui.table.look import column, faint, sized
+
+_HEIGHT = 170
+_MOST_LABELS = 4
+_SPREAD = 0.035
+"""The share of the chart's height over which equal lines are fanned out, so that none hides another."""
+
+
+class Chart(QWidget):
+    picked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot = pyqtgraph.PlotWidget(background=None, enableMenu=False)
+        self.plot.setAntialiasing(True)
+        self.plot.setMouseEnabled(False, False)
+        self.plot.hideButtons()
+        self.plot.showGrid(y=True, alpha=0.15)
+        self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.plot.viewport().installEventFilter(self)
+        self.cursor_line = pyqtgraph.InfiniteLine()
+        self._steps = 0
+        self.setFixedHeight(_HEIGHT)
+        self.setLayout(column(self.plot))
+        self._take_colours()
+
+    def draw(self, panel: SeriesPanel, colours: Mapping[str, QColor]) -> None:
+        self._steps = len(panel.steps)
+        values = [value for series in panel.series.values() for value in series]
+        low, high = min([0, *values]), max([1, *values])
+        self.plot.clear()
+        self.plot.addItem(self.cursor_line)
+        for rank, (power, series) in enumerate(panel.series.items()):
+            shift = ((rank + 0.5) / len(panel.series) - 0.5) * _SPREAD * (high - low)
+            line = self.plot.plot([value + shift for value in series], antialias=True, name=power)
+            line.setPen(colours[power], width=2)
+            if len(series) == 1:
+                line.setSymbol("o")
+                line.setSymbolSize(6)
+                line.setSymbolBrush(colours[power])
+                line.setSymbolPen(None)
+        every = math.ceil(self._steps / _MOST_LABELS) or 1
+        self.plot.getAxis("bottom").setTicks([list(enumerate(panel.steps))[::every]])
+        spacing = _round_step((high - low) / 5)
+        self.plot.getAxis("left").setTickSpacing(levels=[(spacing, 0)])
+        self.plot.setXRange(0, max(self._steps - 1, 1), padding=0.1)
+        self.plot.setYRange(low, high, padding=0.08)
+
+    def mark(self, step: int | None) -> None:
+        self.cursor_line.setVisible(step is not None)
+        self.cursor_line.setValue(step or 0)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and event.buttons() & Qt.MouseButton.LeftButton and self._steps:
+            place = self.plot.getViewBox().mapSceneToView(self.plot.mapToScene(event.position().toPoint()))
+            self.picked.emit(min(max(round(place.x()), 0), self._steps - 1))
+            return True
+        return False
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.PaletteChange:
+            self._take_colours()
+
+    def _take_colours(self) -> None:
+        self.cursor_line.setPen(faint(0.55), style=Qt.PenStyle.DashLine)
+        for side in ("left", "bottom"):
+            axis = self.plot.getAxis(side)
+            axis.setPen(faint(0.45))
+            axis.setTextPen(faint())
+            axis.setTickFont(sized(self.font(), 0.85))
+
+
+def _round_step(least: float) -> int:
+    """The first of 1, 2, 5, 10, 20 and so on that is at least so much."""
+    power = 10 ** math.floor(math.log10(max(least, 1)))
+    return int(next(step * power for step in (1, 2, 5, 10) if step * power >= least))

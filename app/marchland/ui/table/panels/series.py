@@ -1,0 +1,63 @@
+"""A panel with a line for each power."""
+
+from html import escape
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLabel, QWidget
+
+from marchland.board import Board
+from marchland.game import seat_name
+from marchland.game.view import SeriesPanel
+from marchland.ui.table.look import colour_of, column, sized
+from marchland.ui.table.panels.section import Section
+
+if TYPE_CHECKING:
+    from marchland.ui.table.panels.chart import Chart
+
+
+class SeriesSection(Section[SeriesPanel]):
+    """The chart is made when it is first seen, as pyqtgraph is slow to load."""
+
+    picked = Signal(int)
+    """A step was clicked."""
+
+    def __init__(self, panel: SeriesPanel) -> None:
+        super().__init__(panel, QWidget())
+        self.chart: Chart | None = None
+        self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, indent=6)
+        self.legend.setFont(sized(self.font(), 0.92))
+        self._column = column(self.legend, spacing=2)
+        self.body.setLayout(self._column)
+        self._marked: int | None = None
+
+    def show_panel(self, panel: SeriesPanel, board: Board) -> None:
+        super().show_panel(panel, board)
+        self._colours = {power: colour_of(board, power) for power in panel.series}
+        self.legend.setText(
+            "&nbsp; ".join(
+                f'<span style="color: {colour.name()}">●</span>&nbsp;{escape(seat_name(board, power))}'
+                for power, colour in self._colours.items()
+            )
+        )
+        if self.isVisible():
+            self._draw()
+
+    def mark(self, step: int) -> None:
+        self._marked = step
+        if self.chart:
+            self.chart.mark(step)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._draw()
+
+    def _draw(self) -> None:
+        if not self.chart:
+            from marchland.ui.table.panels.chart import Chart
+
+            self.chart = Chart()
+            self.chart.picked.connect(self.picked)
+            self._column.insertWidget(0, self.chart)
+        self.chart.draw(self.panel, self._colours)
+        self.chart.mark(self._marked)

@@ -1,0 +1,151 @@
+"""A table that can be copied, saved as CSV, and opened in a window of its own."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QHeaderView,
+    QSizePolicy,
+    QTableWidget,
+    QTableWidgetItem,
+)
+
+from marchland.board import Board
+from marchland.errors import MarchlandError
+from marchland.files import write_atomic
+from marchland.game.view import TablePanel
+from marchland.ui.shell.actions import action
+from marchland.ui.shell.questions import tell
+from marchland.ui.table.look import action_button, column, sized, swatch
+from marchland.ui.table.panels.section import Section
+
+_NUMBER = re.compile(r"[-+−]?\d[\d.,/ ½¼¾]*%?|[-–½¼¾]?")
+_MOST_ROWS = 16
+
+
+def delimited(rows: Iterable[Sequence[str]], delimiter: str = ",") -> str:
+    """Rows for a spreadsheet, in which no cell can run as a formula."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows([_inert(cell) for cell in cells] for cells in rows)
+    return text.getvalue()
+
+
+def _inert(cell: str) -> str:
+    formula = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r", "\n"))
+    return f"'{cell}" if formula and not _NUMBER.fullmatch(cell) else cell
+
+
+class Grid(QTableWidget):
+    """As tall as its rows. Columns of numbers are set to the right, and powers get their colours."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setAlternatingRowColors(True)
+        self.setFrameShape(self.Shape.NoFrame)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(0)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        header = self.horizontalHeader()
+        header.setFont(sized(self.font(), 0.92))
+        header.setHighlightSections(False)
+        header.setMinimumSectionSize(24)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setStretchLastSection(True)
+        self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
+
+    def fill(self, panel: TablePanel, board: Board) -> None:
+        powers = {power.name: power.id for power in board.powers.values()}
+        self.clearContents()
+        self.setColumnCount(len(panel.columns))
+        self.setRowCount(len(panel.rows))
+        for across, title in enumerate(panel.columns):
+            cells = [cells[across] if across < len(cells) else "" for cells in panel.rows]
+            numbers = across and all(map(_NUMBER.fullmatch, cells))
+            side = Qt.AlignmentFlag.AlignRight if numbers else Qt.AlignmentFlag.AlignLeft
+            head, *items = (QTableWidgetItem(text) for text in (title, *cells))
+            for item in (head, *items):
+                item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+            self.setHorizontalHeaderItem(across, head)
+            for down, item in enumerate(items):
+                if not across and item.text() in powers:
+                    item.setIcon(swatch(board, powers[item.text()]))
+                self.setItem(down, across, item)
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        bar = self.horizontalScrollBar()
+        rows = min(self.rowCount(), _MOST_ROWS) * self.verticalHeader().defaultSectionSize()
+        height = self.horizontalHeader().sizeHint().height() + rows
+        width = sum(
+            max(self.sizeHintForColumn(n), self.horizontalHeader().sectionSizeHint(n)) + 4
+            for n in range(self.columnCount())
+        )
+        return QSize(width, height + (bar.sizeHint().height() if bar.maximum() else 0))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(80, self.sizeHint().height())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not event.matches(QKeySequence.StandardKey.Copy):
+            super().keyPressEvent(event)
+            return
+        rows: dict[int, list[str]] = {}
+        for item in sorted(self.selectedItems(), key=lambda item: (item.row(), item.column())):
+            rows.setdefault(item.row(), []).append(item.text())
+        QApplication.clipboard().setText(delimited(rows.values(), "\t"))
+
+
+class TableSection(Section[TablePanel]):
+    def __init__(self, panel: TablePanel) -> None:
+        self.grid = Grid()
+        super().__init__(panel, self.grid)
+        self.copy = action(self, "Copy the table", self._copy, icon_name="content-copy")
+        self.save = action(self, "Save as CSV…", self._save, icon_name="tray-arrow-down")
+        self.enlarge = action(self, "Open in a window", self._enlarge, icon_name="arrow-expand")
+        for entry in (self.copy, self.save, self.enlarge):
+            made = action_button(entry)
+            made.setIconSize(QSize(14, 14))
+            self.top.addWidget(made)
+
+    def show_panel(self, panel: TablePanel, board: Board) -> None:
+        super().show_panel(panel, board)
+        self._board = board
+        self.grid.fill(panel, board)
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(delimited((self.panel.columns, *self.panel.rows), "\t"))
+
+    def _save(self) -> None:
+        stem = " ".join(re.findall(r"\w+", self.panel.title)) or "Table"
+        name, _ = QFileDialog.getSaveFileName(self, "Save as CSV", f"{stem}.csv", "CSV files (*.csv)")
+        if not name:
+            return
+        try:
+            # Without the byte order mark, Excel takes UTF-8 for the local code page.
+            write_atomic(Path(name), delimited((self.panel.columns, *self.panel.rows)).encode("utf-8-sig"))
+        except MarchlandError as error:
+            tell(self, "The table was not saved", str(error))
+
+    def _enlarge(self) -> None:
+        dialog, grid = QDialog(self), Grid()
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle(self.panel.title)
+        grid.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        grid.fill(self.panel, self._board)
+        dialog.setLayout(column(grid, margin=10))
+        dialog.resize((grid.sizeHint() + QSize(48, 40)).boundedTo(self.screen().availableSize() * 0.9))
+        dialog.open()

@@ -1,0 +1,34 @@
+"""How a typed line was read, as rich text in which each candidate is a link."""
+
+from collections.abc import Iterable
+from html import escape
+
+from PySide6.QtGui import QColor
+
+from marchland.game import Reading
+from marchland.ui.table.look import BAD, GOOD, WARY, sentence, tone
+
+
+def inked(text: str, colour: QColor) -> str:
+    return f'<span style="color: {colour.name()}">{escape(text)}</span>'
+
+
+def links(orders: Iterable[str], prefix: str = "") -> list[str]:
+    """Each link's address is `prefix` and the order's index."""
+    return [
+        f'<a href="{prefix}{index}" style="text-decoration: none">{escape(order)}</a>'
+        for index, order in enumerate(orders)
+    ]
+
+
+def described(reading: Reading, prefix: str = "") -> str:
+    if reading.order is None:
+        lines = [
+            inked(sentence(reading.problem or "not read"), tone(BAD)),
+            *links(reading.candidates, prefix),
+        ]
+    elif reading.problem:
+        lines = [f"<b>{escape(reading.order)}</b>", inked(sentence(reading.problem), tone(WARY))]
+    else:
+        lines = [f"<b>{inked(reading.order, tone(GOOD))}</b>"]
+    return "<br>".join(lines)
