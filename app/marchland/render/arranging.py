@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF
 
-from marchland.atlas.model import Layout, Points
+from marchland.atlas.model import Layout
 from marchland.atlas.shapes import Place
 from marchland.board import Terrain
 from marchland.render.ink import Line
@@ -24,6 +25,9 @@ _FOOTING = 0.36
 """How deep inside its province a unit must stand, where the province allows."""
 _TILTS = (-20, 20, -40, 40, -60, 60)
 _STEEPEST = 72
+_TILT_COST = 2.5
+_GOOD_ENOUGH = 1.2
+_MOST_TRIES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,26 +69,41 @@ class Arranger:
         has_centre: bool,
         taken: Sequence[Patch],
         fleets: Sequence[Patch],
-        shore: Points | None,
+        shore: Line | None,
     ) -> None:
         self._rooms, self._wording, self._layout, self._taken = rooms, wording, layout, taken
         self._unit, self._fleets = wording.unit, fleets
         self._places, self._depths = rooms[0].cells
         self._inland: Numbers = np.zeros(len(self._places))
         if shore is not None:
-            away = distances(self._places[:, None], shore[:: 1 + len(shore) // 40].astype(np.float64)).min(
-                axis=1
-            )
+            away = distances(self._places[:, None], shore[:: 1 + len(shore) // 24]).min(axis=1)
             self._inland = np.maximum(0, away - 1.2 * self._unit)
         self._centre = layout.centre if has_centre else None
         self._wants_centre = has_centre and layout.centre is None
         self._has_unit = wording.terrain is not Terrain.IMPASSABLE
 
     def arrange(self) -> Arrangement:
-        for name, places in self._names():
-            if len(places) and (found := self._around(name, places)):
-                return found
-        return self._squeezed()
+        """The name in full if that fits anywhere, and otherwise its abbreviation."""
+        full = self._wording.full(self._rooms[0].area)
+        if at := self._layout.name:
+            name = self._as_placed(at, full)
+            found = self._around(name, np.array([at], dtype=np.float64))
+            return found[1] if found else self._squeezed(name)
+        tries = ((forms, room) for forms in (full, self._wording.short()) for room in self._rooms)
+        return next(filter(None, starmap(self._best, tries)), None) or self._squeezed(None)
+
+    def _best(self, forms: list[tuple[float, Label]], room: Room) -> Arrangement | None:
+        """A plainer form wins, unless it fits only in a far corner or leaves the unit a poor place."""
+        found: list[tuple[float, Arrangement]] = []
+        for cost, name, angle in _tilted(forms, room):
+            if found and (len(found) == _MOST_TRIES or cost >= min(total for total, _ in found)):
+                break
+            width, height = name.extent
+            margin = self._unit * self._margin(name)
+            places = room.fits(width + 2 * margin, height + margin, angle)
+            if len(places) and (fit := self._around(replace(name, angle=angle), places)):
+                found.append((cost + 1.5 * max(0, fit[0] / self._unit - _GOOD_ENOUGH), fit[1]))
+        return min(found, key=lambda entry: entry[0])[1] if found else None
 
     @cached_property
     def _heart(self) -> Line:
@@ -108,24 +127,12 @@ class Arranger:
         for patch in self._taken:
             allowed = allowed & patch.clears(self._places, reach(UNIT_REACH, self._unit))
         places, depths = self._places[allowed], self._depths[allowed]
-        costs = 0.3 * distances(places, self._heart) - 3 * np.minimum(depths, 0.7 * self._unit)
+        costs = 0.3 * distances(places, self._heart) + 3 * np.maximum(
+            0, min(0.7 * self._unit, self._depths.max()) - depths
+        )
         costs += 0.9 * self._inland[allowed]
         chosen = _sample(costs, 70)
         return places[chosen], costs[chosen]
-
-    def _names(self) -> Iterator[tuple[Label, Line]]:
-        """Each form of the name, best first, with the places where it fits."""
-        full = self._wording.full(self._rooms[0].area)
-        if self._layout.name:
-            yield self._as_placed(self._layout.name, full), np.array([self._layout.name], dtype=np.float64)
-            return
-        for forms in (full, self._wording.short()):
-            for room in self._rooms:
-                for name in _tilted(forms, room):
-                    width, height = name.extent
-                    if width * height < room.area:
-                        margin = self._unit * self._margin(name)
-                        yield name, room.fits(width + 2 * margin, height + margin, name.angle)
 
     def _margin(self, name: Label) -> float:
         """A name that is spaced out needs air, and one at sea keeps off the shallows and the frame."""
@@ -140,8 +147,8 @@ class Arranger:
             return free[0]
         return next((name for name in free if path.contains(name.frame)), min(free, key=lambda n: n.extent))
 
-    def _around(self, name: Label, places: Line) -> Arrangement | None:
-        """The best of a name's places for which the unit and the centre find room too."""
+    def _around(self, name: Label, places: Line) -> tuple[float, Arrangement] | None:
+        """The best of a name's places for which the unit and the centre find room too, and its cost."""
         units, unit_costs = self._stands
         rise = name.extent[1] / 2 + UNIT_REACH[1] * self._unit if self._has_unit else 0
         costs = 0.4 * distances(places, self._heart + np.array([0, rise / 2]))
@@ -157,7 +164,7 @@ class Arranger:
             placed, unit = replace(name, at=place_of(places[row, 0])), place_of(units[column])
             centre = self._centre_beside(placed, unit) if self._wants_centre else self._centre
             if centre or not self._wants_centre:
-                return Arrangement(placed, unit, centre)
+                return float(pairs[row, column]), Arrangement(placed, unit, centre)
         return None
 
     def _centre_beside(self, name: Label, unit: Place) -> Place | None:
@@ -172,18 +179,23 @@ class Arranger:
         costs = distances(self._places, below) - 3 * np.minimum(self._depths, 0.45 * self._unit)
         return place_of(self._places[np.argmin(np.where(free, costs, np.inf))])
 
-    def _squeezed(self) -> Arrangement:
+    def _squeezed(self, placed: Label | None) -> Arrangement:
         """Nothing fits. The unit stays inside, and the rest goes as near as it can without covering it."""
-        unit, layout = self._unit, self._layout
+        unit, layout, fixed = self._unit, self._layout, self._taken
         stands = next((s for s in (self._stands, self._priced(self._depths >= 0)) if len(s[0])), None)
         stand = layout.unit or place_of(stands[0][np.argmin(stands[1])] if stands else self._heart)
-        taken = [*self._taken, *self._fleets, *[Patch(stand, reach(UNIT_REACH, unit))] * self._has_unit]
+        if placed:
+            box = placed.frame.controlPointRect()
+            fixed = [*fixed, Patch(placed.at, (box.width() / 2, box.height() / 2))]
+        if placed and not layout.unit:
+            stand = self._nearest_free(reach(UNIT_REACH, unit), fixed)
+        taken = [*fixed, *self._fleets, *[Patch(stand, reach(UNIT_REACH, unit))] * self._has_unit]
         centre: Place | None = self._centre
         if self._wants_centre:
             centre = self._nearest_free(reach(CENTRE_REACH, unit), taken)
             taken.append(Patch(centre, reach(CENTRE_REACH, unit)))
-        if layout.name:
-            return Arrangement(next(self._names())[0], stand, centre)
+        if placed:
+            return Arrangement(placed, stand, centre)
         name = self._wording.short()[-1][1]
         width, height = name.extent
         return Arrangement(
@@ -202,18 +214,19 @@ class Arranger:
         return place_of(places[np.argmin(costs)])
 
 
-def _tilted(forms: list[tuple[float, Label]], room: Room) -> Iterator[Label]:
-    """Level forms first; then along the province's length; then at any other angle."""
-    yield from (name for _, name in forms)
+def _tilted(forms: list[tuple[float, Label]], room: Room) -> Iterator[tuple[float, Label, float]]:
+    """Level forms, then those along the province's length, then others: each with its cost and angle."""
+    forms = [(cost, name) for cost, name in forms if math.prod(name.extent) < 0.8 * room.area]
+    yield from ((cost, name, 0) for cost, name in forms)
     slant = round(max(-_STEEPEST, min(_STEEPEST, room.slant)) / 4) * 4
     angles = {angle: 1 + abs(angle - slant) / 40 for angle in _TILTS} | ({slant: 0.0} if slant else {})
     tilted = [
-        (cost + penalty + abs(angle) / 25, angle, name)
+        (_TILT_COST + cost + penalty + abs(angle) / 25, name, angle)
         for cost, name in forms
-        for angle, penalty in angles.items()
         if len(name.lines) < 3 and not name.tracking and len("".join(name.lines)) > 3
+        for angle, penalty in angles.items()
     ]
-    yield from (replace(name, angle=angle) for _, angle, name in sorted(tilted, key=lambda form: form[:2]))
+    yield from sorted(tilted, key=lambda form: form[0])
 
 
 def _sample(costs: Numbers, count: int, spread: NDArray[np.bool_] | None = None) -> NDArray[np.intp]:

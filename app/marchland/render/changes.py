@@ -6,8 +6,8 @@ from functools import reduce
 from PySide6.QtCore import QPointF, QRectF
 
 from marchland.atlas.borders import borders_of
-from marchland.atlas.index import Arcs
-from marchland.atlas.model import Map
+from marchland.atlas.index import NO_ARCS, Arcs, index_of
+from marchland.atlas.model import Cover, Ground, Map
 from marchland.atlas.shapes import outline_arcs
 from marchland.board import province_of
 from marchland.render.drawing import Drawing
@@ -30,7 +30,8 @@ def changed_region(old: Drawing, new: Drawing) -> list[QRectF] | None:
     arcs = a.arcs ^ b.arcs if a.arcs is not b.arcs else frozenset()
     facts = _differing(a.provinces, b.provinces)
     recoloured = _differing(old.scene.owners, new.scene.owners) | (old.scene.faded ^ new.scene.faded)
-    recoloured |= {id for id in facts if _terrain(a, id) != _terrain(b, id)}
+    flooded = {id for id in facts if _terrain(a, id) != _terrain(b, id)}
+    recoloured |= flooded
     restated = facts | recoloured
     touched = {side.province for arc in arcs for side in (arc.left, arc.right)} | facts | _crossed(a, b)
     touched |= _differing(a.layouts, b.layouts) | _differing(old.scene.names, new.scene.names)
@@ -39,6 +40,12 @@ def changed_region(old: Drawing, new: Drawing) -> list[QRectF] | None:
 
     # Ground that changed hands is ringed by the arcs that changed.
     around = [arcs, *(outline_arcs(map, id) for id in sorted(recoloured) for map in (a, b))]
+    # Whether the water in a land province is washed with its tint depends on its meeting a sea.
+    waters = {side.province for arc in arcs for side in (arc.left, arc.right) if side.cover is Cover.WATER}
+    waters.update(*(borders_of(b, id) for id in flooded if new.has(id)))
+    around += [
+        index_of(b.arcs).by_ground.get(Ground(id, Cover.WATER), NO_ARCS) for id in sorted(waters) if id
+    ]
     boxes = [padded(_box(ring), REACH * new.unit) for ring in dict.fromkeys(around) if ring]
     stamps = [{(stamp.figure, stamp.at): stamp for stamp in side.exceptions} for side in (old, new)]
     boxes += [(stamps[0] | stamps[1])[key].bounds for key in stamps[0].keys() ^ stamps[1].keys()]

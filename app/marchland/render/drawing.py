@@ -25,7 +25,7 @@ from marchland.render.symbols import centre_figure
 _ARTWORK_STRENGTH = 0.5
 _OVERHANG = 3.5
 """How many units' widths beyond its province anything that is placed automatically may reach."""
-_SMALLEST_NAMED_UNIT = 7
+_SMALLEST_NAMED_UNIT = 7.5
 """In pixels. Below it names would be only smudges."""
 
 

@@ -2,34 +2,46 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 import shapely
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainterPath
+from shapely import MultiLineString
 
 from marchland.atlas.borders import borders_of
-from marchland.atlas.model import Arc, Arrow, Barrier, Map, Point
-from marchland.atlas.shapes import line_of
+from marchland.atlas.index import Arcs, index_of
+from marchland.atlas.model import Arc, Arrow, Barrier, Canal, Cover, Ground, Map, Strait
+from marchland.atlas.shapes import enclosed, line_of
 from marchland.board import province_of
 from marchland.render.curves import Curve, closed, head, smooth
-from marchland.render.ink import Figure, Ink, Line, Stamp, circle, mixed, polylines
+from marchland.render.ink import Figure, Ink, Line, Stamp, circle, polylines
 from marchland.render.lettering import Face, Label
 from marchland.render.style import Style
 
 
 def exceptions(map: Map, style: Style) -> list[Stamp]:
     """One stamp for each. An exception that an edit left alone has the same figure."""
-
-    def shared(first: str, second: str) -> tuple[Arc, ...]:
-        return borders_of(map, province_of(first)).get(province_of(second), ())
-
+    by_ground = index_of(map.arcs).by_ground
     figures = [
-        *(canal_figure(canal.path, style) for canal in map.canals),
-        *(strait_figure(shared(strait.first, strait.second), style) for strait in map.straits),
-        *(barrier_figure(bar, shared(bar.first, bar.second), style) for bar in map.barriers),
+        *(canal_figure(canal, by_ground.get(Ground(canal.province)), style) for canal in map.canals),
+        *(strait_figure(_border(map, strait), style) for strait in map.straits),
+        *(barrier_figure(barrier, _border(map, barrier), style) for barrier in map.barriers),
         *(arrow_figure(arrow, style) for arrow in map.arrows),
     ]
     return [stamp for figure in figures if figure.inks for stamp in _copies(figure, map)]
+
+
+def course(map: Map, thing: Arrow | Canal | Strait | Barrier) -> MultiLineString:
+    """The lines along which an exception is drawn."""
+    if isinstance(thing, Arrow | Canal):
+        return MultiLineString([np.vstack([smooth(thing.path), thing.path[-1]])])
+    return MultiLineString([line_of(arc) for arc in _border(map, thing)])
+
+
+def _border(map: Map, thing: Strait | Barrier) -> tuple[Arc, ...]:
+    return borders_of(map, province_of(thing.first)).get(province_of(thing.second), ())
 
 
 def _copies(figure: Figure, map: Map) -> Iterator[Stamp]:
@@ -38,28 +50,42 @@ def _copies(figure: Figure, map: Map) -> Iterator[Stamp]:
             yield Stamp(figure, (shift, 0))
 
 
-def _waterway(lines: list[Line], style: Style) -> list[Ink]:
-    """Water between two banks."""
-    path, palette = polylines(lines), style.palette
-    water = mixed(palette.shallows, palette.sea_border, 0.25)
-    return [
-        Ink(path, stroke=palette.shore, width=0.22 * style.unit),
-        Ink(path, stroke=water, width=0.14 * style.unit),
+def _waterway(dug: list[Curve], open: list[Curve], style: Style) -> list[Ink]:
+    """Through land it is water between two banks, and over open water a dashed lane."""
+    palette, unit = style.palette, style.unit
+    channel, lane = polylines(curve.points for curve in dug), QPainterPath()
+    for curve in open:
+        lane.addPath(curve.dashes(0.13 * unit, 0.16 * unit))
+    inks = [
+        Ink(lane, stroke=palette.sea, width=0.15 * unit),
+        Ink(lane, stroke=palette.sea_name, width=0.075 * unit),
+        Ink(channel, stroke=palette.shore, width=0.21 * unit),
+        Ink(channel, stroke=palette.shallows, width=0.13 * unit),
     ]
+    return [ink for ink in inks if not ink.path.isEmpty()]
 
 
 @lru_cache(maxsize=1024)
-def canal_figure(path: tuple[Point, ...], style: Style) -> Figure:
-    curve, unit = Curve(smooth(path)), style.unit
+def canal_figure(canal: Canal, land: Arcs | None, style: Style) -> Figure:
+    """`land` is the arcs around its province's own ground. Without them it is all dug."""
+    curve, unit = Curve(smooth(canal.path)), style.unit
+    along = curve.stations(unit / 10)
+    dry = np.ones(len(along), bool)
+    if land:
+        dry = shapely.intersects_xy(enclosed(land, Ground(canal.province)), *curve.at(along).T)
+    cuts = [0, *(np.flatnonzero(dry[1:] != dry[:-1]) + 1).tolist(), len(along) - 1]
+    stretches = [(dry[a], curve.between(along[a], along[b])) for a, b in pairwise(cuts) if b > a]
+    dug = [part for on_land, part in stretches if on_land and part.length > min(unit / 3, curve.length / 2)]
+    open = [part for _, part in stretches if part not in dug and part.length > unit / 5]
     locks = (
-        Ink(circle(tuple(end), 0.12 * unit), style.palette.paper, style.palette.shore, 0.05 * unit)
+        Ink(circle(tuple(end), 0.1 * unit), style.palette.paper, style.palette.shore, 0.05 * unit)
         for end in curve.points[[0, -1]]
     )
-    return Figure((*_waterway([curve.points], style), *locks))
+    return Figure((*_waterway(dug, open, style), *locks))
 
 
 def _runs(arcs: tuple[Arc, ...], unit: float) -> list[Curve]:
-    merged = shapely.line_merge(shapely.MultiLineString([line_of(arc) for arc in arcs]))
+    merged = shapely.line_merge(MultiLineString([line_of(arc) for arc in arcs]))
     return [Curve(shapely.get_coordinates(run)) for run in shapely.get_parts(merged.simplify(unit / 30))]
 
 
@@ -70,10 +96,11 @@ def strait_figure(arcs: tuple[Arc, ...], style: Style) -> Figure:
         return Figure(())
     unit, runs = style.unit, _runs(arcs, style.unit)
     longest = max(runs, key=lambda run: run.length)
+    dug = tuple(arc for arc in arcs if Cover.WATER not in (arc.left.cover, arc.right.cover))
     bridge = polylines([longest.offset(np.full(2, longest.length / 2), np.array([-0.24, 0.24]) * unit)])
     return Figure(
         (
-            *_waterway([run.points for run in runs], style),
+            *_waterway(_runs(dug, unit), _runs(tuple(arc for arc in arcs if arc not in dug), unit), style),
             Ink(bridge, stroke=style.palette.border, width=0.2 * unit),
             Ink(bridge, stroke=style.palette.land, width=0.11 * unit),
         )

@@ -100,9 +100,19 @@ class Terrains:
         elif owner := self._wearer(ground):
             tint = tint_of(self._style.livery(owner), self._style)
             yield Ink(self._path(ground), fill=translucent(tint, 0.5) if self._is_wet(ground) else tint)
+        elif terrain is Terrain.LAND and self._is_wet(ground) and self._opens_to_sea(ground):
+            # A wash shows whose water it is, so that a province made of specks is not taken for a sea.
+            owner = self._owners.get(ground.province)
+            wash = tint_of(self._style.livery(owner), self._style) if owner else palette.land
+            yield Ink(self._path(ground), fill=translucent(wash, 0.45))
         elif not self._is_wet(ground):
             in_play = terrain not in (None, Terrain.SEA)
             yield Ink(self._path(ground), fill=palette.land if in_play else palette.scenery)
+
+    def _opens_to_sea(self, water: Ground) -> bool:
+        return any(
+            self._terrain(side) is Terrain.SEA for arc in self._arcs[water] for side in (arc.left, arc.right)
+        )
 
     def _hatching(self, ground: Ground, angle: float, gap: float, colour: str) -> Ink:
         unit = self._style.unit
@@ -157,7 +167,7 @@ class Terrains:
             wet = self._is_wet(arc.left)
             if arc.left.province != arc.right.province and wet == self._is_wet(arc.right):
                 colour = palette.sea_border if wet else palette.border
-                yield Ink(_arc_path(arc), stroke=colour, width=width * (1.1 if wet else 1), fine=True)
+                yield Ink(_arc_path(arc), stroke=colour, width=width * (1.2 if wet else 1.05), fine=True)
         for arc in shores:
             in_play = any(not self._is_wet(g) and self._is_ground_of_play(g) for g in (arc.left, arc.right))
             colour = palette.shore if in_play else mixed(palette.shore, palette.sea, 0.4)
@@ -199,10 +209,13 @@ def hatch_lines(box: QRectF, angle: float, gap: float) -> QPainterPath:
     return QTransform().rotate(-angle).map(polylines([(x0, y), (x1, y)] for y in heights))
 
 
+def frame_width(map: Map, unit: float) -> float:
+    return min(max(unit, math.sqrt(map.size[0] * map.size[1]) / 60) / 4.8, unit / 2)
+
+
 def frame(map: Map, style: Style) -> list[Ink]:
     """A double rule inside the page's edge. A wrapping map has no east or west edge."""
-    (width, height), unit, palette = map.size, style.unit, style.palette
-    measure = max(unit, math.sqrt(width * height) / 60)
+    (width, height), palette, measure = map.size, style.palette, frame_width(map, style.unit)
 
     def rule(inset: float, weight: float, colour: str) -> Ink:
         outer, inner = inset * measure, (inset + weight) * measure
@@ -212,7 +225,7 @@ def frame(map: Map, style: Style) -> list[Ink]:
             path.addRect(QRectF(side, edge, width - 2 * side, height - 2 * edge))
         return Ink(path, fill=colour)
 
-    return [rule(0, 0.2, palette.paper), rule(0, 0.09, palette.ink), rule(0.17, 0.035, palette.ink)]
+    return [rule(0, 0.9, palette.paper), rule(0, 0.44, palette.ink), rule(0.83, 0.17, palette.ink)]
 
 
 @lru_cache(maxsize=4)

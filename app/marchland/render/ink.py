@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
 import numpy as np
 import shapely
@@ -93,7 +94,7 @@ def polylines(lines: Iterable[ArrayLike]) -> QPainterPath:
     parts = [np.asarray(line) for line in lines]
     path = QPainterPath()
     if parts:
-        points, starts = np.concatenate(parts), np.cumsum([0, *(len(part) for part in parts[:-1])])
+        points, starts = np.concatenate(parts), [0, *accumulate(len(part) for part in parts[:-1])]
         elements = np.empty(len(points), _ELEMENT)
         elements["kind"], elements["x"], elements["y"] = 1, points[:, 0], points[:, 1]
         elements["kind"][starts] = 0

@@ -1,7 +1,7 @@
 """Text as outlines of the bundled font, so that it looks the same at every size and in every file."""
 
 from dataclasses import dataclass, replace
-from enum import Enum
+from enum import StrEnum
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QRectF, Qt
@@ -19,7 +19,7 @@ _BASELINE = 0.29
 """Below the middle of a line, in ems."""
 
 
-class Face(Enum):
+class Face(StrEnum):
     ROMAN = "Regular"
     ITALIC = "Italic"
     BOLD = "Bold"
@@ -40,7 +40,7 @@ class Label:
 
     @property
     def extent(self) -> tuple[float, float]:
-        width = max(_advance(line, self.face) + self.tracking * (len(line) - 1) for line in self.lines)
+        width = max([_advance(line, self.face) + self.tracking * (len(line) - 1) for line in self.lines])
         return width * self.size, len(self.lines) * _LEADING * self.size
 
     @property

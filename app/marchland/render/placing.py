@@ -13,11 +13,12 @@ from shapely import MultiPolygon
 
 from marchland.atlas.borders import borders_of
 from marchland.atlas.coasts import Coast, Shores
-from marchland.atlas.index import CACHED_PARTS, Arcs, in_order, index_of
+from marchland.atlas.index import CACHED_PARTS, Arcs, index_of
 from marchland.atlas.model import Ground, Layout, Map, Point
 from marchland.atlas.shapes import Place, enclosed, on_grid, outline_arcs
 from marchland.board import Terrain, province_of
 from marchland.render.arranging import CENTRE_REACH, UNIT_REACH, Arranger, clears, place_of, reach
+from marchland.render.ground import bounds_around, frame_width
 from marchland.render.ink import padded
 from marchland.render.lettering import Face, Label
 from marchland.render.room import Numbers, Patch, Room, distances
@@ -150,8 +151,18 @@ class Placer:
             province.supply_centre,
             self._shores.coasts(id),
             self._lines.get(id, ()),
-            tuple(patch for other in borders_of(self._map, id) for patch in self.fixtures(other)),
+            (
+                *(patch for other in borders_of(self._map, id) for patch in self.fixtures(other)),
+                *self._frame_by(id),
+            ),
         )
+
+    def _frame_by(self, id: str) -> list[Patch]:
+        """The edges of the page that a province lies on."""
+        (width, height), (x0, y0, x1, y1) = self._map.size, bounds_around(outline_arcs(self._map, id))
+        inset = frame_width(self._map, self._unit)
+        sides = [Patch((x, height / 2), (inset, height)) for x in (0, width) if x in (x0, x1)]
+        return [*sides, *(Patch((width / 2, y), (width, inset)) for y in (0, height) if y in (y0, y1))]
 
     def _site(self, id: str) -> _Site:
         return _Site(id, outline_arcs(self._map, id), self._by_ground.get(Ground(id)))
@@ -172,7 +183,7 @@ def _spots(brief: _Brief, settled: Layout | None = None) -> Spots:
     # A province holds one unit at a time, so its fleets are in the way of its name but not of its army.
     fleets = _patches([fleet for _, fleet, _ in berths], None, unit)
     rooms = [Room(shape, unit, (*taken, *fleets), lines) for shape in site.shapes()]
-    shore = np.concatenate([arc.points for arc in in_order(coasts[0].arcs)]) if len(coasts) == 1 else None
+    shore = shapely.get_coordinates(coasts[0].lines.segmentize(unit / 2)) if len(coasts) == 1 else None
     found = Arranger(rooms, wording, layout, has_centre, taken, fleets, shore).arrange()
     return Spots(
         found.unit,

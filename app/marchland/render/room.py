@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QTransform
@@ -37,8 +36,8 @@ class Patch:
 
     def clears(self, places: Line, reach: tuple[float, float]) -> NDArray[np.bool_]:
         """At which of the places a box of that reach would stay off this one."""
-        apart = np.abs(places - self.at) >= np.add(self.reach, reach)
-        return apart[..., 0] | apart[..., 1]
+        beside = np.abs(places[:, 0] - self.at[0]) >= self.reach[0] + reach[0]
+        return beside | (np.abs(places[:, 1] - self.at[1]) >= self.reach[1] + reach[1])
 
 
 class Room:
@@ -51,13 +50,12 @@ class Room:
         taken: tuple[Patch, ...] = (),
         lines: tuple[tuple[Point, ...], ...] = (),
     ) -> None:
-        parts = shapely.get_parts(shape)
-        part = parts[np.argmax(shapely.area(parts))]
+        part = shape if len(shape.geoms) == 1 else max(shape.geoms, key=lambda part: part.area)
         x0, y0, x1, y1 = part.bounds
         self.area: float = part.area
         self.cell = max(
             min(unit / 8, math.sqrt(self.area) / 8),
-            math.sqrt(self.area) / 30,
+            math.sqrt(self.area) / 26,
             math.hypot(x1 - x0, y1 - y0) / _MOST_CELLS,
         )
         self.path = area_path(part)
@@ -129,8 +127,10 @@ def axes(angle: float) -> Line:
 
 
 def distances(places: Line, to: Place | Line) -> Numbers:
-    steps = places - to
-    return np.hypot(steps[..., 0], steps[..., 1])
+    to = np.asarray(to)
+    across, down = places[..., 0] - to[..., 0], places[..., 1] - to[..., 1]
+    lengths: Numbers = np.sqrt(across * across + down * down)
+    return lengths
 
 
 def _depths(inside: NDArray[np.bool_]) -> Numbers:

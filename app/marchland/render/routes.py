@@ -111,7 +111,7 @@ class Routes:
         return self._bowed(start, end, [bend if side < 0 else -bend for bend in (0.12, 0.24, -0.12)])
 
     def _bowed(self, start: Place, end: Place, bends: Sequence[float], least: float = 0) -> Route:
-        """Bent to the right by a share of its length: the first of `bends` that keeps clear of other pieces."""
+        """Bent right by a share of its length: the first of `bends` that keeps clear of other pieces."""
         step = np.subtract(end, start)
         length = max(float(np.hypot(*step)), 1)
         asides = np.sign(bends) * np.clip(np.abs(bends) * length, least, np.abs(bends) * 14 * self._unit)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations, pairwise
 
 from marchland.board import Terrain
@@ -29,7 +29,10 @@ class Wording:
         if area > _GRAND_AREA * self.unit**2:
             sizes.insert(0, (-1.2, _GRAND, 0.07))
         forms = [
-            (cost + 0.5 * (len(lines) - 1) ** 2, self._label(lines, size, tracking))
+            (
+                cost + 0.5 * (len(lines) - 1) ** 2 + any(line.endswith(".") for line in lines[:-1]),
+                self._label(lines, size, tracking),
+            )
             for lines in _wrappings(self.name)
             for cost, size, tracking in sizes
         ]
@@ -42,10 +45,10 @@ class Wording:
         return [(step, self._label((text,), size, 0)) for step, size in enumerate(sizes)]
 
     def _label(self, lines: tuple[str, ...], size: float, tracking: float) -> Label:
-        label = Label(lines, size * self.unit, tracking=tracking)
-        if self.terrain is Terrain.IMPASSABLE:
-            return replace(label, size=label.size * 0.88, face=Face.ITALIC)
-        return replace(label, face=Face.ITALIC) if self.terrain is Terrain.SEA else label
+        size *= self.unit * (0.88 if self.terrain is Terrain.IMPASSABLE else 1)
+        return Label(
+            lines, size, Face.ROMAN if self.terrain is Terrain.LAND else Face.ITALIC, tracking=tracking
+        )
 
 
 def _wrappings(name: str) -> Iterator[tuple[str, ...]]:

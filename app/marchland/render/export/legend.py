@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
 
-from marchland.atlas.model import LAKE, SCENERY, Arc, Arrow, Barrier
+from marchland.atlas.model import Arc, Arrow, Barrier, Canal, Ground
 from marchland.board import Terrain
 from marchland.game.view import MarkKind, Status
 from marchland.render import exceptions, ground
@@ -117,9 +117,9 @@ def _symbols(plate: Plate, style: Style) -> Iterator[_Entry]:
     if any(province.terrain is Terrain.IMPASSABLE for province in map.provinces.values()):
         yield _Entry(_swatch(palette.impassable, palette.border, ((45, 0.2),), style), "Impassable")
     line = ((0, 0), (length, 0))
-    border = (Arc.between(line, LAKE, SCENERY),)
+    border = (Arc.between(line, Ground("A"), Ground("B")),)
     if map.canals:
-        yield _Entry(exceptions.canal_figure(line, style), "Canal")
+        yield _Entry(exceptions.canal_figure(Canal("", line), None, style), "Canal")
     if map.straits:
         yield _Entry(exceptions.strait_figure(border, style), "Strait")
     for armies, fleets in sorted({(bar.armies, bar.fleets) for bar in map.barriers}, reverse=True):
