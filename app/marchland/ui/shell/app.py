@@ -27,5 +27,5 @@ def run(opened: Opened | None = None, mode: str | None = None) -> int:
     window = MainWindow()
     sys.excepthook = Reporter(window, window.files.autosave.write_now, window.refuse)
     window.show()
-    window.files.begin(opened, mode)
+    QTimer.singleShot(0, window, lambda: window.files.begin(opened, mode))
     return application.exec()

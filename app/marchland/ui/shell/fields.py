@@ -8,11 +8,15 @@ FieldEditor = QSpinBox | QComboBox | QLineEdit
 _ANY_NUMBER = (-(10**9), 10**9)
 
 
+def bounds_of(field: Field) -> tuple[int, int]:
+    return field.bounds or _ANY_NUMBER
+
+
 def field_editor(field: Field) -> FieldEditor:
     editor: FieldEditor
     if isinstance(field.value, int):
         editor = QSpinBox()
-        editor.setRange(*(field.bounds or _ANY_NUMBER))
+        editor.setRange(*bounds_of(field))
         editor.setValue(field.value)
     elif field.options:
         editor = QComboBox()

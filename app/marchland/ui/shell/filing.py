@@ -172,8 +172,8 @@ class Filing(QObject):
         self._window.commit_typing()
         document, mode = self._window.document, self._window.mode
         session = document.session if isinstance(document, GameDocument) else None
-        viewer = mode.viewer() if mode else None
-        show_export_dialog(self._window, document.map, session, viewer, saving.file_stem(document))
+        viewer, phase = (mode.viewer(), mode.phase_shown()) if mode else (None, None)
+        show_export_dialog(self._window, document.map, session, viewer, saving.file_stem(document), phase)
 
     def notice_outside_changes(self) -> None:
         for document in self._window.workspace.documents if self._window.workspace else ():

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QTabWidget, QWidget
 
 from marchland.ui.canvas import MapView
 from marchland.ui.shell.actions import Entries
@@ -27,6 +27,7 @@ class Mode(QMainWindow):
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setDockOptions(self.DockOption.AllowTabbedDocks | self.DockOption.AllowNestedDocks)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.view = MapView()
         self.setCentralWidget(self.view)
         document.refused.connect(self.view.refuse)
@@ -82,6 +83,10 @@ class Mode(QMainWindow):
 
     def viewer(self) -> str | None:
         """Whose secrets File > Export may show: a seat, `PUBLIC` or `MASTER`. None for the default."""
+        return None
+
+    def phase_shown(self) -> str | None:
+        """The past phase that is on show, which File > Export offers first."""
         return None
 
     def enter(self) -> None:

@@ -81,9 +81,8 @@ def _opening_changes(old: Map, new: Map) -> list[str]:
 def _start(map: Map, previous: GameDocument | None) -> Session | Advice:
     if not map.setup.powers:
         steps = (
-            "1.  Add two or more powers in the Powers panel.",
-            "2.  Select a power's home provinces, and set their Home in the Province panel.",
-            "3.  Give those provinces their opening units there too.",
+            "The quick way: in Edit, press H, type the powers' names, and click their homes.",
+            "Or add them in the Powers panel, then set each province's Home and Unit in the Province panel.",
         )
         return Advice("This map has no powers yet", steps, "Powers")
     errors = [f"•  {problem.message}" for problem in check(map) if problem.severity is Severity.ERROR]

@@ -18,6 +18,7 @@ from marchland.ui.shell.thumbnails import SUMMARY, TITLE, fetch_thumbnail
 from marchland.ui.shell.widgets import button, label
 
 _SIDE_WIDTH = 300
+_PAST_THE_FRAME = 1.05
 
 
 class _Thumbnail(QWidget):
@@ -45,7 +46,7 @@ class _Thumbnail(QWidget):
             if self.image.isNull():
                 return
             ratio, covering = self.devicePixelRatioF(), Qt.AspectRatioMode.KeepAspectRatioByExpanding
-            size = self.image.size().scaled(self.size() * ratio, covering)
+            size = self.image.size().scaled(self.size() * ratio * _PAST_THE_FRAME, covering)
             if self._scaled.size() != size:
                 self._scaled = self.image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
             painter.scale(1 / ratio, 1 / ratio)
@@ -73,6 +74,7 @@ class _Card(QFrame):
         foot = QGridLayout()
         foot.setContentsMargins(14, 10, 14, 12)
         foot.setVerticalSpacing(2)
+        foot.setHorizontalSpacing(8)
         foot.setColumnStretch(0, 1)
         foot.addWidget(self._title, 0, 0)
         foot.addWidget(self._summary, 1, 0)

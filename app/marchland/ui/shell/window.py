@@ -101,9 +101,7 @@ class MainWindow(QMainWindow):
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def step(self, back: bool) -> None:
-        """Undo or redo. A gesture under way belongs to the map that is about to go."""
         if mode := self.mode:
-            mode.view.cancel()
             (mode.undo if back else mode.redo)()
 
     def reset_layout(self) -> None:

@@ -1,0 +1,94 @@
+"""The pictures that lie under a map."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QIcon
+
+from marchland.atlas.edits.setup import checked
+from marchland.atlas.model import Artwork, Map
+from marchland.ui.editor.panels.controls import Control, Flag, Number, Percentage
+from marchland.ui.editor.panels.panel import ListPanel, add_rows
+from marchland.ui.shell.actions import icon
+from marchland.ui.shell.documents import MapDocument
+from marchland.ui.shell.pictures import choose_picture, fitted, read_picture
+from marchland.ui.shell.widgets import tool_button
+
+_NONE_YET = "Add a picture to trace, or artwork to show under the map."
+_FAR = 99_999
+
+
+class ArtworkLayers(ListPanel):
+    def __init__(self, document: MapDocument) -> None:
+        super().__init__(document, "Pictures", "picture", _NONE_YET, rows=4)
+        rows: tuple[tuple[str, Control, str, str], ...] = (
+            ("opacity", Percentage(), "Opacity", "How strongly the picture shows"),
+            ("visible", Flag(), "Visible", "A hidden picture is still kept in the file"),
+            ("reference", Flag(), "Only for tracing", "Show it in the editor, but not in games or exports"),
+        )
+        self._controls = {
+            key: self.bind(control, title, partial(self._set, key), hint)
+            for key, control, title, hint in rows
+        }
+        self._box = [
+            self.bind(Number(least, _FAR), title, partial(self._set_box, n), "In the page's own units")
+            for n, (title, least) in enumerate((("Left", -_FAR), ("Top", -_FAR), ("Width", 1)))
+        ]
+        add_rows(self.form, *self._controls.values(), *self._box)
+        self._forward = tool_button(
+            "Bring in front of the next picture", "arrange-bring-forward", self._bring_forward
+        )
+        self.heading.addWidget(self._forward)
+
+    @property
+    def _layer(self) -> Artwork:
+        return self.map.artwork[self.row]
+
+    def subject(self) -> object:
+        return self.map.artwork
+
+    def entries(self) -> Sequence[tuple[QIcon, str]]:
+        self._forward.setVisible(len(self.map.artwork) > 1)
+        return [
+            (icon("eye-outline" if each.visible else "eye-off-outline"), each.name)
+            for each in self.map.artwork
+        ]
+
+    def show_item(self) -> None:
+        for key, control in self._controls.items():
+            control.put(getattr(self._layer, key))
+        for control, steps in zip(self._box, self._layer.box, strict=False):
+            control.put(round(steps / self.map.grid))
+        self._forward.setEnabled(self.row < len(self.map.artwork) - 1)
+
+    def add(self) -> None:
+        if path := choose_picture(self):
+            self.edit(
+                "Add picture",
+                lambda map: replace(map, artwork=(*map.artwork, fitted(read_picture(path), map.size))),
+            )
+            self.pick_last()
+
+    def remove(self) -> None:
+        self.edit("Remove picture", lambda map: self._spliced(map, 1))
+
+    def _bring_forward(self) -> None:
+        self.edit(
+            "Reorder pictures", lambda map: self._spliced(map, 2, map.artwork[self.row + 1], self._layer)
+        )
+        self.list.setCurrentRow(self.row + 1)
+
+    def _spliced(self, map: Map, count: int, *layers: Artwork) -> Map:
+        """With `layers` in place of so many from the picked one on."""
+        return replace(map, artwork=(*map.artwork[: self.row], *layers, *map.artwork[self.row + count :]))
+
+    def _set(self, key: str, map: Map, value: Any) -> Map:
+        return self._spliced(map, 1, replace(self._layer, **{key: value}))
+
+    def _set_box(self, n: int, map: Map, value: int) -> Map:
+        box = list(self._layer.box)
+        box[n] = value * map.grid
+        box[3] = max(1, round(box[3] * box[2] / self._layer.box[2]))
+        return checked(self._set("box", map, tuple(box)))

@@ -1,0 +1,196 @@
+"""Controls that all work alike: `put` shows a value, and `committed` fires only for the user's own change."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QIcon, QKeyEvent, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QColorDialog,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QSlider,
+    QSpinBox,
+    QToolButton,
+    QWidget,
+)
+
+from marchland.atlas.palette import POWER_COLOURS
+
+MIXED = object()
+"""Stands for the value of several things that differ."""
+_MIXED_TEXT = "Mixed"
+
+
+class Option(NamedTuple):
+    value: object
+    text: str
+    colour: str = ""
+
+
+@lru_cache(maxsize=256)
+def swatch(colour: str) -> QIcon:
+    pixmap = QPixmap(48, 48)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor("#808080"), 3))
+        painter.setBrush(QColor(colour))
+        painter.drawRoundedRect(4, 4, 40, 40, 9, 9)
+    icon = QIcon(pixmap)
+    icon.addPixmap(pixmap, QIcon.Mode.Selected)
+    return icon
+
+
+class _WheelGuard(QObject):
+    """Scrolling a panel must not change whatever passes under the pointer."""
+
+    def __init__(self, control: QWidget) -> None:
+        super().__init__(control)
+        control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        control.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
+            event.ignore()
+            return True
+        return False
+
+
+class Text(QLineEdit):
+    committed = Signal(object)
+
+    def __init__(self, placeholder: str = "") -> None:
+        super().__init__()
+        self._placeholder, self._value = placeholder, ""
+        self.editingFinished.connect(self._finish)
+
+    def put(self, value: object) -> None:
+        self._value = "" if value is MIXED else str(value)
+        self.setText(self._value)
+        self.setCursorPosition(0)
+        self.setPlaceholderText(_MIXED_TEXT if value is MIXED else self._placeholder)
+
+    def begin(self) -> None:
+        """Take the focus, ready to be typed over."""
+        self.setFocus()
+        self.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._value)
+        super().keyPressEvent(event)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.committed.emit(self.text().strip())
+
+
+class Prose(QPlainTextEdit):
+    committed = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(tabChangesFocus=True)
+        self.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 14)
+
+    def put(self, value: object) -> None:
+        if value != self.toPlainText():
+            self.setPlainText(str(value))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if self.document().isModified():
+            self.document().setModified(False)
+            self.committed.emit(self.toPlainText())
+
+
+class Pick(QComboBox):
+    committed = Signal(object)
+
+    def __init__(self, options: Sequence[Option] = ()) -> None:
+        super().__init__(placeholderText=_MIXED_TEXT, minimumContentsLength=6, maxVisibleItems=16)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._options: Sequence[Option] = ()
+        self.offer(options)
+        self.activated.connect(lambda index: self.committed.emit(self._options[index].value))
+        _WheelGuard(self)
+
+    def offer(self, options: Sequence[Option]) -> None:
+        if options != self._options:
+            self._options = options
+            self.clear()
+            for option in options:
+                self.addItem(swatch(option.colour) if option.colour else QIcon(), option.text)
+
+    def put(self, value: object) -> None:
+        self.setCurrentIndex(next((n for n, option in enumerate(self._options) if option.value == value), -1))
+
+
+class Flag(QCheckBox):
+    committed = Signal(object)
+
+    def put(self, value: object) -> None:
+        states = Qt.CheckState
+        self.setCheckState(
+            states.PartiallyChecked if value is MIXED else states.Checked if value else states.Unchecked
+        )
+
+    def nextCheckState(self) -> None:
+        self.committed.emit(self.checkState() is not Qt.CheckState.Checked)
+
+
+class Number(QSpinBox):
+    committed = Signal(object)
+
+    def __init__(self, least: int, most: int) -> None:
+        super().__init__(minimum=least, maximum=most)
+        self.setKeyboardTracking(False)
+        self.valueChanged.connect(lambda value: self.committed.emit(value))
+        _WheelGuard(self)
+
+    def put(self, value: object) -> None:
+        with QSignalBlocker(self):
+            self.setValue(value if isinstance(value, int) else self.minimum())
+
+
+class Percentage(QSlider):
+    committed = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(0, 100)
+        self.valueChanged.connect(lambda value: self.committed.emit(value / 100))
+        _WheelGuard(self)
+
+    def put(self, value: object) -> None:
+        with QSignalBlocker(self):
+            self.setValue(round(value * 100) if isinstance(value, float | int) else 0)
+
+
+class Colour(QToolButton):
+    committed = Signal(object)
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(autoRaise=True)
+        self._colour = "#000000"
+        self.setText(text)
+        self.setIconSize(QSize(18, 18))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.clicked.connect(self._choose)
+
+    def put(self, value: object) -> None:
+        self._colour = str(value)
+        self.setIcon(swatch(self._colour))
+
+    def _choose(self) -> None:
+        for n, colour in enumerate(POWER_COLOURS.values()):
+            QColorDialog.setCustomColor(n, QColor(colour))
+        if (chosen := QColorDialog.getColor(QColor(self._colour), self)).isValid():
+            self.committed.emit(chosen.name())
+
+
+Control = Text | Prose | Pick | Flag | Number | Percentage | Colour

@@ -1,0 +1,101 @@
+"""Putting the panels around the map."""
+
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDockWidget, QFrame, QScrollArea, QVBoxLayout, QWidget
+
+from marchland.ui.editor.panels.artwork import ArtworkLayers
+from marchland.ui.editor.panels.inspector import Inspector
+from marchland.ui.editor.panels.look import Looks
+from marchland.ui.editor.panels.panel import Panel
+from marchland.ui.editor.panels.powers import Powers
+from marchland.ui.editor.panels.problems import Problems
+from marchland.ui.editor.panels.province_table import ProvinceTable
+from marchland.ui.editor.panels.unit_kinds import UnitKinds
+from marchland.ui.editor.panels.variant import Variant
+from marchland.ui.shell.actions import action
+from marchland.ui.shell.documents import MapDocument
+from marchland.ui.shell.mode import Mode
+
+_RIGHT, _BOTTOM = Qt.DockWidgetArea.RightDockWidgetArea, Qt.DockWidgetArea.BottomDockWidgetArea
+_WIDTH_IN_LINES = 23
+_ENTRIES = (
+    ("Province", "map-marker-outline", "The facts of the selected provinces"),
+    ("Powers", "flag-outline", "The powers, with their names and colours"),
+    ("Variant", "book-open-outline", "Title, rules, victory, builds and unit kinds"),
+    ("Look", "palette-outline", "Theme, colours and pictures"),
+    ("Problems", "alert-circle-outline", "What would spoil a game or mislead a player"),
+    ("Province table", "table", "Every province, to sort and to change many at once"),
+)
+
+
+class _Scroller(QScrollArea):
+    def __init__(self, *panels: Panel) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        column = QVBoxLayout(content := QWidget())
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        for panel in panels:
+            column.addWidget(panel)
+        column.addStretch()
+        self.setWidget(content)
+        self.setMinimumWidth(_WIDTH_IN_LINES * self.fontMetrics().height())
+
+
+def add_panels(mode: Mode, document: MapDocument) -> list[QAction]:
+    """Give Edit mode its docks. Returns an action that brings up each, for a menu."""
+    problems = Problems(document, mode.view)
+    tabs = [
+        mode.add_dock("Province", _Scroller(Inspector(document))),
+        mode.add_dock("Powers", _Scroller(Powers(document))),
+        mode.add_dock("Variant", _Scroller(Variant(document), UnitKinds(document))),
+        mode.add_dock("Look", _Scroller(Looks(document), ArtworkLayers(document))),
+    ]
+    listing = mode.add_dock("Problems", problems)
+    table = mode.add_dock("Province table", ProvinceTable(document, mode.view), _BOTTOM)
+    _arrange(mode, tabs, listing, table)
+    problems.tallied.connect(
+        lambda tally: listing.setWindowTitle(f"Problems: {tally}" if tally else "Problems")
+    )
+    for panel in mode.findChildren(Panel):
+        panel.finished.connect(mode.view.setFocus)
+
+    return [
+        action(
+            mode,
+            title,
+            partial(_bring_up, dock, dock is table),
+            icon_name=icon_name,
+            keys=f"Alt+{n}",
+            hint=hint,
+        )
+        for n, ((title, icon_name, hint), dock) in enumerate(
+            zip(_ENTRIES, [*tabs, listing, table], strict=True), 1
+        )
+    ]
+
+
+def _arrange(mode: Mode, tabs: list[QDockWidget], problems: QDockWidget, table: QDockWidget) -> None:
+    mode.setCorner(Qt.Corner.BottomRightCorner, _RIGHT)
+    for first, second in pairwise(tabs):
+        mode.tabifyDockWidget(first, second)
+    tabs[0].raise_()
+    mode.resizeDocks([tabs[0], problems], [460, 170], Qt.Orientation.Vertical)
+    table.hide()
+
+
+def _bring_up(dock: QDockWidget, toggles: bool) -> None:
+    """The table takes so much room that its key also puts it away."""
+    dock.setVisible(not (toggles and dock.isVisible()))
+    dock.raise_()
+    controls = (each for each in dock.findChildren(QWidget) if each.isVisible() and each.isEnabled())
+    if first := next(
+        (each for each in controls if each.accessibleName() and each.focusPolicy() & Qt.FocusPolicy.TabFocus),
+        None,
+    ):
+        first.setFocus()

@@ -1,0 +1,126 @@
+"""The powers of a variant."""
+
+import contextlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from typing import Any
+
+from PySide6.QtGui import QIcon
+
+from marchland.atlas import edits
+from marchland.atlas.model import Map
+from marchland.board import Power
+from marchland.errors import MarchlandError
+from marchland.game import find_rules
+from marchland.game.view import Field
+from marchland.ui.editor.panels.controls import Colour, Number, Option, Pick, Text, swatch
+from marchland.ui.editor.panels.panel import ListPanel, add_rows
+from marchland.ui.shell.documents import MapDocument
+from marchland.ui.shell.fields import bounds_of
+from marchland.ui.shell.widgets import button, counted
+
+_NONE_YET = "A game needs powers. Add one, name it, and give it the selected provinces as homes."
+
+
+class Powers(ListPanel):
+    def __init__(self, document: MapDocument) -> None:
+        super().__init__(document, "Powers", "power", _NONE_YET, rows=8)
+        self._name = self.bind(Text(), "Name", self._rename, "Homes and units follow a new name")
+        self._adjective = self.bind(
+            Text("Such as French"),
+            "Adjective",
+            partial(self._set, "adjective"),
+            "For reports, and for reading orders",
+        )
+        self._colour = self.bind(
+            Colour("Change…"), "Colour", partial(self._set, "colour"), "Of its units and land"
+        )
+        self._homes = button("Make the Selection Its Homes", self._give_homes, icon_name="home-plus-outline")
+        self._homes.setStatusTip("Make the selected provinces home centres of this power")
+        add_rows(self.form, self._name, self._adjective, self._colour)
+        self.form.addRow(self._homes)
+        self._settings: dict[Field, Text | Pick | Number] = {}
+
+    @property
+    def _power(self) -> Power:
+        return self.map.setup.powers[self.row]
+
+    def subject(self) -> object:
+        return self.map.setup, self.map.provinces, bool(self.document.selection)
+
+    def entries(self) -> Sequence[tuple[QIcon, str]]:
+        homes = Counter(province.home for province in self.map.provinces.values())
+        units = Counter(unit.power for unit in self.map.setup.units)
+        return [
+            (
+                swatch(each.colour),
+                f"{each.name}  ({counted(homes[each.id], 'home')}, {counted(units[each.id], 'unit')})",
+            )
+            for each in self.map.setup.powers
+        ]
+
+    def show_item(self) -> None:
+        power = self._power
+        self._name.put(power.name)
+        self._adjective.put(power.adjective)
+        self._colour.put(power.colour)
+        self._homes.setEnabled(bool(self.document.selection))
+        self._offer_settings(_declared(self.map))
+        for field, control in self._settings.items():
+            value = power.settings.get(field.key, str(field.value))
+            control.put(_whole(value) if isinstance(control, Number) else value)
+
+    def add(self) -> None:
+        taken = {power.name for power in self.map.setup.powers}
+        name = next(name for n in count(len(taken) + 1) if (name := f"Power {n}") not in taken)
+        self.edit("Add power", lambda map: edits.add_power(map, name))
+        self.pick_last()
+        self._name.begin()
+
+    def remove(self) -> None:
+        id = self._power.id
+        self.edit("Remove power", lambda map: edits.replace_power(map, id, None))
+
+    def _offer_settings(self, fields: tuple[Field, ...]) -> None:
+        if fields == tuple(self._settings):
+            return
+        while self._settings:
+            self.form.removeRow(self._settings.popitem()[1])
+        for field in fields:
+            self._settings[field] = control = _control_for(field)
+            add_rows(self.form, self.bind(control, field.label, partial(self._set_setting, field.key)))
+
+    def _rename(self, map: Map, name: str) -> Map:
+        return edits.rename_power(map, self._power.id, name)
+
+    def _set(self, fact: str, map: Map, value: Any) -> Map:
+        return edits.replace_power(map, self._power.id, replace(self._power, **{fact: value}))
+
+    def _set_setting(self, key: str, map: Map, value: object) -> Map:
+        return self._set("settings", map, {**self._power.settings, key: str(value)})
+
+    def _give_homes(self) -> None:
+        self.edit(
+            "Give homes", lambda map: edits.set_facts(map, self.document.selection, home=self._power.id)
+        )
+
+
+def _declared(map: Map) -> tuple[Field, ...]:
+    """What the map's rules want to know of a power. If they are not installed, what the map says is kept."""
+    with contextlib.suppress(MarchlandError):
+        return find_rules(map.setup.rules).power_settings
+    return ()
+
+
+def _control_for(field: Field) -> Text | Pick | Number:
+    if isinstance(field.value, int):
+        return Number(*bounds_of(field))
+    return Pick([Option(option, option) for option in field.options]) if field.options else Text()
+
+
+def _whole(text: str) -> int | None:
+    return int(text) if re.fullmatch(r"-?[0-9]{1,9}", text) else None

@@ -1,0 +1,277 @@
+"""Every province in one sortable table."""
+
+import re
+from itertools import groupby
+
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    QTimer,
+)
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from marchland.ui.canvas import MapView
+from marchland.ui.editor.panels.controls import Option, Pick, Text, swatch
+from marchland.ui.editor.panels.facts import FACTS, NAME, SPELLINGS, Fact, Sheet
+from marchland.ui.editor.panels.panel import Panel
+from marchland.ui.shell.documents import MapDocument
+from marchland.ui.shell.widgets import label
+
+_Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_Role, _Select = Qt.ItemDataRole, QItemSelectionModel.SelectionFlag
+# Plain numbers, since Qt asks for seven roles of every cell at each repaint.
+_TEXT, _PICTURE, _TICK = int(_Role.DisplayRole), int(_Role.DecorationRole), int(_Role.CheckStateRole)
+_COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+_ITEM = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_FLAGS = [_ITEM | (Qt.ItemFlag.ItemIsUserCheckable if f.flag else Qt.ItemFlag.ItemIsEditable) for f in FACTS]
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, panel: Panel) -> None:
+        super().__init__(panel)
+        self._panel = panel
+        self.ids: list[str] = []
+        self.sheet = Sheet(panel.map)
+        self._known: frozenset[str] = frozenset()
+        self._options: dict[str, dict[object, Option]] = {}
+        self._order, self._wanted = (NAME, False), ""
+
+    def follow(self) -> None:
+        """Rows keep their places through an edit, so that none jumps from under the pointer."""
+        map, old = self._panel.map, self.sheet.map
+        if self._known and (map.provinces, map.setup) == (old.provinces, old.setup):
+            return
+        self.sheet, known, self._known = Sheet(map), self._known, frozenset(map.provinces)
+        self._options = {f.title: {o.value: o for o in f.options(map)} for f in FACTS if f.options}
+        gone, new = known - self._known, self._known - known
+        if not len(gone) == len(new) <= 1:
+            self._arrange()
+        elif self.ids:
+            self.ids = [min(new) if id in gone else id for id in self.ids]
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self.ids) - 1, len(FACTS) - 1))
+
+    def search(self, text: str) -> None:
+        self._wanted = text.strip().casefold()
+        self._arrange()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._order = FACTS[column], order is Qt.SortOrder.DescendingOrder
+        self._arrange()
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return len(self.ids)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return len(FACTS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> object:
+        return FACTS[section].title if role == _TEXT and orientation is Qt.Orientation.Horizontal else None
+
+    def flags(self, index: _Index) -> Qt.ItemFlag:
+        return _FLAGS[index.column()]
+
+    def data(self, index: _Index, role: int = _TEXT) -> object:
+        if role not in (_TEXT, _PICTURE, _TICK):
+            return None
+        fact, id = FACTS[index.column()], self.ids[index.row()]
+        if role == _TEXT:
+            return self._text(fact, id)
+        if role == _TICK and fact.flag:
+            return Qt.CheckState.Checked if fact.read(self.sheet, id) else Qt.CheckState.Unchecked
+        if role == _PICTURE and fact.options:
+            colour = self._options[fact.title][fact.read(self.sheet, id)].colour
+            return swatch(colour) if colour else None
+        return None
+
+    def setData(self, index: _Index, value: object, role: int = _Role.EditRole) -> bool:
+        """A change to a selected row is made to every selected row."""
+        fact, id, selection = FACTS[index.column()], self.ids[index.row()], self._panel.document.selection
+        ids = (
+            [each for each in self.ids if each in selection] if id in selection and not fact.new_id else [id]
+        )
+        ticked = value in (Qt.CheckState.Checked, Qt.CheckState.Checked.value)
+        return fact.change(self._panel, ids, ticked if fact.flag else value)
+
+    def _text(self, fact: Fact, id: str) -> str:
+        value = fact.read(self.sheet, id)
+        if fact.flag or value is None:
+            return ""
+        return self._options[fact.title][value].text if fact.options else str(value)
+
+    def _arrange(self) -> None:
+        fact, backwards = self._order
+        ids = [id for id in self._known if not self._wanted or self._matches(id)]
+        ids.sort(key=lambda id: (_natural(self._text(NAME, id)), id))
+        if fact.flag:
+            ids.sort(key=lambda id: not fact.read(self.sheet, id), reverse=backwards)
+        else:
+            ids.sort(key=lambda id: _natural(self._text(fact, id)), reverse=backwards)
+        self.beginResetModel()
+        self.ids = ids
+        self.endResetModel()
+
+    def _matches(self, id: str) -> bool:
+        return any(self._wanted in self._text(fact, id).casefold() for fact in FACTS)
+
+
+def _natural(text: str) -> tuple[bool, str]:
+    """Sea 9 comes before Sea 10, and blanks come last."""
+    return not text, re.sub(r"\d+", lambda number: number[0].zfill(9), text.casefold())
+
+
+class _Editors(QStyledItemDelegate):
+    """The inspector's controls, in a cell."""
+
+    def __init__(self, model: _Model) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: _Index) -> QWidget:
+        fact, sheet = FACTS[index.column()], self._model.sheet
+        control = fact.control()
+        control.setParent(parent)
+        if fact.options and isinstance(control, Pick):
+            control.offer(fact.options(sheet.map))
+            control.committed.connect(lambda value: self._pick(control, index, value))
+            QTimer.singleShot(0, control, control.showPopup)
+        control.put(fact.read(sheet, self._model.ids[index.row()]))
+        return control
+
+    def setEditorData(self, editor: QWidget, index: _Index) -> None:
+        """Done once, in `createEditor`."""
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: _Index) -> None:
+        if isinstance(editor, Text) and editor.text() != index.data():
+            model.setData(index, editor.text().strip())
+
+    def _pick(self, control: Pick, index: _Index, value: object) -> None:
+        self.closeEditor.emit(control, QStyledItemDelegate.EndEditHint.NoHint)
+        self._model.setData(index, value)
+
+
+class _Table(QTableView):
+    def event(self, event: QEvent) -> bool:
+        """Plain keys are for typing into a cell here, not for choosing a tool."""
+        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride:
+            typed = event.text() or event.key() in (Qt.Key.Key_F2, Qt.Key.Key_Home)
+            if (typed and not event.modifiers() & _COMMAND) or event.matches(
+                QKeySequence.StandardKey.SelectAll
+            ):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def selectionCommand(
+        self, index: _Index, event: QEvent | None = None
+    ) -> QItemSelectionModel.SelectionFlag:
+        """A click within a selection keeps it, so that a double click can edit all of its rows."""
+        plain = (
+            isinstance(event, QMouseEvent)
+            and not event.modifiers()
+            and event.type() is not QEvent.Type.MouseMove
+        )
+        if (
+            plain
+            and index.isValid()
+            and not FACTS[index.column()].new_id
+            and self.selectionModel().isSelected(index)
+        ):
+            return _Select.NoUpdate
+        return super().selectionCommand(index, event)
+
+
+class ProvinceTable(Panel):
+    def __init__(self, document: MapDocument, view: MapView) -> None:
+        super().__init__(document)
+        self._view, self._syncing = view, False
+        self._model = _Model(self)
+        search = QLineEdit(placeholderText="Find a name, a power, a terrain…", clearButtonEnabled=True)
+        search.setAccessibleName("Find provinces")
+        search.setFixedWidth(260)
+        search.textChanged.connect(self._model.search)
+        self.table = table = _Table()
+        table.setAccessibleName("Provinces")
+        table.setModel(self._model)
+        table.setItemDelegate(_Editors(self._model))
+        self._dress(table)
+        table.selectionModel().selectionChanged.connect(self._take_selection)
+        self._model.modelReset.connect(self._show_selection)
+        top = QHBoxLayout()
+        top.addWidget(search)
+        top.addWidget(label("Double-click to edit. Every selected row changes.", quiet=True), 1)
+        self.column.setContentsMargins(4, 4, 4, 0)
+        self.column.setSpacing(4)
+        self.column.addLayout(top)
+        self.column.addWidget(table)
+        self.setFocusProxy(table)
+
+    def _dress(self, table: QTableView) -> None:
+        metrics, header = self.fontMetrics(), table.horizontalHeader()
+        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        table.setAlternatingRowColors(True)
+        table.setShowGrid(False)
+        table.setWordWrap(False)
+        table.verticalHeader().hide()
+        table.verticalHeader().setDefaultSectionSize(metrics.height() + 8)
+        header.setHighlightSections(False)
+        header.setStretchLastSection(True)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        table.setSortingEnabled(True)
+        for column, fact in enumerate(FACTS):
+            least = metrics.averageCharWidth() * (22 if fact in (NAME, SPELLINGS) else 13)
+            table.setColumnWidth(column, max(least, metrics.horizontalAdvance(fact.title) + 22))
+
+    def subject(self) -> object:
+        return self.map.provinces, self.map.setup, self.document.selection
+
+    def fill(self) -> None:
+        self._model.follow()
+        if not self._syncing:
+            self._show_selection()
+
+    def _selected(self) -> set[str]:
+        ranges = self.table.selectionModel().selection()
+        return {
+            id
+            for n in range(ranges.count())
+            for id in self._model.ids[ranges.at(n).top() : ranges.at(n).bottom() + 1]
+        }
+
+    def _show_selection(self) -> None:
+        ids, selection, ranges = self._model.ids, self.document.selection, QItemSelection()
+        if selection == self._selected():
+            return
+        for selected, run in groupby(range(len(ids)), lambda row: ids[row] in selection):
+            if selected:
+                rows = list(run)
+                ranges.select(self._model.index(rows[0], 0), self._model.index(rows[-1], len(FACTS) - 1))
+        self._syncing = True
+        self.table.selectionModel().select(ranges, _Select.ClearAndSelect)
+        self._syncing = False
+        if ranges.count():
+            self.table.scrollTo(ranges.at(0).topLeft())
+
+    def _take_selection(self) -> None:
+        if not self._syncing:
+            self._syncing = True
+            self.document.select(selected := self._selected())
+            self._syncing = False
+            if len(selected) == 1:
+                self._view.reveal(self._view.drawing.unit_spot(min(selected)))

@@ -1,0 +1,60 @@
+"""The settings of the variant as a whole."""
+
+from functools import cache, partial
+from typing import Any
+
+from marchland.atlas import edits
+from marchland.atlas.model import Map
+from marchland.board import BuildSites
+from marchland.game import rule_sets
+from marchland.ui.editor.panels.controls import Control, Number, Option, Pick, Prose, Text
+from marchland.ui.editor.panels.panel import Panel, add_rows, new_form
+from marchland.ui.shell.documents import MapDocument
+
+_BUILDS = [
+    Option(BuildSites.HOME, "Own home centres"),
+    Option(BuildSites.ANY_HOME, "Any home centre owned"),
+    Option(BuildSites.OWNED, "Any centre owned (chaos)"),
+]
+
+
+class Variant(Panel):
+    def __init__(self, document: MapDocument) -> None:
+        super().__init__(document)
+        self._rules, self._victory = Pick(), Number(0, 99_999)
+        rows: tuple[tuple[str, Control, str, str], ...] = (
+            ("title", Text(), "Title", "Shown on exports"),
+            ("author", Text(), "Author", "Who made the variant"),
+            ("notes", Prose(), "Notes", "Special rules, history and credits"),
+            ("rules", self._rules, "Rules", "The rule set that new games on this map use"),
+            ("first_year", Number(1, 9999), "First year", "The year in which the game begins"),
+            ("victory", self._victory, "Centres to win", "Set it to 0 for more than half of them"),
+            ("builds", Pick(_BUILDS), "Builds in", "Where a power may build"),
+        )
+        self._controls = {
+            key: self.bind(control, title, partial(_set, key), hint) for key, control, title, hint in rows
+        }
+        self.column.addLayout(form := new_form())
+        add_rows(form, *self._controls.values())
+
+    def subject(self) -> object:
+        return self.map.setup, self.map.provinces
+
+    def fill(self) -> None:
+        setup, known = self.map.setup, _installed_rules()
+        missing = {} if setup.rules in known else {setup.rules: f"{setup.rules} (not installed)"}
+        self._rules.offer([Option(name, title) for name, title in (known | missing).items()])
+        centres = sum(province.supply_centre for province in self.map.provinces.values())
+        self._victory.setSpecialValueText(f"More than half ({centres // 2 + 1})")
+        for key, control in self._controls.items():
+            control.put(getattr(setup, key))
+
+
+@cache
+def _installed_rules() -> dict[str, str]:
+    return {name: rules.title for name, rules in rule_sets().items()}
+
+
+def _set(key: str, map: Map, value: Any) -> Map:
+    settings: Any = {key: None if key == "victory" and not value else value}
+    return edits.set_setup(map, **settings)
