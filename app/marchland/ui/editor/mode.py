@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 from marchland.ui.editor.commands import Commands
 from marchland.ui.editor.guide import Welcome, is_empty
 from marchland.ui.editor.overlays import Overlays
+from marchland.ui.editor.panels import add_panels
 from marchland.ui.editor.toolbox import Toolbox
 from marchland.ui.editor.tools.drawing import Draw
 from marchland.ui.editor.tools.select import Select
@@ -28,6 +29,7 @@ class EditMode(Mode):
         self.toolbox = Toolbox(self.bench, self.commands, self)
         self.welcome = Welcome(self.bench)
         self._view_entries = self._make_view_entries(Overlays(self.bench))
+        self._panel_entries = add_panels(self, document)
         self._menus = self._make_menus()
         self.toolbox.choose(Draw if is_empty(document.map) else Select)
         self.view.hint_changed.connect(self.history_changed)
@@ -71,6 +73,7 @@ class EditMode(Mode):
             menu(self, "&Borders", c.on_borders),
             menu(self, "&Arrow or Barrier", [*c.flags.values(), c.reverse]),
             None,
+            menu(self, "&Facts", self._panel_entries),
             c.resize,
             c.wraps,
         ]
