@@ -17,15 +17,17 @@ _PLACEHOLDERS = frozenset({"CurrentNote", "CurrentNote2", "CurrentPhase", "curre
 """Where the `diplomacy` package writes the state of a game."""
 
 
-def picture(drawing: Drawing, without: Collection[Element] = ()) -> Element:
+def picture(drawing: Drawing, hiding: Collection[Element] = ()) -> Element:
     """A copy of the page with no scripts, outside references, placeholders or programs' own data."""
     source = drawing.root.element
     root = copy.deepcopy(source)
     for original, element in list(zip(source.iter(), root.iter(), strict=True)):
-        if element is not root and (original in without or _is_unwanted(element)):
+        if element is not root and _is_unwanted(element):
             _remove(element)
-        else:
-            _disarm(element)
+            continue
+        _disarm(element)
+        if original in hiding:
+            element.set("style", f"{element.get('style', '').rstrip('; ')};display:none".lstrip(";"))
     (x, y), (width, height) = drawing.origin, drawing.size
     root.attrib.update({"viewBox": f"{x} {y} {width} {height}", "width": str(width), "height": str(height)})
     return root

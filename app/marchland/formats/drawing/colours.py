@@ -28,10 +28,10 @@ _PROBES = 12
 _FILLS_ALONE = "* {stroke: none !important; filter: none !important} text {display: none !important}"
 
 
-def fill_of(shape: Node) -> Colour:
-    """The colour that a shape states; white if it has no plain fill."""
+def paint_of(shape: Node, part: str = "fill") -> Colour:
+    """The colour of a shape's fill or stroke; white if it has no plain one."""
     try:
-        colour = svgelements.Color(shape.style.get("fill", "black"))
+        colour = svgelements.Color(shape.style.get(part, "black"))
     except (IndexError, ValueError):
         return WHITE
     return WHITE if colour.value is None else (colour.red, colour.green, colour.blue)
@@ -85,7 +85,7 @@ class Swatch:
         within = scaled(area, 1 / self._grid)
         for shape in self._drawing.shapes():
             opaque = not shape.hidden and length(shape.style.get("fill-opacity"), 1, 1) > 0.9
-            if opaque and shape.lines and (colour := fill_of(shape)) != WHITE:
+            if opaque and shape.lines and (colour := paint_of(shape)) != WHITE:
                 near = within.intersects(shapely.linestrings(np.vstack(shape.lines)).envelope)
                 if near and (painted := only_polygons(shape.area.intersection(within))).area:
                     yield colour, scaled(painted, self._grid)

@@ -1,6 +1,7 @@
 """Laying a drawing's regions out as arcs that cover the page."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import shapely
 from shapely import MultiPolygon, Polygon
@@ -8,11 +9,13 @@ from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.build import arcs_from_shapes
 from marchland.atlas.index import Arcs
-from marchland.atlas.model import LAKE, SCENERY, Cover, Ground, Point
-from marchland.board import Terrain
+from marchland.atlas.model import LAKE, SCENERY, Cover, Ground, Map, Point
+from marchland.atlas.naming import propose_id
+from marchland.atlas.shapes import on_grid
+from marchland.board import Province, Terrain
 from marchland.formats.drawing import tidy
 from marchland.formats.drawing.coverage import nearest_shares, only_polygons, opened, showing, uncovered
-from marchland.formats.drawing.regions import Region
+from marchland.formats.drawing.regions import Note, Region
 from marchland.formats.drawing.terrain import Waters
 
 Stack = list[tuple[BaseGeometry, Ground]]
@@ -92,7 +95,8 @@ def _land_and_water(region: Region, shape: MultiPolygon, waters: Waters, typical
         water = water.union(MultiPolygon([part for part in beyond if waters.shows_water(part)]))
     if water.is_empty and region.pieces[0].unseen:
         water = opened(waters.painted_within(shape), typical * _NARROWEST_WATER)
-    if water.is_empty or water.area > 0.995 * shape.area:
+    has_islands = any(part.interiors for part in shape.geoms)
+    if water.is_empty or (water.area > 0.99 * shape.area and not has_islands):
         return [(shape, ground_of(region))]
     land = opened(shape.difference(water), typical * _THINNEST)
     return [
@@ -115,12 +119,16 @@ def _claimed(water: Polygon, shapes: dict[Region, MultiPolygon], tolerance: floa
 
 
 def _with_islets_at_sea(arcs: Arcs, seas: set[str], typical: float) -> Arcs:
-    """Scenery and a province's outlying rocks become part of the one sea around them, and so no coast."""
+    """Scenery and a province's outlying rocks become part of the water around them, and so no coast."""
     faces = tidy.Faces(arcs)
     areas = shapely.area(faces.cut.faces).tolist()
     main = {faces.grounds[face].province: face for face in sorted(range(len(areas)), key=areas.__getitem__)}
     for face, ground in enumerate(list(faces.grounds)):
         around = {faces.grounds[other].province for other in faces.neighbours[face]}
+        if ground == SCENERY and {faces.grounds[other].cover for other in faces.neighbours[face]} == {
+            Cover.WATER
+        }:
+            faces.grounds[face] = Ground(min(around)) if len(around) == 1 and min(around) else ground
         if len(around) != 1 or not around <= seas or ground.province in seas:
             continue
         sea, mainland = min(around), main[ground.province]
@@ -128,3 +136,29 @@ def _with_islets_at_sea(arcs: Arcs, seas: set[str], typical: float) -> Arcs:
         if ground == SCENERY or (rock and ground.province and not ground.cover):
             faces.grounds[face] = Ground(sea, Cover.LAND)
     return faces.arcs()
+
+
+def account_for_bare_ground(map: Map, typical: float) -> tuple[Map, list[Note]]:
+    """Where only the land was drawn, the water round it is the sea. Holes in the land may be oversights."""
+    faces, provinces, notes = tidy.Faces(map.arcs), dict(map.provinces), []
+    has_seas = any(province.terrain is Terrain.SEA for province in provinces.values())
+    for face, polygon in enumerate(faces.cut.faces):
+        if faces.grounds[face].province or polygon.area < typical**2 / 5:
+            continue
+        around = sorted({faces.grounds[other].province for other in faces.neighbours[face]} - {""})
+        inland = shapely.box(0, 0, *map.size).contains_properly(polygon)
+        at = on_grid(polygon.point_on_surface())
+        if faces.grounds[face] == LAKE and not has_seas and not inland:
+            id = propose_id("Sea", provinces)
+            provinces[id], faces.grounds[face] = Province(id, "Open Sea", Terrain.SEA), Ground(id)
+            notes.append(Note(f"No shape covers the water, so it is one sea, {id}, to split up.", (id,), at))
+        elif inland and around and all(provinces[id].terrain is not Terrain.SEA for id in around):
+            what = "a lake" if faces.grounds[face] == LAKE else "scenery"
+            notes.append(
+                Note(
+                    f"No province covers the hole beside {', '.join(around)}; it is {what}.",
+                    tuple(around),
+                    at,
+                )
+            )
+    return replace(map, arcs=faces.arcs(), provinces=provinces), notes

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from marchland.atlas.shapes import swept_area
 from marchland.errors import MarchlandError
 from marchland.formats.drawing import words
-from marchland.formats.drawing.colours import fill_of, is_blue
+from marchland.formats.drawing.colours import is_blue, paint_of
 from marchland.formats.svgshapes import Drawing, Node
 from marchland.formats.svgstyle import length
 
@@ -217,12 +217,13 @@ def _completes(layer: Layer, chosen: list[Layer]) -> bool:
     if max(piece.share for piece in layer.ground) < median(piece.share for piece in first.ground) / 10:
         return False
     taken = [piece for other in chosen for piece in other.ground]
-    dry = [piece for piece in taken if not is_blue(fill_of(piece.shapes[0]))]
+    dry = [piece for piece in taken if not is_blue(paint_of(piece.shapes[0]))]
     own, size = layer.ground, layer.node.drawing.size
     covered = _covered(own, size)
-    # Seas lie under the land and reach beyond it; land lies on the seas.
-    beneath = taken if all(is_blue(fill_of(piece.shapes[0])) for piece in own) else dry
-    return bool((covered & ~_covered(beneath, size)).sum() >= covered.sum() / 5)
+    # Seas may lie under the land and reach beyond it; land may lie on the seas, but not on other land.
+    if all(is_blue(paint_of(piece.shapes[0])) for piece in own):
+        return bool((covered & ~_covered(taken, size)).sum() >= covered.sum() / 5)
+    return bool((covered & _covered(dry, size)).sum() <= covered.sum() / 4)
 
 
 def _covered(pieces: Sequence[Piece], size: tuple[float, float]) -> np.ndarray:

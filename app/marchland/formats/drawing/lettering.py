@@ -38,7 +38,7 @@ class _Text:
 def read_lettering(
     drawing: Drawing, layers: Sequence[Layer], regions: Sequence[Region], grid: int
 ) -> list[Node]:
-    """Name the regions. Returns the names drawn as shapes, which the map now writes itself."""
+    """Name the regions. Returns the lettering that was used, which the map now writes itself."""
     texts = [text for node in drawing.root.walk() if node.tag == "text" and (text := _typed(node, grid))]
     if 2 * len(texts) < len(regions):
         # Lettering that was turned into shapes often keeps its words as its id.
@@ -46,6 +46,9 @@ def read_lettering(
         texts += [_drawn(piece, grid) for piece in drawn if piece.name]
     texts = [text for text in texts if len(text.words) <= _LONGEST_NAME and not _is_aside(text)]
     short = [text for text in texts if _is_abbreviation(text.words)]
+    if 2 * len(short) < len(regions):
+        # So few are words such as "Sea" and "New", unless they are ids.
+        short = [text for text in short if any(words.key(text.words) in region.keys for region in regions)]
     full = [text for text in texts if text not in short]
     used = []
     for region, text in _matched(short, regions).items():
@@ -62,7 +65,7 @@ def read_lettering(
         region.label = on_grid(shapely.MultiPoint([line.middle for line in lines]).centroid)
         region.label_angle = text.angle
         used += lines
-    return [text.node for text in used if text.node.tag != "text"]
+    return [text.node for text in used]
 
 
 def _is_aside(text: _Text) -> bool:

@@ -50,11 +50,11 @@ def middle(node: Node, grid: int) -> Place | None:
 def read_markers(
     drawing: Drawing, layers: Sequence[Layer], regions: Sequence[Region], grid: int
 ) -> list[Node]:
-    """Give regions their centres and units' places. Returns the layers of sample units, which are no art."""
+    """Give regions their centres and units' places. Returns the markers, which the map now draws itself."""
     finder, used = Finder(regions), []
     own = {node for region in regions for piece in region.pieces for node in piece.node.lineage()}
     groups = [node for node in drawing.root.walk() if node.tag == "g" and node not in own]
-    for group in groups:
+    for group in sorted(groups, key=lambda group: group.hidden):
         said = words.node_words(group)
         if said & words.UNITS or (said & words.CENTRES and said & words.PROVINCES):
             used.append(group)
@@ -62,11 +62,15 @@ def read_markers(
                 for region, coast, place in _marks(group, finder, grid):
                     region.units.setdefault(coast, on_grid(place))
         elif said & words.CENTRES and not said & words.LETTERING:
+            used.append(group)
             for region, _, place in _marks(group, finder, grid):
+                # Beside a centre that shows, an unseen one is where a program stands its unit.
+                if region.centre and group.hidden:
+                    region.units.setdefault("", on_grid(place))
                 region.centre = region.centre or on_grid(place)
     _read_jdip_table(drawing, finder, grid)
     if not any(region.centre for region in regions):
-        _read_dots(layers, regions, finder, grid)
+        used += _read_dots(layers, regions, finder, grid)
     return used
 
 
@@ -109,7 +113,7 @@ def _read_jdip_table(drawing: Drawing, finder: Finder, grid: int) -> None:
         region.units[coast] = on_grid((x + shift, y + shift))
 
 
-def _read_dots(layers: Sequence[Layer], regions: Sequence[Region], finder: Finder, grid: int) -> None:
+def _read_dots(layers: Sequence[Layer], regions: Sequence[Region], finder: Finder, grid: int) -> list[Node]:
     """With no layer of centres, they are the small round shapes or stars, where some provinces have one."""
     own = {piece for region in regions for piece in region.pieces}
     widest = typical_width(region.shape for region in regions) / grid / 3
@@ -119,8 +123,9 @@ def _read_dots(layers: Sequence[Layer], regions: Sequence[Region], finder: Finde
             continue
         hull, place = piece.area.convex_hull, middle(piece.node, grid)
         if place and 4 * math.pi * hull.area > 0.85 * hull.length**2 > 0 and (region := finder.at(place)):
-            dots.append((region, on_grid(place)))
-    # Many to a province are stippling, or letters drawn as shapes.
-    if max(Counter(region for region, _ in dots).values(), default=0) <= 4:
-        for region, point in dots:
-            region.centre = point
+            dots.append((region, on_grid(place), piece.node))
+    if max(Counter(region for region, _, _ in dots).values(), default=0) > 4:
+        return []  # Stippling, or letters drawn as shapes.
+    for region, point, _ in dots:
+        region.centre = point
+    return [node for _, _, node in dots]

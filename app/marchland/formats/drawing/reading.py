@@ -19,12 +19,13 @@ from marchland.formats.drawing import tidy, words
 from marchland.formats.drawing.artwork import picture
 from marchland.formats.drawing.colours import Swatch
 from marchland.formats.drawing.coverage import fitting_tolerance
-from marchland.formats.drawing.ground import lay_out, visible_parts
+from marchland.formats.drawing.ground import account_for_bare_ground, lay_out, visible_parts
 from marchland.formats.drawing.layers import layers_of, named_layers, province_layers
 from marchland.formats.drawing.lettering import give_ids, read_lettering
 from marchland.formats.drawing.markers import read_markers
 from marchland.formats.drawing.regions import Note, Region, regions_of, typical_width
 from marchland.formats.drawing.shores import settle_coasts
+from marchland.formats.drawing.superseded import border_lines, flat_ground
 from marchland.formats.drawing.terrain import read_terrain, set_scenery_aside
 from marchland.formats.svgshapes import Drawing, Node
 
@@ -79,18 +80,21 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress) -
     arcs, corners = lay_out(seen, size, waters, tolerance, typical)
     kept = [region for region in seen if region.playable and region.id in index_of(arcs).by_outline]
     provinces = {region.id: _facts(region) for region in sorted(kept, key=lambda region: region.id)}
-    map = Map(size, arcs, provinces, Setup(title=_title(drawing)), grid)
+    map, guesses = account_for_bare_ground(
+        Map(size, arcs, provinces, Setup(title=_title(drawing)), grid), typical
+    )
 
     progress(0.8, "Following the coasts")
     layouts = {region.id: layout for region in kept if (layout := _layout(map, region)) != Layout()}
     map, doubts = settle_coasts(replace(map, layouts=layouts), kept, typical)
-    notes += doubts + _corner_notes(map, corners)
+    notes += guesses + doubts + _corner_notes(map, corners)
     notes += [
         Note(f"The shape {region.name or region.pieces[0].node.element.get('id', '')} is hidden by others.")
         for region in regions
         if region.playable and region not in kept
     ]
     used = ImportOptions(tuple(layer.name for layer in chosen), tolerance / grid)
+    redrawn += flat_ground(kept, layers) + border_lines(list(drawing.shapes()), map, max(tolerance, 2) / 2)
     map = replace(map, artwork=(_artwork(drawing, redrawn, size),))
     return Imported(map, tuple(notes), used, tuple(dict.fromkeys(layer.name for layer in layers)))
 
@@ -98,7 +102,9 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress) -
 def _page(drawing: Drawing) -> tuple[int, Point]:
     longer = max(drawing.size)
     if not _LEAST_STEPS / MAX_PAGE_STEPS < longer < MAX_PAGE_STEPS or min(drawing.size) < longer / 1000:
-        raise MarchlandError(f"{drawing.source}: a page of %g by %g cannot hold a map" % drawing.size)
+        raise MarchlandError(
+            f"{drawing.source}: a page of {drawing.size[0]:g} by {drawing.size[1]:g} cannot hold a map"
+        )
     grid = 10 ** max(0, math.ceil(math.log10(_LEAST_STEPS / longer)))
     return grid, (round(drawing.size[0] * grid), round(drawing.size[1] * grid))
 

@@ -1,0 +1,59 @@
+"""The parts of a drawing that the map draws for itself, and that would be wrong after the first edit."""
+
+from collections.abc import Sequence
+
+import shapely
+
+from marchland.atlas.model import Map
+from marchland.atlas.shapes import line_of
+from marchland.formats.drawing.colours import is_blue, paint_of
+from marchland.formats.drawing.layers import Layer
+from marchland.formats.drawing.regions import Region
+from marchland.formats.svgshapes import Node
+
+_PROBES = 12
+
+
+def flat_ground(regions: Sequence[Region], layers: Sequence[Layer]) -> list[Node]:
+    """The provinces' own shapes where they have plain colours, and the backdrop that they lie on."""
+    pieces = [piece for region in regions for piece in (*region.pieces, region.twin) if piece]
+    repeated = {piece.layer for piece in pieces}
+    pieces += [
+        p
+        for layer in layers
+        if layer not in repeated
+        for p in layer.ground
+        if any(map(layer.repeats, repeated))
+    ]
+    plain = [
+        piece
+        for piece in pieces
+        if not piece.unseen and not any("url(" in shape.style.get("fill", "") for shape in piece.shapes)
+    ]
+    if 2 * len(plain) < len(regions):
+        return []
+    backdrops = [piece for layer in layers for piece in layer.pieces if piece.is_backdrop]
+    return [piece.node for piece in (*plain, *backdrops)]
+
+
+def border_lines(shapes: Sequence[Node], map: Map, reach: float) -> list[Node]:
+    """The unfilled shapes that run along the map's borders. Blue ones are rivers, and stay."""
+    borders = shapely.multilinestrings([line_of(arc) for arc in map.arcs])
+    shapely.prepare(borders)
+    steps = [(step + 0.5) / _PROBES for step in range(_PROBES)]
+
+    def follows(shape: Node) -> bool:
+        lines = shapely.MultiLineString([line * map.grid for line in shape.lines])
+        probes = shapely.line_interpolate_point(lines, steps, normalized=True)
+        return bool(lines.length > 4 * reach and shapely.dwithin(borders, probes, reach).mean() > 0.8)
+
+    return [
+        shape
+        for shape in shapes
+        if shape.lines
+        and (shape.style.get("fill") == "none" or shape.tag == "line")
+        and not shape.hidden
+        and not is_blue(paint_of(shape, "stroke"))
+        and all(node.tag != "use" for node in shape.lineage())
+        and follows(shape)
+    ]
