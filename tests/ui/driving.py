@@ -5,7 +5,7 @@ from itertools import pairwise
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from marchland.atlas.shapes import pole
 
@@ -87,3 +87,35 @@ class Hand:
     def _send(self, event, pixel, *buttons):
         window = self.view.window()
         event(window.windowHandle(), *buttons, self.view.mapTo(window, pixel))
+
+
+def named(parent, name, kind=QWidget):
+    """The visible control with that accessible name, or the button with that text."""
+    QApplication.processEvents()
+    for widget in parent.findChildren(kind):
+        text = widget.text().replace("&", "").strip() if isinstance(widget, QAbstractButton) else None
+        if name in (widget.accessibleName(), text) and widget.isVisible():
+            return widget
+    raise LookupError(f"nothing on show is called {name!r}")
+
+
+def push(parent, name):
+    button = named(parent, name, QAbstractButton)
+    QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+
+
+def type_into(control, text, then=Qt.Key.Key_Return):
+    control.setFocus()
+    control.selectAll()
+    QTest.keyClick(control, Qt.Key.Key_Backspace)
+    QTest.keyClicks(control, text)
+    if then:
+        QTest.keyClick(control, then)
+
+
+def choose(box, text):
+    """Pick from a combo box's list."""
+    box.showPopup()
+    assert box.findText(text) >= 0, text
+    box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
+    QTest.keyClick(box.view(), Qt.Key.Key_Return)

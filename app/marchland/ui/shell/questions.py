@@ -107,10 +107,10 @@ class FormDialog(QDialog):
     def open(self) -> None:
         # The buttons are made last, so that Tab reaches them last.
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._column.addWidget(buttons)
         buttons.addButton(self._verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self._column.addWidget(buttons)
         super().open()
 
     def object_to(self, reason: str) -> None:

@@ -32,29 +32,33 @@ _ENTRIES = (
 )
 
 
-class _Scroller(QScrollArea):
-    def __init__(self, *panels: Panel) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        column = QVBoxLayout(content := QWidget())
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        for panel in panels:
-            column.addWidget(panel)
-        column.addStretch()
-        self.setWidget(content)
-        self.setMinimumWidth(_WIDTH_IN_LINES * self.fontMetrics().height())
+def _add_tab(mode: Mode, title: str, *panels: Panel) -> QDockWidget:
+    column = QVBoxLayout(content := QWidget())
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(0)
+    for panel in panels:
+        column.addWidget(panel)
+    column.addStretch()
+    scroller = QScrollArea(widgetResizable=True)
+    scroller.setFrameShape(QFrame.Shape.NoFrame)
+    scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    scroller.setMinimumWidth(_WIDTH_IN_LINES * scroller.fontMetrics().height())
+    scroller.setWidget(content)
+    dock = mode.add_dock(title, scroller)
+    # Qt only moves a tab that is behind out of sight, where it would still be filled and tabbed through.
+    content.hide()
+    dock.visibilityChanged.connect(content.setVisible)
+    return dock
 
 
 def add_panels(mode: Mode, document: MapDocument) -> list[QAction]:
     """Give Edit mode its docks. Returns an action that brings up each, for a menu."""
     problems = Problems(document, mode.view)
     tabs = [
-        mode.add_dock("Province", _Scroller(Inspector(document))),
-        mode.add_dock("Powers", _Scroller(Powers(document))),
-        mode.add_dock("Variant", _Scroller(Variant(document), UnitKinds(document))),
-        mode.add_dock("Look", _Scroller(Looks(document), ArtworkLayers(document))),
+        _add_tab(mode, "Province", Inspector(document)),
+        _add_tab(mode, "Powers", Powers(document)),
+        _add_tab(mode, "Variant", Variant(document), UnitKinds(document)),
+        _add_tab(mode, "Look", Looks(document), ArtworkLayers(document)),
     ]
     listing = mode.add_dock("Problems", problems)
     table = mode.add_dock("Province table", ProvinceTable(document, mode.view), _BOTTOM)

@@ -71,7 +71,9 @@ class Inspector(Panel):
             add_rows(self._form, self._coasts[-1])
         for n, control in enumerate(self._coasts):
             self._form.setRowVisible(control, n < len(names))
-            control.put(names[n] if n < len(names) else "")
+            if n < len(names):
+                control.put(names[n])
+                control.setAccessibleName(f"Name of coast {names[n]}")
         unit = sheet.units.get(id or "")
         on_a_coast = bool(names and unit and self.document.board.kinds[unit.kind].moves is Movement.FLEET)
         self._form.setRowVisible(self._unit_coast, on_a_coast)

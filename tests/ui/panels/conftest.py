@@ -1,0 +1,15 @@
+import pytest
+
+from marchland.ui.editor.mode import EditMode
+from marchland.ui.shell.documents import MapDocument
+from tests.ui.duel import duel
+
+
+@pytest.fixture
+def document():
+    return MapDocument(duel())
+
+
+@pytest.fixture
+def mode(show, document):
+    return show(EditMode(document), (1366, 900))
