@@ -156,7 +156,7 @@ def show_command(game: Path, as_json: bool, power: str | None, copy: Path | None
 
 def _overview(session: Session, viewer: str) -> View:
     view, position, board = session.view(viewer), session.position(viewer), session.board
-    lists = {"Units": position.units, "Dislodged": position.dislodged, "Centres": position.centres}
+    lists = {"Units": position.units, "Just dislodged": position.dislodged, "Centres": position.centres}
     panels: list[Panel] = []
     for title, by_power in (lists | {"Orders so far": session.drafts(viewer)}).items():
         if by_power:

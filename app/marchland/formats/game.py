@@ -62,8 +62,9 @@ def write(session: Session, path: str | Path, viewer: str | None = None) -> None
 def dumps(session: Session, viewer: str | None = None) -> bytes:
     """The same game always gives the same bytes, with a line for each phase and each map."""
     record = session.record if viewer is None else session.copy_for(viewer)
+    document: dict[str, Any] = {"format": FORMAT, "version": VERSION, **msgspec.structs.asdict(record)}
     lines = []
-    for key, value in ({"format": FORMAT, "version": VERSION} | msgspec.structs.asdict(record)).items():
+    for key, value in document.items():
         if key in ("nodes", "maps"):
             items = (msgspec.json.encode(item, order="deterministic") for item in value)
             encoded = b"[\n" + b",\n".join(items) + b"\n]"

@@ -15,7 +15,7 @@ from marchland.game.record import Node, Record, Turn
 from marchland.game.registry import find_rules
 from marchland.game.rules import MASTER, PUBLIC, may_see, settle_options
 from marchland.game.standings import Standing, standings
-from marchland.game.view import MarkKind, Report, SeriesPanel, Stage, Status, TablePanel, View
+from marchland.game.view import MarkKind, Panel, Report, Result, SeriesPanel, Stage, Status, TablePanel, View
 
 _OUTCOME_MARKS = frozenset({MarkKind.STANDOFF, MarkKind.OPEN_RETREAT})
 
@@ -54,11 +54,9 @@ class History:
         for index, node in enumerate(self.record.nodes):
             try:
                 self._load(node)
+                node.check_names(self.board_at(index))
             except MarchlandError as error:
                 raise MarchlandError(f"phase {index}, {node.position.phase}: {error}") from None
-            named = {*node.drafts, *(node.agreement.powers if node.agreement else ())}
-            if unknown := sorted(named - {MASTER, *self.board_at(index).powers}):
-                raise MarchlandError(f"phase {index}, {node.position.phase}: there is no power {unknown[0]}")
 
     @property
     def board(self) -> Board:
@@ -249,7 +247,9 @@ def staged(view: View, reports: Sequence[Report], viewer: str, stage: Stage) -> 
     heard = _heard(reports, viewer)
     results = tuple(result for report in heard for result in report.results)
     marks = tuple(mark for report in heard for mark in report.marks)
-    told = tuple(panel for report in heard for panel in (*report.texts, *report.tables))
+    told: tuple[Panel, ...] = ()
+    for report in heard:
+        told = (*told, *report.texts, *report.tables)
     if stage is Stage.AFTER:
         return dataclasses.replace(view, results=results, panels=(*told, *view.panels))
     pieces = (*view.scene.pieces, *(ghost for report in heard for ghost in report.ghosts))
@@ -258,7 +258,7 @@ def staged(view: View, reports: Sequence[Report], viewer: str, stage: Stage) -> 
         marks = tuple(
             dataclasses.replace(m, status=Status.PLANNED) for m in marks if m.kind not in _OUTCOME_MARKS
         )
-        results = tuple(dataclasses.replace(r, status=Status.PLANNED, why="", culprits=()) for r in results)
+        results = tuple(Result(r.seat, r.order, Status.PLANNED, "", r.at) for r in results)
     else:
         pushed = {at for report in heard for at in report.dislodged}
         pieces = tuple(dataclasses.replace(p, dislodged=True) if p.at in pushed else p for p in pieces)

@@ -15,9 +15,9 @@ _TAG_NAMES = (
 )
 _TAGS = re.compile(rf"\[/?(?:{_TAG_NAMES}|\*)(?:=[^\]]*)?\]|</?(?:{_TAG_NAMES}|h\d)\b[^<>]*>", re.IGNORECASE)
 _EMPHASIS = re.compile(r"[*`\"“”]+|\|\||(?<![^\W_])_+|_+(?![^\W_])")
-_BULLETS = re.compile(r"^(?:[^\w+(\[]|\(?\d{1,3}[.):\]]|\[[ xX]?\]|[a-z]\)\s)*")
+_BULLETS = re.compile(r"^(?:#\d+|[^\w+(\[]|\(?\d{1,3}[.):\]]|\[[ xX]?\]|[a-z]\)\s)*")
 _COMMENT = re.compile(r"#|//|%|<-")
-_REMARK = re.compile(r"\s*(?:#|//|%|;)")
+_REMARK = re.compile(r"\s*(?:#(?!\d)|//|%|;)")
 _ASIDE = re.compile(r"\([^()]*\)")
 _DATE = re.compile(r"[sfwa]?\d{2,4}[a-z]?|d?\d+")
 _HEADING_WORDS = frozenset(
@@ -93,15 +93,30 @@ def split_message(board: Board, text: str) -> Iterator[Line]:
     seats = _seats(board)
     seat = None
     for number, line in enumerate(text.splitlines(), 1):
-        head, _, rest = plain(line).partition(":")
-        words = _words(_ASIDE.sub(" ", head) if _ASIDE.sub("", head).strip() else head)
-        named = seats.get(tuple(words)) or seats.get(_gist(words))
-        if named and not (rest.strip() and _REMARK.match(line)):
+        head, colon, rest = (part.strip() for part in plain(line).partition(":"))
+        named = _heading(board, seats, head, alone=bool(colon) and not rest)
+        if named and not (rest and _REMARK.match(line)):
             seat = named
-            if _gist(_words(rest)) or (rest.strip() and not any(map(_DATE.fullmatch, _words(rest)))):
-                yield Line(number, seat, rest.strip())
+            if rest and not _is_title(_words(rest), rest):
+                yield Line(number, seat, rest)
         elif not is_remark(line) and not _is_title(_words(plain(line)), line):
+            # What follows a heading that names nobody must not fall to the power before it.
+            seat = None if colon and not rest else seat
             yield Line(number, seat, line.strip())
+
+
+def _heading(board: Board, seats: dict[tuple[str, ...], str], head: str, alone: bool) -> str | None:
+    """The seat in "France", "French orders for Spring 1901", "France (Bob)" or "Austria-Hungary"."""
+    words = _words(_ASIDE.sub(" ", head)) or _words(head)
+    if named := seats.get(tuple(words)) or seats.get(_gist(words)):
+        return named
+    double_barrelled = re.fullmatch(r"\w+-\w+", head) and not any(
+        fold(name).startswith(word)
+        for id, p in board.provinces.items()
+        for name in (id, p.name)
+        for word in words[1:]
+    )
+    return seats.get(_gist(words)[:1]) if alone or double_barrelled else None
 
 
 def _is_title(words: list[str], line: str) -> bool:

@@ -7,8 +7,10 @@ from typing import Annotated, Self
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from marchland.board import Board, province_of
 from marchland.errors import MarchlandError
 from marchland.game.position import ByPower, Position
+from marchland.game.rules import MASTER
 from marchland.game.view import Report
 
 MAIN = "Main"
@@ -55,6 +57,26 @@ class Node(Struct, frozen=True, omit_defaults=True):
     map: Index = 0
     drafts: ByPower = {}
     agreement: Agreement | None = None
+
+    def check_names(self, board: Board) -> None:
+        """Refuse a power or a place that the board lacks, and a table with rows of the wrong length."""
+        reports = self.turn.reports if self.turn else ()
+        marks = [mark for report in reports for mark in report.marks]
+        ghosts = [ghost for report in reports for ghost in report.ghosts]
+        powers = {*self.drafts, *(self.agreement.powers if self.agreement else ())}
+        powers.update(item.power for items in (marks, ghosts) for item in items if item.power)
+        places = {*(at for mark in marks for at in mark.path), *(ghost.at for ghost in ghosts)}
+        if unknown := powers - {MASTER, *board.powers}:
+            raise MarchlandError(f"there is no power {min(unknown)}")
+        if unknown := set(map(province_of, places)) - board.provinces.keys():
+            raise MarchlandError(f"the map has no {min(unknown)}")
+        if any(
+            len(row) != len(table.columns)
+            for report in reports
+            for table in report.tables
+            for row in table.rows
+        ):
+            raise MarchlandError("a table of its report is damaged")
 
 
 class Record(Struct, frozen=True, kw_only=True):

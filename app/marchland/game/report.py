@@ -82,7 +82,7 @@ def _blocks(view: View, board: Board, markup: Markup) -> Iterator[str]:
         return style.items.format("\n".join(map(style.item.format, items)))
 
     def line(result: Result) -> str:
-        if result.status in (Status.PLANNED, Status.DONE) and not result.culprits:
+        if result.routine or result.status is Status.PLANNED:
             return clean(result.order)
         return f"{clean(result.order)} ({style.stress.format(result.status)}) {clean(result.why)}"
 

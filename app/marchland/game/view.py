@@ -89,6 +89,8 @@ class Result:
     """The location of the unit that had the order."""
     culprits: tuple[str, ...] = ()
     """The locations of the units that the sentence names."""
+    routine: bool = False
+    """It went as ordered and met nothing, so a written report leaves the sentence out."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,18 @@ from marchland.standard.chart import Chart
 from marchland.standard.orders import Order
 from marchland.standard.outcomes import Outcome, Reason
 
+_ROUTINE = frozenset(
+    {
+        Reason.HELD,
+        Reason.UNOPPOSED,
+        Reason.SUPPORTED,
+        Reason.CARRIED,
+        Reason.RETREATED,
+        Reason.DISBANDED,
+        Reason.BUILT,
+        Reason.WAIVED,
+    }
+)
 _GLYPHS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}
 
 
@@ -60,7 +72,8 @@ def result(chart: Chart, outcome: Outcome) -> Result:
     named = {unit for units in (outcome.culprits, outcome.cut, outcome.uncounted, *sides) for unit in units}
     culprits = tuple(sorted(unit.at for unit in named - {order.unit}))
     why = " ".join(_sentences(chart, outcome))
-    return Result(order.unit.power, str(order), outcome.reason.status, why, order.unit.at, culprits)
+    routine = outcome.reason in _ROUTINE and not outcome.defeat
+    return Result(order.unit.power, str(order), outcome.reason.status, why, order.unit.at, culprits, routine)
 
 
 def _sentences(chart: Chart, outcome: Outcome) -> Iterator[str]:

@@ -27,6 +27,7 @@ class Reason(Enum):
     REPULSED = Status.BEATEN, "{clash}: it is thrown back"
     OUTMATCHED = Status.BEATEN, "{clash}: it is outmatched"
     OWN_UNIT = Status.BEATEN, "{move} was blocked by its own power's {culprit}, which did not leave"
+    SWAP = Status.BEATEN, "{move} met its own power's {culprit} head to head: units cannot trade places"
     NO_CONVOY = Status.VOID, "no complete chain of fleets was ordered to convoy {move}"
     CONVOY_BROKEN = Status.BEATEN, "the convoy of {move} was broken by the loss of {culprits}"
     PARADOX = Status.BEATEN, "the convoy of {move} is part of a paradox, so by Szykman's rule it fails"

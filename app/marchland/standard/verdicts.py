@@ -70,7 +70,8 @@ class Verdicts:
         if clash is None:
             return Outcome(move.order, Reason.UNOPPOSED, route=route)
         if clash.front is Front.OWN_UNIT:
-            return Outcome(move.order, Reason.OWN_UNIT, (clash.opponents[0],), route=route)
+            reason = Reason.SWAP if move.opposite else Reason.OWN_UNIT
+            return Outcome(move.order, reason, (clash.opponents[0],), route=route)
         cut = self._cut(move.supports)
         uncounted = tuple(sorted({support.unit for support in move.supports} - {*cut, *clash.attackers}))
         return Outcome(move.order, _verdict(clash), (), clash, cut, uncounted, route)

@@ -11,12 +11,13 @@ from marchland.standard.reading.lexicon import Lattice
 from marchland.standard.reading.names import Places
 
 _RULES = {
-    "order": ["NATION? TO? @unit command"],
+    "order": ["NUMBER? @unit NATION? TO? command"],
     "command": [
         "!hold unit TO? HOLD",
         "!hold HOLD named",
         "!move journey",
         "!move !via CONVOY journey",
+        "!move !via !loose named CONVOY @to site",
         "!support named TO? SUPPORT TO? @other help",
         "!support !loose anyone SUPPORT @other help",
         "!support SUPPORT @other help VIA|FROM @unit named",
@@ -29,7 +30,6 @@ _RULES = {
         "!disband RETREAT unit DISBAND",
         "!remove RETREAT named",
         "!build BUILD TO? named",
-        "!build BUILD site KIND",
         "!build named TO? BUILD",
         "!build site TO? BUILD KIND",
         "!build KIND BUILD site",
@@ -37,7 +37,7 @@ _RULES = {
         "!waive NUMBER? BUILD WAIVE",
         "!bare named",
     ],
-    "help": ["HOLD? named", "named TO? HOLD", "journey", "!loose MOVE TO|ON? @to site"],
+    "help": ["named", "HOLD TO|ON? named", "named TO? HOLD", "journey", "!loose MOVE TO|ON? @to site"],
     "journey": [
         "MOVE? FROM? unit go @to site way?",
         "MOVE? unit MOVE? way TO @to site",
@@ -56,8 +56,12 @@ _RULES = {
     ],
     "seas": ["@sea KIND? PLACE", "@sea KIND? PLACE TO? seas"],
     "unit": ["named", "!loose anyone"],
-    "anyone": ["NATION|ADJECTIVE? KIND"],
-    "named": ["NATION? site", "NATION|ADJECTIVE? KIND NATION? origin? site NATION?"],
+    "anyone": ["NATION|SHORT_NATION? KIND"],
+    "named": [
+        "NATION? site KIND?",
+        "!loose SHORT_NATION site",
+        "NATION|SHORT_NATION? KIND NATION? origin? site NATION?",
+    ],
     "origin": ["MOVE? FROM"],
     "site": ["PLACE", "PLACE TO? COAST", "COAST PLACE"],
 }
@@ -155,7 +159,7 @@ def _phrase(trail: _Trail) -> Phrase:
                 phrase.seas.append(mention := Mention())
             case "KIND":
                 mention.kinds = value
-            case "NATION" | "ADJECTIVE":
+            case "NATION" | "SHORT_NATION":
                 mention.nation = value
             case "PLACE":
                 mention.places = value

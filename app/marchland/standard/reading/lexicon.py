@@ -16,8 +16,8 @@ _KEYWORDS = {
     "HOLD": "h, hld, hold, holds, holding, stand, stands, standing, stay, stays, stay put, stays put, "
     "remain, remains, xxx, xx, hold position, holds position, in place, unordered",
     "SUPPORT": "s, sup, sups, supp, supps, spt, supt, support, supports, supporting",
-    "CONVOY": "c, con, conv, cvy, convoy, convoys, convoying, convoyed, transport, transports, carry, carries, "
-    "ferry, ferries",
+    "CONVOY": "c, con, conv, cvy, convoy, convoys, convoying, convoyed, transport, transports, carry, "
+    "carries, ferry, ferries",
     "VIA": "via, by, through, thru, with, using, over, across",
     "SEA": "sea, water, ship, boat",
     "LAND": "land, overland, foot",
@@ -31,14 +31,14 @@ _KEYWORDS = {
 }
 _FILLERS = (
     "the, in, at, on, of, my, our, his, her, their, its, unit, will, shall, should, is, i, we, please, new, "
-    "an, gives, and"
+    "an, gives, and, order, orders"
 )
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "both": 2, "three": 3, "four": 4, "five": 5} | {
     str(n): n for n in range(1, 10)
 }
 _GENERIC_KINDS = {Movement.ARMY: ("a", "army", "armies"), Movement.FLEET: ("f", "fl", "flt", "fleet", "navy")}
 _SHORTEST_NATION = 3
-_NAMELIKE = frozenset({"NATION", "ADJECTIVE", "COAST"})
+_NAMELIKE = frozenset({"NATION", "SHORT_NATION", "COAST"})
 
 
 class Lexeme(NamedTuple):
@@ -94,9 +94,9 @@ class Lexicon:
         lexemes = [self._phrases_at(words, start) for start in range(size)] + [[]]
         before_kind = [any(lexeme.category == "KIND" for lexeme in following) for following in lexemes[1:]]
         for start, word in enumerate(words):
-            if before_kind[start] and len(word) >= _SHORTEST_NATION and not lexemes[start]:
+            if before_kind[start] or len(word) >= _SHORTEST_NATION:
                 nations = {power for name, power in self._nations.items() if name.lower().startswith(word)}
-                lexemes[start] += (Lexeme("ADJECTIVE", start + 1, power) for power in sorted(nations))
+                lexemes[start] += (Lexeme("SHORT_NATION", start + 1, power) for power in sorted(nations))
         # The adjective in "F Nth - English" is the start of the Channel's name all the same.
         reserved = [
             word in self._fillers or any(x.end == n + 1 and x.category not in _NAMELIKE for x in lexemes[n])

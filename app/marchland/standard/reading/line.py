@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from marchland.game.message import fold, is_remark, plain
@@ -17,7 +17,8 @@ from marchland.standard.state import MOVEMENT, RETREATS, State
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}")
 _LAST_ASIDE = re.compile(rf"(?:{_ASIDE.pattern})\W*$")
 _EXCUSE = re.compile(
-    r"\b(?:because|since|so that|as|hoping|in order to|(?:with support|supported) (?:from|by|of))\b.*"
+    r"\b(?:because|since|so that|as|hoping|bounce|thanks|to (?:stop|block|cut|keep)|"
+    r"(?:with support|supported) (?:from|by|of))\b.*"
 )
 _HEDGES = frozenset({"or", "if", "unless", "else", "otherwise", "either", "maybe", "perhaps", "?"})
 _REVERSALS = frozenset(
@@ -25,6 +26,7 @@ _REVERSALS = frozenset(
 )
 _ORDER_WORDS = frozenset({"HOLD", "SUPPORT", "CONVOY", "RETREAT", "DISBAND", "BUILD", "WAIVE"})
 _MOST_WORDS = 250
+_MOST_REMARKS = 3
 
 
 class Unread(NamedTuple):
@@ -41,28 +43,27 @@ def read_freely(state: State, seat: str, text: str, judge: Judge) -> list[Order 
     whole = _Line(state, interpreter, line)
     if len(whole.words) > _MOST_WORDS:
         return [Unread(text, "the line is too long: put each order on a line of its own")]
-    verdicts = whole.read()
-    if not verdicts and _HEDGES.intersection(whole.words):
-        return [Unread(text, "it leaves a choice or a condition open", whole.alternatives())]
-    for shorter in () if verdicts else _without_comments(state, interpreter, line):
-        if verdicts := shorter.read():
-            break
     parts: list[Order | Unread] = []
-    for verdict in verdicts or whole.salvage():
+    for verdict in whole.read() or _read_around_comments(state, interpreter, line):
         parts += verdict.orders or [Unread(text, verdict.problem, verdict.candidates)]
     return parts
 
 
-def _without_comments(state: State, interpreter: Interpreter, line: str) -> Iterator["_Line"]:
-    def unless_chatter(aside: re.Match[str]) -> str:
-        return " " if _Line(state, interpreter, aside[0]).unknown else aside[0]
+def _read_around_comments(state: State, interpreter: Interpreter, line: str) -> list[Verdict]:
+    def unless_chatter(match: re.Match[str]) -> str:
+        aside = _Line(state, interpreter, match[0])
+        return " " if aside.unknown and aside.words[0] not in _HEDGES else match[0]
 
-    quiet = _ASIDE.sub(unless_chatter, line)
-    for text in dict.fromkeys((quiet, _EXCUSE.sub("", quiet), _LAST_ASIDE.sub("", quiet))):
-        shorter = _Line(state, interpreter, text)
-        if text != line:
-            yield shorter
-        yield from shorter.without_remark()
+    text = _ASIDE.sub(unless_chatter, line)
+    quiet = _Line(state, interpreter, text)
+    if _HEDGES.intersection(quiet.words):
+        return [Verdict((), "it leaves a choice or a condition open", quiet.alternatives())]
+    for trimmed in dict.fromkeys((text, _EXCUSE.sub("", text), _LAST_ASIDE.sub("", text))):
+        shorter = _Line(state, interpreter, trimmed)
+        for attempt in (shorter, *islice(shorter.without_remark(), _MOST_REMARKS)):
+            if verdicts := attempt.read():
+                return verdicts
+    return quiet.salvage()
 
 
 class _Line:
@@ -123,8 +124,9 @@ class _Line:
                 for lexemes in self._lattice.lexemes[pause:]
                 for x in lexemes
             )
-            # One strange word after a dash is more likely a place that the map does not have.
-            chatter = sum(word in self.unknown for word in rest) > 0 and (rest[0] != DASH or len(rest) > 3)
+            # After a dash that could be a move's, strange words are more likely a place that the map lacks.
+            loose_dash = rest[0] == DASH and (len(rest) < 3 or DASH not in self.words[:pause])
+            chatter = any(word in self.unknown for word in rest) and not loose_dash
             if chatter and not telling and not _REVERSALS.intersection(rest):
                 yield self._from(self.words[:pause], self._stops)
 

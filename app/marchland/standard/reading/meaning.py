@@ -11,9 +11,9 @@ from marchland.standard.reading.grammar import Mention, Phrase
 from marchland.standard.reading.names import Fit
 from marchland.standard.state import MOVEMENT, RETREATS, State
 
-# Costs add up. A reading that takes every word as written beats any that corrects a unit's kind.
+# Costs add up. A reading that takes every word as written beats any that corrects a kind or a nation.
 _LOOSE = 10
-_WRONG_KIND = 30
+_CORRECTED = 30
 
 
 class Candidate(NamedTuple):
@@ -83,6 +83,7 @@ class Interpreter:
 
     def _candidates(self, phrase: Phrase) -> Iterator[Candidate]:
         loose = bool(phrase.notes & {"loose", "bare", "remove"})
+        times = phrase.count if phrase.verb == "waive" else 1
         if self._seat not in self._state.board.powers:
             return
         if not all(self._chart.waters.intersection(sea.places) for sea in phrase.seas):
@@ -90,9 +91,7 @@ class Interpreter:
         for order, parts in self._orders(phrase):
             fit = max((part.fit for part in parts), default=Fit.EXACT)
             cost = sum(part.fit + part.cost for part in parts) + _LOOSE * loose
-            yield Candidate(
-                order._replace(flaw=self._judge(self._state, order)), fit, cost, loose, phrase.count
-            )
+            yield Candidate(order._replace(flaw=self._judge(self._state, order)), fit, cost, loose, times)
 
     def _orders(self, phrase: Phrase) -> Iterator[tuple[Order, tuple[_Found, ...]]]:
         verb, kind = phrase.verb, self._state.phase.kind
@@ -135,7 +134,7 @@ class Interpreter:
         for province, fit in mention.places.items():
             coasts = self._state.board.provinces[province].coasts
             if not (coasts and mention.coast and unit.kind in self._chart.carriers):
-                yield _Found(unit._replace(at=province), fit, _LOOSE * bool(mention.coast and not coasts))
+                yield _Found(unit._replace(at=province), fit, _LOOSE * bool(mention.coast))
             elif mention.coast in coasts:
                 yield _Found(unit._replace(at=location(province, mention.coast)), fit)
 
@@ -145,7 +144,7 @@ class Interpreter:
         units = {province[unit.at]: unit for unit in state.retreats if unit.power == self._seat}
         if not mention.places:
             everyone = [*units.values(), *state.forces.get(self._seat, ())]
-            yield from (_Found(unit) for unit in everyone if unit.kind in mention.kinds)
+            yield from (_Found(unit) for unit in everyone if not _mismatch(mention, unit))
         for place, fit in mention.places.items():
             unit = units.get(place) or state.units.get(place)
             if unit and unit.power == self._seat:
@@ -154,8 +153,7 @@ class Interpreter:
     def _others(self, mention: Mention) -> Iterator[_Found]:
         units = self._state.units
         if not mention.places:
-            fitting = (unit for unit in units.values() if not _mismatch(mention, unit))
-            yield from (_Found(unit) for unit in fitting if mention.nation in ("", unit.power))
+            yield from (_Found(unit) for unit in units.values() if not _mismatch(mention, unit))
         for place, fit in mention.places.items():
             if place in units:
                 yield _Found(units[place], fit, _mismatch(mention, units[place]))
@@ -175,7 +173,8 @@ class Interpreter:
 
 
 def _mismatch(mention: Mention, unit: Unit) -> int:
-    return _WRONG_KIND if mention.kinds and unit.kind not in mention.kinds else 0
+    fits = unit.kind in (mention.kinds or (unit.kind,)) and mention.nation in ("", unit.power)
+    return 0 if fits else _CORRECTED
 
 
 def _cheapest(candidates: Iterable[Candidate]) -> list[Candidate]:

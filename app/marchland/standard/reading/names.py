@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from marchland.board import Board
+from marchland.board import Board, Terrain
 from marchland.standard.reading.tokens import DASH, tokenise
 
 _SMALL_WORDS = frozenset({"of", "the", "and"})
@@ -39,6 +39,8 @@ class _Spelling(NamedTuple):
     """The fit of all its words in full."""
     partial: Fit
     hyphenated: bool
+    sea: bool
+    """It may be followed by "Sea" or the like, whether or not the map says so."""
 
 
 class Names:
@@ -47,6 +49,7 @@ class Names:
         self._joined: dict[str, set[str]] = {}
         """Every name and alias without its spaces."""
         self._names: set[str] = set()
+        self._seas = {id for id, province in board.provinces.items() if province.terrain is Terrain.SEA}
         for id, province in board.provinces.items():
             self._add(id, id, Fit.EXACT, Fit.HINT)
             self._add(province.name, id, Fit.EXACT, Fit.PREFIX)
@@ -68,7 +71,7 @@ class Names:
                 (words[n:], Fit.PART, Fit.PART) for n in range(1, len(words)) if words[n] not in _GENERIC
             ]
         for form, fit, partial_fit in dict.fromkeys(forms):
-            spelling = _Spelling(form, province, fit, partial_fit, DASH in tokens)
+            spelling = _Spelling(form, province, fit, partial_fit, DASH in tokens, province in self._seas)
             self._by_initial.setdefault(form[0][0], []).append(spelling)
         for key in ("".join(every), words[0] if set(words[1:]) <= _GENERIC else "".join(words)):
             self._joined.setdefault(key, set()).add(province)
@@ -81,7 +84,7 @@ class Names:
         found: dict[tuple[int, int], dict[str, Fit]] = {}
         for start, word in enumerate(words):
             for spelling in self._by_initial.get(word[0], ()):
-                for end, fit in _matches(spelling, words, start):
+                for end, fit in _matches(spelling, words, reserved, start):
                     if fit <= Fit.ALIAS or not all(reserved[start:end]):
                         places = found.setdefault((start, end), {})
                         places[spelling.province] = min(fit, places.get(spelling.province, fit))
@@ -99,11 +102,12 @@ class Names:
         wholes = [
             (a, b) for (a, b), places in runs.items() if b - a > 1 and _binds(words[a:b], places, reserved[a])
         ]
-        return {
+        runs = {
             (start, end): places
             for (start, end), places in runs.items()
             if not any(a <= start and end <= b and end - start < b - a for a, b in wholes)
         }
+        return runs | dict(_restated(words, runs))
 
     def _likely(self, words: Sequence[str], places: Places) -> Places:
         """A full name means that province alone. An id or alias may also be the start of another's name."""
@@ -121,7 +125,7 @@ class Names:
         found = {}
         for start in range(max(0, odd - 2), odd + 1):
             for end in range(odd + 1, min(len(words), odd + 4) + 1):
-                if reserved[start] or reserved[end - 1]:
+                if reserved[start] or (reserved[end - 1] and words[end - 1] not in _GENERIC):
                     continue
                 text = "".join(word for word in words[start:end] if word != DASH)
                 slips = 2 if len(words[odd]) >= 8 else 1
@@ -134,13 +138,27 @@ class Names:
         return found
 
 
+def _restated(
+    words: Sequence[str], runs: Mapping[tuple[int, int], Places]
+) -> Iterator[tuple[tuple[int, int], Places]]:
+    """A name followed by its id, or the reverse, is one place: "Paris (Par)"."""
+    for (start, middle), first in runs.items():
+        for end in range(middle + 1, middle + 5):
+            second = runs.get((middle, end), {})
+            both = {id: Fit.EXACT for id in second if first.get(id) == second[id] == Fit.EXACT}
+            if both and words[start:middle] != words[middle:end]:
+                yield (start, end), both
+
+
 def _binds(words: Sequence[str], places: Places, starts_reserved: bool) -> bool:
     """Whether a run of several words is surely one name."""
     best = min(places.values())
     return best <= Fit.ALIAS or (best <= Fit.PART and not starts_reserved and DASH not in words)
 
 
-def _matches(spelling: _Spelling, words: Sequence[str], start: int) -> Iterator[tuple[int, Fit]]:
+def _matches(
+    spelling: _Spelling, words: Sequence[str], reserved: Sequence[bool], start: int
+) -> Iterator[tuple[int, Fit]]:
     """Where a run of words may end that spells out or shortens this spelling, word by word."""
     at, letters, full, dashed = start, 0, True, False
     for count, expected in enumerate(spelling.words, 1):
@@ -148,6 +166,9 @@ def _matches(spelling: _Spelling, words: Sequence[str], start: int) -> Iterator[
             dashed |= words[at] == DASH and not spelling.hyphenated
             at += 1
         if at == len(words) or not expected.startswith(words[at]):
+            return
+        # The S of "Iri S" is a support, and not the start of "Sea".
+        if count > 1 and reserved[at] and expected != words[at]:
             return
         full &= expected == words[at]
         letters += len(words[at])
@@ -158,5 +179,5 @@ def _matches(spelling: _Spelling, words: Sequence[str], start: int) -> Iterator[
         elif not dashed:
             fit = spelling.whole if last and full else spelling.partial
             yield at, fit if letters >= _SHORTEST_PREFIX else Fit.HINT
-        if last and not dashed and at < len(words) and words[at] in _GENERIC and letters > _SHORTEST_PREFIX:
+        if last and spelling.sea and letters > _SHORTEST_PREFIX and _GENERIC.intersection(words[at : at + 1]):
             yield at + 1, Fit.PART

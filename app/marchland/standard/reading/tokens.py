@@ -9,7 +9,7 @@ DASH = "-"
 
 _BACKWARD = "<←↔⇐⇦⟵⬅"
 _DASHES = re.compile(
-    rf"(?:(?![{_BACKWARD}])[-=>~»›−─►▶▸\u2010-\u2015\u2190-\u21ff\u2794-\u27be\u27f0-\u27ff\u2b05-\u2b95👉])+"
+    rf"(?:(?![{_BACKWARD}])[-=>~»›−─►▶▸\u2010-\u2015\u2190-\u21ff\u2794-\u27be\u27f0-\u27ff\u2b05-\u2b95\U0001f800-\U0001f8ff👉])+"
 )
 _INITIALS = re.compile(r"\b[a-z](?:\.[a-z]\b)+")
 _POSSESSIVE = re.compile(r"['’]s\b")
@@ -29,7 +29,7 @@ class Tokens(NamedTuple):
 
 
 def tokenise(text: str) -> Tokens:
-    text = _DASHES.sub(DASH, fold(text).replace("\ufe0f", ""))
+    text = _DASHES.sub(DASH, fold(text).replace("\ufe0f", "").replace(":arrow_right:", DASH))
     text = _INITIALS.sub(lambda match: match[0].replace(".", ""), _POSSESSIVE.sub("", text))
     text = _SHORT_COAST.sub(lambda match: f" {match[1] or match[2] or match[3]}c ", text)
     words: list[str] = []

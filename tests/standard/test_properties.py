@@ -1,0 +1,97 @@
+"""What holds for any orders, on positions crowded enough for convoys, rings and paradoxes."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from marchland.board import Movement, Unit, province_of
+from marchland.game import MASTER, Chance, Status
+from marchland.game.position import list_units
+from marchland.standard import RULES, Order, Verb
+from tests.standard.playing import Turn, bundled, leaves, position
+
+NORTH_SEA = "NTH ENG NWG SKA HEL IRI MAO LON YOR EDI WAL BEL HOL PIC BRE NWY DEN SWE GAS SPA POR"
+
+
+def melee(seed):
+    """Random units around the North Sea, with orders that mostly fit one another."""
+    rng, board, units = random.Random(seed), bundled(), []
+    for province in rng.sample(NORTH_SEA.split(), 17):
+        stands = [
+            (kind, at)
+            for kind, moves in zip("AF", Movement, strict=True)
+            for at in board.locations(province, moves)
+        ]
+        units.append(Unit(rng.choice(["ENGLAND", "FRANCE", "GERMANY"]), *rng.choice(stands)))
+    state = position(list_units(units))
+    chart, judge, orders = state.chart, RULES.steps["M"].judge, {}
+    for unit in units:
+        if rng.random() < (0.25 if unit.at in chart.waters else 0.6):
+            targets = [at for at in chart.links[unit.kind] if province_of(at) in NORTH_SEA]
+            moves = (Order(Verb.MOVE, unit, to, via=via) for to in sorted(targets) for via in (False, True))
+            orders[unit] = rng.choice([move for move in moves if not judge(state, move)])
+    moves = list(orders.values())
+    for unit in (unit for unit in units if unit not in orders):
+        helps = [
+            Order(verb, unit, move.to, move.unit)
+            for move in moves
+            for verb in (Verb.SUPPORT, Verb.CONVOY, Verb.CONVOY)
+        ]
+        helps += (Order(Verb.SUPPORT, unit, "", other) for other in units if other not in orders)
+        orders[unit] = rng.choice(
+            [order for order in helps if not judge(state, order)] or [Order(Verb.HOLD, unit)]
+        )
+    return state, list(orders.values())
+
+
+def texts(orders):
+    grouped = {}
+    for order in orders:
+        grouped.setdefault(order.unit.power, []).append(str(order))
+    return grouped
+
+
+def test_the_order_of_movement_orders_never_matters():
+    for seed in range(150):
+        state, orders = melee(seed)
+        first, second = (
+            Turn(texts(some), state) for some in (orders, random.Random(seed).sample(orders, len(orders)))
+        )
+        assert (first.state, first.report) == (second.state, second.report), seed
+
+
+def test_no_two_units_share_a_province_and_none_comes_from_nowhere():
+    for seed in range(150, 400):
+        state, orders = melee(seed)
+        turn = Turn(texts(orders), state)
+        done = {result.at for result in turn.report.results if result.status is Status.DONE}
+        moved = {
+            order.unit: order.to for order in orders if order.verb is Verb.MOVE and order.unit.at in done
+        }
+        expected = Counter(unit._replace(at=moved.get(unit, unit.at)) for unit in state.units.values())
+        beaten = [dislodged.unit for dislodged in turn.state.dislodged.values()]
+        assert Counter([*turn.state.units.values(), *beaten]) == expected, seed
+        assert all(province_of(unit.at) == province for province, unit in turn.state.units.items()), seed
+        assert all(turn.state.units[province_of(unit.at)].power != unit.power for unit in beaten), seed
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_whatever_can_be_clicked_is_legal_in_any_case_and_every_state_survives_saving(seed):
+    rng, (state, _) = random.Random(seed), melee(seed)
+    for _ in range(12):
+        orders = {}
+        for seat in RULES.seats(state):
+            options = RULES.choices(state, seat, ()).options
+            offers = [[leaf.order for leaf in (leaves(o.then()) if o.then else [o])] for o in options]
+            picked = [rng.choice(offer) for offer in offers]
+            for typed in (*picked, *(order.lower() for order in picked)):
+                assert [(r.order, r.problem) for r in RULES.read(state, seat, [typed]).readings] == [
+                    (typed.upper(), "")
+                ]
+            orders[seat] = picked
+        state = Turn(orders, state).state
+        saved = RULES.position(state, MASTER)
+        loaded = RULES.load(bundled(), {}, saved)
+        assert RULES.view(loaded, MASTER, {}) == RULES.view(state, MASTER, {})
+        assert RULES.resolve(loaded, {}, Chance(0))[0] == RULES.resolve(state, {}, Chance(0))[0]
