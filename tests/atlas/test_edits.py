@@ -211,3 +211,10 @@ def test_facts_that_could_not_be_saved_are_refused():
     ):
         with pytest.raises(EditRefused):
             edit()
+
+
+def test_a_sea_around_an_island_is_divided_by_the_second_cut():
+    map, north, south = sketch("s s s \n s A s \n s s s"), [at(1.5, 1), at(1.5, 0)], [at(1.5, 2), at(1.5, 3)]
+    with pytest.raises(EditRefused, match="divides nothing"):
+        edits.knife(map, north)
+    assert derive(edits.knife(map, south, earlier=[north])).fleet_links["A"] == {"S", "S1"}

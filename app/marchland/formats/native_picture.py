@@ -25,6 +25,8 @@ OWN_ID = "marchland-"
 """Begins the id of each layer that saving writes again."""
 
 _TINT = 0.3
+_ARTWORK = 0.55
+"""Artwork lies over the ground, which must show through."""
 _LETTER_WIDTH = 0.55
 
 
@@ -35,22 +37,23 @@ def text(words: str) -> str:
 
 def picture_lines(map: Map) -> Iterator[str]:
     palette, unit = palette_of(map.look), unit_size(map)
+    line = f'stroke-width="{unit / 25:.3g}" stroke-linejoin="round"'
+    font = f'font-family="serif" font-size="{unit * 0.42:.4g}" text-anchor="middle"'
+    yield from _layer("ground", f'fill-rule="evenodd" {line}', _grounds(map, palette))
+    yield from _artwork(map)
+    yield from _layer("exceptions", f'fill="none" stroke-width="{unit / 7:.3g}"', _exceptions(map, palette))
+    yield from _layer("names", f"{font} {line}", _names(map, palette, unit))
+
+
+def _artwork(map: Map) -> Iterator[str]:
     for number, art in enumerate(map.artwork, 1):
         x, y, width, height = art.box
         hidden = "" if art.visible and not art.reference else ' display="none"'
         yield (
             f'<image id="{artwork_id(number)}" x="{x}" y="{y}" width="{width}" height="{height}" '
-            f'opacity="{art.opacity:g}" preserveAspectRatio="none"{hidden} '
+            f'opacity="{art.opacity * _ARTWORK:.3g}" preserveAspectRatio="none"{hidden} '
             f'xlink:href="data:{text(art.media_type)};base64,{base64.b64encode(art.data).decode()}"/>'
         )
-    over_art = any(art.visible and not art.reference for art in map.artwork)
-    line = f'stroke-width="{unit / 25:.3g}" stroke-linejoin="round"'
-    fill = 'fill-rule="evenodd"' + ' fill-opacity="0.15"' * over_art
-    yield from _layer("ground", f"{fill} {line}", _grounds(map, palette))
-    yield from _layer("exceptions", f'fill="none" stroke-width="{unit / 7:.3g}"', _exceptions(map, palette))
-    if not over_art:
-        font = f'font-family="serif" font-size="{unit * 0.42:.4g}" text-anchor="middle"'
-        yield from _layer("names", f"{font} {line}", _names(map, palette, unit))
 
 
 def _layer(name: str, attributes: str, lines: Iterable[str]) -> list[str]:

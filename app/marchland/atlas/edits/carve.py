@@ -138,12 +138,18 @@ def _repaint(before: Map, map: Map, area: BaseGeometry, becomes: Callable[[Groun
     return result
 
 
-def knife(map: Map, stroke: Sequence[Place], over: Over = Over.ALL) -> Map:
-    """Split every province that a line crosses. The piece with its centre, or the largest, keeps its id."""
+def knife(
+    map: Map, stroke: Sequence[Place], over: Over = Over.ALL, earlier: Sequence[Sequence[Place]] = ()
+) -> Map:
+    """Split every province that a line crosses. The piece with its centre, or the largest, keeps its id.
+
+    A sea around an island takes two cuts to divide, so `earlier` strokes that divided nothing cut along.
+    """
     if len(set(stroke)) < 2:
         raise EditRefused("A cut needs at least two points.")
     unit = unit_size(map)
-    line = _around_the_world(map, _overshooting(stroke, _OVERSHOOT * unit))
+    strokes = [_overshooting(each, _OVERSHOOT * unit) for each in (stroke, *earlier)]
+    line = _around_the_world(map, shapely.MultiLineString(strokes))
     provinces = dict(map.provinces)
 
     def relabel(faces: list[Face]) -> list[Ground]:
