@@ -87,7 +87,8 @@ def test_bad_input_and_a_preview_write_nothing(marchland, game):
 
 
 def test_playing_loads_no_qt(game):
-    code = f"import sys, marchland.cli as c; c.cli.main(['resolve', {str(game)!r}], standalone_mode=False); print('PySide6' in sys.modules)"
+    run = f"marchland.cli.cli.main(['resolve', {str(game)!r}], standalone_mode=False)"
+    code = f"import sys, marchland.cli; {run}; print('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.endswith(
         "False\n"
     )

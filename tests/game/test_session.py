@@ -50,10 +50,23 @@ def test_an_order_replaces_the_earlier_one_for_its_unit(game):
 
 @pytest.mark.parametrize(
     "heading",
-    ["Austria:", "AUSTRIA", "**Austria**", "## Austria", "[b]Austria:[/b]", "=== Austria ===", "Austria (Bob):",
-     "Austrian orders for Spring 1901:", "Austria - S01", "Austria-Hungary", "Austria, played by Bob:", "(Austria)",
-     "Austria: Spring 1901", "> 1. austria"],
-)  # fmt: skip
+    [
+        "Austria:",
+        "AUSTRIA",
+        "**Austria**",
+        "## Austria",
+        "[b]Austria:[/b]",
+        "=== Austria ===",
+        "Austria (Bob):",
+        "Austrian orders for Spring 1901:",
+        "Austria - S01",
+        "Austria-Hungary",
+        "Austria, played by Bob:",
+        "(Austria)",
+        "Austria: Spring 1901",
+        "> 1. austria",
+    ],
+)
 def test_headings(game, heading):
     readings = game.paste(f"Spring 1901\nItaly: Ven H\n\n{heading}\nVie - Gal\n# the end")
     assert [(r.seat, r.order, r.line) for r in readings] == [

@@ -46,7 +46,8 @@ def test_a_standoff_is_explained_with_its_numbers_and_units():
         ("ENGLAND: A LON - BRE, F NTH C A LON - BRE, F ENG H", "LON NO_CONVOY NTH UNLINKED"),
         ("ENGLAND: A LON - YOR; FRANCE: F NTH C A LON - YOR", "LON UNOPPOSED NTH WALKED"),
         (
-            "ENGLAND: A YOR - BRE, F NTH C A YOR - BRE, F ENG C A YOR - BRE; FRANCE: F PIC - ENG, F MAO S F PIC - ENG",
+            "ENGLAND: A YOR - BRE, F NTH C A YOR - BRE, F ENG C A YOR - BRE;"
+            "FRANCE: F PIC - ENG, F MAO S F PIC - ENG",
             "YOR CONVOY_BROKEN NTH LINK_LOST ENG DISLODGED",
         ),
         (
@@ -54,7 +55,8 @@ def test_a_standoff_is_explained_with_its_numbers_and_units():
             "BRE PARADOX LON SUPPORTED WAL DISLODGING",
         ),
         (  # The attack on the fleet is too weak whatever happens, so there is no paradox.
-            "ENGLAND: F LON S F WAL - ENG, F WAL - ENG; FRANCE: A BRE - LON, F ENG C A BRE - LON, F IRI S F ENG",
+            "ENGLAND: F LON S F WAL - ENG, F WAL - ENG; FRANCE: A BRE - LON, F ENG C A BRE - LON,"
+            "F IRI S F ENG",
             "BRE REPULSED LON CUT ENG SOUND",
         ),
         (  # A paradox of the second order: each army attacks the support against the other's fleet.
@@ -81,7 +83,7 @@ def test_every_order_gets_its_reason(orders, reasons):
 
 def test_why_names_the_supports_that_were_cut_or_did_not_count():
     turn = Turn(
-        "GERMANY: A MUN - BUR, A RUH S A MUN - BUR; FRANCE: A BUR H, A BEL S A MUN - BUR; ENGLAND: A HOL - RUH"
+        "GERMANY: A MUN - BUR, A RUH S A MUN - BUR; FRANCE: A BUR H, A BEL S A MUN - BUR;ENGLAND: A HOL - RUH"
     )
     assert turn.why["MUN"] == (
         "Munich - Burgundy had 1 against 1 in Burgundy: it is thrown back. Support from Ruhr was cut. "

@@ -6,7 +6,7 @@ from marchland.board import BuildSites, Movement
 from marchland.errors import MarchlandError
 from marchland.game import MASTER, PUBLIC, Chance
 from marchland.game.view import MarkKind
-from marchland.standard import RULES, Reason
+from marchland.standard import RULES, Reason, Standard
 from tests.standard.playing import Turn, bundled, graph_board, position
 
 ROUT = "FRANCE: A BUR H, A GAS - PAR, A BRE - PAR; GERMANY: A MUN - BUR, A RUH S A MUN - BUR, A BEL H"
@@ -55,7 +55,8 @@ def test_no_retreat_crosses_a_closed_link_or_runs_against_a_one_way_one():
 
 def test_two_retreats_to_one_place_both_fail():
     state = Turn(
-        "ITALY: A VIE H, A BOH H; AUSTRIA: A TRI - VIE, A BUD S A TRI - VIE; GERMANY: A SIL - BOH, A MUN S A SIL - BOH"
+        "ITALY: A VIE H, A BOH H; AUSTRIA: A TRI - VIE, A BUD S A TRI - VIE;"
+        "GERMANY: A SIL - BOH, A MUN S A SIL - BOH"
     ).state
     turn = Turn("ITALY: A VIE R TYR, A BOH R TYR", state)
     assert (set(turn.reasons.values()), turn.state.forces["ITALY"]) == ({Reason.COLLIDED}, [])
@@ -137,3 +138,18 @@ def test_a_map_without_opening_units_begins_with_builds():
 def test_an_impossible_position_is_refused(setting, message):
     with pytest.raises(MarchlandError, match=message):
         position(**setting)
+
+
+class Frugal(Standard):
+    """Adjustments open the year, and nobody wins."""
+
+    calendar = (("S", "A"), *Standard.calendar[:-1])
+
+    def close_year(self, state, chance):
+        after, events = super().close_year(state, chance)
+        return replace(after, winners=(), extra=chance.roll("weather")), events
+
+
+def test_a_variant_may_replace_the_calendar_and_the_end_of_the_year():
+    state = Turn("FRANCE: A MAR - SPA", phase="F1901M", rules=Frugal(), board=with_setup(victory=1)).state
+    assert (str(state.phase), state.winners, state.extra) == ("S1902A", (), Chance(0).roll("weather"))

@@ -256,6 +256,8 @@ def test_a_comment_is_no_order(front, typed):
     Build armies in Moscow and Warsaw == A MOS B; A WAR B
     Waive two builds == WAIVE; WAIVE
     Build waived == WAIVE
+    Waive a build == WAIVE
+    a sev b == A SEV B
     Build Sev == ?
     Build an army == ?
     Build F Mos == F MOS B

@@ -139,7 +139,7 @@ def _gist(words: list[str]) -> tuple[str, ...]:
 
 
 def _seats(board: Board) -> dict[tuple[str, ...], str]:
-    seats: dict[tuple[str, ...], str] = {("gm",): MASTER, ("game", "master"): MASTER}
+    seats: dict[tuple[str, ...], str] = {("gm",): MASTER, ("master",): MASTER, ("game", "master"): MASTER}
     powers = board.setup.powers
     # An id outranks another power's name, and a name another's adjective.
     for spelling in ("adjective", "name", "id"):

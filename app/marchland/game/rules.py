@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
+from msgspec import Struct
+
 from marchland.board import Board
 from marchland.errors import MarchlandError
 from marchland.game.chance import Chance
@@ -23,8 +25,7 @@ Orders = TypeVar("Orders")
 Events = TypeVar("Events")
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(Struct, frozen=True):
     """How one typed order was understood."""
 
     seat: str

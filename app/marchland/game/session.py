@@ -1,6 +1,5 @@
 """One game in progress, for the window, the commands and the bots alike."""
 
-import dataclasses
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
@@ -110,7 +109,7 @@ class Session(History):
         self._set_draft(seat, [reading.order for reading in drafted if reading.order])
         # An order may be sound alone, yet one too many in the whole draft.
         problems = {reading.order: reading.problem for reading in self.checked(seat).readings}
-        return tuple(dataclasses.replace(r, problem=problems.get(r.order, r.problem)) for r in readings)
+        return tuple(replace(r, problem=problems.get(r.order, r.problem)) for r in readings)
 
     def paste(self, text: str, seat: str | None = None) -> tuple[Reading, ...]:
         """Give the orders in a message with headings such as `France:`. A reading's `line` counts from 0.
@@ -136,7 +135,7 @@ class Session(History):
                 read = [Reading(owner, line.text, None, f"only {seat_name(self.board, only)} may order now")]
             else:
                 read = list(self.give(owner, line.text))
-            readings += (dataclasses.replace(reading, line=line.number - 1) for reading in read)
+            readings += (replace(reading, line=line.number - 1) for reading in read)
         return tuple(readings)
 
     def remove(self, seat: str, order: str) -> None:
@@ -244,6 +243,8 @@ class Session(History):
 
         Played phases stay as they were. Drafted orders that the edit makes illegal are dropped.
         """
+        if self.record.node.agreement:
+            raise MarchlandError("the game has ended by agreement: take that back first")
         self._amend(position, self.map_text())
 
     def repair_changes(self, map_text: str) -> tuple[str, ...]:
@@ -303,9 +304,15 @@ class Session(History):
         self.record = self.record.with_node(replace(self.record.node, drafts=drafts))
 
     def _recall_orders(self) -> None:
-        """Make the drafts of a resolved phase the orders that this branch gave in it."""
-        sequel = self._sequel(self.record.current)
-        if sequel and sequel.turn:
+        """Make the drafts of a resolved phase those of this branch, unless others are being tried."""
+        record, sequel = self.record, self._sequel(self.record.current)
+        played = [node.turn.orders for node in record.nodes if node.parent == record.current and node.turn]
+        if (
+            sequel
+            and sequel.turn
+            and record.node.drafts in played
+            and record.node.drafts != sequel.turn.orders
+        ):
             self.record = self.record.with_node(replace(self.record.node, drafts=sequel.turn.orders))
 
     def _only_seat_for(self, text: str) -> str | None:

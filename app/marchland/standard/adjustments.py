@@ -42,7 +42,9 @@ def buildable(state: State, power: str, province: str) -> list[Unit]:
 
 
 def open_sites(state: State, power: str) -> list[str]:
-    empty = (centre for centre in sorted(state.owners) if centre not in state.units)
+    empty = sorted(
+        centre for centre, owner in state.owners.items() if owner == power and centre not in state.units
+    )
     return [
         centre for centre in empty if is_build_site(state, power, centre) and buildable(state, power, centre)
     ]

@@ -6,6 +6,7 @@ up the other decisions that it needs; `solver` finds the order, and the cycles.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
+from operator import attrgetter
 from typing import NamedTuple
 
 from marchland.board import Unit
@@ -71,6 +72,10 @@ class Clash(NamedTuple):
         return self.attack > self.resistance
 
 
+_MOVE, _SUPPORT = Verb.MOVE, Verb.SUPPORT
+_WON, _SOURCE = attrgetter("won"), attrgetter("source")
+
+
 class Battle:
     """One movement phase, adjudicated as it is made."""
 
@@ -88,6 +93,12 @@ class Battle:
         self._weigh = weigh
         self._weights = Weights(state.chart.strengths)
         crossings = self._match_orders()
+        # Most moves meet nothing at all, and need no solver.
+        for target, (move, *rivals) in self.attacks.items():
+            if rivals:
+                self.attacks[target].sort(key=_SOURCE)  # So that no sentence depends on the order of orders.
+            elif not move.crossing and target not in state.units:
+                self.decided[move] = True
         self.decided.settle([*self.moves.values(), *crossings], self._decide, self._break_cycle)
 
     def _match_orders(self) -> list[Crossing]:
@@ -99,10 +110,11 @@ class Battle:
             verb, unit, to, other, _, flaw = order
             if flaw is not None:
                 continue
-            if verb is Verb.MOVE:
-                move = moves[province[unit.at]] = Move(order, province[unit.at], province[to])
-                self.attacks.setdefault(move.target, []).append(move)
-            elif verb is Verb.SUPPORT:
+            if verb is _MOVE:
+                source, target = province[unit.at], province[to]
+                moves[source] = move = Move(order, source, target)
+                self.attacks.setdefault(target, []).append(move)
+            elif verb is _SUPPORT:
                 supports.append(order)
             elif other is not None:
                 convoys.setdefault((other.at, to), set()).add(province[unit.at])
@@ -141,9 +153,7 @@ class Battle:
             return self._gets_across(decision)
         if not self.arrives(decision):
             return False
-        if decision.target not in self.state.units and len(self.attacks[decision.target]) == 1:
-            return True
-        return all(clash.attack > clash.resistance for clash in self.clashes(decision))
+        return all(map(_WON, self.clashes(decision)))
 
     def _break_cycle(self, cycle: list[Move | Crossing]) -> dict[Move | Crossing, bool]:
         """Szykman's rule: the convoys in a paradox fail. Any other cycle is a ring of units, and all move."""
@@ -200,10 +210,9 @@ class Battle:
         """All that a move must beat."""
         attackers = self._side(move.unit, move.supports)
         defender = self.defender(move)
-        if defender is not None:
-            if defender.power == move.unit.power:
-                yield Clash(Front.OWN_UNIT, attackers, [defender], 0, 0)
-                return
+        if defender is not None and defender.power == move.unit.power:
+            yield Clash(Front.OWN_UNIT, attackers, [defender], 0, 0)
+        elif defender is not None:
             # No power helps to dislodge its own unit.
             attackers = [unit for unit in attackers if unit.power != defender.power]
             if move.opposite:

@@ -82,7 +82,7 @@ class Step(ABC):
                 readings.append(Reading(seat, part.text, None, part.problem, part.candidates, line=n))
             else:
                 order = next(reconciled)
-                problem, at = describe_flaw(chart, order), order.unit.at
+                problem, at = describe_flaw(chart, order) if order.flaw else "", order.unit.at
                 readings.append(
                     Reading(seat, lines[n], str(order), problem, (), chart.province.get(at, ""), at, n)
                 )

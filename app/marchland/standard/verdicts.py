@@ -81,13 +81,11 @@ class Verdicts:
         clashes = list(self._battle.clashes(move))
         if clashes and clashes[0].front is not Front.RIVAL and self._battle.decided[move]:
             return clashes[0]
+        # A defender that tried to leave may be stuck only because this move is, so a rival says more.
+        rival_first = move.target in self._battle.moves and not move.opposite
         return min(
             clashes,
-            key=lambda clash: (
-                clash.attack - clash.resistance,
-                clash.front is Front.RIVAL,
-                clash.opponents[0],
-            ),
+            key=lambda clash: (clash.attack - clash.resistance, (clash.front is Front.RIVAL) != rival_first),
             default=None,
         )
 

@@ -11,7 +11,9 @@ from marchland.standard.state import State
 
 __all__ = ["Unread", "read_line"]
 
-_HELP = {"S": Verb.SUPPORT, "C": Verb.CONVOY}
+# The canonical orders, by their third word and their number of words.
+_LENGTHS = {"H": (3,), "B": (3,), "D": (3,), "-": (4, 5), "R": (4,), "S": (5, 7), "C": (7,)}
+_SHAPES = {(word, length): Verb(word) for word, lengths in _LENGTHS.items() for length in lengths}
 
 
 def read_line(state: State, seat: str, text: str, judge: Judge) -> list[Order | Unread]:
@@ -24,28 +26,23 @@ def read_line(state: State, seat: str, text: str, judge: Judge) -> list[Order | 
 
 def _canonical(state: State, seat: str, text: str) -> Order | None:
     words, province = text.split(" "), state.chart.province
-    if len(words) < 3 or words[1] not in province:
+    shape = len(words) > 2 and _SHAPES.get((words[2], len(words)))
+    if not shape or words[1] not in province:
         return None
-    kind, at, verb, *rest = words
-    unit = Unit(seat, kind, at)
-    if verb == "B":
-        return Order(Verb.BUILD, unit) if not rest and kind in state.chart.links else None
-    if state.units.get(province[at]) != unit and unit not in state.retreats:
+    unit = state.units.get(province[words[1]])
+    if unit is None or unit != (seat, words[0], words[1]):
+        unit = Unit(seat, words[0], words[1])
+        if not (unit.kind in state.chart.links if shape is Verb.BUILD else unit in state.retreats):
+            return None
+    if len(words) == 3:
+        return Order(shape, unit)
+    if len(words) == 4:
+        return Order(shape, unit, words[3]) if words[3] in province else None
+    if shape is Verb.MOVE:
+        return Order(shape, unit, words[3], via=True) if words[3] in province and words[4] == "VIA" else None
+    other = state.units.get(province.get(words[4], ""))
+    if other is None or other.kind != words[3] or other.at != words[4]:
         return None
-    match verb, rest:
-        case "-", [to] if to in province:
-            return Order(Verb.MOVE, unit, to)
-        case "H" | "D", []:
-            return Order(Verb(verb), unit)
-        case "S" | "C", [other_kind, other_at, *move]:
-            other = state.units.get(province.get(other_at, ""))
-            if other is None or other.kind != other_kind or other.at != other_at:
-                return None
-            if len(move) == 2 and move[0] == "-" and move[1] in province:
-                return Order(_HELP[verb], unit, move[1], other)
-            return Order(Verb.SUPPORT, unit, "", other) if verb == "S" and not move else None
-        case "-", [to, "VIA"] if to in province:
-            return Order(Verb.MOVE, unit, to, via=True)
-        case "R", [to] if to in province:
-            return Order(Verb.RETREAT, unit, to)
-    return None
+    if len(words) == 5:
+        return Order(shape, unit, "", other)
+    return Order(shape, unit, words[6], other) if words[5] == "-" and words[6] in province else None

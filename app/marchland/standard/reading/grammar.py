@@ -33,7 +33,7 @@ _RULES = {
         "!build named TO? BUILD",
         "!build site TO? BUILD KIND",
         "!build KIND BUILD site",
-        "!waive WAIVE NUMBER? BUILD?",
+        "!waive WAIVE NUMBER|KIND? BUILD?",
         "!waive NUMBER? BUILD WAIVE",
         "!bare named",
     ],

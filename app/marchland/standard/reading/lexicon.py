@@ -33,7 +33,7 @@ _FILLERS = (
     "the, in, at, on, of, my, our, his, her, their, its, unit, will, shall, should, is, i, we, please, new, "
     "an, gives, and, order, orders"
 )
-_NUMBERS = {"a": 1, "one": 1, "two": 2, "both": 2, "three": 3, "four": 4, "five": 5} | {
+_NUMBERS = {"one": 1, "two": 2, "both": 2, "three": 3, "four": 4, "five": 5} | {
     str(n): n for n in range(1, 10)
 }
 _GENERIC_KINDS = {Movement.ARMY: ("a", "army", "armies"), Movement.FLEET: ("f", "fl", "flt", "fleet", "navy")}
