@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
-from msgspec import Struct
-
 from marchland.board import Board
 from marchland.errors import MarchlandError
 from marchland.game.chance import Chance
@@ -25,7 +23,9 @@ Orders = TypeVar("Orders")
 Events = TypeVar("Events")
 
 
-class Reading(Struct, frozen=True):
+# Not frozen, which would triple the cost of making one for every order that a bot gives.
+@dataclass(slots=True)
+class Reading:
     """How one typed order was understood."""
 
     seat: str

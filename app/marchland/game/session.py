@@ -1,5 +1,6 @@
 """One game in progress, for the window, the commands and the bots alike."""
 
+import dataclasses
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
@@ -109,7 +110,7 @@ class Session(History):
         self._set_draft(seat, [reading.order for reading in drafted if reading.order])
         # An order may be sound alone, yet one too many in the whole draft.
         problems = {reading.order: reading.problem for reading in self.checked(seat).readings}
-        return tuple(replace(r, problem=problems.get(r.order, r.problem)) for r in readings)
+        return tuple(dataclasses.replace(r, problem=problems.get(r.order, r.problem)) for r in readings)
 
     def paste(self, text: str, seat: str | None = None) -> tuple[Reading, ...]:
         """Give the orders in a message with headings such as `France:`. A reading's `line` counts from 0.
@@ -135,7 +136,7 @@ class Session(History):
                 read = [Reading(owner, line.text, None, f"only {seat_name(self.board, only)} may order now")]
             else:
                 read = list(self.give(owner, line.text))
-            readings += (replace(reading, line=line.number - 1) for reading in read)
+            readings += (dataclasses.replace(reading, line=line.number - 1) for reading in read)
         return tuple(readings)
 
     def remove(self, seat: str, order: str) -> None:
