@@ -66,7 +66,7 @@ class Commands(QObject):
     def _make_province_commands(self) -> None:
         new = self._action
         self.rename = new("Re&name", "F2", "Type the selected province’s name on the map.", self._rename)
-        self.merge = new("&Merge", "Ctrl+M", "Make the selected provinces one.", self._merge, "set-merge")
+        self.merge = new("&Merge", "Ctrl+M", "Make the selected provinces one.", self._merge, "vector-union")
         self.on_provinces = [
             new("Supply &Centre", "Shift+O", "Give the selection centres, or take them away.", self._centres),
             new("Make &Land", "Shift+L", "Make the selection land.", partial(self._terrain, Terrain.LAND)),

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QLabel
 from marchland.atlas.model import Map
 from marchland.board import Terrain
 from marchland.ui.editor.tools.base import EditTool
-from marchland.ui.editor.tools.drawing import Draw, Knife
+from marchland.ui.editor.tools.drawing import Draw
+from marchland.ui.editor.tools.knife import Knife
 from marchland.ui.editor.tools.naming import Name, unnamed
 from marchland.ui.editor.tools.stamps import CentreStamp, HomeStamp, UnitStamp
 from marchland.ui.editor.workbench import Workbench
@@ -22,7 +23,7 @@ _WELCOME = f"""
 <tr><td><b>F5</b>&nbsp;&nbsp;</td><td>Play. Who borders whom comes from the picture</td></tr>
 </table>
 """
-_STYLE = "background: rgba(255, 255, 255, 215); color: #26323a; border-radius: 12px; padding: 20px 28px;"
+_STYLE = "background: #fbfdfd; color: #26323a; border-radius: 12px; padding: 20px 28px;"
 _FEW = 4
 
 

@@ -46,8 +46,8 @@ def line(painter: QPainter, points: ArrayLike, colour: str = ACCENT, width: floa
     stroke(painter, polylines([points]), colour, width)
 
 
-def dashes(painter: QPainter, points: Sequence[Place], colour: str = ACCENT) -> None:
-    painter.strokePath(polylines([points]), pen(colour, 1, Qt.PenStyle.DashLine))
+def dashes(painter: QPainter, points: Sequence[Place], colour: str = ACCENT, width: float = 1) -> None:
+    painter.strokePath(polylines([points]), pen(colour, width, Qt.PenStyle.DashLine))
 
 
 def glow(painter: QPainter, path: QPainterPath, colour: str = ACCENT) -> None:

@@ -123,7 +123,7 @@ class EditMode(Mode):
         return False
 
     def _show(self) -> None:
-        self.bench.show()
+        self.view.show_map(self.document.map, references=True)
 
     def _show_reach(self, shown: bool) -> None:
         self.bench.shows_reach = shown

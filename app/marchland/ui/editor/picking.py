@@ -3,26 +3,17 @@
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from marchland.atlas.borders import borders_of
 from marchland.atlas.edits import MapException
 from marchland.atlas.model import Arc, Arrow, Barrier, Canal, Map, Strait
 from marchland.atlas.shapes import Place, line_of
 from marchland.board import coast_of, province_of
-from marchland.render.curves import smooth
+from marchland.render.exceptions import course
 from marchland.ui.editor.workbench import Picked, exceptions_of
 
 
 def course_of(map: Map, thing: Picked) -> BaseGeometry:
     """The line that a thing follows in the picture."""
-    if isinstance(thing, Arc):
-        return line_of(thing)
-    if isinstance(thing, Arrow | Canal):
-        return shapely.LineString(smooth(thing.path))
-    return border_between(map, province_of(thing.first), province_of(thing.second))
-
-
-def border_between(map: Map, first: str, second: str) -> BaseGeometry:
-    return shapely.MultiLineString([line_of(arc) for arc in borders_of(map, first).get(second, ())])
+    return line_of(thing) if isinstance(thing, Arc) else course(map, thing)
 
 
 def copies(map: Map, place: Place) -> list[Place]:

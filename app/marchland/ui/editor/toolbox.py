@@ -14,11 +14,13 @@ from marchland.ui.editor.picking import described
 from marchland.ui.editor.powers import PowerPicker
 from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.crossings import ArrowTool, BarrierTool, CanalTool, StraitTool
-from marchland.ui.editor.tools.drawing import Draw, Fill, Knife
+from marchland.ui.editor.tools.drawing import Draw, Fill
+from marchland.ui.editor.tools.knife import Knife
 from marchland.ui.editor.tools.naming import Name
 from marchland.ui.editor.tools.points import Points
 from marchland.ui.editor.tools.select import Select
 from marchland.ui.editor.tools.stamps import CentreStamp, HomeStamp, TerrainStamp, UnitStamp
+from marchland.ui.editor.tools.stroke import natural_switch
 from marchland.ui.editor.tools.sweeping import Brush, Erase, Merge
 from marchland.ui.editor.workbench import Workbench
 from marchland.ui.shell.actions import action, fill
@@ -36,10 +38,17 @@ class Toolbox(QObject):
     def __init__(self, bench: Workbench, commands: Commands, window: QMainWindow) -> None:
         super().__init__(window)
         self._bench, self._commands = bench, commands
-        picker = PowerPicker(bench)
+        picker, natural = PowerPicker(bench), natural_switch()
         groups: list[list[EditTool]] = [
             [Select(bench), Points(bench)],
-            [Draw(bench), Knife(bench), Brush(bench), Fill(bench), Merge(bench), Erase(bench)],
+            [
+                Draw(bench, natural),
+                Knife(bench, natural),
+                Brush(bench),
+                Fill(bench),
+                Merge(bench),
+                Erase(bench),
+            ],
             [
                 Name(bench),
                 TerrainStamp(bench),

@@ -46,10 +46,6 @@ class Workbench(QObject):
     def map(self) -> Map:
         return self.document.map
 
-    def show(self, preview: Map | None = None) -> None:
-        """Show the document's map, or one that a gesture under way would make."""
-        self.view.show_map(preview or self.map, references=True)
-
     def apply(self, label: str, edit: Edit, *, run: object = None) -> bool:
         """Make one undoable step. A refusal is said, and marked where it happened."""
 

@@ -5,14 +5,14 @@ from PySide6.QtGui import QPainter
 
 from marchland.atlas import edits
 from marchland.atlas.borders import borders_of
-from marchland.atlas.model import Arrow, Map, Point
+from marchland.atlas.model import Arrow, Map, Point, Strait
 from marchland.atlas.shapes import Place, line_of
 from marchland.board import coast_of
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
 from marchland.ui.editor.links import fleet_location
 from marchland.ui.editor.options import Choice
-from marchland.ui.editor.picking import border_between, copies, exception_at
+from marchland.ui.editor.picking import copies, course_of, exception_at
 from marchland.ui.editor.tools import grips
 from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.stroke import StrokeTool
@@ -84,7 +84,7 @@ class BorderTool(EditTool):
 
     def paint_gesture(self, painter: QPainter) -> None:
         if self._pair and self.at:
-            marks.glow(painter, marks.outline_path(border_between(self.map, *self._pair)))
+            marks.glow(painter, marks.outline_path(course_of(self.map, Strait(*self._pair))))
 
 
 class StraitTool(BorderTool):
@@ -162,12 +162,11 @@ class ArrowTool(EditTool):
         return [start, min(copies(self.map, end), key=lambda copy: abs(copy[0] - start[0]))]
 
     def cancel(self) -> None:
-        if self._drag:
-            self.bench.show()
         self._start = self._drag = None
 
     def paint_gesture(self, painter: QPainter) -> None:
         if self._drag:
+            self._drag.paint(painter)
             return
         ends = [end for end in (self._start, self.at) if end and self.province_at(end)]
         self.light(painter, [self.province_at(end) for end in ends])

@@ -1,4 +1,4 @@
-"""Tools that make ground: Draw, Fill and Knife."""
+"""Tools that make ground: Draw and Fill."""
 
 from enum import Enum
 
@@ -14,7 +14,7 @@ from marchland.board import Terrain
 from marchland.render.ink import polylines
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
-from marchland.ui.editor.options import Choice
+from marchland.ui.editor.options import Choice, Switch
 from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.stroke import StrokeTool
 from marchland.ui.editor.workbench import Workbench
@@ -72,10 +72,10 @@ class Draw(StrokeTool):
     purpose = "Drag a loop, or click its corners. The shape carves itself out of what lies under it."
     closed = True
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+    def __init__(self, bench: Workbench, natural: Switch) -> None:
+        super().__init__(bench, natural)
         self._stuff, self._over = _stuff_choice(), over_choice("Over")
-        self.options = (self._stuff, self._over, self.natural)
+        self.options = (self._stuff, self._over, natural)
 
     def press(self, pointer: Pointer) -> bool:
         return not _selects(self, pointer) and super().press(pointer)
@@ -91,7 +91,7 @@ class Draw(StrokeTool):
         palette, wet = self.view.drawing.style.palette, (Stuff.SEA, Stuff.LAKE, Stuff.WATERS)
         fill = palette.shallows if self._stuff.value in wet else palette.land
         painter.fillPath(polylines([line]), marks.tinted(fill, 0.6))
-        if self.natural.on:
+        if self.natural:
             marks.line(painter, line)
         else:
             marks.line(painter, line[:-1])
@@ -121,17 +121,3 @@ class Fill(EditTool):
 
 def part_under(map: Map, place: Place | None) -> Polygon | None:
     return edits.part_at(map, place)[1] if place and ground_at(map, place) != OFF_PAGE else None
-
-
-class Knife(StrokeTool):
-    title, icon, shortcut = "Knife", "box-cutter", "K"
-    purpose = "Drag, or click, a line from border to border. It splits every province that it crosses."
-
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._over = over_choice("Cut")
-        self.options = (self._over, self.natural)
-
-    def finish(self, line: list[Place]) -> None:
-        if self.bench.apply("Cut", lambda map: edits.knife(map, line, self._over.value)):
-            self.bench.select(())

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
@@ -13,15 +12,16 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from marchland.atlas import edits
 from marchland.atlas.borders import borders_of
-from marchland.atlas.edits import EditRefused
 from marchland.atlas.model import Arrow, Canal, Map, Point
 from marchland.atlas.shapes import Place, ground_at, on_grid
 from marchland.board import coast_of, province_of
 from marchland.render.drawing import Drawing
-from marchland.render.ink import circle
+from marchland.render.ink import Figure, Stamp, circle
+from marchland.render.painting import paint
+from marchland.render.symbols import centre_figure, unit_figure
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
-from marchland.ui.editor.picking import copies, kind_of
+from marchland.ui.editor.picking import copies, course_of, kind_of
 from marchland.ui.editor.workbench import Workbench
 
 
@@ -30,28 +30,27 @@ class Grip:
     label: str
     at: Place
     moved: Callable[[Map, Point], Map]
+    ghost: Callable[[QPainter, Point], None]
+    """Paints it as it would be at a place."""
     shape: QPainterPath | None = None
     province: str = ""
 
 
 class GripDrag:
-    """Shows the map as it would be, and makes it so when the button is let go."""
-
     def __init__(self, bench: Workbench, grip: Grip, pointer: Pointer) -> None:
-        self._bench, self._grip = bench, grip
+        self._bench, self._grip, self._to = bench, grip, on_grid(grip.at)
         self._offset = grip.at[0] - pointer.at[0], grip.at[1] - pointer.at[1]
 
-    def _edit(self, pointer: Pointer, map: Map) -> Map:
-        x, y = pointer.unwrapped
-        return self._grip.moved(map, on_grid((x + self._offset[0], y + self._offset[1])))
-
     def move(self, pointer: Pointer) -> None:
-        with suppress(EditRefused):
-            self._bench.show(self._edit(pointer, self._bench.map))
+        x, y = pointer.unwrapped
+        self._to = on_grid((x + self._offset[0], y + self._offset[1]))
 
     def release(self, pointer: Pointer) -> None:
-        self._bench.apply(self._grip.label, partial(self._edit, pointer))
-        self._bench.show()
+        self.move(pointer)
+        self._bench.apply(self._grip.label, lambda map: self._grip.moved(map, self._to))
+
+    def paint(self, painter: QPainter) -> None:
+        self._grip.ghost(painter, self._to)
 
 
 def spot_at(drawing: Drawing, place: Point) -> Grip | None:
@@ -71,20 +70,31 @@ def spot_at(drawing: Drawing, place: Point) -> Grip | None:
 
 
 def _spots(drawing: Drawing, id: str) -> Iterator[Grip]:
-    spots, unit = drawing.spots(id), drawing.unit
+    spots, style = drawing.spots(id), drawing.style
 
-    def grip(what: str, at: Place, shape: QPainterPath, moved: Callable[[Map, Point], Map]) -> Grip:
-        return Grip(f"Move {what}", at, lambda map, to: moved(map, _on_page(map, to)), shape, id)
+    def grip(what: str, stamp: Stamp, shape: QPainterPath, moved: Callable[[Map, Point], Map]) -> Grip:
+        def ghost(painter: QPainter, to: Point) -> None:
+            painter.fillPath(shape, marks.tinted(style.palette.paper, 0.7))
+            marks.dashes(painter, [stamp.at, to])
+            paint(painter, [replace(stamp, at=to)], screen=True)
+
+        return Grip(f"Move {what}", stamp.at, lambda map, to: moved(map, _on_page(map, to)), ghost, shape, id)
 
     for piece in drawing.scene.pieces:
         if piece.at.startswith(id) and province_of(piece.at) == id:
-            spot = drawing.unit_spot(piece.at)
-            yield grip("unit", spot, circle(spot, unit / 2), partial(_unit_moved, piece.at))
+            unit = Stamp(
+                unit_figure(piece.symbol, style.livery(piece.power), style), drawing.unit_spot(piece.at)
+            )
+            yield grip("unit", unit, circle(unit.at, style.unit / 2), partial(_unit_moved, piece.at))
     if spots.centre:
-        shape = circle(spots.centre, unit * 0.3)
-        yield grip("centre", spots.centre, shape, lambda map, to: edits.place(map, id, centre=to))
+        centre, shape = (
+            Stamp(centre_figure(None, False, style), spots.centre),
+            circle(spots.centre, style.unit * 0.3),
+        )
+        yield grip("centre", centre, shape, lambda map, to: edits.place(map, id, centre=to))
     name, angle = spots.name, round(spots.name.angle)
-    yield grip("name", name.at, name.frame, lambda map, to: edits.place(map, id, name=to, name_angle=angle))
+    letters = Stamp(Figure(tuple(replace(name, at=(0, 0)).inks(style.palette.land_name))), name.at)
+    yield grip("name", letters, name.frame, lambda map, to: edits.place(map, id, name=to, name_angle=angle))
 
 
 def _unit_moved(at: str, map: Map, to: Point) -> Map:
@@ -107,7 +117,14 @@ def bend_at(map: Map, thing: Arrow | Canal, place: Point, reach: float) -> Grip:
         head, at, tail = path[:after], near, path[after:]
     else:
         head, at, tail = path[:index], path[index], path[index + 1 :]
-    return Grip(f"Bend {kind_of(thing)}", at, lambda map, to: rerouted(map, thing, (*head, to, *tail)))
+
+    def ghost(painter: QPainter, to: Point) -> None:
+        bent = replace(thing, path=tuple(dict.fromkeys((*head, to, *tail))))
+        if len(bent.path) > 1:
+            marks.stroke(painter, marks.outline_path(course_of(map, bent)), width=3)
+        paint_bends(painter, bent)
+
+    return Grip(f"Bend {kind_of(thing)}", at, lambda map, to: rerouted(map, thing, (*head, to, *tail)), ghost)
 
 
 def point_at(map: Map, thing: Arrow | Canal, place: Point, reach: float) -> int | None:

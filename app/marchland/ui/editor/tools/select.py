@@ -147,8 +147,6 @@ class Select(EditTool):
         return []
 
     def cancel(self) -> None:
-        if self._drag:
-            self.bench.show()
         self._drag = self._band = self._pressed = self._grip = self._thing = self.reach = None
 
     def leave(self) -> None:
@@ -157,6 +155,8 @@ class Select(EditTool):
             self.cancel()
 
     def paint_gesture(self, painter: QPainter) -> None:
+        if self._drag:
+            self._drag.paint(painter)
         if self._band:
             marks.area(painter, shapely.box(*self._band[0], *self._band[1]), opacity=0.1)
         if self.busy or self.bench.entry.asking:

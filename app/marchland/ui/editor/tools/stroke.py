@@ -25,14 +25,18 @@ _SLIP_PIXELS = 14
 """A drag that goes no further than this was meant for a click."""
 
 
+def natural_switch() -> Switch:
+    return Switch("Natural lines", "Let lines wander between their points, as real coasts and borders do.")
+
+
 class StrokeTool(EditTool):
     """One drag makes a whole line. After a click, clicks and drags add to it until it is finished."""
 
     closed: ClassVar[bool] = False
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, natural: Switch | None = None) -> None:
         super().__init__(bench)
-        self.natural = Switch("Natural lines", "Let the line wander between its points, as real borders do.")
+        self._natural = natural
         self._pieces: list[list[Place]] = []
         """One for each click or drag so far."""
         self._trail: list[Place] = []
@@ -44,7 +48,15 @@ class StrokeTool(EditTool):
 
     @property
     def busy(self) -> bool:
+        return self.drawing
+
+    @property
+    def drawing(self) -> bool:
         return bool(self._pieces or self._trail)
+
+    @property
+    def natural(self) -> bool:
+        return bool(self._natural and self._natural.on)
 
     @property
     def hint(self) -> str:
@@ -56,7 +68,7 @@ class StrokeTool(EditTool):
         return self.purpose
 
     def press(self, pointer: Pointer) -> bool:
-        if not self.busy:
+        if not self.drawing:
             self.anchor(pointer)
         self._trail = [self._aim(pointer)]
         return True
@@ -88,7 +100,8 @@ class StrokeTool(EditTool):
     def context(self, pointer: Pointer) -> None:
         if len(self._pieces) > 1:
             self._complete()
-        self.cancel()
+        else:
+            self.cancel()
 
     def key(self, event: QKeyEvent) -> bool:
         if self._pieces and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -104,6 +117,9 @@ class StrokeTool(EditTool):
         self._trail = []
 
     def cancel(self) -> None:
+        self._drop_line()
+
+    def _drop_line(self) -> None:
         self._pieces, self._trail, self._tip, self._snap = [], [], None, None
 
     def leave(self) -> None:
@@ -112,7 +128,7 @@ class StrokeTool(EditTool):
 
     def _aim(self, pointer: Pointer) -> Place:
         """The pointer's place, snapped to the line's own start or to a border."""
-        x, y = self.anchored(pointer) if self.busy else pointer.at
+        x, y = self.anchored(pointer) if self.drawing else pointer.at
         self._snap = None
         if self._closes((x, y)):
             return self._pieces[0][0]
@@ -129,18 +145,18 @@ class StrokeTool(EditTool):
         return [*points, points[0]] if self.closed else points
 
     def _styled(self, line: list[Place]) -> list[Place]:
-        if not self.natural.on:
+        if not self.natural:
             return line
         step = self.view.drawing.unit / 4
         return [line[0], *(p for a, b in pairwise(line) for p in _wandering(on_grid(a), on_grid(b), step))]
 
     def _complete(self) -> None:
         line = self._styled(self._line())
-        self.cancel()
+        self._drop_line()
         self.finish(line)
 
     def paint_gesture(self, painter: QPainter) -> None:
-        if self.busy:
+        if self.drawing:
             line = self._styled(self._line(*(self._trail or filter(None, [self._tip]))))
             self.paint_line(painter, line)
             marks.squares(painter, (piece[-1] for piece in self._pieces), 3)

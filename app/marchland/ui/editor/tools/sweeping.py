@@ -1,4 +1,4 @@
-"""Tools that move ground between provinces: Brush, Merge and Delete."""
+"""Tools that move ground between provinces: Brush, Merge and Erase."""
 
 import math
 
@@ -76,7 +76,7 @@ class Brush(EditTool):
 
 
 class Merge(EditTool):
-    title, icon, shortcut = "Merge", "set-merge", "M"
+    title, icon, shortcut = "Merge", "vector-union", "M"
     purpose = "Drag from a province over those that it is to swallow, or click it and then another."
 
     def __init__(self, bench: Workbench) -> None:
@@ -122,7 +122,7 @@ class Merge(EditTool):
 
 
 class Erase(EditTool):
-    title, icon, shortcut = "Delete", "eraser", "X"
+    title, icon, shortcut = "Erase", "eraser", "X"
     purpose = "Click a province, an island, a lake, an arrow, a canal, a strait or a barrier to delete it."
 
     @property

@@ -1,0 +1,191 @@
+"""The editor in the real window with its docks, worked by mouse events.
+
+A frame runs from an event to the end of the repaint. A finished edit runs from the button's release to the
+end of the repaint, plus a check of the new map. Each size has a fresh process, so opening starts cold.
+"""
+
+import math
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.synthetic import patchwork
+from marchland.atlas import edits
+from marchland.atlas.check import check
+from marchland.atlas.shapes import arcs_of, on_grid, pole
+from marchland.formats import native
+from marchland.ui.shell.appearance import dress
+from marchland.ui.shell.window import MainWindow
+from tests.ui.driving import MIDDLE, Hand
+
+_SIZES = (200, 2000)
+_WINDOW = (1500, 960)
+_PROVINCE = 1200
+_CLOSE_PIXELS = 130
+"""The width of a province at the zoom for close work."""
+_FRAMES = 60
+_EDITS = 7
+_Step = Callable[[], object]
+
+
+def _timed(step: _Step) -> tuple[float, float]:
+    """Milliseconds on the clock and on the processor."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    step()
+    QApplication.processEvents()
+    return (time.perf_counter() - wall) * 1000, (time.process_time() - cpu) * 1000
+
+
+def _report(name: str, steps: Iterator[_Step]) -> None:
+    wall, cpu = zip(*(_timed(step) for step in steps), strict=True)
+    figures = f"{statistics.median(cpu):6.1f} {np.percentile(cpu, 95):6.1f} {statistics.median(wall):8.1f}"
+    print(f"  {name:<34}{figures}", flush=True)
+
+
+class _Bench:
+    def __init__(self, window: MainWindow) -> None:
+        self.mode, self.hand = window.mode, Hand(window.mode.view)
+        self.view, self.document = self.mode.view, self.mode.document
+        middle = [side / 2 for side in self.view.map.size]
+        places = {id: pole(self.view.map, id) for id in self.view.map.provinces}
+        self.central = sorted(places, key=lambda id: math.dist(places[id], middle))[: 2 * _EDITS]
+
+    def rest(self, seconds: float = 0.4) -> None:
+        """The pause between two gestures, in which the window does its idle work."""
+        self.view.settle()
+        end = time.perf_counter() + seconds
+        while time.perf_counter() < end:
+            QApplication.processEvents()
+            time.sleep(0.002)
+
+    def take(self, tool: str) -> None:
+        self.hand.keys(tool)
+        assert self.view.tool.shortcut == tool
+
+    def orbit(self, about: tuple[float, float], radius: float) -> list[tuple[float, float]]:
+        turns = np.linspace(0, 2 * math.pi, _FRAMES)
+        return [(about[0] + radius * math.sin(t), about[1] + radius * (1 - math.cos(t)) / 2) for t in turns]
+
+    def border_of(self, province: str) -> tuple[int, int]:
+        arcs = (arc for arc in arcs_of(self.view.map, province) if not edits.is_frame(arc))
+        points = max(arcs, key=lambda arc: (arc.length, arc.packed)).points
+        return on_grid(points[len(points) // 2].tolist())
+
+    def hovering(self) -> Iterator[_Step]:
+        self.take("V")
+        for place in self.orbit(pole(self.view.map, self.central[0]), self.view.steps(300)):
+            yield lambda place=place: self.hand.hover(place)
+
+    def panning(self) -> Iterator[_Step]:
+        def under(x: float, y: float) -> tuple[float, float]:
+            return self.view.viewport.to_page(QPointF(x, y)).toTuple()
+
+        self.hand.press(under(500, 300), MIDDLE)
+        for pixel in self.orbit((500, 300), 300):
+            yield lambda pixel=pixel: self.hand.hover(under(*pixel))
+        self.hand.release(under(500, 300), MIDDLE)
+
+    def dragging(self, tool: str, start: tuple[float, float], radius: float) -> Iterator[_Step]:
+        self.take(tool)
+        self.hand.hover(start)
+        self.hand.press(start)
+        for place in self.orbit(start, radius):
+            yield lambda place=place: self.hand.hover(place)
+        assert self.view.tool.busy
+        self.hand.keys("Escape")
+        self.hand.release(start)
+
+    def editing(self, tool: str, path: Callable[[str], list[tuple[float, float]]]) -> Iterator[_Step]:
+        """`path` gives the gesture for a province, from press to release."""
+        for province in self.central[:_EDITS]:
+            self.take(tool)
+            first, (start, *rest) = self.document.map, path(province)
+            self.hand.hover(start)
+            self.hand.press(start)
+            for place in rest:
+                self.hand.hover(place)
+            self.rest(0.05)
+            yield lambda end=rest[-1]: (self.hand.release(end), check(self.document.map))
+            assert self.document.map is not first, self.view.toast.text()
+            self.document.undo()
+            self.rest(0.25)
+
+    def around(self, *offsets: tuple[float, float]) -> Callable[[str], list[tuple[float, float]]]:
+        return lambda id: (np.array(offsets) * _PROVINCE + pole(self.view.map, id)).tolist()
+
+    def frames(self, zoom: str) -> None:
+        name, border = self.view.drawing.spots(self.central[0]).name.at, self.border_of(self.central[0])
+        for gesture, steps in {
+            "hover": self.hovering(),
+            "pan": self.panning(),
+            "drag a border": self.dragging("P", border, _PROVINCE / 3),
+            "drag against a border": self.dragging("P", border, 2 * _PROVINCE),
+            "drag a name": self.dragging("V", name, _PROVINCE),
+        }.items():
+            self.rest()
+            _report(f"{gesture}, {zoom}", steps)
+
+    def edits(self) -> None:
+        def nudge(id: str) -> list[tuple[float, float]]:
+            return np.add([(0, 0), (60, 60), (120, 120)], self.border_of(id)).tolist()
+
+        loop = self.around((0, 0), (0.9, 0.1), (0.8, 0.9), (-0.1, 0.8))
+        _report("finish moving a border", self.editing("P", nudge))
+        _report("finish a cut", self.editing("K", self.around((-0.8, 0.1), (0, 0), (0.8, -0.1))))
+        _report("finish a new province", self.editing("D", loop))
+        _report("finish a brush stroke", self.editing("B", self.around((0, 0), (0.5, 0.1), (0.9, 0))))
+        _report("finish a merge", self.editing("M", self.around((0, 0), (0.5, 0), (1, 0))))
+
+
+def _measure(path: Path) -> None:
+    application = QApplication(["benchmark"])
+    dress()
+    window = MainWindow()
+    window.showNormal()
+    window.resize(*_WINDOW)
+
+    def opening() -> None:
+        window.files.open(path, "edit")
+        while not window.mode:
+            application.processEvents()
+            time.sleep(0.002)
+        application.processEvents()
+
+    first, sharp = _timed(opening), _timed(lambda: window.mode.view.settle())
+    print(f"  open: {first[1] / 1000:.2f} s to a frame, {(first[1] + sharp[1]) / 1000:.2f} s until sharp")
+    print(f"  {'ms':<34}{'CPU':>6} {'95%':>6} {'clock':>8}")
+    window.activateWindow()
+    bench = _Bench(window)
+    bench.rest(2)
+    bench.frames("whole map")
+    bench.view.zoom_by(bench.view.steps(_CLOSE_PIXELS) / _PROVINCE, glide=False)
+    bench.frames("close")
+    bench.edits()
+    if sys.platform != "win32":
+        import resource
+
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        print(f"  peak memory: {peak / (2**20 if sys.platform == 'darwin' else 2**10):.0f} MB")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        surroundings = {"QT_QPA_PLATFORM": "offscreen", **os.environ, "MARCHLAND_HOME": folder}
+        surroundings["QT_LOGGING_RULES"] = "default.warning=false"
+        for size in _SIZES:
+            native.write(patchwork(size), path := Path(folder) / f"{size}.svg")
+            print(f"{size:,} provinces of 200 points", flush=True)
+            subprocess.run([sys.executable, "-m", "benchmarks.editor", path], check=True, env=surroundings)
+
+
+if __name__ == "__main__":
+    _measure(Path(sys.argv[1])) if sys.argv[1:] else main()
