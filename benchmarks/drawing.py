@@ -69,9 +69,8 @@ def main() -> None:
         _measure(f"{count} provinces", patchwork(count))
     for format in (Format.PNG, Format.SVG, Format.PDF):
         took = _ms(lambda format=format: export(standard, None, Options(format)))
-        print(
-            f"standard as {format.upper()}: {took}, {len(export(standard, None, Options(format))) / 1e6:.1f} MB"
-        )
+        size = len(export(standard, None, Options(format)))
+        print(f"standard as {format.upper()}: {took}, {size / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from shapely import Point, box
 from marchland.atlas.build import arcs_from_shapes
 from marchland.atlas.model import LAKE, SCENERY, Arrow, Barrier, Canal, Ground, Look, Map, Strait
 from marchland.board import Power, Province, Setup, Terrain, Unit
+from marchland.formats import game
 
 SIZE = (12000, 8000)
 UNIT = 400
@@ -53,3 +54,12 @@ def sample(**changes):
         look=Look(unit_size=UNIT),
     )
     return replace(whole, **changes)
+
+
+def played():
+    """A game on it with one phase resolved, and an order of Redland's not yet resolved."""
+    session = game.new(sample(), seed=1)
+    session.give("RED", "A ALD - BRE")
+    session.resolve()
+    session.give("RED", "A BRE - ISL")
+    return session

@@ -43,8 +43,8 @@ THEMES = {
         "Atlas",
         Palette(
             land="#f6ecd2",
-            sea="#d3e4e6",
-            shallows="#a9cad3",
+            sea="#d9e8e3",
+            shallows="#aacdcd",
             scenery="#e6dfcc",
             impassable="#ded5c0",
             shore="#3f5c68",
@@ -75,7 +75,7 @@ THEMES = {
             ink="#f1ecdf",
             paper="#10151c",
         ),
-        tint=0.36,
+        tint=0.3,
     ),
     "print": Theme(
         "Print (greyscale)",
@@ -122,19 +122,19 @@ COLOUR_NAMES = tuple(field.name for field in fields(Palette))
 
 POWER_COLOURS = {
     "red": "#c8322b",
-    "navy": "#2a3f9d",
+    "navy": "#2238a8",
     "sky": "#4fb0ee",
     "charcoal": "#33302f",
-    "green": "#3fae8c",
-    "lilac": "#f4f0ff",
+    "green": "#3aa876",
+    "mauve": "#a0629f",
     "yellow": "#f2c014",
     "orange": "#e8821e",
-    "plum": "#8e3a86",
+    "white": "#f4f0ff",
     "brown": "#6e4416",
     "pink": "#f2a0c0",
     "teal": "#0f6f7a",
 }
-"""They differ in lightness and from blue to yellow, so that red-green blindness keeps them apart."""
+"""The first seven differ in lightness and from blue to yellow, which red-green blindness leaves alone."""
 
 
 def theme_of(look: Look) -> Theme:

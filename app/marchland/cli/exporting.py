@@ -18,6 +18,7 @@ from marchland.render.export.options import (
     Format,
     Options,
     Paper,
+    check_target,
     format_named,
     format_of,
 )
@@ -100,6 +101,7 @@ def export_command(
     map = game.map_of(session) if session else native.read(path)
     if output.exists() and output.samefile(path):
         raise MarchlandError(f"{output}: the picture would replace the file that it is made from")
+    check_target(output)
     whole_game = whole_game or (format is Format.GIF and session is not None and not phase)
     options = Options(
         format=format,

@@ -21,7 +21,7 @@ from marchland.render.wording import Wording
 # In units' widths.
 UNIT_REACH = (0.6, 0.45)
 CENTRE_REACH = (0.27, 0.27)
-_FOOTING = 0.36
+_FOOTING = 0.44
 """How deep inside its province a unit must stand, where the province allows."""
 _TILTS = (-20, 20, -40, 40, -60, 60)
 _STEEPEST = 72
@@ -50,7 +50,7 @@ def clears(name: Label, at: Line, places: Line, half: tuple[float, float]) -> ND
     turn, (width, height) = axes(name.angle), name.extent
     # A symbol does not fill its box's corners, so it counts as an ellipse against a tilted name.
     limits = np.hypot(*(turn * half).T) + np.array([width / 2, height / 2])
-    apart = np.abs((places - at) @ turn.T) >= limits
+    apart: NDArray[np.bool_] = np.abs((places - at) @ turn.T) >= limits
     return apart[..., 0] | apart[..., 1]
 
 
@@ -87,7 +87,7 @@ class Arranger:
         full = self._wording.full(self._rooms[0].area)
         if at := self._layout.name:
             name = self._as_placed(at, full)
-            found = self._around(name, np.array([at], dtype=np.float64))
+            found = self._around(name, np.array([name.at], dtype=np.float64))
             return found[1] if found else self._squeezed(name)
         tries = ((forms, room) for forms in (full, self._wording.short()) for room in self._rooms)
         return next(filter(None, starmap(self._best, tries)), None) or self._squeezed(None)
@@ -120,12 +120,10 @@ class Arranger:
         """The places where the unit could stand, and the cost of each."""
         if self._layout.unit or not self._has_unit:
             return np.array([self._layout.unit or self._heart], dtype=np.float64), np.zeros(1)
-        firm = self._depths >= min(_FOOTING * self._unit, 0.7 * self._depths.max())
-        return self._priced(firm)
-
-    def _priced(self, allowed: NDArray[np.bool_]) -> tuple[Line, Numbers]:
+        allowed = np.ones(len(self._places), bool)
         for patch in self._taken:
-            allowed = allowed & patch.clears(self._places, reach(UNIT_REACH, self._unit))
+            allowed &= patch.clears(self._places, reach(UNIT_REACH, self._unit))
+        allowed &= self._depths >= min(_FOOTING * self._unit, 0.8 * self._depths[allowed].max(initial=0))
         places, depths = self._places[allowed], self._depths[allowed]
         costs = 0.3 * distances(places, self._heart) + 3 * np.maximum(
             0, min(0.7 * self._unit, self._depths.max()) - depths
@@ -139,13 +137,31 @@ class Arranger:
         return 0.6 if name.tracking else 0.2 if self._wording.terrain is Terrain.SEA else 0.05
 
     def _as_placed(self, at: Place, forms: list[tuple[float, Label]]) -> Label:
-        """The author's place and angle stand. The form is the best that stays inside, if any does."""
+        """The name in full at the author's place and angle, or as near as units and centres allow."""
         names = [replace(name, at=at, angle=self._layout.name_angle) for _, name in forms]
+        taken = [*self._taken, *self._fleets]
+        if self._layout.unit and self._has_unit:
+            taken.append(Patch(self._layout.unit, reach(UNIT_REACH, self._unit)))
         path = self._rooms[-1].path
-        free = [name for name in names if not any(name.frame.intersects(p.box) for p in self._taken)] or names
-        if not path.contains(QPointF(*at)):
-            return free[0]
-        return next((name for name in free if path.contains(name.frame)), min(free, key=lambda n: n.extent))
+        if path.contains(QPointF(*at)):
+            names = [name for name in names if path.contains(name.frame)] or [min(names, key=_bulk)]
+        else:
+            names = [name for name in names if not name.tracking]
+        for name in names:
+            if not any(name.frame.intersects(patch.box) for patch in taken):
+                return name
+        name, places = min(names, key=_bulk), self._about(np.array(at, dtype=np.float64), 12)
+        costs = distances(places, at) / self._unit
+        costs += [0.6 * (not path.contains(QPointF(x, y))) for x, y in places.tolist()]
+        for patch in taken:
+            costs += 100 * ~clears(name, places, np.array(patch.at), patch.reach)
+        return replace(name, at=place_of(places[np.argmin(costs)]))
+
+    def _about(self, middle: Line, count: int) -> Line:
+        """A square of places, so many eighths of a unit each way."""
+        steps = np.arange(-count, count + 1) * self._unit / 8
+        places: Line = middle + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+        return places
 
     def _around(self, name: Label, places: Line) -> tuple[float, Arrangement] | None:
         """The best of a name's places for which the unit and the centre find room too, and its cost."""
@@ -182,8 +198,8 @@ class Arranger:
     def _squeezed(self, placed: Label | None) -> Arrangement:
         """Nothing fits. The unit stays inside, and the rest goes as near as it can without covering it."""
         unit, layout, fixed = self._unit, self._layout, self._taken
-        stands = next((s for s in (self._stands, self._priced(self._depths >= 0)) if len(s[0])), None)
-        stand = layout.unit or place_of(stands[0][np.argmin(stands[1])] if stands else self._heart)
+        stands, costs = self._stands
+        stand = place_of(stands[np.argmin(costs)] if len(stands) else self._heart)
         if placed:
             box = placed.frame.controlPointRect()
             fixed = [*fixed, Patch(placed.at, (box.width() / 2, box.height() / 2))]
@@ -204,14 +220,17 @@ class Arranger:
 
     def _nearest_free(self, half: tuple[float, float], taken: Sequence[Patch]) -> Place:
         """Off all that is taken, where a box has most of the province under it."""
-        steps = np.arange(-20, 21) * self._unit / 8
-        places = self._heart + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+        places = self._about(self._heart, 20)
         cells = self._places[:: 1 + len(self._places) // 150]
         under = (np.abs(places[:, None] - cells) <= half).all(axis=-1).mean(axis=1)
         costs = distances(places, self._heart) / self._unit - 4 * under / max(under.max(), 1e-9)
         for patch in taken:
             costs += 100 * ~patch.clears(places, half)
         return place_of(places[np.argmin(costs)])
+
+
+def _bulk(name: Label) -> float:
+    return math.hypot(*name.extent)
 
 
 def _tilted(forms: list[tuple[float, Label]], room: Room) -> Iterator[tuple[float, Label, float]]:

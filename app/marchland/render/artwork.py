@@ -29,16 +29,15 @@ def render_artwork(layer: Artwork, width: int) -> QImage:
     source = f'artwork "{layer.name}"'
     if layer.media_type == "image/svg+xml":
         height = max(1, round(width * box_height / max(box_width, 1)))
-        return _drawing(layer.data, source, width, height, layer.reference)
+        return _drawing(layer.data, source, width, height)
     return _photograph(layer.data, source, width)
 
 
-def sanitised(data: bytes, source: str, lettering: bool) -> str:
+def sanitised(data: bytes, source: str) -> str:
     """An SVG document that runs nothing and points to nothing outside itself."""
     root = xmltree.parse(data, source)
-    unwanted = _ACTIVE if lettering else _ACTIVE | {"text"}
     for element in list(root.iter(etree.Element)):
-        if xmltree.local_name(element) in unwanted and (parent := element.getparent()) is not None:
+        if xmltree.local_name(element) in _ACTIVE and (parent := element.getparent()) is not None:
             parent.remove(element)
         for name, value in element.items():
             local = name.rpartition("}")[2]
@@ -48,10 +47,9 @@ def sanitised(data: bytes, source: str, lettering: bool) -> str:
 
 
 @lru_cache(maxsize=4)
-def _drawing(data: bytes, source: str, width: int, height: int, lettering: bool) -> QImage:
-    """The map writes its own names, so only a picture to trace keeps its lettering."""
+def _drawing(data: bytes, source: str, width: int, height: int) -> QImage:
     try:
-        png = rasterised(sanitised(data, source, lettering), width, height)
+        png = rasterised(sanitised(data, source), width, height)
     except ValueError as error:
         raise MarchlandError(f"{source}: cannot be drawn: {error}") from None
     return QImage.fromData(png).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)

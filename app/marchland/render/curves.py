@@ -15,8 +15,8 @@ _STEPS = np.linspace(0, 1, 12, endpoint=False)[:, None]
 
 def smooth(points: ArrayLike) -> Line:
     """A curve through the points, which neither loops nor overshoots where they are unevenly spaced."""
-    line = np.asarray(points, dtype=np.float64)
-    line = line[np.append(True, distances(line[1:], line[:-1]) > 0)]
+    line: Line = np.asarray(points, dtype=np.float64)
+    line = line.compress(np.append(True, distances(line[1:], line[:-1]) > 0), axis=0)
     if len(line) < 3:
         return line
     spans = distances(line[1:], line[:-1])[:, None]
@@ -62,7 +62,7 @@ class Curve:
 
     def offset(self, along: Numbers, aside: float | Numbers) -> Line:
         """Places to the right of the curve."""
-        return self.at(along) + rightwards(self.heading(along)) * np.asarray(aside)[..., None]
+        return self.at(along) + rightwards(self.heading(along)) * np.asarray(aside, np.float64)[..., None]
 
     def dashes(self, dash: float, gap: float) -> QPainterPath:
         """Even dashes from end to end. As plain lines they are the same in every tile and file."""
@@ -94,7 +94,8 @@ def closed(*rings: ArrayLike) -> QPainterPath:
 def star(at: ArrayLike, points: int, outer: float, inner: float) -> Line:
     angles = np.arange(2 * points) * math.pi / points
     radii = np.resize([outer, inner], 2 * points)
-    return np.asarray(at) + np.column_stack([np.sin(angles) * radii, -np.cos(angles) * radii])
+    x, y = np.asarray(at)
+    return np.column_stack([x + np.sin(angles) * radii, y - np.cos(angles) * radii])
 
 
 def cross(at: ArrayLike, reach: float) -> QPainterPath:

@@ -155,7 +155,7 @@ class Drawing:
             halo = translucent(under, 0.8) if busy else ""
             yield from spots.name.inks(mixed(colour, under, 0.35) if quiet else colour, halo)
             for tag in spots.tags:
-                yield from tag.inks(palette.sea_name, halo)
+                yield from tag.inks(mixed(palette.sea_name, colour, 0.35), translucent(under, 0.8))
         if province.supply_centre and (centre := self.placer.draft(id).centre):
             owner = self.scene.owners.get(id)
             figure = centre_figure(style.livery(owner) if owner else None, bool(province.home), style)

@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 import shapely
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainterPath
 from shapely import MultiLineString
 
 from marchland.atlas.borders import borders_of
@@ -16,7 +15,7 @@ from marchland.atlas.model import Arc, Arrow, Barrier, Canal, Cover, Ground, Map
 from marchland.atlas.shapes import enclosed, line_of
 from marchland.board import province_of
 from marchland.render.curves import Curve, closed, head, smooth
-from marchland.render.ink import Figure, Ink, Line, Stamp, circle, polylines
+from marchland.render.ink import Figure, Ink, Line, Stamp, circle, polylines, translucent
 from marchland.render.lettering import Face, Label
 from marchland.render.style import Style
 
@@ -51,14 +50,11 @@ def _copies(figure: Figure, map: Map) -> Iterator[Stamp]:
 
 
 def _waterway(dug: list[Curve], open: list[Curve], style: Style) -> list[Ink]:
-    """Through land it is water between two banks, and over open water a dashed lane."""
+    """Through land it is water between two banks, and over open water a darker stream."""
     palette, unit = style.palette, style.unit
-    channel, lane = polylines(curve.points for curve in dug), QPainterPath()
-    for curve in open:
-        lane.addPath(curve.dashes(0.13 * unit, 0.16 * unit))
+    channel, lane = (polylines(curve.points for curve in curves) for curves in (dug, open))
     inks = [
-        Ink(lane, stroke=palette.sea, width=0.15 * unit),
-        Ink(lane, stroke=palette.sea_name, width=0.075 * unit),
+        Ink(lane, stroke=translucent(palette.sea_border, 0.6), width=0.13 * unit),
         Ink(channel, stroke=palette.shore, width=0.21 * unit),
         Ink(channel, stroke=palette.shallows, width=0.13 * unit),
     ]
@@ -72,7 +68,7 @@ def canal_figure(canal: Canal, land: Arcs | None, style: Style) -> Figure:
     along = curve.stations(unit / 10)
     dry = np.ones(len(along), bool)
     if land:
-        dry = shapely.intersects_xy(enclosed(land, Ground(canal.province)), *curve.at(along).T)
+        dry[:] = shapely.intersects_xy(enclosed(land, Ground(canal.province)), *curve.at(along).T)
     cuts = [0, *(np.flatnonzero(dry[1:] != dry[:-1]) + 1).tolist(), len(along) - 1]
     stretches = [(dry[a], curve.between(along[a], along[b])) for a, b in pairwise(cuts) if b > a]
     dug = [part for on_land, part in stretches if on_land and part.length > min(unit / 3, curve.length / 2)]

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainterPath, QTransform
+from PySide6.QtGui import QColor, QPainterPath, QTransform
 
 from marchland.atlas.borders import seam
 from marchland.atlas.index import CACHED_PARTS, Arcs, in_order, index_of
@@ -36,6 +36,8 @@ _SHALLOWS = ((0.5, 0.14), (0.37, 0.32), (0.25, 0.56), (0.13, 0.9))
 """Each band's reach from the shore, and its strength."""
 _RIBBONS = ((0.2, 0.2), (0.1, 0.42))
 _BORDER = 0.036
+_NARROWS = 1.6
+"""A border at sea shorter than this is drawn heavier, or it would be lost between its shores."""
 _HATCH = 0.2
 _VISIBLE_PIXELS = 0.9
 
@@ -131,7 +133,7 @@ class Terrains:
             if style.theme.monochrome:
                 yield from self._pattern(ground, livery)
             elif over_artwork:
-                yield Ink(self._path(ground), fill=translucent(tint_of(livery, style), 0.55))
+                yield Ink(self._path(ground), fill=translucent(tint_of(livery, style), 0.7))
             if finest < _RIBBONS[0][0]:
                 yield from self._ribbons(ground, owner, livery)
         if ground.province in self._faded:
@@ -167,7 +169,14 @@ class Terrains:
             wet = self._is_wet(arc.left)
             if arc.left.province != arc.right.province and wet == self._is_wet(arc.right):
                 colour = palette.sea_border if wet else palette.border
-                yield Ink(_arc_path(arc), stroke=colour, width=width * (1.2 if wet else 1.05), fine=True)
+                weight = 1.2 if wet else 1.05
+                if (
+                    wet
+                    and arc.length < _NARROWS * self._style.unit
+                    and arc.left.cover is arc.right.cover is Cover.OWN
+                ):
+                    colour, weight = mixed(colour, palette.sea_name, 0.7), 2.2
+                yield Ink(_arc_path(arc), stroke=colour, width=width * weight, fine=True)
         for arc in shores:
             in_play = any(not self._is_wet(g) and self._is_ground_of_play(g) for g in (arc.left, arc.right))
             colour = palette.shore if in_play else mixed(palette.shore, palette.sea, 0.4)
@@ -185,8 +194,10 @@ def tint_of(livery: Livery, style: Style) -> str:
     land = style.palette.land
     level = round(255 * min(1, brightness(land) * 1.05))
     likeness = 1 - abs(brightness(livery.colour) - brightness(land))
-    strength = min(0.9, style.theme.tint * (0.95 + 0.8 * likeness**4))
-    return mixed(mixed(land, f"#{f'{level:02x}' * 3}", 0.7), livery.colour, strength)
+    # A grey has no hue to tell it from what red becomes under red-green blindness, so it goes on darker.
+    greyness = max(0, 1 - 4 * QColor(livery.colour).saturationF())
+    strength = min(0.9, style.theme.tint * (0.9 + 0.8 * likeness**4 + 0.3 * greyness))
+    return mixed(mixed(land, f"#{f'{level:02x}' * 3}", 0.7 + 0.3 * greyness), livery.colour, strength)
 
 
 def ribbon_of(colour: str) -> str:

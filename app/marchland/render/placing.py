@@ -218,7 +218,7 @@ def _berths(site: _Site, coasts: tuple[Coast, ...], layout: Layout, unit: float)
         return ()
     places, depths = Room(site.shapes()[0], unit).cells
     points, given = shapely.points(places), dict(layout.coast_units)
-    away = [shapely.distance(points, coast.lines.simplify(unit / 8)) for coast in coasts]
+    away = [np.asarray(shapely.distance(points, coast.lines.simplify(unit / 8))) for coast in coasts]
     taken = [Patch(layout.centre, reach(CENTRE_REACH, unit))] if layout.centre else []
     if layout.name:
         taken.append(Patch(layout.name, (unit, unit / 3)))

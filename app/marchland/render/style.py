@@ -9,7 +9,10 @@ from marchland.atlas.model import Map
 from marchland.atlas.palette import Theme, theme_of
 from marchland.atlas.shapes import unit_size
 from marchland.board import Power
+from marchland.render.ink import brightness, mixed
 
+_DARK = 0.47
+"""On land darker than this, a power's colour is lightened to it."""
 _NOBODY = "#8c8c8c"
 _GREYS = ("#1a1a1a", "#ffffff", "#808080", "#cccccc", "#4d4d4d")
 
@@ -37,7 +40,10 @@ class Style:
     def _colour(self, colour: str, number: int) -> str:
         if self.theme.monochrome:
             return _GREYS[number % len(_GREYS)]
-        return QColor(colour if QColor.isValidColorName(colour) else _NOBODY).name()
+        colour = QColor(colour if QColor.isValidColorName(colour) else _NOBODY).name()
+        if brightness(self.palette.land) < _DARK and (shortfall := _DARK - brightness(colour)) > 0:
+            return mixed(colour, "#ffffff", shortfall / (1 - brightness(colour)))
+        return colour
 
     def livery(self, power: str | None) -> Livery:
         return self._liveries.get(power or "") or Livery(_NOBODY)

@@ -5,6 +5,8 @@ from enum import StrEnum
 from pathlib import Path
 
 from marchland.errors import MarchlandError
+from marchland.files import read_bytes
+from marchland.formats.native_data import NAMESPACE
 from marchland.game import PUBLIC
 
 ANIMATION_WIDTH = 1200
@@ -96,6 +98,12 @@ def format_named(name: str) -> Format | None:
     """The format that a name or a suffix stands for, in any case."""
     name = name.lower().removeprefix(".")
     return next((format for format in Format if name in (format, format.suffix[1:])), None)
+
+
+def check_target(path: Path) -> None:
+    """A map is an SVG file too, and a picture of it must not be saved over it by a slip."""
+    if path.is_file() and f'="{NAMESPACE}"'.encode() in read_bytes(path):
+        raise MarchlandError(f"{path}: that is a map, which the picture would replace: choose another name")
 
 
 def format_of(path: Path) -> Format:

@@ -18,6 +18,8 @@ _MM = 72 / 25.4
 _MARGIN = 12 * _MM
 _OVERLAP = 4 * _MM
 """How far a poster's page goes on past its trim marks."""
+_SHRINK_TO_FIT = 0.95
+"""A poster is made this much smaller rather than have a row of pages for a sliver."""
 _RESOLUTION = 1200
 _PAPERS = {
     Paper.A4: QPageSize.PageSizeId.A4,
@@ -119,8 +121,13 @@ def _poster(sheet: Sheet, columns: int, paper: Paper) -> list[Page]:
         room = _printable(size)
         return box.height() / (width * room.height() / room.width())
 
-    size = max(_paper_sizes(paper), key=lambda size: rows_on(size) / math.ceil(rows_on(size)))
-    rows, height = math.ceil(rows_on(size) - 1e-6), box.height() / rows_on(size)
+    def rows_for(size: QSizeF) -> int:
+        return max(1, math.ceil(rows_on(size) * _SHRINK_TO_FIT))
+
+    size = max(_paper_sizes(paper), key=lambda size: min(1, rows_on(size) / rows_for(size)))
+    rows = rows_for(size)
+    shrink = max(1, rows_on(size) / rows)
+    width, height = width * shrink, box.height() / rows_on(size) * shrink
     if rows * columns > MAX_POSTER_PAGES:
         raise MarchlandError(
             f"the poster would take {rows * columns} pages, and the limit is {MAX_POSTER_PAGES}"

@@ -30,7 +30,7 @@ def svg(sheet: Sheet, width: int) -> bytes:
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         f'<svg xmlns="{SVG}" xmlns:xlink="{XLINK}" width="{width}" height="{sheet.height(width)}" '
-        f'viewBox="{" ".join(writer.number(side) for side in sheet.box.getRect())}" '
+        f'viewBox="{" ".join(writer.number(side) for side in _sides(sheet.box))}" '
         'stroke-linecap="round" stroke-linejoin="round">',
         f"<title>{text(sheet.title)}</title>",
         "<defs>",
@@ -105,8 +105,12 @@ class _Writer:
         return f'{rule}="evenodd" d="{data}"' if even_odd else f'd="{data}"'
 
     def _box(self, box: QRectF) -> str:
-        sides = zip(("x", "y", "width", "height"), box.getRect(), strict=True)
+        sides = zip(("x", "y", "width", "height"), _sides(box), strict=True)
         return " ".join(f'{name}="{self.number(value)}"' for name, value in sides)
+
+
+def _sides(box: QRectF) -> tuple[float, ...]:
+    return box.x(), box.y(), box.width(), box.height()
 
 
 def _colour(attribute: str, colour: str) -> str:

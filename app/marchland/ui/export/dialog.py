@@ -11,26 +11,25 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFileDialog,
     QHBoxLayout,
-    QLabel,
     QProgressDialog,
     QVBoxLayout,
     QWidget,
 )
 
 from marchland.atlas.model import Map
-from marchland.bundled import is_bundled
 from marchland.errors import MarchlandError
 from marchland.files import write_atomic
 from marchland.game import MASTER, Session
 from marchland.render.artwork import layers_shown, render_artwork
 from marchland.render.export import pdf
-from marchland.render.export.options import Format, Options, format_named
+from marchland.render.export.options import Format, Options, check_target, format_named
 from marchland.render.export.plates import plates
 from marchland.render.export.sheet import Sheet
 from marchland.render.export.writing import artwork_width, check_size, export
 from marchland.ui.export.form import OptionsForm, choose
 from marchland.ui.export.preview import Preview
 from marchland.ui.shell.preferences import settings, working_folder
+from marchland.ui.shell.widgets import counted, label
 from marchland.ui.tasks import Task
 
 _PREVIEW_ARTWORK = 1000
@@ -69,7 +68,7 @@ class ExportDialog(QDialog):
         self._map, self._session, self._name = map, session, name
         self.saved: Path | None = None
         self.form, self.preview = OptionsForm(map, session, viewer), Preview()
-        self.note = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.note = label()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self.copy_button = buttons.addButton("Cop&y", QDialogButtonBox.ButtonRole.ActionRole)
         self.save_button = buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -138,15 +137,14 @@ class ExportDialog(QDialog):
 
     def _save(self) -> None:
         options = self.form.options()
-        if (path := self._ask_path(options)) and (data := self._export(options)):
-            try:
+        try:
+            if (path := self._ask_path(options)) and (data := self._export(options)):
                 write_atomic(path, data)
-            except MarchlandError as error:
-                self.note.setText(str(error))
-                return
-            settings().setValue("export-folder", str(path.parent))
-            self.saved = path
-            self.accept()
+                settings().setValue("export-folder", str(path.parent))
+                self.saved = path
+                self.accept()
+        except MarchlandError as error:
+            self.note.setText(f"Nothing was saved. {error}")
 
     def _ask_path(self, options: Options) -> Path | None:
         suffix, folder = options.format.suffix, Path(str(settings().value("export-folder", "")))
@@ -162,10 +160,12 @@ class ExportDialog(QDialog):
         dialog.setDefaultSuffix(suffix)
         chosen = dialog.selectedFiles() if dialog.exec() else []
         dialog.deleteLater()
-        if chosen and (fault := _unfit(Path(chosen[0]), options.format)):
-            self.note.setText(fault)
+        if not chosen:
             return None
-        return Path(chosen[0]) if chosen else None
+        check_target(path := Path(chosen[0]))
+        if format_named(path.suffix) not in (None, options.format):
+            raise MarchlandError(f"{path}: the name should end in {suffix}, or the format be changed")
+        return path
 
     def _export(self, options: Options) -> bytes | None:
         """Pages share the window's caches, so they are drawn on its thread, with events in between."""
@@ -201,14 +201,8 @@ class ExportDialog(QDialog):
         return None
 
 
-def _unfit(path: Path, format: Format) -> str:
-    if format_named(path.suffix) not in (None, format):
-        return f"Nothing was saved: a {format.upper()} file's name should end in {format.suffix}."
-    return "Nothing was saved: that folder holds Marchland's own maps." if is_bundled(path) else ""
-
-
 def _summary(options: Options, sheets: list[Sheet], pages: int) -> str:
     if options.paper:
-        return f"{pages} page{'s' * (pages != 1)} of {options.paper.title()}"
+        return f"{counted(pages, 'page')} of {options.paper.title()}"
     size = f"{options.width} × {max(sheet.height(options.width) for sheet in sheets)} pixels"
     return f"{len(sheets)} {'pages' if pages else 'frames'} of {size}" if len(sheets) > 1 else size

@@ -67,14 +67,14 @@ class OptionsForm(QWidget):
             [("", "The map's own"), *((name, theme.title) for name, theme in THEMES.items())]
         )
         self.heading, self.legend = QCheckBox("&Title"), QCheckBox("&Legend")
-        self.title = QLineEdit(placeholderText=map.setup.title, enabled=False)
+        self.title = QLineEdit(placeholderText=map.setup.title)
+        self.title.setEnabled(False)
         self.pixels = QSpinBox(
             minimum=MIN_WIDTH, maximum=MAX_SIDE, value=usual.width, singleStep=200, suffix=" pixels"
         )
         self.paper = _choices([("", "The picture's own shape"), *((paper, paper.title()) for paper in Paper)])
-        self.poster = QSpinBox(
-            minimum=1, maximum=MAX_POSTER_COLUMNS, suffix=" pages wide", specialValueText="No, one page"
-        )
+        self.poster = QSpinBox(minimum=1, maximum=MAX_POSTER_COLUMNS, suffix=" pages wide")
+        self.poster.setSpecialValueText("No, one page")
         self.seconds = QDoubleSpinBox(
             decimals=1, minimum=SECONDS[0], maximum=SECONDS[1], singleStep=0.5, suffix=" s"
         )
@@ -108,7 +108,7 @@ class OptionsForm(QWidget):
             return []
         past = [(moment.phase, moment.title) for moment in self._session.timeline() if moment.resolved]
         now = f"Now: {self._session.view(PUBLIC).title}"
-        return [("", now), (WHOLE_GAME, "The whole game"), *reversed(past)]
+        return [("", now), *reversed(past), (WHOLE_GAME, "The whole game")]
 
     def _viewers(self, viewer: str) -> list[tuple[str, str]]:
         seen = [(PUBLIC, "The public")]

@@ -1,0 +1,117 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QPointF
+from shapely import Point, affinity, box
+
+from marchland.atlas.build import arcs_from_shapes
+from marchland.atlas.coasts import coasts
+from marchland.atlas.model import Ground, Layout, Look, Map
+from marchland.atlas.shapes import outline
+from marchland.board import Province, Terrain
+from marchland.game.view import Scene
+from marchland.render.drawing import Drawing
+from marchland.render.ink import circle
+from marchland.render.lettering import Face
+from tests.render.sample import sample
+
+
+def island(shape, name, /, **layout):
+    provinces = {"ISL": Province("ISL", name, supply_centre=True), "SEA": Province("SEA", "Sea", Terrain.SEA)}
+    arcs = arcs_from_shapes((3000, 3000), [(shape, Ground("ISL"))], Ground("SEA"))
+    return Drawing(
+        Map((3000, 3000), arcs, provinces, layouts={"ISL": Layout(**layout)}, look=Look(unit_size=100))
+    )
+
+
+def covered(drawing):
+    """The names that lie over any unit's place or any centre."""
+    spots, unit = {id: drawing.spots(id) for id in drawing.map.provinces}, drawing.unit
+    passable = [s for id, s in spots.items() if drawing.map.provinces[id].terrain is not Terrain.IMPASSABLE]
+    discs = [circle(at, 0.4 * unit) for s in passable for at in (s.unit, *s.fleets.values())]
+    discs += [circle(s.centre, 0.22 * unit) for s in passable if s.centre]
+    frames = {id: s.name.frame for id, s in spots.items()}
+    return [id for id, frame in frames.items() if any(frame.intersects(disc) for disc in discs)]
+
+
+def test_on_the_standard_map_no_name_covers_anything_and_every_unit_is_at_home(standard):
+    drawing = Drawing(standard)
+    assert covered(drawing) == []
+    assert [
+        id for id in standard.provinces if not outline(standard, id).contains(Point(drawing.unit_spot(id)))
+    ] == []
+
+
+def test_with_nothing_placed_by_hand_names_stay_inside_and_most_are_in_full(standard):
+    drawing = Drawing(replace(standard, layouts={}))
+    names = {id: drawing.spots(id).name for id in standard.provinces}
+    assert covered(drawing) == []
+    assert all(drawing.province_path(id).contains(QPointF(*name.at)) for id, name in names.items())
+    assert sum(drawing.spots(id).astray for id in names) <= 5
+    assert sum(name.lines[0].upper() == id for id, name in names.items()) <= 10
+
+
+def test_a_name_wraps_then_tilts_then_gives_way_to_the_abbreviation():
+    def name(shape):
+        drawing = island(shape, "Upper Volta")
+        assert drawing.province_path("ISL").contains(drawing.spots("ISL").name.frame)
+        assert covered(drawing) == []
+        return drawing.spots("ISL").name
+
+    roomy, narrow = name(box(1000, 1000, 1600, 1500)), name(box(1000, 1000, 1260, 1400))
+    assert (roomy.lines, roomy.angle) == (("Upper Volta",), 0)
+    assert (narrow.lines, narrow.angle) == (("Upper", "Volta"), 0)
+    assert name(affinity.rotate(box(1000, 1000, 1800, 1100), 40)).angle == pytest.approx(40, abs=4)
+    assert name(box(1000, 1000, 1130, 1220)).lines == ("Isl",)
+
+
+def test_in_a_speck_the_unit_stays_and_the_rest_stands_clear():
+    drawing = island(box(1000, 1000, 1020, 1020), "Speck")
+    assert outline(drawing.map, "ISL").contains(Point(drawing.unit_spot("ISL")))
+    assert covered(drawing) == []
+
+
+def test_a_layout_is_honoured():
+    spots = island(
+        box(500, 500, 2000, 2000),
+        "Isle",
+        name=(900, 900),
+        name_angle=30,
+        unit=(1500, 1500),
+        centre=(700, 1800),
+    ).spots("ISL")
+    assert (spots.name.at, spots.name.angle, spots.unit, spots.centre) == (
+        (900, 900),
+        30,
+        (1500, 1500),
+        (700, 1800),
+    )
+
+
+@pytest.mark.parametrize("other", ["unit", "centre"])
+def test_a_name_placed_on_a_unit_or_a_centre_steps_aside(other):
+    drawing = island(box(500, 500, 2000, 2000), "Isle", name=(900, 900), **{other: (910, 900)})
+    assert covered(drawing) == []
+    assert Point(drawing.spots("ISL").name.at).distance(Point(900, 900)) < 100
+
+
+def test_each_named_coast_has_its_fleet_and_its_tag():
+    map = sample()
+    spots = Drawing(map).spots("COR")
+    assert [tag.lines for tag in spots.tags] == [("NC",), ("SC",)]
+    for coast, tag in zip(coasts(map, "COR"), spots.tags, strict=True):
+        assert coast.lines.distance(Point(spots.fleets[coast.name])) < 300
+        assert coast.lines.distance(Point(tag.at)) < 300
+    moved = Drawing(sample(layouts={"COR": Layout(coast_units=(("SC", (4500, 6100)),))}))
+    assert moved.unit_spot("COR/SC") == (4500, 6100)
+
+
+def test_sea_names_are_italic_and_a_scene_may_rename():
+    drawing = Drawing(sample(), Scene(names={"ALD": "Freedonia"}))
+    assert drawing.spots("NTH").name.face is Face.ITALIC
+    assert (drawing.spots("ALD").name.lines, drawing.spots("ALD").name.face) == (("Freedonia",), Face.ROMAN)
+
+
+@pytest.mark.parametrize("name", ["", " ", "-", "a " * 300, "日本\n海", "<b>&amp;"])
+def test_any_name_finds_a_place(name):
+    assert covered(island(box(1000, 1000, 1500, 1500), name)) == []
