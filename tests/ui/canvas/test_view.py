@@ -13,6 +13,7 @@ from marchland.atlas.model import Artwork, Ground, Map
 from marchland.board import Province, Terrain
 from marchland.render.drawing import Drawing
 from marchland.ui.canvas import MapView, Tool, highlight
+from marchland.ui.canvas.tiles import Tiles
 from tests.ui.driving import CONTROL, MIDDLE, RIGHT, Hand
 
 SIZE = (8000, 6000)
@@ -179,6 +180,17 @@ def test_an_edit_redraws_only_what_it_touched(view, hand, monkeypatch):
     edited = hand.picture()
     assert areas and not any(area.contains(QPointF(6500, 4500)) for area in areas)
     assert np.abs(pixels(edited.copy(10, 10, 800, 600)) - pixels(Drawing(view.map).image(800))).mean() < 0.3
+
+
+def test_a_costly_tile_is_drawn_in_pieces_when_hurried_and_shown_only_when_whole(view, monkeypatch):
+    monkeypatch.setattr("marchland.ui.canvas.tiles._BITE_SECONDS", -1)
+    areas = []
+    tiles = Tiles(lambda painter, area: areas.append(area))
+    for job in tiles.due(view.viewport):
+        assert tiles.empty == (len(areas) < 64)
+        job(True)
+    assert max(area.width() for area in areas) == pytest.approx(320)
+    assert sum(area.width() * area.height() for area in areas) == pytest.approx(8000 * 6000)
 
 
 def test_old_tiles_stand_in_during_a_zoom(view, hand, monkeypatch):

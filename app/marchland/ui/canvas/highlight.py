@@ -9,6 +9,7 @@ from marchland.atlas.model import Map
 from marchland.atlas.shapes import outline
 from marchland.board import province_of
 from marchland.render.drawing import Drawing
+from marchland.render.ground import provinces_within
 
 
 def pen(colour: QColor | str, width: float = 2, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
@@ -38,10 +39,12 @@ def highlight(
     painter.setPen(pen(colour, width) if width else Qt.PenStyle.NoPen)
     window = QRectF(painter.viewport()).adjusted(-width, -width, width, width)
     seen = painter.transform().inverted()[0].mapRect(window)
-    for id in {province_of(location) for location in locations if drawing.has(location)}:
-        path = drawing.province_path(id)
-        if path.controlPointRect().intersects(seen):
-            painter.drawPath(path)
+    if painter.hasClipping():
+        spill = width / painter.transform().m11()
+        seen &= painter.clipBoundingRect().adjusted(-spill, -spill, spill, spill)
+    wanted = {province_of(location) for location in locations}
+    for id in sorted(wanted.intersection(provinces_within(drawing.map, seen))):
+        painter.drawPath(drawing.province_path(id))
     painter.restore()
 
 

@@ -1,12 +1,13 @@
 """A picture of the page kept in tiles, so that a frame is a few copies rather than a repaint."""
 
 import math
+import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QRegion
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QRegion, QTransform
 
 from marchland.atlas.model import Point
 from marchland.ui.canvas.viewport import Viewport
@@ -14,10 +15,13 @@ from marchland.ui.canvas.viewport import Viewport
 TILE = 256
 _OLDER_LEVELS = 2
 _SPARE_TILES = 64
+_SMALLEST_BITE, _BITE_SECONDS = 32, 0.008
+_FADING = 0.7
 
 Paint = Callable[[QPainter, QRectF], None]
 """Draws what lies in a rectangle of the page, in grid steps."""
-Job = Callable[[], None]
+Job = Callable[[bool], None]
+"""Draws a tile; or, if told to hurry, as much of it as suits one frame."""
 
 
 @dataclass
@@ -28,7 +32,9 @@ class _Level:
     scale: float
     page: QRect
     tiles: dict[Point, QImage] = field(default_factory=dict)
-    stale: dict[Point, QRect] = field(default_factory=dict)
+    begun: dict[Point, QImage] = field(default_factory=dict)
+    """New tiles that are not yet whole, and so not shown."""
+    stale: dict[Point, QRegion] = field(default_factory=dict)
     """The part of each tile that is out of date. It is shown until it has been redrawn."""
 
     @staticmethod
@@ -65,6 +71,8 @@ class Tiles:
         self._levels: list[_Level] = []
         """The most recently shown first."""
         self._overview: _Level | None = None
+        self._cost = 0.0
+        """Seconds that a square grid step has lately taken to paint."""
 
     @property
     def empty(self) -> bool:
@@ -81,11 +89,11 @@ class Tiles:
         del self._levels[1:]
         for level in self._stand_ins():
             boxes = [level.page] if changed is None else [level.pixels(area) for area in changed]
-            for key in level.tiles:
+            for key in (*level.tiles, *level.begun):
                 tile = level.box(key)
                 for box in boxes:
                     if part := box.adjusted(-2, -2, 2, 2) & tile:
-                        level.stale[key] = level.stale.get(key, QRect()) | part
+                        level.stale[key] = level.stale.get(key, QRegion()).united(part)
 
     def due(self, viewport: Viewport) -> Iterator[Job]:
         """What it takes to make the view sharp, from its middle outwards."""
@@ -145,26 +153,45 @@ class Tiles:
                 level.stale.pop(key, None)
 
     def _jobs(self, level: _Level, keys: list[Point]) -> Iterator[Job]:
-        return (partial(self._draw, level, key) for key in keys if level.lacks(key))
+        for key in keys:
+            while level.lacks(key):
+                yield partial(self._draw, level, key)
 
-    def _draw(self, level: _Level, key: Point) -> None:
+    def _draw(self, level: _Level, key: Point, hurried: bool) -> None:
         box = level.box(key)
-        part = level.stale.pop(key, box)
-        if key not in level.tiles:
-            level.tiles[key] = QImage(box.size(), QImage.Format.Format_ARGB32_Premultiplied)
-        with QPainter(level.tiles[key]) as painter:
+        if key not in level.tiles and key not in level.begun:
+            level.begun[key] = QImage(box.size(), QImage.Format.Format_ARGB32_Premultiplied)
+            level.begun[key].fill(Qt.GlobalColor.transparent)
+            level.stale[key] = QRegion(box)
+        image = level.tiles[key] if key in level.tiles else level.begun[key]
+        part = self._bite(level.stale[key], level.scale) if hurried else level.stale[key].boundingRect()
+        # The books are made up first, so that a tile whose painting fails is not tried for ever.
+        level.stale[key] -= QRegion(part)
+        if level.stale[key].isEmpty():
+            del level.stale[key]
+            level.tiles[key] = level.begun.pop(key, image)
+        began, area = time.thread_time(), QTransform.fromScale(*[1 / level.scale] * 2).mapRect(QRectF(part))
+        with QPainter(image) as painter:
             painter.translate(-box.topLeft())
             painter.setClipRect(part)
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
             painter.fillRect(part, Qt.GlobalColor.transparent)
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
-            painter.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-            )
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.scale(level.scale, level.scale)
-            self.paint(
-                painter, painter.transform().inverted()[0].mapRect(QRectF(part.translated(-box.topLeft())))
-            )
+            self.paint(painter, area)
+        self._cost = max((time.thread_time() - began) / (area.width() * area.height()), self._cost * _FADING)
+
+    def _bite(self, stale: QRegion, scale: float) -> QRect:
+        """A corner of what is stale, small enough to draw within a frame."""
+        side = TILE
+        while side > _SMALLEST_BITE and self._cost * (side / scale) ** 2 > _BITE_SECONDS:
+            side //= 2
+        top_row = stale.boundingRect()
+        top_row.setHeight(1)
+        corner = stale.intersected(top_row).boundingRect().topLeft()
+        return stale.intersected(QRect(corner, QSize(side, side))).boundingRect()
 
 
 def _stretched(box: QRect, factor: float) -> QRect:

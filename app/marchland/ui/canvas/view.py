@@ -43,8 +43,9 @@ from marchland.ui.canvas.viewport import Viewport
 _GLIDE_MS = 140
 _QUIET_MS = 250
 _PAUSE_MS = 60
-# Seconds of a frame that may go to drawing tiles. A change gets more, so that it appears all at once.
-_FRAME_SLICE, _CHANGE_SLICE = 0.004, 0.03
+# Seconds of a frame that may go to drawing tiles: few while the pointer moves, and otherwise enough
+# for an edit to appear all at once.
+_HURRIED_SLICE, _SLICE = 0.004, 0.04
 _REGION_MARGIN = 60
 _SMALLEST_REGION = 14
 """In unit widths: zooming to something tiny still shows where it is."""
@@ -77,12 +78,12 @@ class MapView(QWidget):
         self._layers = Layers(self, self._changed)
         self._gestures = Gestures(self)
         self._fitted = True
-        self._slice = _CHANGE_SLICE
+        self._fresh = True
         self._course = (self.viewport, self.viewport)
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_GLIDE_MS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(self._glide_to)
-        self._zoomed_at = 0.0
+        self._zoomed_at = self._used_at = 0.0
         self._worker = QTimer(self, singleShot=True)
         self._worker.timeout.connect(self._work)
 
@@ -100,6 +101,11 @@ class MapView(QWidget):
     def drawing(self) -> Drawing:
         assert self._layers.drawing, "no map has been shown"
         return self._layers.drawing
+
+    @property
+    def sharp(self) -> bool:
+        """Whether all that is in sight has been drawn at this zoom."""
+        return next(self._layers.due(self.viewport), None) is None
 
     def show_map(self, map: Map, scene: Scene | None = None, *, references: bool = False) -> None:
         """Only what differs from the last call is drawn again, so call it for every change.
@@ -204,7 +210,7 @@ class MapView(QWidget):
         self._glide.stop()
         self._layers.wait_for_artwork()
         for job in self._layers.due(self.viewport):
-            job()
+            job(False)
 
     @property
     def _gliding(self) -> bool:
@@ -216,7 +222,7 @@ class MapView(QWidget):
 
     def _go(self, goal: Viewport, glide: bool) -> None:
         self._glide.stop()
-        self._fitted = False
+        self._fitted, self._used_at = False, time.perf_counter()
         if glide and self.isVisible():
             self._course = (self.viewport, goal)
             self._glide.start()
@@ -247,7 +253,7 @@ class MapView(QWidget):
     # Painting
 
     def _changed(self) -> None:
-        self._slice = _CHANGE_SLICE
+        self._fresh = True
         self.update()
 
     @property
@@ -258,9 +264,9 @@ class MapView(QWidget):
     def _work(self) -> None:
         if not self.isVisible():
             return
-        if next(self._layers.due(self.viewport), None):
+        if not self.sharp:
             self.update()
-        elif _run(self._layers.ahead(self.viewport), _FRAME_SLICE):
+        elif _run(self._layers.ahead(self.viewport), hurried=True):
             self._worker.start(0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -273,9 +279,10 @@ class MapView(QWidget):
             if self._zooming:
                 self._worker.start(_PAUSE_MS)
             else:
-                unfinished = _run(self._layers.due(self.viewport), self._slice)
+                busy = time.perf_counter() - self._used_at < _QUIET_MS / 1000
+                unfinished = _run(self._layers.due(self.viewport), hurried=busy and not self._fresh)
                 self._worker.start(0 if unfinished else _QUIET_MS)
-                self._slice = _FRAME_SLICE
+                self._fresh = False
             self._layers.paint(painter, self.viewport)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for copy in self.viewport.copies(spare=1):
@@ -305,6 +312,7 @@ class MapView(QWidget):
         self.refresh()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._used_at = time.perf_counter()
         self._gestures.move(event)
         self.refresh()
 
@@ -332,11 +340,11 @@ class MapView(QWidget):
         self.refresh()
 
 
-def _run(jobs: Iterator[Job], seconds: float) -> bool:
+def _run(jobs: Iterator[Job], hurried: bool) -> bool:
     """Do jobs until the time is up, and say whether it was."""
-    deadline = time.perf_counter() + seconds
+    deadline = time.perf_counter() + (_HURRIED_SLICE if hurried else _SLICE)
     for job in jobs:
-        job()
+        job(hurried)
         if time.perf_counter() > deadline:
             return True
     return False

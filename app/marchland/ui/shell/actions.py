@@ -2,46 +2,17 @@
 
 from collections.abc import Callable, Iterable
 
-import qtawesome
-from PySide6.QtCore import QObject, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QIconEngine, QKeySequence, QPainter, QPalette, QPixmap
-from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QWidget
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QToolBar, QWidget
+
+from marchland.ui.shell.icons import icon
+
+__all__ = ["Entries", "Keys", "action", "fill", "icon", "literal", "menu"]
 
 Keys = str | QKeySequence.StandardKey | tuple[str | QKeySequence.StandardKey, ...]
 Entries = Iterable[QAction | QMenu | None]
 """None stands for a separator."""
-
-
-class _InkedIcon(QIconEngine):
-    """Takes its colour from the palette each time that it is drawn, so it follows light and dark."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self._name = name
-
-    def clone(self) -> QIconEngine:
-        return _InkedIcon(self._name)
-
-    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        palette, text = QApplication.palette(), QPalette.ColorRole.WindowText
-        ink, faint = palette.color(text), palette.color(QPalette.ColorGroup.Disabled, text)
-        glyph = qtawesome.icon(self._name, color=ink, color_disabled=faint, scale_factor=1.1)
-        glyph.paint(painter, rect, Qt.AlignmentFlag.AlignCenter, mode, state)
-
-    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            self.paint(painter, QRect(QPoint(), size), mode, state)
-        return pixmap
-
-
-def icon(name: str, colour: str | None = None) -> QIcon:
-    """One of the Material Design icons, by its name there, such as "undo" or "content-cut"."""
-    if colour:
-        coloured: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour)
-        return coloured
-    return QIcon(_InkedIcon(f"mdi6.{name}"))
 
 
 def action(

@@ -41,6 +41,8 @@ QFrame#banner { background: palette(midlight); border-bottom: 2px solid palette(
 QPushButton#primary { background: palette(highlight); color: palette(highlighted-text); font-weight: bold;
     border: 2px solid palette(highlight); border-radius: 4px; padding: 4px 16px; }
 QPushButton#primary:hover, QPushButton#primary:focus { border-color: palette(text); }
+QPushButton#primary:disabled { background: palette(midlight); color: palette(placeholder-text);
+    border-color: palette(midlight); }
 QPushButton#row { border: 1px solid transparent; border-radius: 5px; padding: 7px 8px; text-align: left; }
 QPushButton#row:hover { background: palette(midlight); }
 QPushButton#row:focus { border-color: palette(highlight); }
