@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from marchland.formats import native
+from tests.maps_by_hand import sketch
+
 CASE = {
     "id": "c",
     "units": {"france": ["a mar", "F MAO"]},
@@ -77,3 +80,9 @@ def test_check_prints_the_differences(replay):
 def test_a_file_that_is_not_cases_prints_no_result(replay):
     ran = replay([CASE, [1]])
     assert (ran.status, ran.out, "line 2" in ran.err) == (2, "", True)
+
+
+def test_a_map_without_powers_takes_them_from_the_case(replay, tmp_path):
+    native.write(sketch("AA BB"), tmp_path / "bare.svg")
+    case = {"map": "bare.svg", "units": {"Red": ["A AA"]}, "steps": [{"orders": {"Red": ["AA - BB"]}}]}
+    assert json.loads(replay([case]).out)["steps"][0]["units"] == {"RED": ["A BB"]}

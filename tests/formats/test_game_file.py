@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -84,3 +85,10 @@ def test_what_is_no_game_is_refused(game):
     ):
         with pytest.raises(MarchlandError, match=message):
             game_file.loads(data)
+
+
+def test_a_new_game_keeps_the_very_map_and_refuses_one_that_could_not_be_reopened(game):
+    drawn = replace(game_file.map_of(game), wraps=False)
+    assert game_file.map_of(game_file.new(drawn)) is drawn
+    with pytest.raises(MarchlandError, match="cannot be played"):
+        game_file.new(replace(drawn, provinces={}))

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from functools import cache
 from pathlib import Path
 
 import click
@@ -22,7 +21,6 @@ from marchland.game.cases import Json, Replayer, differences
 def replay_command(file: str, check: bool) -> None:
     """Play the cases in a file, one a line, and print each result as a line of JSON."""
 
-    @cache
     def board(name: str) -> Board:
         path = map_path(name)
         beside = Path(file).parent / name

@@ -1,7 +1,7 @@
 """The game file: one JSON document with the record, its maps and the orders not yet resolved."""
 
 import codecs
-from functools import lru_cache
+from collections import OrderedDict
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ import msgspec
 
 from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
+from marchland.atlas.validate import first_fault
 from marchland.board import Board
 from marchland.bundled import map_path
 from marchland.errors import MarchlandError
@@ -18,6 +19,10 @@ from marchland.game import Options, Record, Session
 
 FORMAT = "marchland-game"
 VERSION = 1
+
+_MAPS_KEPT = 8
+_maps: OrderedDict[str, Map] = OrderedDict()
+"""The maps last used, by their text: parsing a large one takes seconds."""
 
 
 def new(
@@ -33,7 +38,15 @@ def new(
 
 def map_text(map: Map) -> str:
     """A map as a game keeps it, and as `Session.repair` takes it."""
-    return native.dumps(map).decode()
+    for text, known in list(_maps.items()):
+        if known is map:
+            return text
+    # A game must never hold a map that it could not open again.
+    if fault := first_fault(map):
+        raise MarchlandError(f"the map cannot be played: {fault}")
+    text = native.dumps(map).decode()
+    _remember(text, map)
+    return text
 
 
 def map_of(session: Session, at: int | None = None) -> Map:
@@ -116,9 +129,16 @@ def _starts_as_json(data: bytes) -> bool:
     return data[:256].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
 
 
-@lru_cache(maxsize=8)
 def _map(text: str) -> Map:
-    return native.loads(text.encode(), "its map")
+    return _remember(text, _maps.get(text) or native.loads(text.encode(), "its map"))
+
+
+def _remember(text: str, map: Map) -> Map:
+    _maps[text] = map
+    _maps.move_to_end(text)
+    if len(_maps) > _MAPS_KEPT:
+        _maps.popitem(last=False)
+    return map
 
 
 def _board(text: str) -> Board:

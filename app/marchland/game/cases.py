@@ -1,14 +1,16 @@
 """Playing the cases of `marchland replay`, and comparing them with what they expect."""
 
+import dataclasses
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from marchland.board import Board
+from marchland.board import Board, Power
 from marchland.errors import MarchlandError
 from marchland.game.chance import Chance
 from marchland.game.message import find_seat
@@ -55,8 +57,8 @@ def step_json(played: str | None, read: Mapping[str, Sequence[str | None]], afte
 class Replayer:
     def __init__(self, boards: Callable[[str], Board]) -> None:
         """`boards` gives the board for a case's `map`."""
-        self._find_board = boards
-        self._boards: dict[tuple[str, str | None], tuple[Board, str]] = {}
+        self._find_board = cache(boards)
+        self._boards: dict[tuple[str, str, tuple[str, ...]], Board] = {}
 
     def play(self, data: Json) -> Json:
         """`{"id", "steps"}`, or `{"id", "error"}` for a case that cannot be played."""
@@ -94,11 +96,17 @@ class Replayer:
             yield step_json(phase, read, position)
 
     def _board(self, case: _Case) -> tuple[Board, str]:
-        if (case.map, case.rules) not in self._boards:
-            board = self._find_board(case.map)
-            name = case.rules or board.setup.rules
-            self._boards[case.map, case.rules] = find_rules(name).prepare(board), name
-        return self._boards[case.map, case.rules]
+        """A map that has no powers yet, such as a fresh import, takes them from the case."""
+        board = self._find_board(case.map)
+        name = case.rules or board.setup.rules
+        named = {power.upper() for listed in (case.units, case.centres) for power in listed or ()}
+        guests = () if board.powers else tuple(Power(power, power.title()) for power in sorted(named))
+        key = case.map, name, tuple(power.id for power in guests)
+        if key not in self._boards:
+            if guests:
+                board = dataclasses.replace(board, setup=dataclasses.replace(board.setup, powers=guests))
+            self._boards[key] = find_rules(name).prepare(board)
+        return self._boards[key], name
 
 
 def differences(case: Json, played: Json) -> Iterator[str]:

@@ -48,7 +48,7 @@ class Standard:
 
     def prepare(self, board: Board) -> Board:
         if not board.powers:
-            raise MarchlandError("the map has no powers, so no game can be played on it")
+            raise MarchlandError("the map has no powers: add some in the editor before playing on it")
         return board
 
     def start(self, board: Board, options: Options, chance: Chance) -> State:
