@@ -44,8 +44,8 @@ _GLIDE_MS = 140
 _QUIET_MS = 250
 _PAUSE_MS = 60
 # Seconds of a frame that may go to drawing tiles: few while the pointer moves, and otherwise enough
-# for an edit to appear all at once.
-_HURRIED_SLICE, _SLICE = 0.004, 0.04
+# for an edit, or at first an ordinary map, to appear all at once.
+_HURRIED_SLICE, _SLICE, _FIRST_SLICE = 0.004, 0.04, 0.6
 _REGION_MARGIN = 60
 _SMALLEST_REGION = 14
 """In unit widths: zooming to something tiny still shows where it is."""
@@ -261,12 +261,18 @@ class MapView(QWidget):
         """Sharp tiles are not worth drawing at a size that is about to pass."""
         return time.perf_counter() - self._zoomed_at < _PAUSE_MS / 1000 and not self._layers.empty
 
+    def _slice(self) -> float:
+        if self._layers.empty:
+            return _FIRST_SLICE
+        in_use = time.perf_counter() - self._used_at < _QUIET_MS / 1000
+        return _HURRIED_SLICE if in_use and not self._fresh else _SLICE
+
     def _work(self) -> None:
         if not self.isVisible():
             return
         if not self.sharp:
             self.update()
-        elif _run(self._layers.ahead(self.viewport), hurried=True):
+        elif _run(self._layers.ahead(self.viewport), _HURRIED_SLICE):
             self._worker.start(0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -279,8 +285,7 @@ class MapView(QWidget):
             if self._zooming:
                 self._worker.start(_PAUSE_MS)
             else:
-                busy = time.perf_counter() - self._used_at < _QUIET_MS / 1000
-                unfinished = _run(self._layers.due(self.viewport), hurried=busy and not self._fresh)
+                unfinished = _run(self._layers.due(self.viewport), self._slice())
                 self._worker.start(0 if unfinished else _QUIET_MS)
                 self._fresh = False
             self._layers.paint(painter, self.viewport)
@@ -340,11 +345,11 @@ class MapView(QWidget):
         self.refresh()
 
 
-def _run(jobs: Iterator[Job], hurried: bool) -> bool:
+def _run(jobs: Iterator[Job], seconds: float) -> bool:
     """Do jobs until the time is up, and say whether it was."""
-    deadline = time.perf_counter() + (_HURRIED_SLICE if hurried else _SLICE)
+    deadline = time.perf_counter() + seconds
     for job in jobs:
-        job(hurried)
+        job(seconds == _HURRIED_SLICE)
         if time.perf_counter() > deadline:
             return True
     return False

@@ -33,7 +33,10 @@ QToolButton#mode { border: 1px solid palette(mid); border-radius: 5px; padding: 
 QToolButton#mode:hover, QToolButton#mode:focus { border-color: palette(highlight); }
 QToolButton#mode:checked { background: palette(highlight); color: palette(highlighted-text);
     border-color: palette(highlight); }
-QDockWidget::title { background: palette(midlight); padding: 4px 8px; }
+QFrame#dock-title { background: palette(midlight); }
+QCheckBox::indicator:unchecked, QTableView::indicator:unchecked { width: 12px; height: 12px;
+    border: 1px solid palette(placeholder-text); border-radius: 2px; background: palette(base); }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QStatusBar { border-top: 1px solid palette(mid); }
 QStatusBar::item { border: none; }
 QFrame#card { background: palette(base); border: 1px solid palette(mid); border-radius: 8px; }

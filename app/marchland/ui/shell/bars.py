@@ -193,7 +193,7 @@ class Bars:
             switch.setCheckable(True)
             group.addAction(switch)
         self._toggle = make(
-            "S&witch Edit and Play",
+            "&Switch Edit and Play",
             window.toggle_mode,
             icon_name="swap-horizontal",
             keys="F5",
@@ -209,7 +209,7 @@ class Bars:
         )
         self._schemes, schemes = QMenu("&Appearance", window), QActionGroup(window)
         for name in appearance.SCHEMES:
-            entry = action(schemes, name, partial(appearance.choose_scheme, name), hint="Light or dark")
+            entry = action(schemes, f"&{name}", partial(appearance.choose_scheme, name), hint="Light or dark")
             entry.setCheckable(True)
             entry.setChecked(name == appearance.chosen_scheme())
             self._schemes.addAction(entry)

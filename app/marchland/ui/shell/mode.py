@@ -2,11 +2,12 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QMainWindow, QMenu, QTabWidget, QWidget
 
 from marchland.ui.canvas import MapView
 from marchland.ui.shell.actions import Entries
 from marchland.ui.shell.documents import Document
+from marchland.ui.shell.widgets import label, tool_button
 
 
 class Mode(QMainWindow):
@@ -40,6 +41,7 @@ class Mode(QMainWindow):
         dock = QDockWidget(title, self)
         dock.setObjectName(title)
         dock.setFeatures(dock.DockWidgetFeature.DockWidgetClosable | dock.DockWidgetFeature.DockWidgetMovable)
+        dock.setTitleBarWidget(_title_bar(dock))
         dock.setWidget(widget)
         widget.setAccessibleName(widget.accessibleName() or title)
         self.addDockWidget(area, dock)
@@ -96,3 +98,16 @@ class Mode(QMainWindow):
     def leave(self) -> None:
         """Another mode is about to take its place."""
         self.view.cancel()
+
+
+def _title_bar(dock: QDockWidget) -> QFrame:
+    """Qt's own has a close button that cannot be seen in the dark."""
+    bar, title = QFrame(), label(dock.windowTitle(), bold=True, wrap=False)
+    bar.setObjectName("dock-title")
+    dock.windowTitleChanged.connect(title.setText)
+    row = QHBoxLayout(bar)
+    row.setContentsMargins(10, 0, 2, 0)
+    row.addWidget(title, 1)
+    row.addWidget(close := tool_button(f"Close {dock.windowTitle()}", "close", dock.close))
+    close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return bar

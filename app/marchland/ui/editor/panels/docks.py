@@ -45,6 +45,10 @@ def _add_tab(mode: Mode, title: str, *panels: Panel) -> QDockWidget:
     scroller.setMinimumWidth(_WIDTH_IN_LINES * scroller.fontMetrics().height())
     scroller.setWidget(content)
     dock = mode.add_dock(title, scroller)
+    # The tab names it, so all that it needs above is a strip to drag it by.
+    dock.setTitleBarWidget(grip := QWidget())
+    QVBoxLayout(grip).setContentsMargins(0, 6, 0, 0)
+    grip.setCursor(Qt.CursorShape.OpenHandCursor)
     # Qt only moves a tab that is behind out of sight, where it would still be filled and tabbed through.
     content.hide()
     dock.visibilityChanged.connect(content.setVisible)
@@ -89,7 +93,7 @@ def _arrange(mode: Mode, tabs: list[QDockWidget], problems: QDockWidget, table: 
     for first, second in pairwise(tabs):
         mode.tabifyDockWidget(first, second)
     tabs[0].raise_()
-    mode.resizeDocks([tabs[0], problems], [460, 170], Qt.Orientation.Vertical)
+    mode.resizeDocks([tabs[0], problems], [480, 140], Qt.Orientation.Vertical)
     table.hide()
 
 
