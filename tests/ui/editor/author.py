@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QToolBar
+from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox
 
 from tests.ui.driving import LEFT, RIGHT, Hand
 
@@ -26,10 +26,10 @@ class Author(Hand):
         return self.view.toast.text() if self.view.toast.isVisible() else ""
 
     def button(self, text):
-        """Click a tool, an option or a command in a toolbar."""
+        """Click a tool, an option or any other button in the window."""
         QApplication.processEvents()
-        buttons = (b for bar in self.mode.findChildren(QToolBar) for b in bar.findChildren(QAbstractButton))
-        found = next(b for b in buttons if b.isVisible() and b.text() == text)
+        buttons = self.mode.window().findChildren(QAbstractButton)
+        found = next(b for b in buttons if b.isVisible() and text in (b.text(), b.accessibleName()))
         spot = found.rect().center()
         if isinstance(found, QCheckBox):
             spot.setX(8)

@@ -11,7 +11,8 @@ from marchland.ui.canvas import MapView
 from marchland.ui.editor import marks
 
 _STYLE = (
-    f"background: white; color: black; border: 2px solid {marks.ACCENT}; border-radius: 5px; padding: 3px;"
+    "background: white; color: black; placeholder-text-color: gray;"
+    f"border: 2px solid {marks.ACCENT}; border-radius: 5px; padding: 3px;"
 )
 
 
@@ -40,6 +41,7 @@ class MapEntry(Entry):
         self._keep: Callable[[str], object] | None = None
         self._then: Callable[[], None] | None = None
         self.setStyleSheet(_STYLE)
+        self.setPlaceholderText("Type a name")
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setFixedWidth(170)
         self.hide()

@@ -15,7 +15,7 @@ from marchland.atlas.shapes import Place, line_of
 from marchland.board import Board, Movement, coast_of, location, province_of
 from marchland.render.drawing import Drawing
 from marchland.render.ground import provinces_within
-from marchland.render.ink import padded, polylines
+from marchland.render.ink import brightness, padded, polylines
 from marchland.ui.canvas import highlight, pen
 from marchland.ui.editor import marks
 
@@ -98,6 +98,7 @@ class Reach:
             )
             for movement, targets in self.targets.items()
         }
+        self._light = 0.12 if brightness(drawing.style.palette.land) < 0.5 else 0.42
         self._shore = _coast(drawing.map, at) if coast_of(at) else None
 
     def __str__(self) -> str:
@@ -108,14 +109,13 @@ class Reach:
 
     def paint(self, painter: QPainter) -> None:
         drawing = self._drawing
-        by_land = set(self.targets.get(Movement.ARMY, ()))
-        by_sea = {province_of(to) for to in self.targets.get(Movement.FLEET, ())}
-        # A tint's edge is hidden by the border, and smoothing it would double the cost of a frame.
+        # White, as a colour would pass for an owner's. Smoothing its edge would double the cost of a frame.
+        lit = [to for targets in self.targets.values() for to in targets]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        highlight(painter, drawing, by_land, marks.ARMY, fill=0.17, width=0)
-        highlight(painter, drawing, by_sea - by_land, marks.FLEET, fill=0.13, width=0)
+        highlight(painter, drawing, lit, marks.HALO, fill=self._light, width=0)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        highlight(painter, drawing, [self.at], marks.ACCENT, fill=0, width=1)
+        for movement, targets in reversed(self.targets.items()):
+            highlight(painter, drawing, targets, _COLOURS[movement], fill=0, width=1)
         if self._shore:
             marks.glow(painter, marks.outline_path(_coarse(self._shore.lines, drawing.unit)), marks.FLEET)
         for movement, targets in self.targets.items():
@@ -123,7 +123,7 @@ class Reach:
             style = Qt.PenStyle.SolidLine if is_army else Qt.PenStyle.DashLine
             painter.strokePath(self._routes[movement], pen(colour, 2, style))
             spots = (drawing.unit_spot(to) for to in targets)
-            marks.dots(painter, spots, 6 if is_army else 4, colour, marks.HALO)
+            marks.dots(painter, spots, 5 if is_army else 3, colour, marks.HALO)
         if self._shore:
             marks.tag(painter, self._shore.point, self._shore.name, marks.FLEET)
 

@@ -89,7 +89,7 @@ class Overlays(QObject):
 
     def _paint_selection(self, painter: QPainter, area: QRectF) -> None:
         provinces = self._selected.keys() & self._near(painter, area)
-        highlight(painter, self._bench.view.drawing, provinces, marks.ACCENT, fill=0.13)
+        highlight(painter, self._bench.view.drawing, provinces, marks.ACCENT, fill=0.08)
 
     def _paint_coasts(self, painter: QPainter, area: QRectF) -> None:
         for id in sorted(self._split.keys() & self._near(painter, area)):

@@ -4,13 +4,14 @@ from functools import reduce
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QToolButton
 
 from marchland.atlas import edits
 from marchland.board import Power
 from marchland.ui.editor.entry import Entry
 from marchland.ui.editor.options import Option, digit_index
 from marchland.ui.editor.workbench import Workbench
+from marchland.ui.shell.actions import action
 
 
 class PowerPicker(Option):
@@ -25,7 +26,7 @@ class PowerPicker(Option):
         self._list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._list.currentIndexChanged.connect(self.changed)
         self.entry = Entry("New powers")
-        self.entry.setPlaceholderText("Add: Rome, Carthage…")
+        self.entry.setPlaceholderText("New: Rome, Carthage…")
         self.entry.setStatusTip("Type the names of new powers, with commas between them, and press Enter.")
         self.entry.setFixedWidth(180)
         self.entry.returnPressed.connect(self._add)
@@ -33,6 +34,10 @@ class PowerPicker(Option):
         self.row.addWidget(self._list)
         self.row.addSpacing(6)
         self.row.addWidget(self.entry)
+        self.row.addWidget(add := QToolButton(autoRaise=True))
+        hint = "Add the powers that are typed here, or one to be named later."
+        add.setDefaultAction(action(add, "Add Power", self._add_any, icon_name="plus", hint=hint))
+        add.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         bench.document.changed.connect(self._list_powers)
         self._list_powers()
 
@@ -62,6 +67,10 @@ class PowerPicker(Option):
         if names and self._bench.apply("Add power", lambda map: reduce(edits.add_power, names, map)):
             self._list.setCurrentIndex(first)
         self._leave()
+
+    def _add_any(self) -> None:
+        self.entry.setText(self.entry.text().strip() or f"Power {len(self._powers) + 1}")
+        self._add()
 
     def _leave(self) -> None:
         self.entry.clear()

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QLabel, QMainWindow, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QLabel, QMainWindow, QSizePolicy, QToolBar
 
 from marchland.atlas.model import Arc, Arrow, Barrier
 from marchland.ui.editor.commands import Commands
@@ -24,6 +24,7 @@ from marchland.ui.editor.tools.stroke import natural_switch
 from marchland.ui.editor.tools.sweeping import Brush, Erase, Merge
 from marchland.ui.editor.workbench import Workbench
 from marchland.ui.shell.actions import action, fill
+from marchland.ui.shell.widgets import label
 
 
 def _bar(window: QMainWindow, title: str, area: Qt.ToolBarArea) -> QToolBar:
@@ -88,7 +89,12 @@ class Toolbox(QObject):
         self._title.setMinimumHeight(2 * bar.fontMetrics().height())
         self._picked.setContentsMargins(8, 0, 4, 0)
         bar.addWidget(self._title)
-        options = dict.fromkeys(option for tool in self._tools.values() for option in tool.options)
+        ranks = {
+            option: rank
+            for tool in reversed(self._tools.values())
+            for rank, option in enumerate(tool.options)
+        }
+        options = sorted(ranks, key=ranks.__getitem__)
         self._options = {option: bar.addWidget(option) for option in options}
         for option in options:
             option.changed.connect(self._bench.view.refresh)
@@ -98,9 +104,10 @@ class Toolbox(QObject):
             self._mirrors[command] = self._mirror(bar, command)
         for command in self._mirrors:
             command.enabledChanged.connect(self._show_options)
-        spring = QWidget()
-        spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        bar.addWidget(spring)
+        self._purpose = label(quiet=True, wrap=False)
+        self._purpose.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._purpose.setIndent(8)
+        bar.addWidget(self._purpose)
         self.next = action(
             self, "", self._take_next_step, hint="Take up the tool for what the map lacks most."
         )
@@ -145,6 +152,8 @@ class Toolbox(QObject):
         self._caption.setVisible(bool(picked))
         for command, place in self._mirrors.items():
             place.setVisible(command.isEnabled() and bool(picked or isinstance(tool, Select | Points)))
+        bare = not tool.options and not any(place.isVisible() for place in self._mirrors.values())
+        self._purpose.setText(tool.purpose if bare else "")
 
     def _show_next_step(self) -> None:
         step = next_step(self._bench.map)

@@ -19,6 +19,10 @@ GRAB_PIXELS = 8
 """How near the pointer must be to take hold of something."""
 
 
+def is_enter(event: QKeyEvent) -> bool:
+    return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
 class EditTool(Tool):
     title: ClassVar[str]
     icon: ClassVar[str]
@@ -100,7 +104,7 @@ class EditTool(Tool):
         shown.popup(pointer.screen)
 
     def light(self, painter: QPainter, provinces: Sequence[str], colour: str = marks.ACCENT) -> None:
-        highlight(painter, self.view.drawing, provinces, colour, fill=0.16, width=1)
+        highlight(painter, self.view.drawing, provinces, colour, fill=0.1, width=1)
 
     def paint(self, painter: QPainter) -> None:
         if self.bench.picked and not self.busy:

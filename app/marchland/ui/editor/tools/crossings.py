@@ -132,9 +132,12 @@ class ArrowTool(EditTool):
     def hint(self) -> str:
         return "Now the province at the other end. Escape cancels." if self._start else self.purpose
 
+    def _arrow_at(self, place: Point) -> Arrow | None:
+        thing = None if self._start else exception_at(self.map, place, self.grab)
+        return thing if isinstance(thing, Arrow) else None
+
     def press(self, pointer: Pointer) -> bool:
-        thing = None if self._start else exception_at(self.map, pointer.at, self.grab)
-        if isinstance(thing, Arrow):
+        if thing := self._arrow_at(pointer.at):
             self.bench.pick(thing)
             grip = grips.bend_at(self.map, thing, pointer.at, self.grab)
             self._drag = grips.GripDrag(self.bench, grip, pointer)
@@ -168,6 +171,10 @@ class ArrowTool(EditTool):
         if self._drag:
             self._drag.paint(painter)
             return
+        grips.paint_bends(painter, self.bench.picked)
+        if self.at and (arrow := self._arrow_at(self.at)):
+            marks.glow(painter, marks.outline_path(course_of(self.map, arrow)))
+            return
         ends = [end for end in (self._start, self.at) if end and self.province_at(end)]
         self.light(painter, [self.province_at(end) for end in ends])
         if self._start and self.at:
@@ -175,4 +182,3 @@ class ArrowTool(EditTool):
         for end in ends:
             if coast := coast_of(fleet_location(self.map, self.province_at(end), end)):
                 marks.tag(painter, end, coast, marks.FLEET)
-        grips.paint_bends(painter, self.bench.picked)

@@ -49,7 +49,7 @@ class Knife(StrokeTool):
 
         def cut(map: Map) -> Map:
             try:
-                return edits.knife(map, line, over, *filter(None, [earlier]))
+                return edits.knife(map, line, over, earlier)
             except EditRefused:
                 if not (spans := list(_spans(map, line, over))):
                     raise

@@ -13,7 +13,7 @@ from marchland.atlas.naming import is_placeholder
 from marchland.atlas.shapes import Place, pole
 from marchland.board import Terrain
 from marchland.ui.canvas import Pointer
-from marchland.ui.editor.tools.base import EditTool
+from marchland.ui.editor.tools.base import EditTool, is_enter
 from marchland.ui.editor.workbench import Workbench
 
 
@@ -27,9 +27,10 @@ def ask_name(bench: Workbench, province: str, then: Callable[[], None] | None = 
         if bench.apply("Rename", lambda map: edits.set_name(map, province, name)) and selected:
             bench.select([id])
 
+    facts = bench.map.provinces[province]
     bench.select([province])
     bench.entry.ask(
-        bench.view.drawing.spots(province).name.at, bench.map.provinces[province].name, keep, then
+        bench.view.drawing.spots(province).name.at, "" if is_placeholder(facts) else facts.name, keep, then
     )
 
 
@@ -80,7 +81,7 @@ class Name(EditTool):
             self._ask(province)
 
     def key(self, event: QKeyEvent) -> bool:
-        if starts := event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if starts := is_enter(event):
             self.activate()
         return starts
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QKeyEvent, QPainter
 
 from marchland.atlas import edits
 from marchland.atlas.derive import derive
@@ -16,7 +16,7 @@ from marchland.ui.editor import marks
 from marchland.ui.editor.links import fleet_location
 from marchland.ui.editor.options import Choice, Switch
 from marchland.ui.editor.powers import PowerPicker
-from marchland.ui.editor.tools.base import EditTool
+from marchland.ui.editor.tools.base import EditTool, is_enter
 from marchland.ui.editor.tools.sweeping import provinces_along
 from marchland.ui.editor.workbench import Workbench
 
@@ -147,6 +147,11 @@ class PowerStamp(Stamp):
         if not self.picker.power:
             self.picker.entry.setFocus()
 
+    def key(self, event: QKeyEvent) -> bool:
+        if is_enter(event):
+            self.picker.entry.setFocus()
+        return is_enter(event) or super().key(event)
+
     def press(self, pointer: Pointer) -> bool:
         if self.picker.power:
             return super().press(pointer)
@@ -165,7 +170,9 @@ def _kinds_for(map: Map, province: str) -> list[UnitKind]:
 
 class HomeStamp(PowerStamp):
     title, icon, shortcut = "Home", "flag-variant", "H"
-    purpose = "Click the power’s homes, or with Shift its other territory. The keys 1 to 9 choose the power."
+    purpose = (
+        "Click the power’s homes, or with Shift its other territory. 1 to 9 choose a power; Enter adds one."
+    )
 
     def __init__(self, bench: Workbench, picker: PowerPicker) -> None:
         super().__init__(bench, picker)

@@ -17,7 +17,7 @@ from marchland.atlas.shapes import Place, on_grid
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
 from marchland.ui.editor.options import Switch
-from marchland.ui.editor.tools.base import EditTool
+from marchland.ui.editor.tools.base import EditTool, is_enter
 from marchland.ui.editor.workbench import Workbench
 
 _SNAP_PIXELS = 10
@@ -104,7 +104,7 @@ class StrokeTool(EditTool):
             self.cancel()
 
     def key(self, event: QKeyEvent) -> bool:
-        if self._pieces and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if self._pieces and is_enter(event):
             self._complete()
         elif self._pieces and event.key() == Qt.Key.Key_Backspace:
             self.take_back()
@@ -189,7 +189,7 @@ def _wandering(start: Point, end: Point, step: float) -> tuple[Place, ...]:
         if length <= step:
             return [b]
         # Long lines bend less for their length, so that they still go where they were sent.
-        aside = chance.uniform(-0.22, 0.22) * min(1, math.sqrt(5 * step / length))
+        aside = chance.uniform(-0.2, 0.2) * min(1, math.sqrt(9 * step / length))
         middle = (a[0] + b[0]) / 2 + aside * (a[1] - b[1]), (a[1] + b[1]) / 2 + aside * (b[0] - a[0])
         return halves(a, middle) + halves(middle, b)
 
