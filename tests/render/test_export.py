@@ -1,6 +1,7 @@
 import io
 import os
 import re
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -141,6 +142,33 @@ def test_a_whole_game_has_a_frame_or_a_page_for_each_phase(marchland, folder):
     marchland("export", "game.json", "-o", "all.pdf", "--all")
     marchland("export", "game.json", "-o", "one.pdf")
     assert (page_count(folder / "all.pdf"), page_count(folder / "one.pdf")) == (2, 1)
+
+
+@pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs Poppler's pdftoppm")
+def test_a_page_of_a_pdf_looks_like_the_png(tmp_path):
+    session = game.new(sample(artwork=(photograph(),)), seed=1)
+    session.give("RED", "A ALD - BRE")
+    session.resolve()
+    options = Options(width=800, heading=True)
+    (tmp_path / "a.pdf").write_bytes(
+        export(sample(), session, replace(options, format=Format.PDF, whole_game=True))
+    )
+    done = subprocess.run(
+        ["pdftoppm", "-r", "96", "-singlefile", tmp_path / "a.pdf"], capture_output=True, check=True
+    )
+    png = pixels(export(sample(), session, replace(options, phase="S1901M")))
+    assert done.stderr == b""
+    assert differing(pixels(done.stdout)[:560], png[:560], 100).mean() < 0.02
+
+
+def test_further_pages_of_a_pdf_add_little():
+    session = game.new("standard", seed=1)
+    for _ in range(3):
+        session.resolve()
+    one, four = (
+        len(export(sample(), session, Options(Format.PDF, whole_game=whole))) for whole in (False, True)
+    )
+    assert four < 2 * one
 
 
 def test_a_posters_pages_cover_the_picture_once(marchland, folder):

@@ -46,7 +46,7 @@ def sanitised(data: bytes, source: str) -> str:
     return etree.tostring(root, encoding="unicode")
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=6)
 def _drawing(data: bytes, source: str, width: int, height: int) -> QImage:
     try:
         png = rasterised(sanitised(data, source), width, height)
@@ -55,7 +55,7 @@ def _drawing(data: bytes, source: str, width: int, height: int) -> QImage:
     return QImage.fromData(png).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=6)
 def _photograph(data: bytes, source: str, width: int) -> QImage:
     from PIL import Image
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
 from marchland.render.ink import Figure, Ink, Item, Picture, Stamp, padded
 
 _LARGEST_SPRITE = 160
+_MOST_HALVES = 16
 _FAINTEST = 0.7
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 
@@ -37,7 +38,7 @@ def paint(painter: QPainter, items: Iterable[Item], screen: bool = False) -> Non
         opacity = painter.opacity()
         painter.setOpacity(opacity * item.opacity)
         if isinstance(item, Picture):
-            painter.drawImage(item.bounds, item.image)
+            painter.drawImage(item.bounds, _reduced(item.image, item.bounds.width() * scale))
         elif (
             screen and max(item.figure.bounds.width(), item.figure.bounds.height()) * scale < _LARGEST_SPRITE
         ):
@@ -81,6 +82,20 @@ def _pen(colour: str, width: float) -> QPen:
     return QPen(
         _brush(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
     )
+
+
+_halves: dict[int, QImage] = {}
+
+
+def _reduced(image: QImage, width: float) -> QImage:
+    """Halved until it is near the width at which it shows: a painter skips pixels, and breaks fine lines."""
+    while image.width() >= 2 * max(width, 1) and image.height() >= 2:
+        if (key := image.cacheKey()) not in _halves:
+            if len(_halves) >= _MOST_HALVES:
+                del _halves[next(iter(_halves))]
+            _halves[key] = image.scaledToWidth(image.width() // 2, Qt.TransformationMode.SmoothTransformation)
+        image = _halves[key]
+    return image
 
 
 def _copy_sprite(painter: QPainter, stamp: Stamp, scale: float) -> None:

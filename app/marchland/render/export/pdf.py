@@ -1,18 +1,18 @@
 """Sheets as PDF: a page for each, or one tiled over many pages as a poster. Lengths are in points."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QPageSize, QTransform
 
 from marchland.errors import MarchlandError
 from marchland.render.export.options import MAX_POSTER_PAGES, Options, Paper
+from marchland.render.export.pdf_file import PdfFile
 from marchland.render.export.sheet import Sheet
-from marchland.render.ink import Ink, corners, padded, polylines
+from marchland.render.ink import Ink, corners, padded, polylines, rectangle
 from marchland.render.lettering import Label
-from marchland.render.painting import paint
 
 _MM = 72 / 25.4
 _MARGIN = 12 * _MM
@@ -20,7 +20,6 @@ _OVERLAP = 4 * _MM
 """How far a poster's page goes on past its trim marks."""
 _SHRINK_TO_FIT = 0.95
 """A poster is made this much smaller rather than have a row of pages for a sliver."""
-_RESOLUTION = 1200
 _PAPERS = {
     Paper.A4: QPageSize.PageSizeId.A4,
     Paper.A3: QPageSize.PageSizeId.A3,
@@ -47,39 +46,20 @@ def pages(sheets: Sequence[Sheet], options: Options) -> list[Page]:
     return [_whole(sheet, options) for sheet in sheets]
 
 
-def document(pages: Iterator[Page]) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer, page = QPdfWriter(buffer), next(pages)
-    writer.setResolution(_RESOLUTION)
-    writer.setCreator("Marchland")
-    writer.setTitle(page.sheet.title)
-    _size(writer, page)
-    with QPainter(writer) as painter:
-        _draw(painter, page)
-        for page in pages:
-            _size(writer, page)
-            writer.newPage()
-            _draw(painter, page)
-    return bytes(buffer.data().data())
+def document(pages: Sequence[Page], in_turn: Iterable[Page]) -> bytes:
+    file = PdfFile(pages[0].sheet.title, share=len(pages) > 1)
+    for page in in_turn:
+        file.add_page(page.size, _drawings(file, page))
+    return file.finished()
 
 
-def _size(writer: QPdfWriter, page: Page) -> None:
-    writer.setPageSize(QPageSize(page.size, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
-    writer.setPageMargins(QMarginsF())
-
-
-def _draw(painter: QPainter, page: Page) -> None:
-    scale = page.target.width() / page.area.width()
-    painter.save()
-    painter.scale(_RESOLUTION / 72, _RESOLUTION / 72)
+def _drawings(file: PdfFile, page: Page) -> Iterator[str]:
+    area, target, scale = page.area, page.target, page.target.width() / page.area.width()
+    onto_page = QTransform(scale, 0, 0, scale, target.x() - area.x() * scale, target.y() - area.y() * scale)
+    for layer in page.sheet.layers(padded(area, _OVERLAP / scale) & page.sheet.box):
+        yield file.drawn(layer.items, onto_page, rectangle(layer.clip))
     if page.note:
-        paint(painter, _trim_marks(page))
-    painter.translate(page.target.topLeft())
-    painter.scale(scale, scale)
-    painter.translate(-page.area.topLeft())
-    page.sheet.paint(painter, padded(page.area, _OVERLAP / scale) & page.sheet.box)
-    painter.restore()
+        yield file.drawn(_trim_marks(page), QTransform())
 
 
 def _trim_marks(page: Page) -> list[Ink]:

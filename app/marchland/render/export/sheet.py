@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from marchland.render.artwork import layers_shown, render_artwork
@@ -63,13 +63,6 @@ class Sheet:
             yield Layer("map", drawing.still(seen, scale or _VECTOR_UNIT / drawing.unit), seen)
             yield Layer("pieces", drawing.live(seen), seen)
 
-    def paint(self, painter: QPainter, area: QRectF | None = None, scale: float | None = None) -> None:
-        for layer in self.layers(area, scale):
-            painter.save()
-            painter.setClipRect(layer.clip, Qt.ClipOperation.IntersectClip)
-            paint(painter, layer.items)
-            painter.restore()
-
     def image(self, width: int, height: int = 0) -> QImage:
         """A greater `height` than its own is filled with paper."""
         image = QImage(width, max(height, self.height(width)), QImage.Format.Format_RGB32)
@@ -78,7 +71,9 @@ class Sheet:
         with QPainter(image) as painter:
             painter.scale(scale, self.height(width) / self.box.height())
             painter.translate(-self.box.topLeft())
-            self.paint(painter, scale=scale)
+            for layer in self.layers(scale=scale):
+                painter.setClipRect(layer.clip)
+                paint(painter, layer.items)
         return image
 
     def _heading(self, caption: str) -> list[Ink]:

@@ -25,7 +25,8 @@ def export(map: Map, session: Session | None, options: Options, progress: Progre
     check_size([Sheet(plate, options) for plate in chosen], options)
     sheets = [Sheet(plate, options, artwork_width(options)) for plate in chosen]
     if options.format is Format.PDF:
-        return pdf.document(_in_turn(pdf.pages(sheets, options), progress))
+        pages = pdf.pages(sheets, options)
+        return pdf.document(pages, _in_turn(pages, progress))
     if options.format is Format.GIF:
         return raster.animation(sheets, _in_turn(sheets, progress), options.width, options.seconds)
     if options.format is Format.SVG:
