@@ -42,6 +42,7 @@ class Commands(QObject):
     def _make_order_actions(self) -> None:
         make, sitting = self._make, self._sitting
         self.go_on = make("Resolve", self._go_on, keys=("Ctrl+Return", "Ctrl+Enter"))
+        self.resolve_now = make("Resolve No&w", sitting.resolve, hint="Do not wait for the other seats")
         self.dice = make("Resolve with T&hrows…", self._ask_for_dice, hint="Type in dice thrown at the table")
         self.type = make("&Type an Order", keys=("Ctrl+L", "/"))
         self.paste = make(
@@ -64,6 +65,7 @@ class Commands(QObject):
         self.copies = {markup: make(text, partial(self._copy, markup)) for markup, text in _MARKUPS.items()}
         self.copies[Markup.TEXT].setShortcut("Ctrl+Shift+C")
         self.copy = menu(self._window, "Copy &Report", self.copies.values())
+        self.copy.menuAction().setIconText("Copy")
         self.copy.setIcon(icon("content-copy"))
 
     def _make_game_actions(self) -> None:
@@ -93,7 +95,7 @@ class Commands(QObject):
         self.retry = make(
             "&Try Other Orders",
             lambda: sitting.play_from(sitting.moment),
-            icon_name="source-branch",
+            icon_name="restore",
             keys="Ctrl+T",
             hint="Play this phase again; other orders start a new branch, and this one is kept",
         )
@@ -116,7 +118,17 @@ class Commands(QObject):
             group.addAction(each)
 
     def menus(self) -> list[QMenu]:
-        orders = [self.type, self.paste, self.load, self.clear, None, self.preview, self.go_on, self.dice]
+        orders = [
+            self.type,
+            self.paste,
+            self.load,
+            self.clear,
+            None,
+            self.preview,
+            self.go_on,
+            self.resolve_now,
+            self.dice,
+        ]
         game = [
             *self.ways.values(),
             self.clock,
@@ -150,6 +162,7 @@ class Commands(QObject):
         self.go_on.setEnabled(reviewing or sitting.present)
         for each in (self.type, self.paste, self.load, self.clear, self.preview):
             each.setEnabled(bool(sitting.seats))
+        self.resolve_now.setVisible(sitting.present and sitting.seated == MASTER)
         self.dice.setEnabled(sitting.present and sitting.viewer == MASTER)
         self.preview.setChecked(sitting.previewing)
         self.ways[sitting.way].setChecked(True)

@@ -23,14 +23,14 @@ def completions(board: Board, roots: Mapping[str, Choices], text: str) -> Iterat
     typed = [word for word in _words(text) if word not in _FILLERS]
     places = [word for word in typed if len(word) > 1]
 
-    def named(choice: Choice) -> bool:
-        return any(_starts(_spellings(board, province_of(choice.at or "")), word) for word in places)
+    def named(choice: Choice, words: Sequence[str]) -> bool:
+        return any(_starts(_spellings(board, province_of(choice.at or "")), word) for word in words)
 
-    queue = deque(
-        (Option(seat, choice), ())
-        for seat, step in roots.items()
-        for choice in step.options
-        if typed and (not choice.at or named(choice))
+    starts = [Option(seat, choice) for seat, step in roots.items() for choice in step.options]
+    # The first place that is named is the one being ordered.
+    first = next(([word] for word in places if any(named(start.choice, [word]) for start in starts)), [])
+    queue: deque[tuple[Option, tuple[str, ...]]] = deque(
+        (start, ()) for start in starts if typed and (not start.at or named(start.choice, first))
     )
     steps = 0
     while queue:
@@ -41,7 +41,7 @@ def completions(board: Board, roots: Mapping[str, Choices], text: str) -> Iterat
             yield option
         elif choice.then and steps < _MOST_STEPS:
             steps += 1
-            onward = sorted(choice.then().options, key=lambda choice: not named(choice))
+            onward = sorted(choice.then().options, key=lambda choice: not named(choice, places))
             queue.extend((Option(seat, choice), labels) for choice in onward)
 
 
@@ -57,17 +57,15 @@ def _starts(spellings: Sequence[str], word: str) -> bool:
 def _fits(board: Board, order: str, labels: Sequence[str], typed: Sequence[str]) -> bool:
     """A single letter of the order also stands for a kind of unit, or for a menu entry on the way to it."""
     spelled = [*labels, *(fold(kind.name) for kind in board.kinds.values())]
-    left = list(typed)
+    matched = {0}
     for part in _words(order):
         spellings = _spellings(board, part)
         if len(part) == 1:
-            spellings += [end for word in spelled if word.startswith(part) for end in (word, f"{word}s")]
-        # A name may take several typed words: "north sea".
-        while left and (found := [s for s in spellings if s.startswith(left[0])]):
-            spellings = (
-                spellings[spellings.index(found[0]) + 1 :] if len(part) > 1 and len(left[0]) > 1 else []
-            )
-            del left[0]
-            if left and len(left[0]) == 1:
-                break
-    return not left
+            spellings += [f"{word}s" for word in spelled if word.startswith(part)]
+        for count in sorted(matched):
+            # A name may take several typed words, as in "north sea", but none of its own twice.
+            left = spellings
+            while count < len(typed) and (found := [s for s in left if s.startswith(typed[count])]):
+                left = [s for s in left if s not in found and len(part) > 1]
+                matched.add(count := count + 1)
+    return len(typed) in matched

@@ -12,22 +12,37 @@ from marchland.render.drawing import Drawing
 from marchland.ui.canvas import MapView, highlight, pen
 from marchland.ui.table.aiming import gap
 
-LIT, CHOSEN = QColor("#ffb81f"), QColor("#1769c4")
-_EDGE = QColor("#9a6400")
-_GLOW = QColor(255, 214, 92, 135)
+LIT, CHOSEN = QColor("#e8590c"), QColor("#1769c4")
+_SHADE, _LIGHT = QColor(22, 32, 48, 46), QColor(255, 255, 255, 40)
+_FEW = 20
+"""More provinces than this get the thin outline, which is far quicker to draw."""
 
 
-def light_up(view: MapView, locations: Collection[str]) -> None:
-    """Show where a click would be taken, in place of what was lit before."""
+def light_up(view: MapView, locations: Collection[str], alone: bool = False) -> None:
+    """Show where a click would be taken, in place of what was lit before.
+
+    If `alone`, the rest of the map is shaded. No tint would do, since any may be some power's colour.
+    """
     drawing = view.drawing
-    spots = [QPointF(*drawing.unit_spot(at)) for at in locations if drawing.has(at)]
-    radius = drawing.unit / 7
+    shown = list(filter(drawing.has, locations))
+    paths = [drawing.province_path(province) for province in set(map(province_of, shown))]
+    spots, radius = [QPointF(*drawing.unit_spot(at)) for at in shown], drawing.unit / 6
 
     def paint(painter: QPainter, area: QRectF) -> None:
-        highlight(painter, drawing, locations, _GLOW, fill=_GLOW.alphaF(), width=0)
-        painter.setPen(pen("white", 1))
-        painter.setBrush(_EDGE)
         reach = area.adjusted(-radius, -radius, radius, radius)
+        near = [path for path in paths if path.controlPointRect().intersects(reach)]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        if alone:
+            painter.fillRect(drawing.page & reach, _SHADE)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        for path in near:
+            painter.fillPath(path, _LIGHT)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for path in near:
+            painter.strokePath(path, pen(CHOSEN, 1 if alone or len(paths) > _FEW else 2))
+        painter.setPen(pen("white", 1))
+        painter.setBrush(CHOSEN)
         for spot in filter(reach.contains, spots):
             painter.drawEllipse(spot, radius, radius)
 
@@ -60,6 +75,6 @@ def spotlight(painter: QPainter, drawing: Drawing, result: Result, spots: Mappin
     by_province = {province_of(at): spot for at, spot in spots.items()}
     others = [at for at in result.culprits if province_of(at) != province_of(result.at)]
     for locations, colour in ((others, LIT), ([result.at], CHOSEN)):
-        highlight(painter, drawing, locations, colour, fill=0.22, width=1.5)
+        highlight(painter, drawing, locations, colour, fill=0.12, width=1.5)
         for province in by_province.keys() & map(province_of, locations):
             ring(painter, drawing, by_province[province], colour)

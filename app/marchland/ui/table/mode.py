@@ -34,18 +34,29 @@ class PlayMode(Mode):
         self.curtain = Curtain(sitting, self.view, primary_button(commands.go_on))
         self.ending = Ending(sitting, self.view, commands.resume.trigger)
         self._menus = commands.menus()
-        self._way = QWidgetAction(self)
-        self._way.setDefaultWidget(action_button(commands.way.menuAction(), text=True))
+        self._tools = [
+            each and self._with_text(each)
+            for each in (commands.way.menuAction(), None, commands.paste, commands.preview)
+        ]
         self._lay_out()
         self._connect()
         self._show()
+
+    def _with_text(self, action: QAction) -> QAction:
+        holder = QWidgetAction(self)
+        holder.setDefaultWidget(made := action_button(action, text=True))
+        # A toolbar enables the widget as its holder is, whatever the button's own action says.
+        holder.setEnabled(made.isEnabled())
+        action.enabledChanged.connect(holder.setEnabled)
+        return holder
 
     def _lay_out(self) -> None:
         commands, centre = self.commands, QWidget()
         steps = [action_button(each) for each in (commands.earlier, commands.later, commands.latest)]
         self.branch_button = action_button(commands.branches.menuAction(), text=True)
         self.branch_button.setMaximumWidth(220)
-        strip = row(*steps, self.timeline, self.branch_button, spacing=0)
+        self.retry_button = action_button(commands.retry, text=True)
+        strip = row(*steps, self.timeline, self.retry_button, self.branch_button, spacing=0)
         strip.setContentsMargins(4, 1, 4, 0)
         self.takeCentralWidget()
         centre.setLayout(column(self.view, strip, spacing=0))
@@ -60,7 +71,7 @@ class PlayMode(Mode):
         sitting.changed.connect(self.history_changed)
         sitting.resolved.connect(self._present_results)
         sitting.said.connect(self.view.notify)
-        sitting.viewer_changed.connect(self.view.toast.hide)
+        sitting.viewer_changed.connect(self._forget_message)
         sitting.viewer_changed.connect(self.view.setFocus)
         sitting.focused.connect(self._reveal)
         pane.tabs.currentChanged.connect(self._show)
@@ -69,9 +80,8 @@ class PlayMode(Mode):
         pane.line.left.connect(self.view.setFocus)
         pane.go_on.clicked.connect(lambda: self.view.setFocus())
         self.commands.type.triggered.connect(lambda: self._type_on(""))
-        here = Qt.ShortcutContext.WidgetShortcut
         for key, by in (("Tab", 1), ("Shift+Tab", -1)):
-            QShortcut(key, self.view, partial(self._cycle, by), context=here)
+            QShortcut(key, self.view, partial(self._cycle, by)).setContext(Qt.ShortcutContext.WidgetShortcut)
         QShortcut("F6", self, self._swap_focus)
 
     def _show(self) -> None:
@@ -93,6 +103,10 @@ class PlayMode(Mode):
         self.pane.tabs.setCurrentIndex(0)
         self.view.setFocus()
         self.reviewing.play()
+
+    def _forget_message(self) -> None:
+        self.view.toast.clear()
+        self.view.toast.hide()
 
     def _reveal(self) -> None:
         if self.pane.orders.hasFocus() and self.view.drawing.has(self.sitting.unit):
@@ -121,7 +135,7 @@ class PlayMode(Mode):
         """Tab goes round the units while the map has the keyboard, so this is the way out of it."""
         if self.view.hasFocus():
             self.dock.show()
-            self.pane.tabs.tabBar().setFocus()
+            self.pane.take_focus()
         else:
             self.view.setFocus()
 
@@ -129,7 +143,7 @@ class PlayMode(Mode):
         return self._menus
 
     def toolbar_entries(self) -> list[QAction | None]:
-        return [self._way, None, self.commands.paste, self.commands.preview]
+        return self._tools
 
     def undo_label(self) -> str | None:
         return self.sitting.steps[-1].label if self.sitting.steps else None

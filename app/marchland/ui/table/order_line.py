@@ -8,9 +8,10 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QWidget
 
+from marchland.board import province_of
 from marchland.game import Reading
 from marchland.ui.table.completing import completions
-from marchland.ui.table.look import column, faint
+from marchland.ui.table.look import column, faint, sentence
 from marchland.ui.table.ordering import ENTER
 from marchland.ui.table.readings import described, inked, links
 from marchland.ui.table.sitting import Sitting
@@ -58,8 +59,8 @@ class OrderLine(QWidget):
             by = 1 if key == Qt.Key.Key_Down else -1
             self._on = (min(by, 0) if self._on is None else self._on + by) % len(self.offers)
             self._show()
-        elif key == Qt.Key.Key_Tab and self.offers:
-            self.edit.setText(self.offers[self._on or 0][1])
+        elif key == Qt.Key.Key_Tab and (completed := self._completed()):
+            self.edit.setText(completed)
         elif key == Qt.Key.Key_Escape:
             self.edit.clear() if self.edit.text() else self.left.emit()
         elif (
@@ -70,6 +71,12 @@ class OrderLine(QWidget):
             return False
         return True
 
+    def _completed(self) -> str | None:
+        """The offer that the keyboard is on, or the line as it is read, or else the first offer."""
+        read = [r.order for r in self._readings if len(self._readings) == 1 and self._on is None]
+        orders = (*read, *(order for _, order in self.offers[self._on or 0 :]))
+        return next((order for order in orders if order and order != self.edit.text()), None)
+
     def _read(self) -> None:
         sitting, text = self._sitting, self.edit.text()
         self._readings, self.offers, self._on = (), [], None
@@ -77,20 +84,29 @@ class OrderLine(QWidget):
             self._readings = self._understand(text)
             offers = [(reading.seat, order) for reading in self._readings for order in reading.candidates]
             if not offers:
-                seats = sorted(sitting.seats, key=lambda seat: seat != sitting.active)
-                found = completions(sitting.board, {s: sitting.session.choices(s) for s in seats}, text)
+                found = completions(
+                    sitting.board, {s: sitting.session.choices(s) for s in self._seats()}, text
+                )
                 offers = [(seat, choice.order or "") for seat, choice in islice(found, _MOST_OFFERS)]
             read = {reading.order for reading in self._readings}
             self.offers = [offer for offer in dict.fromkeys(offers) if offer[1] not in read]
         self._show()
 
     def _understand(self, text: str) -> Sequence[Reading]:
-        """A line that is plainly no one's is taken as the active seat's."""
-        with self._sitting.rehearsal() as session:
-            readings = session.paste(text, self._sitting.only_seat)
-        if any(not reading.seat for reading in readings):
-            return self._sitting.session.read(self._sitting.active, text)
-        return readings
+        """A line that is legal for no one seat is for the owner of its unit, or else for the active seat."""
+        sitting = self._sitting
+        with sitting.rehearsal() as session:
+            readings = session.paste(text, sitting.only_seat)
+        if all(reading.seat for reading in readings):
+            return readings
+        for seat in self._seats():
+            own = {province_of(choice.at or "") for choice in session.choices(seat).options}
+            if any(read.at and province_of(read.at) in own for read in session.read(seat, text)):
+                return session.read(seat, text)
+        return session.read(sitting.active, text)
+
+    def _seats(self) -> list[str]:
+        return sorted(self._sitting.seats, key=lambda seat: seat != self._sitting.active)
 
     def _show(self) -> None:
         lines = []
@@ -98,7 +114,7 @@ class OrderLine(QWidget):
             if reading.order:
                 lines.append(f"{inked(self._sitting.name(reading.seat), faint())}&nbsp; {described(reading)}")
             elif reading.candidates or not self.offers:
-                lines.append(inked(reading.problem[:1].upper() + reading.problem[1:], faint(0.8)))
+                lines.append(inked(sentence(reading.problem), faint(0.8)))
         for number, link in enumerate(links(order for _, order in self.offers)):
             seat = self.offers[number][0]
             several = len({seat for seat, _ in self.offers}) > 1

@@ -46,19 +46,19 @@ class OrderList(QListWidget):
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.currentRowChanged.connect(self._chosen)
-        self.itemDoubleClicked.connect(self._open)
         sitting.changed.connect(self._fill)
         sitting.focused.connect(self._follow)
         self._fill()
 
     def _fill(self) -> None:
         scrolled, kept = self.verticalScrollBar().value(), self.currentRow()
-        self.rows = rows(self.sitting)
         self._symbols = {(p.power, province_of(p.at)): p.symbol for p in self.sitting.shown.scene.pieces}
         with QSignalBlocker(self):
+            # Qt measures the old items while it removes them, so their rows must last until then.
             self.clear()
+            self.rows = rows(self.sitting)
             self.addItems([", ".join(filter(None, (row.text, row.tag, row.warning))) for row in self.rows])
-            if self.hasFocus() and self.sitting.present:
+            if self.hasFocus() and self.sitting.reviewing is None:
                 self.setCurrentRow(min(kept, len(self.rows) - 1))
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
@@ -97,10 +97,9 @@ class OrderList(QListWidget):
                 self.setCurrentRow(found[0] if found else -1)
             self.viewport().update()
 
-    def _open(self) -> None:
-        if self.currentRow() >= 0:
-            row = self.rows[self.currentRow()]
-            self.opened.emit(row.seat, row.at)
+    def _open(self, number: int) -> None:
+        if number >= 0:
+            self.opened.emit(self.rows[number].seat, self.rows[number].at)
 
     def _remove(self, number: int) -> bool:
         if number < 0 or not self.removable(row := self.rows[number]):
@@ -112,9 +111,12 @@ class OrderList(QListWidget):
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self._remove(self.currentRow())
         elif event.key() in ENTER:
-            self._open()
+            self._open(self.currentRow())
         else:
             super().keyPressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._open(self.indexAt(event.position().toPoint()).row())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()
@@ -132,7 +134,7 @@ class _Painter(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         row, font, width = self._list.rows[index.row()], self._list.font(), self._list.viewport().width()
         if row.kind is Kind.SEAT:
-            return QSize(width, QFontMetrics(font).height() + (14 if self._list.sitting.curtained else 7))
+            return QSize(width, QFontMetrics(font).height() + (14 if self._list.sitting.curtained else 5))
         height = self._height(row.text, font, row) + 3
         return QSize(width, height + (self._height(row.warning, look.sized(font, 0.9)) if row.warning else 0))
 

@@ -116,6 +116,14 @@ class OrderTool(Tool):
                 self._refuse(pointer.at)
             self.context(pointer)
 
+    def double_click(self, pointer: Pointer) -> bool:
+        """On a unit just picked up, it takes the first entry of the menu if that finishes the order."""
+        path, entries = self.picker.path, self._entries()
+        again = len(path) == 1 and path[0] in self._starts_at(pointer.at)
+        if taken := again and bool(entries) and entries[0].choice.order is not None:
+            self._choose(entries[:1])
+        return taken
+
     def context(self, pointer: Pointer) -> None:
         self.cancel()
         self._sitting.focus(
@@ -267,7 +275,7 @@ class OrderTool(Tool):
         obvious = not self.picker.path and (
             places == self._spots.keys() or places >= self.view.map.provinces.keys()
         )
-        lights.light_up(self.view, () if obvious else places)
+        lights.light_up(self.view, () if obvious else places, alone=bool(self.picker.path))
         self._show_menu()
         self.view.refresh()
 

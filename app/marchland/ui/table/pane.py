@@ -1,5 +1,7 @@
 """The pane beside the map: the phase, its orders and panels, and the button that goes on."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QTabWidget, QWidget
@@ -76,13 +78,16 @@ class Pane(QWidget):
         self.go_on = primary_button(commands.go_on)
         self.review_bar = QWidget()
         stages = [action_button(stage) for stage in commands.stages.values()]
-        others = [action_button(commands.retry), action_button(commands.copy.menuAction())]
-        self.review_bar.setLayout(row(*stages, None, *others, spacing=2))
+        copy = action_button(commands.copy.menuAction(), text=True)
+        self.review_bar.setLayout(row(*stages, None, copy, spacing=2))
         self.tabs = self._make_tabs()
         heading = row(column(self.title, self.state, spacing=1), self.clock, margin=10)
         heading.setStretch(0, 1)
+        heading.setContentsMargins(10, 8, 10, 2)
         self.setLayout(column(heading, self.tabs, column(self.go_on, margin=8), spacing=0))
         self.setMinimumWidth(270)
+        for first, second in pairwise((self.tabs.tabBar(), self.orders, self.line.edit, *stages, copy)):
+            self.setTabOrder(first, second)
         sitting.viewer_changed.connect(self._forget)
         sitting.changed.connect(self._follow)
         sitting.focused.connect(self._show_notes)
@@ -90,6 +95,9 @@ class Pane(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(_WIDTH, 600)
+
+    def take_focus(self) -> None:
+        (self.orders if self.orders.isVisible() else self.tabs.tabBar()).setFocus()
 
     def _make_tabs(self) -> QTabWidget:
         self.order_page = QWidget()

@@ -1,0 +1,86 @@
+"""Play mode's answer to a click, from the mouse event to the finished picture, with a fleet in each of 100 seas."""
+
+import os
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.synthetic import patchwork
+from marchland.atlas.derive import derive
+from marchland.atlas.model import Map
+from marchland.board import Terrain, Unit
+from marchland.formats import game
+from marchland.ui.shell.documents import GameDocument
+from marchland.ui.table.mode import PlayMode
+
+_SEAS, _PROVINCES, _TRIES = 100, 220, 10
+
+
+def _armada() -> Map:
+    """Armies stand on every third shore, so that each has as many convoy routes as can be."""
+    map = patchwork(_PROVINCES, sea=_SEAS / _PROVINCES)
+    provinces, powers = derive(map).provinces.values(), [power.id for power in map.setup.powers]
+    places = [("F", each.id) for each in provinces if each.terrain is Terrain.SEA]
+    places += [("A", each.id) for each in provinces if each.terrain is Terrain.COAST][::3]
+    units = tuple(Unit(powers[n % len(powers)], *place) for n, place in enumerate(places))
+    return replace(map, setup=replace(map.setup, units=units))
+
+
+class _Timer:
+    def __init__(self, mode: PlayMode) -> None:
+        self.view = mode.view
+        self.times: dict[str, list[tuple[float, float]]] = {}
+
+    def click(self, at: str) -> None:
+        point = self.view.to_widget(self.view.drawing.unit_spot(at))
+        QTest.mouseClick(self.view, Qt.MouseButton.LeftButton, pos=point)
+
+    def key(self, letter: str) -> None:
+        QTest.keyClick(self.view, letter)
+
+    def time(self, name: str, gesture: Callable[[str], None], what: str) -> None:
+        cpu, wall = time.process_time(), time.perf_counter()
+        gesture(what)
+        self.view.settle()
+        QApplication.processEvents()
+        self.times.setdefault(name, []).append((time.process_time() - cpu, time.perf_counter() - wall))
+
+
+def main() -> None:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    application = QApplication([])
+    mode = PlayMode(GameDocument(game.new(_armada(), seed=1)))
+    mode.resize(1366, 690)
+    mode.show()
+    application.processEvents()
+    mode.view.settle()
+    timer, units, most = _Timer(mode), mode.view.map.setup.units, 0
+    armies, fleets = ([unit.at for unit in units if unit.kind == kind] for kind in "AF")
+    for army in armies[:_TRIES]:
+        timer.time("pick up an army: its targets lit", timer.click, army)
+        most = max(most, len(mode.ordering.picker.places))
+        timer.time("give its move", timer.click, max(mode.ordering.picker.places))
+        mode.view.cancel()
+    for fleet in fleets[:: len(fleets) // _TRIES]:
+        for key, verb in (("s", "support"), ("c", "convoy")):
+            timer.time("pick up a fleet: its targets lit", timer.click, fleet)
+            timer.time(f"{verb}: the units lit", timer.key, key)
+            if len(mode.ordering.picker.path) == 2:
+                timer.time(f"{verb}: the targets lit", timer.click, min(mode.ordering.picker.places))
+            mode.view.cancel()
+    print(f"{_PROVINCES} provinces, {len(fleets)} fleets, {len(armies)} armies, up to {most} targets")
+    for name, times in timer.times.items():
+        cpu, wall = ([seconds * 1000 for seconds in column] for column in zip(*times, strict=True))
+        print(
+            f"{name:34} CPU median {statistics.median(cpu):4.0f} ms, worst {max(cpu):4.0f} ms;"
+            f" wall median {statistics.median(wall):4.0f} ms"
+        )
+
+
+if __name__ == "__main__":
+    main()

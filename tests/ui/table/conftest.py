@@ -1,0 +1,53 @@
+from copy import copy
+from importlib.metadata import EntryPoint
+
+import pytest
+from msgspec.structs import replace
+
+from marchland.formats import game
+from marchland.game import Mode, Session, Table, registry
+from marchland.ui.shell.documents import GameDocument
+from marchland.ui.table.mode import PlayMode
+from tests.ui.table.player import Player
+
+
+@pytest.fixture(scope="session")
+def opening():
+    return game.new("standard", seed=1)
+
+
+@pytest.fixture
+def play(show, opening):
+    """`play(ENGLAND="F LON, A LVP")` sits down at a game, on the standard map unless a session is given.
+
+    The map is painted only if `painted` is set, since that is most of what a click costs.
+    """
+
+    def start(session=None, *, phase=None, centres=None, way=Mode.OPEN, clock=None, painted=False, **units):
+        session = session or copy(opening)
+        position = session.position().with_phase(phase or session.phase)
+        if units:
+            position = replace(
+                position, units={power: tuple(text.split(", ")) for power, text in units.items()}
+            )
+        if centres:
+            position = replace(
+                position, centres={power: tuple(text.split()) for power, text in centres.items()}
+            )
+        if units or centres or phase:
+            session.edit(position)
+        session.table = Table(way, clock)
+        mode = PlayMode(GameDocument(session))
+        mode.view.setUpdatesEnabled(painted)
+        return Player(show(mode, (1366, 690)))
+
+    return start
+
+
+@pytest.fixture
+def auction(opening, monkeypatch):
+    """A game by rules that the window has never heard of."""
+    point = EntryPoint("auction", "tests.ui.table.toy_rules:RULES", registry.GROUP)
+    installed = registry._installed() | {"auction": point}
+    monkeypatch.setattr(registry, "_installed", lambda: installed)
+    return Session.start(opening.map_text(), lambda text: opening.board, "auction", seed=1)

@@ -1,0 +1,124 @@
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from marchland.formats import game
+from marchland.game import MASTER, PUBLIC, Mode, Status, Table
+
+DONE = "Done: Draw the Curtain"
+
+
+def test_each_power_orders_in_turn_and_sees_nothing_of_the_others(play):
+    player = play(way=Mode.HOT_SEAT, FRANCE="A PAR", GERMANY="A MUN")
+    assert player.mode.curtain.isVisible()
+    player.push("I Am France", player.mode.curtain)
+    player.click("MUN", "RUH", "PAR", "BUR")
+    player.type("par - pi")
+    assert (player.orders, player.mode.viewer()) == (["A PAR - BUR"], "FRANCE")
+    player.push(DONE)
+    assert (player.mode.viewer(), player.row("France").tag) == (PUBLIC, "ready")
+    assert not player.view.scene.marks and "PAR -" not in player.all_words().upper()
+
+    player.push("I Am Germany", player.pane)
+    player.click("MUN", "BUR")
+    player.keys("Ctrl+P")
+    assert player.row("A MUN - BUR").status is Status.DONE
+    player.keys("Ctrl+L", "Ctrl+Z")
+    assert "PAR -" not in player.all_words().upper()
+    player.type("France: par h\n")
+    player.push(DONE)
+    assert player.orders == ["A MUN - BUR", "A PAR - BUR"]
+
+    player.push("Resolve")
+    assert (player.row("A MUN - BUR").tag, player.mode.undo_label()) == ("beaten", None)
+    player.push("Next Phase")
+    assert player.mode.curtain.isVisible()
+    assert player.row("Germany").tag == "waiting"
+
+
+def test_the_curtain_lifts_on_the_public_board_and_any_seat_may_go_next(play):
+    player = play(way=Mode.HOT_SEAT)
+    player.push("Look at the Board", player.mode.curtain)
+    player.click("PAR", "BUR")
+    assert not player.mode.curtain.isVisible() and not player.orders
+    player.tap_row("Italy")
+    assert player.mode.curtain.heading.text().startswith("Italy")
+    player.keys("Ctrl+Return")
+    assert player.lit == {"NAP", "ROM", "VEN"}
+    player.mode.leave()
+    assert player.mode.viewer() == PUBLIC
+
+
+def test_a_plug_ins_secrets_stay_behind_the_curtain_and_the_master_sits_last(play, auction):
+    player = play(auction, way=Mode.HOT_SEAT)
+    player.push("I Am France")
+    assert "7301" in player.all_words() and "4219" not in player.all_words()
+    player.sitting.give("FRANCE", "BID 7777")
+    player.push(DONE)
+    assert player.toast == "France: 476 short"
+    player.sitting.give("FRANCE", "BID 6001")
+    player.push(DONE)
+    player.push("I Am Italy")
+    assert not any(secret in player.all_words() for secret in ("7301", "6001", "1300", "476"))
+    player.push(DONE)
+    player.push("I Am the Game Master")
+    assert (player.mode.viewer(), player.row("BID 6001").seat) == (MASTER, "FRANCE")
+    player.push("Decree")
+    player.push(DONE)
+    player.push("Resolve")
+    player.keys("Ctrl+Shift+C")
+    public = player.all_words() + QApplication.clipboard().text()
+    assert "The luck was" in public and "6001" not in public and "DECREE" not in public
+
+
+def test_the_game_master_can_resolve_without_waiting_for_everyone(play):
+    player = play(way=Mode.HOT_SEAT)
+    player.push("Game Master")
+    player.click("PAR", "BUR")
+    player.choose("Orders", "Resolve Now")
+    assert (player.row("A PAR - BUR").tag, player.mode.viewer()) == ("done", PUBLIC)
+
+
+def test_when_time_is_up_the_curtain_falls_and_dialogs_close(play, qtbot):
+    player = play(way=Mode.HOT_SEAT, FRANCE="A PAR", GERMANY="A MUN")
+    player.choose("Game", "Clock…")
+    dialog = player.dialog
+    player.keys("Tab", "3")
+    player.push("Set", dialog)
+    assert player.session.table == Table(Mode.HOT_SEAT, 3)
+    player.pane.clock.timer.setInterval(10**6)
+    player.push("I Am France")
+    assert player.pane.clock.text() == "0:03"
+    player.click("PAR", "BUR")
+    player.keys("Ctrl+V")
+    assert player.dialog
+    player.pane.clock.timer.setInterval(1)
+    qtbot.waitUntil(player.mode.curtain.isVisible)
+    assert not QApplication.activeModalWidget()
+    player.return_to_window()
+    player.tap_row("France", event=QTest.mouseDClick)
+    player.click("PAR", "PIC")
+    assert (player.mode.viewer(), player.orders) == ("FRANCE", ["A PAR - BUR"])
+
+
+def test_leaving_hot_seat_asks_first(play):
+    player = play()
+    player.choose("Game", "Hot Seat")
+    for answer, way in (("Cancel", Mode.HOT_SEAT), ("Leave", Mode.OPEN)):
+        player.answer_next(answer)
+        player.choose("Game", "Open Table")
+        assert player.session.table.mode is way
+        assert player.mode.commands.ways[way].isChecked()
+
+
+def test_a_players_copy_holds_no_one_elses_orders_and_never_replaces_the_game(play, tmp_path, monkeypatch):
+    player = play()
+    player.click("PAR", "BUR", "BUD", "SER")
+    player.mode.document.path = tmp_path / "game.json"
+    names = iter([tmp_path / "game.json", tmp_path / "copy.json"])
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(next(names)), ""))
+    player.choose("Game", "Save a Player's Copy…")
+    for _ in range(2):
+        player.push("Save…", player.dialog)
+    assert not (tmp_path / "game.json").exists()
+    copy = game.read(tmp_path / "copy.json").record
+    assert (copy.seed, copy.node.drafts) == (None, {"AUSTRIA": ("A BUD - SER",)})

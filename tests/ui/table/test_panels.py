@@ -1,0 +1,97 @@
+import csv
+
+import pytest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from marchland.game import MASTER
+from marchland.ui.table.panels.table import Grid, delimited
+
+
+def test_menu_entries_at_the_first_step_are_the_active_seats(play, auction):
+    player = play(auction)
+    player.tap_row("Italy")
+    player.push("Claim")
+    assert player.lit == {"SPA", "SWE"}
+    player.click("SWE")
+    player.tap_row("France")
+    player.keys("F6", "P")
+    assert (auction.draft("ITALY"), auction.draft("FRANCE")) == (("CLAIM SWE",), ("PASS",))
+
+
+def test_a_form_gives_its_order_as_it_changes_in_one_step_of_undo(play, auction):
+    player = play(auction)
+    player.tap_row("Italy")
+    form = player.pane.notes.section("Bid of ITALY")
+    player.tap(form.editors["sum"])
+    player.keys("Ctrl+A")
+    player.type("219")
+    assert auction.draft("ITALY") == ("BID 219",)
+    assert form.note.text() == "4000 left"
+    assert form.editors["sum"].hasFocus()
+    player.mode.undo()
+    assert (auction.draft("ITALY"), form.editors["sum"].value()) == ((), 0)
+
+
+def test_a_form_with_a_button_waits_for_it_and_keeps_what_was_typed(play, auction):
+    player = play(auction)
+    form = player.pane.notes.section("Overrule")
+    player.tap(form.editors["why"])
+    player.type("said {who}")
+    player.keys("Shift+Tab", "Down")
+    player.sitting.give("FRANCE", "PASS")
+    assert not auction.draft(MASTER)
+    player.push("Decree")
+    assert auction.draft(MASTER) == ("DECREE ITALY said {who}",)
+    assert player.row("DECREE ITALY said {who}").seat == MASTER
+
+
+def test_a_refused_submission_cannot_be_resolved(play, auction):
+    player = play(auction)
+    player.sitting.give("ITALY", "BID 4220")
+    assert player.row("1 short")
+    player.push("Resolve")
+    assert (auction.phase, player.toast) == ("D1", "Italy: 1 short")
+
+
+def test_throws_can_be_typed_in(play, auction):
+    player = play(auction)
+    player.choose("Orders", "Resolve with Throws…")
+    dialog = player.dialog
+    player.keys("Ctrl+A", "9", "Return")
+    assert dialog.isVisible() and auction.phase == "D1"
+    player.keys("Ctrl+A", "5", "Return")
+    assert player.pane.notes.section("News").text.text() == "The luck was 5."
+
+
+def test_a_table_is_copied_saved_enlarged_and_folded(play, auction, tmp_path, monkeypatch):
+    path = tmp_path / "ledger.csv"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    player = play(auction)
+    player.open_tab("Figures")
+    ledger = player.pane.figures.section("Ledger")
+    player.push("Copy the table", ledger)
+    assert QApplication.clipboard().text().splitlines()[1] == "France\t-3\t'=1+1"
+    player.tap(ledger.grid.viewport(), ledger.grid.visualItemRect(ledger.grid.item(1, 1)).center())
+    player.keys("Ctrl+C")
+    assert QApplication.clipboard().text().strip() == "12"
+    player.push("Save as CSV", ledger)
+    saved = list(csv.reader(path.read_text("utf-8-sig").splitlines()))
+    assert saved[1:] == [["France", "-3", "'=1+1"], ["Italy", "12", "<b>é"]]
+    player.push("Ledger")
+    assert not ledger.grid.isVisible()
+    player.push("Open in a window", ledger)
+    assert player.dialog.findChild(Grid).item(1, 2).text() == "<b>é"
+
+
+@pytest.mark.parametrize("cell", ["=A1", " =A1", "+cmd", "-2+3", "@SUM(1)", "\t1", "\r=1", "\n=1"])
+def test_no_cell_can_run_as_a_formula(cell):
+    assert delimited([[cell]]).lstrip('"').startswith("'")
+
+
+def test_a_chart_is_made_when_it_is_first_seen(play, auction):
+    player = play(auction)
+    wealth = player.pane.figures.section("Wealth")
+    assert wealth.chart is None
+    player.open_tab("Figures")
+    lines = {line.name(): [round(y) for y in line.yData] for line in wealth.chart.plot.listDataItems()}
+    assert lines == {"FRANCE": [1, 4], "ITALY": [2, 3]}

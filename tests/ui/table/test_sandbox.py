@@ -1,0 +1,67 @@
+import pytest
+
+from marchland.game import Mode
+from tests.ui.driving import RIGHT
+
+FRANCE, FLEET, OWNER, ERASER = 2, 1, 2, 3
+
+
+@pytest.fixture
+def player(play):
+    player = play(way=Mode.SANDBOX)
+    player.open_tab("Position")
+    player.push("Remove All Units")
+    player.tap_item(player.pane.sandbox.powers, FRANCE)
+    return player
+
+
+def units(player):
+    return player.session.position().units
+
+
+def test_units_are_placed_moved_and_removed(player):
+    player.click("BUR", "RUH", "SIL", "UKR", "NTH")
+    assert player.toast == "No army can stand in North Sea"
+    player.click("RUH")
+    player.click("SIL", button=RIGHT)
+    player.drag("BUR", "GAS")
+    player.tap_item(player.pane.sandbox.brushes, FLEET)
+    player.click("SPA/SC")
+    player.tap_item(player.pane.sandbox.brushes, ERASER)
+    player.click("UKR")
+    assert units(player) == {"FRANCE": ("A GAS", "F SPA/SC")}
+    player.mode.undo()
+    assert "A UKR" in units(player)["FRANCE"]
+
+
+def test_owners_are_set_and_cleared(player):
+    player.tap_item(player.pane.sandbox.brushes, OWNER)
+    player.click("MUN", "PAR", "BUR")
+    assert player.session.position().centres["FRANCE"] == ("BRE", "MAR", "MUN")
+    assert player.toast == "Burgundy is not a supply centre"
+
+
+def test_places_and_phases_are_typed(player):
+    player.tap_item(player.pane.sandbox.brushes, FLEET)
+    player.tap(player.pane.sandbox.place)
+    player.type("north sea\nspa\n")
+    assert "SPA/NC or SPA/SC" in player.toast
+    player.type("/nc\n")
+    assert units(player) == {"FRANCE": ("F NTH", "F SPA/NC")}
+    for typed in ("f1907m", "nonsense"):
+        player.tap(player.pane.sandbox.phase)
+        player.keys("Ctrl+A")
+        player.type(f"{typed}\n")
+        assert player.session.phase == player.pane.sandbox.phase.currentText() == "F1907M"
+
+
+def test_results_are_previewed_while_ordering(player):
+    player.click("PAR", "MUN")
+    player.open_tab("Orders")
+    player.click("PAR", "BUR")
+    assert player.row("A PAR - BUR").tag == "done"
+    player.click("MUN", "BUR")
+    assert player.row("A PAR - BUR").tag == "beaten"
+    assert "standoff" in player.pane.why.text.text()
+    player.keys("Ctrl+P")
+    assert (player.row("A PAR - BUR").tag, player.session.phase) == ("", "S1901M")
