@@ -139,7 +139,7 @@ def test_the_options(imported):
 
 
 def test_names_and_their_places(imported):
-    two_lines = '<text font-size="8" x="130" y="40"><tspan x="130" y="40">ELM OF</tspan><tspan x="130" y="50">HOPE</tspan></text>'
+    two_lines = '<text font-size="8" x="130" y="40">ELM OF<tspan x="130" y="50">HOPE</tspan></text>'
     map = imported(
         plain()
         + text("Ash &amp; &lt;b&gt;", 50, 20)

@@ -39,14 +39,16 @@ def only(body, **page):
         ('<g fill-rule="evenodd"><path d="M0 0H30V30H0zM10 10H20V20H10z"/></g>', 800, (0, 0, 30, 30)),
         ('<path d="M0 0L20 20V0L0 20z"/>', 200, (0, 0, 20, 20)),
         (
-            '<g transform="translate(50) scale(2,-1)"><rect transform="rotate(-90)" width="10" height="5"/></g>',
+            '<g transform="translate(50) scale(2,-1)">'
+            '<rect transform="rotate(-90)" width="10" height="5"/></g>',
             100,
             (50, 0, 60, 10),
         ),
         ('<rect transform="skewX(45)" width="10" height="10"/>', 100, (0, 0, 20, 10)),
         ('<rect transform="matrix(1 2)" width="10" height="10"/>', 100, (0, 0, 10, 10)),
         (
-            '<defs><rect id="a" width="5" height="5"/></defs><use xlink:href="#a" x="5" transform="scale(2)"/>',
+            '<defs><rect id="a" width="5" height="5"/></defs>'
+            '<use xlink:href="#a" x="5" transform="scale(2)"/>',
             100,
             (10, 0, 20, 10),
         ),

@@ -17,17 +17,22 @@ from marchland.errors import MarchlandError
 @click.option(
     "--tolerance", metavar="WIDTH", type=float, help="The widest gap to close, in the drawing's units."
 )
+@click.option("--variant", metavar="NAME", help="Which of a jDip file's variants. Default: the first.")
 def import_command(
-    files: tuple[str, ...], output: Path, layers: tuple[str, ...], tolerance: float | None
+    files: tuple[str, ...],
+    output: Path,
+    layers: tuple[str, ...],
+    tolerance: float | None,
+    variant: str | None,
 ) -> None:
-    """Make a map from someone else's drawing."""
+    """Make a map from an SVG drawing, a jDip variant or a .map file."""
     from marchland.formats import native
     from marchland.formats.importing import ImportOptions, import_map
 
     paths = [map_path(file) for file in files]
     if output.exists() and any(path.exists() and output.samefile(path) for path in paths):
         raise MarchlandError(f"{output}: this is the file to import; give the map another name")
-    imported = import_map(paths, ImportOptions(layers, tolerance))
+    imported = import_map(paths, ImportOptions(layers, tolerance, variant))
     native.write(imported.map, output)
     for note in imported.notes:
         click.echo(f"note: {note.message}", err=True)

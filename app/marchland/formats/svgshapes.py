@@ -217,4 +217,5 @@ def _viewport(node: Node, parent: Node) -> Matrix:
     if "none" not in fit:
         scale[:] = scale.max() if "slice" in fit else scale.min()
     align = [0 if f"{axis}Min" in fit else 1 if f"{axis}Max" in fit else 0.5 for axis in "xY"]
-    return corner @ _shift(*((room - scale * box[2:]) * align - scale * box[:2])) @ np.diag([*scale, 1])
+    placed: Matrix = corner @ _shift(*((room - scale * box[2:]) * align - scale * box[:2]))
+    return placed @ np.diag([*scale, 1.0])

@@ -70,6 +70,8 @@ class Layer:
 
     @property
     def name(self) -> str:
+        if not self.node.parent:
+            return "top level"
         return words.given_label(self.node) or self.node.element.get("id") or "(unnamed)"
 
     @cached_property

@@ -205,7 +205,8 @@ def give_ids(regions: Sequence[Region]) -> list[Note]:
         region.id = region.id or propose_id(region.name, taken)
         taken.add(region.id)
     if ids := tuple(region.id for region in nameless if region.playable):
-        return [Note(f"The drawing gives no name to {', '.join(ids)}.", ids)]
+        listed = ", ".join(ids) if len(ids) <= 8 else f"{ids[0]} and {len(ids) - 1} other provinces"
+        return [Note(f"The drawing gives no name to {listed}.", ids)]
     return []
 
 

@@ -117,15 +117,22 @@ def _read_dots(layers: Sequence[Layer], regions: Sequence[Region], finder: Finde
     """With no layer of centres, they are the small round shapes or stars, where some provinces have one."""
     own = {piece for region in regions for piece in region.pieces}
     widest = typical_width(region.shape for region in regions) / grid / 3
-    dots = []
+    dots, widths = [], []
     for piece in (piece for layer in layers if not layer.words & words.LETTERING for piece in layer.ground):
         if piece in own or piece.unseen or piece.share * math.prod(piece.node.drawing.size) > widest**2:
             continue
         hull, place = piece.area.convex_hull, middle(piece.node, grid)
         if place and 4 * math.pi * hull.area > 0.85 * hull.length**2 > 0 and (region := finder.at(place)):
             dots.append((region, on_grid(place), piece.node))
+            widths.append(math.sqrt(hull.area))
+    # Islets are round too, but no two are of one size.
+    dots = [dot for dot, width in zip(dots, widths, strict=True) if _is_copy(width, widths)]
     if max(Counter(region for region, _, _ in dots).values(), default=0) > 4:
         return []  # Stippling, or letters drawn as shapes.
     for region, point, _ in dots:
         region.centre = point
     return [node for _, _, node in dots]
+
+
+def _is_copy(width: float, widths: Sequence[float]) -> bool:
+    return sum(math.isclose(width, other, rel_tol=0.05) for other in widths) >= min(3, len(widths))

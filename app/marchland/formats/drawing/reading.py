@@ -1,12 +1,13 @@
 """The steps from a drawing to a map."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 import shapely
 from lxml import etree
+from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.borders import borders_of
 from marchland.atlas.index import index_of
@@ -42,6 +43,8 @@ class ImportOptions:
     """The names or ids of the layers that hold the provinces. With none, they are found."""
     tolerance: float | None = None
     """The widest gap to close, in the drawing's own units. With None, it is measured."""
+    variant: str | None = None
+    """Which of a jDip file's variants to take. With None, the first."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,22 @@ class Imported:
     """Every layer that could be chosen."""
 
 
-def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress) -> Imported:
+class Reading:
+    """What is decided about the regions of a drawing that comes alone. A variant's files overrule it."""
+
+    def identify(self, seen: Mapping[Region, BaseGeometry], tolerance: float) -> list[Note]:
+        """Say which regions are provinces, and give them ids."""
+        set_scenery_aside(seen, tolerance)
+        return give_ids(list(seen))
+
+    def finish(self, map: Map, regions: Sequence[Region], typical: float) -> tuple[Map, list[Note]]:
+        """Settle the coasts and links of a map whose ground is laid."""
+        map, guesses = account_for_bare_ground(map, typical)
+        map, doubts = settle_coasts(map, regions, typical)
+        return map, guesses + doubts
+
+
+def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress, reading: Reading) -> Imported:
     progress(0.1, "Finding the provinces")
     grid, size = _page(drawing)
     layers = layers_of(drawing)
@@ -62,7 +80,7 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress) -
         named_layers(layers, options.layers, drawing.source) if options.layers else province_layers(layers)
     )
     regions = regions_of(chosen, layers, grid) if chosen else []
-    if len(regions) < 2:
+    if len(regions) < 2 or _is_line_drawing(drawing, regions):
         raise MarchlandError(f"{drawing.source}: {_why_no_provinces(drawing)}")
     redrawn = read_markers(drawing, layers, regions, grid) + read_lettering(drawing, layers, regions, grid)
 
@@ -73,27 +91,24 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress) -
     tolerance = fitting_tolerance(list(seen.values()), typical)
     if options.tolerance is not None:
         tolerance = min(options.tolerance * grid, typical)
-    set_scenery_aside(seen, tolerance)
-    notes = give_ids(list(seen))
+    notes = reading.identify(seen, tolerance)
 
     progress(0.5, "Closing gaps")
     arcs, corners = lay_out(seen, size, waters, tolerance, typical)
     kept = [region for region in seen if region.playable and region.id in index_of(arcs).by_outline]
     provinces = {region.id: _facts(region) for region in sorted(kept, key=lambda region: region.id)}
-    map, guesses = account_for_bare_ground(
-        Map(size, arcs, provinces, Setup(title=_title(drawing)), grid), typical
-    )
+    map = Map(size, arcs, provinces, Setup(title=_title(drawing)), grid)
 
     progress(0.8, "Following the coasts")
     layouts = {region.id: layout for region in kept if (layout := _layout(map, region)) != Layout()}
-    map, doubts = settle_coasts(replace(map, layouts=layouts), kept, typical)
-    notes += guesses + doubts + _corner_notes(map, corners)
+    map, doubts = reading.finish(replace(map, layouts=layouts), kept, typical)
+    notes += doubts + _corner_notes(map, corners)
     notes += [
         Note(f"The shape {region.name or region.pieces[0].node.element.get('id', '')} is hidden by others.")
         for region in regions
         if region.playable and region not in kept
     ]
-    used = ImportOptions(tuple(layer.name for layer in chosen), tolerance / grid)
+    used = replace(options, layers=tuple(layer.name for layer in chosen), tolerance=tolerance / grid)
     redrawn += flat_ground(kept, layers) + border_lines(list(drawing.shapes()), map, max(tolerance, 2) / 2)
     map = replace(map, artwork=(_artwork(drawing, redrawn, size),))
     return Imported(map, tuple(notes), used, tuple(dict.fromkeys(layer.name for layer in layers)))
@@ -107,6 +122,14 @@ def _page(drawing: Drawing) -> tuple[int, Point]:
         )
     grid = 10 ** max(0, math.ceil(math.log10(_LEAST_STEPS / longer)))
     return grid, (round(drawing.size[0] * grid), round(drawing.size[1] * grid))
+
+
+def _is_line_drawing(drawing: Drawing, regions: Sequence[Region]) -> bool:
+    """Whether the shapes that were found are only the markers on a drawing of open lines."""
+    shapes = [region.shape for region in regions]
+    room = shapely.box(*shapely.total_bounds(shapes)).area / len(shapes)
+    loose = sum((line[0] != line[-1]).any() for shape in drawing.shapes() for line in shape.lines)
+    return bool(typical_width(shapes) ** 2 < room / 30 and loose > len(shapes) / 4)
 
 
 def _why_no_provinces(drawing: Drawing) -> str:
@@ -146,7 +169,11 @@ def _corner_notes(map: Map, corners: Sequence[tidy.Corner]) -> list[Note]:
     notes = {}
     for left, right, point in corners:
         pair = left.province, right.province
-        if all(pair) and pair[0] != pair[1] and pair[1] not in borders_of(map, pair[0]):
+        if (
+            set(pair) <= map.provinces.keys()
+            and pair[0] != pair[1]
+            and pair[1] not in borders_of(map, pair[0])
+        ):
             first, second = (map.provinces[id].name for id in pair)
             notes[pair] = Note(f"{first} and {second} barely touch, so they have no border.", pair, point)
     return list(notes.values())

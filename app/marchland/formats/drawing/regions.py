@@ -109,6 +109,9 @@ def classes(piece: Piece) -> frozenset[str]:
 
 def is_closed_ground(piece: Piece) -> bool:
     fill = words.words(piece.shapes[0].style.get("fill", ""))
+    # To jDip, whose open land is `nopower`, neutral ground is closed.
+    if "neutral" in classes(piece) and any("nopower" in classes(other) for other in piece.layer.ground):
+        return True
     return bool((classes(piece) | piece.layer.words | fill) & words.IMPASSABLE)
 
 
@@ -147,8 +150,11 @@ def _with_waters_joined(regions: list[Region]) -> list[Region]:
     """A shape called `Denmark water` is the water that Denmark takes in."""
     known, kept = by_key(regions), []
     for region in regions:
-        names = (key.removesuffix("water") for key in region.keys if key.endswith("water"))
-        if owner := next((known[name] for name in sorted(names) if name in known), None):
+        stems = [key.removesuffix("water") for key in region.keys if key.endswith("water")]
+        # `Denmark water` may be the water of `den`.
+        named = [other for key, other in known.items() if any(stem.startswith(key) for stem in stems)]
+        reach = math.sqrt(region.shape.area) / 2
+        if owner := next((other for other in named if other.shape.distance(region.shape) < reach), None):
             owner.water = owner.water.union(region.shape.difference(owner.shape))
             owner.shape = owner.shape.union(region.shape)
         else:

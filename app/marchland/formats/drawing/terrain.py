@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from marchland.board import Terrain
 from marchland.formats.drawing import words
 from marchland.formats.drawing.colours import Colour, Swatch, is_blue
+from marchland.formats.drawing.layers import Piece
 from marchland.formats.drawing.regions import Region, classes, is_closed_ground
 
 _INK = 70
@@ -54,8 +55,7 @@ def _among(colour: Colour, known: Iterable[Colour]) -> bool:
 def read_terrain(seen: Mapping[Region, BaseGeometry], swatch: Swatch) -> Waters:
     """Set each region's terrain, given the part of it that shows."""
     colours = {region: swatch.colour(area) for region, area in seen.items()}
-    uses_jdip_classes = any("nopower" in _said(region) for region in seen)
-    stated = {region: terrain for region in seen if (terrain := _stated(region, uses_jdip_classes))}
+    stated = {region: terrain for region in seen if (terrain := _stated(region.twin or region.pieces[0]))}
     rest = [region for region in seen if region not in stated]
     sea_colours = {colours[region] for region, terrain in stated.items() if terrain is Terrain.SEA}
     if sea_colours:
@@ -85,15 +85,10 @@ def set_scenery_aside(seen: Mapping[Region, BaseGeometry], tolerance: float) -> 
             region.playable = shape.area > median(other.area for other in seen.values()) / 4
 
 
-def _said(region: Region) -> frozenset[str]:
-    return classes(region.twin or region.pieces[0])
-
-
-def _stated(region: Region, uses_jdip_classes: bool) -> Terrain | None:
-    piece, said = region.twin or region.pieces[0], _said(region)
-    if is_closed_ground(piece) or (uses_jdip_classes and "neutral" in said):
+def _stated(piece: Piece) -> Terrain | None:
+    if is_closed_ground(piece):
         return Terrain.IMPASSABLE
-    for hints in (said, piece.layer.words):
+    for hints in (classes(piece), piece.layer.words):
         if bool(hints & words.WATER) != bool(hints & words.LAND):
             return Terrain.SEA if hints & words.WATER else Terrain.LAND
     return None
@@ -121,7 +116,7 @@ def _sea_coloured(regions: Sequence[Region], colours: Mapping[Region, Colour]) -
         # A large group with no centre at all, on a map that has them, is no accident.
         empty = 0 if settled else 1 - (1 - centres) ** (len(group) / 4)
         large = median(region.shape.area for region in group) > typical
-        return 1.0 * is_blue(tint) + 3 * named - 4 * settled + 0.7 * empty + 0.25 * large
+        return 1.3 * is_blue(tint) + 3 * named - 4 * settled + 0.7 * empty + 0.25 * large
 
     scores = {tint: wetness(tint) for tint in tints}
     wettest = max(scores, key=lambda tint: scores[tint] * len(tints[tint]) ** 0.25, default=None)

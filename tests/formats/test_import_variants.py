@@ -1,0 +1,201 @@
+import json
+import zipfile
+
+import pytest
+
+from marchland.atlas.derive import derive
+from marchland.atlas.validate import first_fault
+from marchland.board import BuildSites, Terrain
+from marchland.errors import MarchlandError
+from marchland.formats.importing import ImportOptions, import_map
+from tests.formats.drawings import BORDERS, pairs, plain, svg
+
+PICTURE = svg(plain())
+MAP = """\
+# A row of woods.
+BEGIN SPRING 1066 MOVEMENT
+VICTORY 2
+NEW_NORTH (NORTHERN) ASH
+F ASH
+UNOWNED OAK
+Ash Wood = ash ashen ash+wd
+Eastern Sea = est eas
+COAST ASH ABUTS ELM WES
+COAST ELM ABUTS ASH OAK WES EST
+COAST OAK ABUTS ELM EST
+WATER WES ABUTS ASH ELM EST
+WATER EST ABUTS WES ELM OAK
+"""
+ADJACENCY = """<PROVINCES>
+<BORDER_DEFINITIONS><BORDER id="ice" description="Frozen in Fall." season="fall"/></BORDER_DEFINITIONS>
+<PROVINCE shortname="ash" fullname="Ash Wood"><UNIQUENAME name="asw"/>
+  <ADJACENCY type="mv" refs="elm"/><ADJACENCY type="xc" refs="elm wes"/></PROVINCE>
+<PROVINCE shortname="elm" fullname="Elm" isConvoyableCoast="true">
+  <ADJACENCY type="mv" refs="asw oak"/><ADJACENCY type="xc" refs="ash wes eas"/></PROVINCE>
+<PROVINCE shortname="oak" fullname="Oak"><ADJACENCY type="mv" refs="elm ash"/></PROVINCE>
+<PROVINCE shortname="wes" fullname="West"><ADJACENCY type="xc" refs="ash elm eas"/></PROVINCE>
+<PROVINCE shortname="eas" fullname="East" borders="ice"><ADJACENCY type="xc" refs="wes elm oak"/></PROVINCE>
+<PROVINCE shortname="dum" fullname="Dummy"><ADJACENCY type="mv" refs="dum"/></PROVINCE>
+</PROVINCES>"""
+VARIANT = """<VARIANT name="{}"><DESCRIPTION><![CDATA[<h2>Trees</h2>Ash &amp; <b>elm</b>]]></DESCRIPTION>
+<MAP adjacencyURI="../links.xml"><MAP_GRAPHIC ref="m"/></MAP>
+<RULEOPTIONS><RULEOPTION name="OPTION_BUILDS" value="VALUE_BUILDS_ANY_OWNED"/></RULEOPTIONS>
+<POWER name="England" adjective="English" altnames="Britain"/><STARTINGTIME turn="Spring, 1900, Movement"/>
+<VICTORYCONDITIONS><WINNING_SUPPLY_CENTERS value="{}"/></VICTORYCONDITIONS>
+<SUPPLYCENTER province="asw" homepower="britain" owner="england"/><SUPPLYCENTER province="oak"/>
+<INITIALSTATE province="ash" power="england" unit="fleet"/></VARIANT>"""
+VARIANTS = '<VARIANTS><MAP_DEFINITION id="m" URI="woods.svg"/>{}{}</VARIANTS>'.format(
+    VARIANT.format("Woods", 2), VARIANT.format("Quick", 1)
+)
+JDIP = {"variants.xml": VARIANTS, "links.xml": ADJACENCY, "woods.svg": PICTURE, "other.svg": "<svg/>"}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    def make(files):
+        for name, content in files.items():
+            (tmp_path / name).write_text(content, encoding="utf-8")
+        return tmp_path
+
+    return make
+
+
+@pytest.fixture
+def from_map(folder):
+    def run(text):
+        result = import_map([folder({"woods.map": text, "picture.svg": PICTURE}) / "woods.map"])
+        assert first_fault(result.map) is None
+        return result
+
+    return run
+
+
+def said(result):
+    return "\n".join(note.message for note in result.notes)
+
+
+def test_a_map_file_that_agrees_with_its_picture(from_map):
+    result = from_map(MAP)
+    board, setup = derive(result.map), result.map.setup
+    assert pairs(board.fleet_links) == {"-".join(sorted(p.replace("EAS", "EST").split("-"))) for p in BORDERS}
+    assert (result.notes, result.map.arrows, result.map.barriers) == ((), (), ())
+    assert (setup.first_year, setup.victory, board.centres) == (1066, 2, ("ASH", "OAK"))
+    assert [(power.id, power.name, power.adjective) for power in setup.powers] == [
+        ("NEW_NORTH", "New North", "Northern")
+    ]
+    assert setup.units == (("NEW_NORTH", "F", "ASH"),)
+    ash = board.provinces["ASH"]
+    assert (ash.name, ash.aliases, ash.home, ash.owner) == (
+        "Ash Wood",
+        ("ASHEN", "ASH WD"),
+        "NEW_NORTH",
+        "NEW_NORTH",
+    )
+
+
+def test_disagreements_become_arrows_and_barriers(from_map):
+    text = MAP.replace("ASH ABUTS ELM", "ASH ABUTS elm Oak").replace("ABUTS ASH OAK", "ABUTS ash OAK")
+    result = from_map(text.replace("OAK ABUTS", "OAK ABUTS Ash") + "RULES BUILD_ANY NO_PRESS")
+    assert [(a.start, a.end, a.armies, a.fleets) for a in result.map.arrows] == [("ASH", "OAK", False, True)]
+    assert [(b.first, b.second, b.armies, b.fleets) for b in result.map.barriers] == [
+        ("ASH", "ELM", False, True)
+    ]
+    assert result.map.setup.builds is BuildSites.OWNED
+    assert all(words in said(result) for words in ("an arrow", "a barrier", "not played: NO_PRESS"))
+
+
+def test_coasts_that_the_picture_does_not_part(from_map):
+    coasts = "COAST elm ABUTS ASH OAK WES EST\nCOAST ELM/WC ABUTS ASH WES\nCOAST ELM/EC ABUTS OAK EST"
+    text = MAP.replace("COAST ELM ABUTS ASH OAK WES EST", coasts)
+    text = text.replace("ELM WES", "ELM/WC WES").replace("ABUTS ASH ELM", "ABUTS ASH ELM/WC")
+    board = derive(
+        from_map(text.replace("ABUTS ELM EST", "ABUTS ELM/EC EST").replace("ELM OAK", "ELM/EC OAK")).map
+    )
+    assert (board.fleet_links["ELM/WC"], board.fleet_links["ELM/EC"]) == ({"ASH", "WES"}, {"OAK", "EST"})
+    assert board.army_links["ELM"] == {"ASH", "OAK"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("UNOWNED OAK", "UNOWNED FIR", "line 6: there is no province 'FIR'"),
+        ("VICTORY 2", "VICTORY soon", "line 3: 'soon' is not a number"),
+        ("VICTORY 2", "USE standard", "line 3: USE changes another .map file"),
+        ("VICTORY 2", "A ELM", "line 3: expected a unit"),
+        ("1066", "", "line 2: the first turn"),
+        ("COAST OAK ABUTS", "COAST OAK", "line 11: expected COAST"),
+        ("COAST OAK", "COAST ELM", "line 11: the province ELM is given twice"),
+        (MAP, "version 3", "not a .map file"),
+        (MAP, "LAND FIR ABUTS YEW\nLAND YEW ABUTS FIR", "not this variant's picture"),
+    ],
+)
+def test_map_file_refusals(from_map, old, new, message):
+    with pytest.raises(MarchlandError, match=message):
+        from_map(MAP.replace(old, new))
+
+
+def test_a_jdip_variant(folder):
+    result = import_map([folder(JDIP) / "variants.xml"])
+    board, setup = derive(result.map), result.map.setup
+    assert first_fault(result.map) is None
+    assert (setup.title, setup.notes, setup.first_year) == ("Woods", "Trees\nAsh & elm", 1900)
+    assert (setup.builds, setup.victory, setup.units) == (BuildSites.OWNED, 2, (("ENGLAND", "F", "ASH"),))
+    assert (board.provinces["ASH"].home, board.convoys_in("ELM")) == ("ENGLAND", True)
+    assert [board.provinces[id].terrain for id in ("OAK", "DUM")] == [Terrain.LAND, Terrain.IMPASSABLE]
+    assert (board.one_way, board.army_links["ASH"]) == ({("OAK", "ASH")}, {"ELM"})
+    assert pairs(board.fleet_links) == BORDERS - {"ELM-OAK", "EAS-OAK"}
+    for words in ("EAS to OAK is dropped", "Frozen in Fall", "no shape for Dummy", "also has: Quick"):
+        assert words in said(result)
+
+
+def test_a_folder_a_zip_and_a_list_of_files_give_one_map(folder, tmp_path):
+    folder(JDIP)
+    with zipfile.ZipFile(tmp_path / "woods.zip", "w") as archive:
+        for name, content in JDIP.items():
+            archive.writestr(f"woods/{name}", content)
+    ways = [tmp_path], [tmp_path / "woods.zip"], [tmp_path / "woods.svg", tmp_path / "variants.xml"]
+    first, *others = (import_map(paths, ImportOptions(variant="quick")).map for paths in ways)
+    assert first.setup.victory == 1
+    assert others == [first, first]
+
+
+def test_a_variant_reads_nothing_outside_its_folder(folder, tmp_path):
+    inner = folder(JDIP) / "inner"
+    inner.mkdir()
+    (inner / "variants.xml").write_text(VARIANTS)
+    with pytest.raises(MarchlandError, match=r"adjacency file \.\./links\.xml is not beside it"):
+        import_map([inner])
+
+
+@pytest.mark.parametrize(
+    ("files", "given", "message"),
+    [
+        ({"variants.xml": VARIANTS.replace("britain", "gaul")}, ".", "line 6: there is no power 'gaul'"),
+        ({"variants.xml": VARIANTS.replace("turn=", "when=")}, ".", "<STARTINGTIME> needs turn="),
+        (
+            {"variants.xml": VARIANTS.replace("woods.svg", "gone.svg")},
+            ".",
+            "picture gone.svg is not beside it",
+        ),
+        ({"variants.xml": "<VARIANTS/>"}, ".", "it has no <VARIANT>"),
+        ({"variants.xml": "<a/>"}, ".", "holds neither"),
+        ({"links.xml": ADJACENCY.replace("asw oak", "fir")}, ".", "links.xml, line 6: there is no province"),
+        ({}, "links.xml", "import the variants.xml that names it"),
+        ({"a.zip": "PK"}, "a.zip", "cut short"),
+    ],
+)
+def test_jdip_refusals(folder, files, given, message):
+    with pytest.raises(MarchlandError, match=message):
+        import_map([folder(JDIP | files) / given])
+
+
+def test_the_standard_map_file_gives_the_standard_board(shared, marchland, tmp_path):
+    assert (
+        marchland("import", shared / "maps/diplomacy-standard/standard.map", "-o", tmp_path / "a.svg").status
+        == 0
+    )
+    graph = json.loads(marchland("graph", tmp_path / "a.svg").out)
+    truth = json.loads((shared / "cases/standard-board.json").read_text(encoding="utf-8"))
+    for key in ("army_edges", "fleet_edges", "units"):
+        assert graph[key] == truth[key]
+    assert (graph["arrows"], graph["victory"]) == ([], 18)
