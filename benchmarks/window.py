@@ -13,11 +13,12 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.synthetic import patchwork
+from marchland.formats import native
 from marchland.ui.editor.panels.facts import REGION
 from marchland.ui.editor.panels.problems import Problems
 from marchland.ui.editor.panels.province_table import ProvinceTable
 from marchland.ui.shell.appearance import dress
-from marchland.ui.shell.opening import Opened
+from marchland.ui.shell.opening import load
 from marchland.ui.shell.window import MainWindow
 
 # The real command, stopped at the first frame in which the whole board is sharp.
@@ -68,12 +69,13 @@ def _until(done: Callable[[], bool], at_least: float = 0) -> None:
         time.sleep(0.001)
 
 
-def _large(provinces: int) -> None:
+def _large(provinces: int, folder: Path) -> None:
     print(f"{provinces} provinces, ms of CPU{'median':>20}{'worst':>8}")
+    native.write(patchwork(provinces), path := folder / f"{provinces}.svg")
     window = MainWindow()
     window.showNormal()
     window.resize(1366, 768)
-    window.files.begin(Opened(Path("patchwork.svg"), patchwork(provinces), ""), "edit")
+    window.files.begin(load(path), "edit")
     mode, document = window.mode, window.workspace.map
     view = mode.view
     _until(lambda: view.sharp and mode.findChild(Problems).checked is not None, 1)
@@ -100,7 +102,7 @@ def main() -> None:
         QApplication([])
         dress()
         for provinces in (200, 2000):
-            _large(provinces)
+            _large(provinces, Path(home))
 
 
 if __name__ == "__main__":

@@ -89,6 +89,16 @@ def test_unsaved_work_is_asked_about(launch, map_file, user, answer, closes, tit
     assert (not window.isVisible(), native.read(map_file).setup.title) == (closes, title)
 
 
+def test_opening_the_open_file_shows_what_was_just_saved_to_it(launch, map_file, user, qtbot):
+    window = launch(map_file)
+    retitle(window, "New")
+    first = window.workspace
+    user.will("Save")
+    drop(window, map_file)
+    qtbot.waitUntil(lambda: window.workspace not in (None, first))
+    assert window.workspace.map.map.setup.title == "New"
+
+
 def test_a_failed_save_says_why_and_keeps_the_window(launch, map_file, user):
     window = launch(map_file)
     retitle(window, "New")

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QDockWidget, QTreeWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QDockWidget, QTreeWidget
 
 from marchland.atlas import edits
 from marchland.board import Terrain
@@ -87,6 +87,31 @@ def test_editing_the_map_of_a_running_game(launch, map_file, user, answer, mode,
         linked,
     )
     assert named(window, mode.title()).isChecked()
+
+
+def test_a_declined_repair_is_not_offered_again_until_it_is_asked_for(launch, map_file, user):
+    window = launch(map_file, "play")
+    order(window)
+    close_border(window)
+    user.will("Keep the Old Map", "Repair the Game")
+    for _ in range(4):
+        press(window, "F5")
+    assert len(user.asked) == 1
+    next(action for action in window.actions() if action.iconText().startswith("Repair")).trigger()
+    assert "HIL" not in window.workspace.game.session.board.army_links
+
+
+def test_export_opens_its_dialog_on_the_game(launch, map_file, monkeypatch):
+    opened = []
+    monkeypatch.setattr(
+        "marchland.ui.export.dialog.ExportDialog.exec", lambda dialog: opened.append(words_of(dialog))
+    )
+    press(launch(map_file, "play"), "Ctrl+E")
+    assert any("1901" in text for text in opened[0])
+
+
+def words_of(dialog):
+    return [box.currentText() for box in dialog.findChildren(QComboBox)]
 
 
 def test_a_repaired_game_holds_its_map_so_only_the_game_needs_saving(launch, tmp_path, user):

@@ -106,7 +106,8 @@ class Gestures:
     def wheel(self, event: QWheelEvent) -> None:
         """A wheel zooms and two fingers pan. Control makes either zoom, and Shift makes a wheel pan."""
         turn, modifiers = event.angleDelta(), event.modifiers()
-        fingers = event.deviceType() is QInputDevice.DeviceType.TouchPad
+        # Wayland calls every device a touchpad, but only a real one scrolls by pixels.
+        fingers = event.deviceType() is QInputDevice.DeviceType.TouchPad and not event.pixelDelta().isNull()
         fingers |= event.phase() is not Qt.ScrollPhase.NoScrollPhase
         shift = bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
         if modifiers & Qt.KeyboardModifier.ControlModifier or not (fingers or shift or turn.x()):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen
 
 from marchland.atlas.model import Map
 from marchland.atlas.shapes import outline
@@ -14,9 +14,14 @@ from marchland.render.ground import provinces_within
 
 def pen(colour: QColor | str, width: float = 2, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
     """A pen `width` pixels wide at every zoom. One of a single pixel is by far the quickest."""
-    made = QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.BevelJoin)
+    made = QPen(QColor(colour), _on_device(width), style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.BevelJoin)
     made.setCosmetic(True)
     return made
+
+
+def _on_device(pixels: float) -> float:
+    """Qt measures a cosmetic pen in the screen's own pixels, which at high DPI are smaller."""
+    return pixels * QGuiApplication.primaryScreen().devicePixelRatio()
 
 
 def highlight(
@@ -40,7 +45,7 @@ def highlight(
     window = QRectF(painter.viewport()).adjusted(-width, -width, width, width)
     seen = painter.transform().inverted()[0].mapRect(window)
     if painter.hasClipping():
-        spill = width / painter.transform().m11()
+        spill = _on_device(width) / painter.transform().m11()
         seen &= painter.clipBoundingRect().adjusted(-spill, -spill, spill, spill)
     wanted = {province_of(location) for location in locations}
     for id in sorted(wanted.intersection(provinces_within(drawing.map, seen))):

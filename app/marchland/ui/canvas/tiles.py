@@ -127,6 +127,7 @@ class Tiles:
                 if bare.isEmpty():
                     break
                 painter.setClipRegion(bare)
+                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, level.span != viewport.span)
                 for key in level.keys(viewport.visible(copy)):
                     if key in level.tiles:
                         target = _stretched(level.box(key), viewport.span / level.span).translated(x, y)

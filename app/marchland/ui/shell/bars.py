@@ -89,6 +89,9 @@ class Bars:
             keys="Ctrl+Shift+N",
             hint="Start a game on this map, choosing its rules",
         )
+        repair = make(
+            "Re&pair Game…", files.repair_game, hint="Go on with the game on the map as it is in Edit"
+        )
         self._save = make(
             "&Save",
             files.save,
@@ -130,11 +133,13 @@ class Bars:
             save_as,
             self._export,
             None,
+            repair,
+            None,
             self._close,
             leave,
         ]
         self._file_menu = menu(window, "&File", entries)
-        self._need_workspace += [game, self._save, save_as, self._export, self._close]
+        self._need_workspace += [game, repair, self._save, save_as, self._export, self._close]
 
     def _make_history_actions(self) -> None:
         window = self._window

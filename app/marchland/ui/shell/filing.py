@@ -15,7 +15,7 @@ from marchland.ui.shell import saving
 from marchland.ui.shell.documents import Document, GameDocument, MapDocument
 from marchland.ui.shell.new_game import NewGameDialog
 from marchland.ui.shell.new_map import NewMapDialog, empty_map
-from marchland.ui.shell.opening import Opened, load
+from marchland.ui.shell.opening import Opened, digest_on_disk, load
 from marchland.ui.shell.pictures import RASTER_SUFFIXES, choose_picture
 from marchland.ui.shell.preferences import remember_file, working_folder
 from marchland.ui.shell.progress import Working
@@ -82,6 +82,15 @@ class Filing(QObject):
         dialog.accepted.connect(lambda: self._start_game(GameDocument(dialog.session)))
         dialog.open()
 
+    def repair_game(self) -> None:
+        """Offer the repair again, after it was declined or undone."""
+        workspace = self._workspace
+        if workspace.game is None or workspace.game.map == workspace.map.map:
+            self._window.refuse("There is nothing to repair: change the map of a running game in Edit first.")
+        else:
+            workspace.settled = workspace.game.map
+            self._window.show_mode("play")
+
     def choose_and_open(self) -> None:
         name, _ = QFileDialog.getOpenFileName(
             self._window, "Open", str(working_folder()), ";;".join(_FILTERS)
@@ -127,6 +136,11 @@ class Filing(QObject):
     def _take(self, opened: Opened, mode: str | None) -> None:
         answer = self._ask_about_shapes(opened.path, opened.reshaped) if opened.reshaped else None
         if answer == CANCEL or not self.may_close():
+            return
+        if digest_on_disk(opened.path) != opened.digest:
+            # What was open has just been saved to this very file.
+            self._install(None)
+            self.open(opened.path, mode)
             return
         workspace = Workspace.of(opened)
         if (reshaped := opened.reshaped) and answer == _USE_SHAPES:
@@ -203,7 +217,8 @@ class Filing(QObject):
                 offers = {"Save As…": partial(self._save, game, True)}
                 self._window.banners.post(game.kind, f"This phase was not saved. {error}", offers)
         self.notice_outside_changes()
-        self.autosave.write_now()
+        if game.dirty:
+            self.autosave.write_now()
 
     # Recovering
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from marchland.atlas.model import Map
+from marchland.bundled import is_bundled
 from marchland.errors import MarchlandError
 from marchland.files import read_bytes
 from marchland.formats import game, native, xmltree
@@ -47,6 +48,8 @@ def load(path: Path, progress: Progress | None = None) -> Opened:
     root = xmltree.parse(data, str(path))
     if native.is_native(root):
         map = native.from_tree(root, str(path))
+        if is_bundled(path):
+            return Opened(path, map, digest)
         return Opened(path, map, digest, reshaped=shape_changes(data, str(path), map))
     from marchland.formats.importing import import_map
 

@@ -129,6 +129,7 @@ class Problems(Panel):
         for fix in problem.fixes if problem else ():
             offer = button(literal(fix.label), partial(self._fix, problem, fix), icon_name="auto-fix")
             offer.setMinimumWidth(80)
+            offer.setStatusTip(fix.label)
             self._fixes.append(offer)
             self.column.addWidget(offer)
 
