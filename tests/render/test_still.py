@@ -14,7 +14,7 @@ from marchland.game.view import Scene
 from marchland.render.changes import changed_region
 from marchland.render.drawing import Drawing, opening_scene
 from marchland.render.ground import tint_of
-from marchland.render.ink import brightness, corners
+from marchland.render.ink import Stamp, brightness, corners
 from marchland.render.style import Livery, style_of
 from tests.render.pixels import SCALE, at, differing, painted, still
 from tests.render.sample import UNIT, sample
@@ -59,6 +59,19 @@ def test_only_what_is_seen_is_laid_out(standard):
         for item in drawing.still(drawing.spots("POR").name.frame.boundingRect(), 0.1)
         if getattr(item, "text", "")
     } == {"Portugal"}
+
+
+def test_from_far_off_there_are_units_and_centres_but_no_names():
+    drawing = Drawing(MAP, SCENE)
+    items = list(drawing.still(drawing.page, 3 / UNIT))
+    assert not any(getattr(item, "text", "") for item in items)
+    assert sum(isinstance(item, Stamp) and item.at != (0, 0) for item in items) == 3
+    assert painted(drawing.paint_live, (0, 0, 90, 60), 3 / UNIT)[..., 3].any()
+
+
+def test_drawings_of_one_map_share_their_places():
+    assert Drawing(MAP).placer is Drawing(MAP, SCENE).placer
+    assert Drawing(MAP).placer is not Drawing(MAP, Scene(names={"ALD": "Other"})).placer
 
 
 def _border_moved(map):

@@ -95,7 +95,8 @@ class Arranger:
     def _best(self, forms: list[tuple[float, Label]], room: Room) -> Arrangement | None:
         """A plainer form wins, unless it fits only in a far corner or leaves the unit a poor place."""
         found: list[tuple[float, Arrangement]] = []
-        for cost, name, angle in _tilted(forms, room):
+        spare = 0.85 * room.area - 0.6 * self._unit**2 * self._has_unit
+        for cost, name, angle in _tilted([form for form in forms if math.prod(form[1].extent) < spare], room):
             if found and (len(found) == _MOST_TRIES or cost >= min(total for total, _ in found)):
                 break
             width, height = name.extent
@@ -150,16 +151,16 @@ class Arranger:
         for name in names:
             if not any(name.frame.intersects(patch.box) for patch in taken):
                 return name
-        name, places = min(names, key=_bulk), self._about(np.array(at, dtype=np.float64), 12)
+        name, places = min(names, key=_bulk), self._about(np.array(at, dtype=np.float64), 1.25)
         costs = distances(places, at) / self._unit
         costs += [0.6 * (not path.contains(QPointF(x, y))) for x, y in places.tolist()]
         for patch in taken:
             costs += 100 * ~clears(name, places, np.array(patch.at), patch.reach)
         return replace(name, at=place_of(places[np.argmin(costs)]))
 
-    def _about(self, middle: Line, count: int) -> Line:
-        """A square of places, so many eighths of a unit each way."""
-        steps = np.arange(-count, count + 1) * self._unit / 8
+    def _about(self, middle: Line, units: float) -> Line:
+        """A square of places, so many units each way."""
+        steps = np.linspace(-units, units, 25) * self._unit
         places: Line = middle + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
         return places
 
@@ -220,9 +221,10 @@ class Arranger:
 
     def _nearest_free(self, half: tuple[float, float], taken: Sequence[Patch]) -> Place:
         """Off all that is taken, where a box has most of the province under it."""
-        places = self._about(self._heart, 20)
-        cells = self._places[:: 1 + len(self._places) // 150]
-        under = (np.abs(places[:, None] - cells) <= half).all(axis=-1).mean(axis=1)
+        places = self._about(self._heart, 2.5)
+        cells = self._places[:: 1 + len(self._places) // 60]
+        across, down = (np.abs(places[:, i, None] - cells[:, i]) <= half[i] for i in (0, 1))
+        under = (across & down).mean(axis=1)
         costs = distances(places, self._heart) / self._unit - 4 * under / max(under.max(), 1e-9)
         for patch in taken:
             costs += 100 * ~patch.clears(places, half)
@@ -235,7 +237,6 @@ def _bulk(name: Label) -> float:
 
 def _tilted(forms: list[tuple[float, Label]], room: Room) -> Iterator[tuple[float, Label, float]]:
     """Level forms, then those along the province's length, then others: each with its cost and angle."""
-    forms = [(cost, name) for cost, name in forms if math.prod(name.extent) < 0.8 * room.area]
     yield from ((cost, name, 0) for cost, name in forms)
     slant = round(max(-_STEEPEST, min(_STEEPEST, room.slant)) / 4) * 4
     angles = {angle: 1 + abs(angle - slant) / 40 for angle in _TILTS} | ({slant: 0.0} if slant else {})

@@ -91,6 +91,10 @@ def _moved(old: Drawing, new: Drawing, touched: set[str], restated: set[str]) ->
     for round in (Placer.fixtures, Placer.draft):
         kept = (id for id in near if old.has(id) and new.has(id))
         near |= with_neighbours({id for id in kept if round(old.placer, id) != round(new.placer, id)})
+    for id in sorted(touched | restated):
+        rough = [side.placer.rough(id) for side in (old, new) if side.has(id)]
+        if id in restated or len(set(rough)) > 1 or len(rough) < 2:
+            yield from (padded(QRectF(x, y, 1, 1), new.unit) for places in rough for x, y in places)
     for id in sorted(near | restated):
         spots = [side.spots(id) for side in (old, new) if side.has(id)]
         if id in restated or len(spots) < 2 or spots[0] != spots[1]:

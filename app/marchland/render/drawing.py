@@ -18,15 +18,14 @@ from marchland.render.exceptions import exceptions
 from marchland.render.ink import Item, Picture, Stamp, mixed, padded, translucent
 from marchland.render.live import Live
 from marchland.render.painting import blank_image, paint, scale_of
-from marchland.render.placing import Placer, Spots
+from marchland.render.placing import Placer, Spots, placer_of
 from marchland.render.style import style_of
 from marchland.render.symbols import centre_figure
 
 _ARTWORK_STRENGTH = 0.5
 _OVERHANG = 3.5
 """How many units' widths beyond its province anything that is placed automatically may reach."""
-_SMALLEST_NAMED_UNIT = 7.5
-"""In pixels. Below it names would be only smudges."""
+_MANY_PROVINCES = 500
 
 
 def opening_scene(map: Map) -> Scene:
@@ -79,7 +78,14 @@ class Drawing:
         painter.save()
         if self.map.wraps:
             painter.setClipRect(self.page, Qt.ClipOperation.IntersectClip)
-        paint(painter, self.live(rect, progress, moved), screen=True)
+        if self.scene.marks or self._is_detailed(scale_of(painter)):
+            paint(painter, self.live(rect, progress, moved), screen=True)
+        else:
+            paint(
+                painter,
+                self._rough_live.stamps(rect, self._provinces_near(rect), 0, moved or {}),
+                screen=True,
+            )
         painter.restore()
 
     def image(self, width: int) -> QImage:
@@ -118,7 +124,7 @@ class Drawing:
         reach = padded(rect, 2 / scale)
         yield from self._terrains.items(reach, scale, pictures)
         yield from (stamp for stamp in self.exceptions if stamp.bounds.intersects(reach))
-        named = scale * self.unit >= _SMALLEST_NAMED_UNIT
+        named = self._is_detailed(scale)
         for id in self._provinces_near(reach):
             yield from (item for item in self._captions(id, named) if item.bounds.intersects(reach))
         yield from ground.frame(self.map, self.style)
@@ -135,7 +141,12 @@ class Drawing:
 
     @cached_property
     def placer(self) -> Placer:
-        return Placer(self.map, self.unit, self.scene.names)
+        return placer_of(self.map, self.scene.names)
+
+    def _is_detailed(self, scale: float) -> bool:
+        """From far enough off names are only smudges, and nothing is worth placing with care."""
+        smallest_unit = 5 if len(self.map.provinces) <= _MANY_PROVINCES else 8
+        return scale * self.unit >= smallest_unit
 
     def _captions(self, id: str, named: bool) -> Iterator[Item]:
         province, style, palette = self.map.provinces[id], self.style, self.style.palette
@@ -156,7 +167,9 @@ class Drawing:
             yield from spots.name.inks(mixed(colour, under, 0.35) if quiet else colour, halo)
             for tag in spots.tags:
                 yield from tag.inks(mixed(palette.sea_name, colour, 0.35), translucent(under, 0.8))
-        if province.supply_centre and (centre := self.placer.draft(id).centre):
+        if province.supply_centre and (
+            centre := self.placer.draft(id).centre if named else self.placer.rough(id)[1]
+        ):
             owner = self.scene.owners.get(id)
             figure = centre_figure(style.livery(owner) if owner else None, bool(province.home), style)
             yield Stamp(figure, centre, 0.45 if faded else 1)
@@ -184,12 +197,19 @@ class Drawing:
 
     @cached_property
     def _live(self) -> Live:
-        scene = replace(
+        return Live(self.map, self._drawable, self.style, self.unit_spot)
+
+    @cached_property
+    def _rough_live(self) -> Live:
+        return Live(self.map, self._drawable, self.style, lambda at, _: self.placer.rough(province_of(at))[0])
+
+    @cached_property
+    def _drawable(self) -> Scene:
+        return replace(
             self.scene,
             pieces=tuple(piece for piece in self.scene.pieces if self.has(piece.at)),
             marks=tuple(mark for mark in self.scene.marks if mark.path and all(map(self.has, mark.path))),
         )
-        return Live(self.map, scene, self.style, self.unit_spot)
 
 
 @lru_cache(maxsize=CACHED_PARTS)

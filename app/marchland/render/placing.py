@@ -15,7 +15,7 @@ from marchland.atlas.borders import borders_of
 from marchland.atlas.coasts import Coast, Shores
 from marchland.atlas.index import CACHED_PARTS, Arcs, index_of
 from marchland.atlas.model import Ground, Layout, Map, Point
-from marchland.atlas.shapes import Place, enclosed, on_grid, outline_arcs
+from marchland.atlas.shapes import Place, enclosed, on_grid, outline_arcs, unit_size
 from marchland.board import Terrain, province_of
 from marchland.render.arranging import CENTRE_REACH, UNIT_REACH, Arranger, clears, place_of, reach
 from marchland.render.ground import bounds_around, frame_width
@@ -113,6 +113,12 @@ class Placer:
             self._fixtures[id] = _patches(stands, centre, unit)
         return self._fixtures[id]
 
+    def rough(self, id: str) -> tuple[Place, Place]:
+        """The unit's place and the centre's, found cheaply, for when each is only a few pixels wide."""
+        layout = self._map.layouts.get(id, _NO_LAYOUT)
+        x, y = _middle(self._site(id))
+        return layout.unit or (x, y), layout.centre or (x, y + 0.7 * self._unit)
+
     def draft(self, id: str) -> Spots:
         """Final but for the name."""
         if id not in self._drafts:
@@ -166,6 +172,24 @@ class Placer:
 
     def _site(self, id: str) -> _Site:
         return _Site(id, outline_arcs(self._map, id), self._by_ground.get(Ground(id)))
+
+
+_recent: list[tuple[Map, Mapping[str, str], Placer]] = []
+
+
+def placer_of(map: Map, names: Mapping[str, str]) -> Placer:
+    """Each order makes a new drawing of the same map, which keeps the placer that it had."""
+    placer = next((p for m, n, p in _recent if m is map and n == names), None)
+    if placer is None:
+        placer = Placer(map, unit_size(map), names)
+        _recent[:] = [(map, names, placer), *_recent[:1]]
+    return placer
+
+
+@lru_cache(maxsize=CACHED_PARTS)
+def _middle(site: _Site) -> Place:
+    point = site.shapes()[0].point_on_surface()
+    return point.x, point.y
 
 
 def _patches(stands: list[Place], centre: Place | None, unit: float) -> list[Patch]:

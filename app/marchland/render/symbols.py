@@ -36,7 +36,7 @@ def unit_figure(symbol: str, livery: Livery, style: Style, dislodged: bool = Fal
     scale = QTransform.fromScale(unit / 100, unit / 100)
     parts = [(role, scale.map(path)) for role, path in _parts(symbol if known else _UNKNOWN)]
     detail = _BLACK if brightness(livery.colour) > 0.3 else mixed(livery.colour, _WHITE, 0.75)
-    rims = [*[(style.palette.arrow, 0.34)] * dislodged, (_WHITE, 0.17)]
+    rims = [*[(style.palette.arrow, 0.38)] * dislodged, (_WHITE, 0.21)]
     inks = [
         Ink(path, stroke=rim, width=width * unit)
         for rim, width in rims
