@@ -211,3 +211,7 @@ def test_what_another_program_drew_on_the_map_is_kept_as_artwork():
     map = native.loads(data, "map")
     assert b"<circle" in map.artwork[0].data
     assert native.loads(native.dumps(map), "map") == map
+
+
+def test_a_map_that_is_read_twice_shares_its_arcs():
+    assert native.read(FIXTURE).arcs is native.read(FIXTURE).arcs

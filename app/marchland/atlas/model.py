@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -182,3 +183,12 @@ class Map:
     layouts: Mapping[str, Layout] = field(default_factory=dict)
     artwork: tuple[Artwork, ...] = ()
     look: Look = field(default_factory=Look)
+
+    def __post_init__(self) -> None:
+        # Caches are keyed on `arcs`. Finding an equal set there compares every arc; the same set is free.
+        twin = _arc_sets.setdefault(hash(self.arcs), self.arcs)
+        if twin is not self.arcs and twin == self.arcs:
+            object.__setattr__(self, "arcs", twin)
+
+
+_arc_sets: WeakValueDictionary[int, frozenset[Arc]] = WeakValueDictionary()

@@ -1,7 +1,7 @@
 """Noticing that another program has changed the shapes in a map file, so that they disagree with its data."""
 
 import contextlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import shapely
@@ -14,10 +14,12 @@ from marchland.atlas.derive import derive
 from marchland.atlas.model import Ground, Map
 from marchland.atlas.shapes import polygons, shapes
 from marchland.board.diff import link_differences
-from marchland.formats import native, xmltree
+from marchland.formats import xmltree
 from marchland.formats.native_data import NAMESPACE, ground_name
+from marchland.formats.native_picture import path_data
 from marchland.formats.svgshapes import Drawing
 
+_GROUND = f"{{{NAMESPACE}}}ground"
 _ROUNDING = 1.5
 """In grid steps: a drawing program may round a shape by this much without meaning anything by it."""
 
@@ -34,9 +36,10 @@ class ShapeChanges:
 
 def shape_changes(data: bytes, source: str, map: Map) -> ShapeChanges | None:
     """What taking the file's shapes would do to `map`, which was read from `data`; None if they agree."""
-    if native.dumps(map) == data:
+    root = xmltree.parse(data, source)
+    if _is_as_written(root, map):
         return None
-    stated, drawn = shapes(map), _drawn(data, source, map)
+    stated, drawn = shapes(map), _drawn(Drawing(root, source), map)
     grown = {ground: _solid(drawn[ground].difference(shape)) for ground, shape in stated.items()}
     left = {ground: _solid(shape.difference(drawn[ground])) for ground, shape in stated.items()}
     changed = [ground for ground in stated if grown[ground] or left[ground]]
@@ -54,11 +57,17 @@ def shape_changes(data: bytes, source: str, map: Map) -> ShapeChanges | None:
     return ShapeChanges(result, provinces, (*gone, *link_differences(derive(map), derive(result))))
 
 
-def _drawn(data: bytes, source: str, map: Map) -> dict[Ground, BaseGeometry]:
-    drawing = Drawing(xmltree.parse(data, source), source)
+def _is_as_written(root: xmltree.Element, map: Map) -> bool:
+    """The quick test, which needs no geometry."""
+    paths = [(path.get(_GROUND), path.get("d")) for path in root.iterfind(f".//*[@{_GROUND}]")]
+    written = [(ground_name(ground), path_data(shape)) for ground, shape in shapes(map).items()]
+    return Counter(paths) == Counter(written) and root.find(".//*[@transform]") is None
+
+
+def _drawn(drawing: Drawing, map: Map) -> dict[Ground, BaseGeometry]:
     areas = defaultdict(list)
     for node in drawing.shapes():
-        areas[node.element.get(f"{{{NAMESPACE}}}ground")].append(node)
+        areas[node.element.get(_GROUND)].append(node)
     if areas.keys() <= {None}:
         return dict(shapes(map))  # A tool that strips our labels from the shapes leaves nothing to compare.
     across, down = (steps / extent for steps, extent in zip(map.size, drawing.size, strict=True))

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from html import escape
 from typing import Annotated, Any
-from xml.sax.saxutils import escape
 
 import msgspec
 import numpy as np
@@ -98,7 +98,7 @@ def data_lines(map: Map) -> Iterator[str]:
     for tag, value in _items(map):
         json = msgspec.json.encode(_plain(value)).decode()
         legal = re.sub("[\ufffe\uffff]", lambda found: f"\\u{ord(found[0]):04x}", json)
-        yield f"<m:{tag}>{escape(legal)}</m:{tag}>"
+        yield f"<m:{tag}>{escape(legal, quote=False)}</m:{tag}>"
     yield "</m:map>"
 
 

@@ -6,7 +6,7 @@ It needs no font metrics and no Qt, so the same map gives the same bytes on ever
 import base64
 import re
 from collections.abc import Iterable, Iterator
-from xml.sax.saxutils import escape
+from html import escape
 
 import numpy as np
 import shapely
@@ -32,7 +32,7 @@ _LETTER_WIDTH = 0.55
 
 def text(words: str) -> str:
     """Text that is safe in an element or an attribute, on one line."""
-    return escape(re.sub("[\0-\x1f\ufffe\uffff]", " ", words), {'"': "&quot;"})
+    return escape(re.sub("[\0-\x1f\ufffe\uffff]", " ", words))
 
 
 def picture_lines(map: Map) -> Iterator[str]:
@@ -65,13 +65,17 @@ def _path(points: ArrayLike) -> str:
     return f"M{x} {y}l{' '.join([str(step) for step in steps])}"
 
 
+def path_data(shape: shapely.MultiPolygon) -> str:
+    rings = (ring for part in shape.geoms for ring in (part.exterior, *part.interiors))
+    return "".join(f"{_path(shapely.get_coordinates(ring)[:-1])}z" for ring in rings)
+
+
 def _grounds(map: Map, palette: Palette) -> Iterator[str]:
     found = shapes(map)
     colours = {ground: _colours(map, ground, palette) for ground in found}
     # Land goes last, so that its darker line lies over the water's.
     for ground in sorted(found, key=lambda ground: colours[ground][0] != palette.sea):
-        rings = shapely.get_rings(shapely.get_parts(found[ground]))
-        data = "".join(f"{_path(shapely.get_coordinates(ring)[:-1])}z" for ring in rings)
+        data = path_data(found[ground])
         fill, stroke = colours[ground]
         yield f'<path m:ground="{text(ground_name(ground))}" fill="{fill}" stroke="{stroke}" d="{data}"/>'
 
