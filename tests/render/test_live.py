@@ -117,6 +117,12 @@ def test_units_glide_along_moves_that_were_done_and_no_others():
     assert (picture(beaten, pieces=(ARMY,), progress=1) == picture(beaten, pieces=(ARMY,))).all()
 
 
+def test_a_badge_does_not_hide_a_unit():
+    alone, badged = picture(pieces=(ARMY,)), picture(mark(MarkKind.BADGE), pieces=(ARMY,))
+    assert differing(alone, badged).any()
+    assert not differing(alone, badged)[alone[..., 3] == 255].any()
+
+
 def test_a_dragged_piece_is_drawn_where_it_is_held():
     pixels = picture(pieces=(ARMY,), moved={"ALD": (11000, 7000)})
     assert (at(pixels, (11000, 7000))[3], at(pixels, PLACES["ALD"])[3]) == (255, 0)

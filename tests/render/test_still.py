@@ -184,6 +184,14 @@ def test_names_read_on_every_tint(theme):
         assert abs(brightness(tint_of(Livery(colour), style)) - brightness(style.palette.land_name)) > 0.4
 
 
+@pytest.mark.parametrize("theme", ["atlas", "night", "bold"])
+def test_no_tint_is_taken_for_the_sea(theme):
+    style = style_of(sample(look=Look(theme)))
+    for colour in list(POWER_COLOURS.values())[:7]:
+        tint, sea = (_seen(c, np.eye(3)) for c in (tint_of(Livery(colour), style), style.palette.sea))
+        assert np.linalg.norm(tint - sea) > 12
+
+
 def test_a_new_power_is_offered_an_unused_colour():
     first, second, *_ = POWER_COLOURS.values()
     assert unused_colour([first.upper()]) == second

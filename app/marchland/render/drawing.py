@@ -166,7 +166,7 @@ class Drawing:
             halo = translucent(under, 0.8) if busy else ""
             yield from spots.name.inks(mixed(colour, under, 0.35) if quiet else colour, halo)
             for tag in spots.tags:
-                yield from tag.inks(mixed(palette.sea_name, colour, 0.35), translucent(under, 0.8))
+                yield from tag.inks(mixed(colour, under, 0.2), translucent(under, 0.8))
         if province.supply_centre and (
             centre := self.placer.draft(id).centre if named else self.placer.rough(id)[1]
         ):
@@ -197,11 +197,19 @@ class Drawing:
 
     @cached_property
     def _live(self) -> Live:
-        return Live(self.map, self._drawable, self.style, self.unit_spot)
+        return Live(
+            self.map, self._drawable, self.style, self.unit_spot, lambda id: self.placer.draft(id).centre
+        )
 
     @cached_property
     def _rough_live(self) -> Live:
-        return Live(self.map, self._drawable, self.style, lambda at, _: self.placer.rough(province_of(at))[0])
+        return Live(
+            self.map,
+            self._drawable,
+            self.style,
+            lambda at, _: self.placer.rough(province_of(at))[0],
+            lambda _: None,
+        )
 
     @cached_property
     def _drawable(self) -> Scene:

@@ -33,8 +33,15 @@ _UNDER_PIECES = (
 class Live:
     """`scene` must name only places that the map has."""
 
-    def __init__(self, map: Map, scene: Scene, style: Style, spot: Callable[[str, bool], Place]) -> None:
-        self._scene, self._style, self._spot = scene, style, spot
+    def __init__(
+        self,
+        map: Map,
+        scene: Scene,
+        style: Style,
+        spot: Callable[[str, bool], Place],
+        centre: Callable[[str], Place | None],
+    ) -> None:
+        self._scene, self._style, self._spot, self._centre = scene, style, spot, centre
         self._shifts = (0, -map.size[0], map.size[0]) if map.wraps else (0,)
         self._routes = Routes(scene, spot, style.unit, map.size[0] if map.wraps else 0)
         self._pieces: dict[str, list[Piece]] = defaultdict(list)
@@ -82,12 +89,17 @@ class Live:
         return stamped(_UNDER_PIECES), stamped(kind for kind in MarkKind if kind not in _UNDER_PIECES)
 
     def _sketch(self, mark: Mark) -> Sketch:
+        livery = self._style.livery(mark.power)
+        if mark.kind is MarkKind.BADGE and self._pieces:
+            # Where there are units it leaves their place free, and sits on the centre or to one side.
+            at = self._centre(province_of(mark.path[0])) or self._spot(mark.path[0], True)
+            return Sketch(mark.kind, mark.status, (at,), livery, self._style, mark.symbol, at_piece=True)
         routes, helps = self._routes, mark.kind in (MarkKind.SUPPORT, MarkKind.CONVOY)
         return Sketch(
             mark.kind,
             mark.status,
             routes.of(mark),
-            self._style.livery(mark.power),
+            livery,
             self._style,
             mark.symbol,
             at_piece=len(mark.path) == 2 if helps else routes.ends_at_piece(mark),

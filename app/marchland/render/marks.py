@@ -39,7 +39,7 @@ class Sketch:
     style: Style
     symbol: str = ""
     at_piece: bool = False
-    """It ends at a piece, of which it must stop short."""
+    """It ends at a piece, of which it must stop short; a badge among pieces is smaller."""
     carried: bool = False
     """A move by convoy."""
     imagined: Route = ()
@@ -247,9 +247,10 @@ def _blast(sketch: Sketch) -> list[Ink]:
 
 
 def _badge(sketch: Sketch) -> list[Ink]:
-    shift = QTransform.fromTranslate(*sketch.route[0])
+    size = 0.65 if sketch.at_piece else 1
+    shift = QTransform.fromTranslate(*sketch.route[0]).scale(size, size)
     figure = unit_figure(sketch.symbol, sketch.livery, sketch.style)
-    return [Ink(shift.map(ink.path), ink.fill, ink.stroke, ink.width) for ink in figure.inks]
+    return [Ink(shift.map(ink.path), ink.fill, ink.stroke, size * ink.width) for ink in figure.inks]
 
 
 _DRAWN: dict[MarkKind, Callable[[Sketch], list[Ink]]] = {

@@ -18,7 +18,7 @@ from marchland.render.lettering import Face, Label
 from marchland.render.style import Livery, Style
 
 _UNKNOWN = "unknown"
-_BADGES = ("bomb",)
+_BADGES = ("bomb", "crown")
 _BLACK, _WHITE = "#1a1613", "#fffdf6"
 
 

@@ -132,6 +132,9 @@ class ExportDialog(QDialog):
     def _copy(self) -> None:
         if data := self._export(replace(self.form.options(), format=Format.PNG, paper=None, poster=0)):
             image = QImage.fromData(data)
+            if image.isNull():  # Qt reads no picture of over 256 MB.
+                self.note.setText("That is too large for the clipboard. Save it, or choose a smaller width.")
+                return
             QGuiApplication.clipboard().setImage(image)
             self.note.setText(f"Copied, {image.width()} × {image.height()} pixels.")
 
