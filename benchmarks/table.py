@@ -1,4 +1,4 @@
-"""Play mode's answer to a click, from the mouse event to the finished picture, with a fleet in each of 100 seas."""
+"""Play mode, from a click or a key to the finished picture, with a fleet in each of 100 seas."""
 
 import os
 import statistics
@@ -13,17 +13,21 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.synthetic import patchwork
 from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
-from marchland.board import Terrain, Unit
+from marchland.board import Province, Terrain, Unit
 from marchland.formats import game
 from marchland.ui.shell.documents import GameDocument
 from marchland.ui.table.mode import PlayMode
 
-_SEAS, _PROVINCES, _TRIES = 100, 220, 10
+_PROVINCES, _COLUMNS, _TRIES = 220, 20, 10
 
 
 def _armada() -> Map:
-    """Armies stand on every third shore, so that each has as many convoy routes as can be."""
-    map = patchwork(_PROVINCES, sea=_SEAS / _PROVINCES)
+    """One ocean of 100 seas winds past almost every province, so that an army may be convoyed anywhere."""
+    map = patchwork(_PROVINCES, sea=0)
+    seas = [row * _COLUMNS + column for row in (1, 3, 5, 7, 9) for column in range(_COLUMNS - 1)]
+    seas += [row * _COLUMNS + 5 for row in (0, 2, 4, 6, 8)]
+    ocean = {f"P{n}": Province(f"P{n}", f"Sea {n}", Terrain.SEA) for n in seas}
+    map = replace(map, provinces={**map.provinces, **ocean})
     provinces, powers = derive(map).provinces.values(), [power.id for power in map.setup.powers]
     places = [("F", each.id) for each in provinces if each.terrain is Terrain.SEA]
     places += [("A", each.id) for each in provinces if each.terrain is Terrain.COAST][::3]
@@ -43,9 +47,9 @@ class _Timer:
     def key(self, letter: str) -> None:
         QTest.keyClick(self.view, letter)
 
-    def time(self, name: str, gesture: Callable[[str], None], what: str) -> None:
+    def time(self, name: str, gesture: Callable[..., None], *what: object) -> None:
         cpu, wall = time.process_time(), time.perf_counter()
-        gesture(what)
+        gesture(*what)
         self.view.settle()
         QApplication.processEvents()
         self.times.setdefault(name, []).append((time.process_time() - cpu, time.perf_counter() - wall))
@@ -73,6 +77,10 @@ def main() -> None:
             if len(mode.ordering.picker.path) == 2:
                 timer.time(f"{verb}: the targets lit", timer.click, min(mode.ordering.picker.places))
             mode.view.cancel()
+    timer.time("resolve", mode.sitting.resolve)
+    mode.reviewing.play()
+    for _ in range(_TRIES):
+        timer.time("a frame of the glide", mode.view.update)
     print(f"{_PROVINCES} provinces, {len(fleets)} fleets, {len(armies)} armies, up to {most} targets")
     for name, times in timer.times.items():
         cpu, wall = ([seconds * 1000 for seconds in column] for column in zip(*times, strict=True))

@@ -20,7 +20,7 @@ def test_two_clicks_make_a_move_that_the_map_and_the_list_show(play):
     assert [(mark.kind, mark.path) for mark in player.view.scene.marks] == [(MarkKind.MOVE, ("PAR", "BUR"))]
     assert player.row("France").tag == "1 of 3"
     assert player.row("Fleet in Brest").kind is Kind.MISSING
-    assert "21 to order" in player.pane.state.text()
+    assert "21 units to order" in player.pane.state.text()
 
 
 def test_targets_stay_bright_and_the_rest_is_shaded_until_escape(play):

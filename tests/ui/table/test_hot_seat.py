@@ -35,6 +35,13 @@ def test_each_power_orders_in_turn_and_sees_nothing_of_the_others(play):
     assert player.row("Germany").tag == "waiting"
 
 
+def test_a_double_click_on_done_does_not_seat_the_next_player(play):
+    player = play(way=Mode.HOT_SEAT)
+    player.keys("Ctrl+Return")
+    player.tap(player.pane.go_on, event=QTest.mouseDClick)
+    assert (player.mode.viewer(), player.row("Austria").tag) == (PUBLIC, "ready")
+
+
 def test_the_curtain_lifts_on_the_public_board_and_any_seat_may_go_next(play):
     player = play(way=Mode.HOT_SEAT)
     player.push("Look at the Board", player.mode.curtain)
@@ -73,6 +80,8 @@ def test_a_plug_ins_secrets_stay_behind_the_curtain_and_the_master_sits_last(pla
 def test_the_game_master_can_resolve_without_waiting_for_everyone(play):
     player = play(way=Mode.HOT_SEAT)
     player.push("Game Master")
+    assert player.mode.viewer() == PUBLIC
+    player.push("I Am the Game Master")
     player.click("PAR", "BUR")
     player.choose("Orders", "Resolve Now")
     assert (player.row("A PAR - BUR").tag, player.mode.viewer()) == ("done", PUBLIC)

@@ -128,6 +128,15 @@ def test_a_pasted_message_shows_each_reading_and_its_candidates(play):
     assert not player.orders
 
 
+def test_a_line_that_a_later_one_replaces_says_so(play):
+    player = play()
+    QApplication.clipboard().setText("France:\npar-bur\npar-pic")
+    player.keys("Ctrl+V")
+    assert [bool(reading.problem) for reading in player.dialog.readings] == [True, False]
+    player.keys("Ctrl+Return")
+    assert player.orders == ["A PAR - PIC"]
+
+
 def test_several_lines_pasted_into_the_order_line_open_the_dialog(play):
     player = play()
     QApplication.clipboard().setText("par-bur\nmun-ruh")

@@ -29,6 +29,12 @@ def test_a_click_on_an_order_a_unit_or_a_standoff_answers_why(play):
     assert player.sitting.explained.status is Status.BEATEN
     player.keys("Escape")
     assert not player.pane.why.isVisible()
+    whole = player.view.viewport.zoom
+    player.tap_row("A MUN - BUR", event=QTest.mouseDClick)
+    player.view.settle()
+    assert player.view.viewport.zoom > whole
+    player.keys("Return")
+    assert player.sitting.present
 
 
 def test_units_glide_and_stay_and_why_lights_up_its_provinces(play):
@@ -160,4 +166,6 @@ def test_a_victory_and_an_elimination_are_announced(play, opening):
     assert player.mode.ending.heading.text() == "France wins"
     player.push("Look at the Board", player.mode.ending)
     player.click("MUN", "BUR")
-    assert not player.orders and not player.pane.go_on.isEnabled()
+    assert not player.orders and not player.mode.ending.isVisible()
+    player.push("Show the Result")
+    assert player.mode.ending.isVisible()

@@ -1,16 +1,20 @@
 """A few buttons that float over the map: the menu beside a unit, or an offer."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+import numpy as np
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QBoxLayout, QWidget
 
 from marchland.ui.shell.widgets import label
 from marchland.ui.table.look import Card, discard, faint, row, sized
 
+REACH = 180
+"""How many pixels a bubble may stray to keep off what must be clicked."""
+_WAYS = np.array([(math.cos(turn * math.tau / 16), math.sin(turn * math.tau / 16)) for turn in range(16)])
 _MARGIN = 8
 _CLEARANCE = 9
 """Pixels to leave around a place that must stay clickable."""
@@ -87,38 +91,16 @@ class Bubble(Card):
             made.setChecked(number == index)
             made.update()
 
-    def place_near(self, anchor: QPoint, radius: float, clear: Collection[QPoint]) -> None:
-        """As near to a point as it can be, outside `radius`, without covering any point of `clear`."""
-        room = self._over.rect().adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
-        near = [point for point in (anchor, *clear) if (point - anchor).manhattanLength() < 700]
-        spare = max(_CLEARANCE, round(radius * 0.6))
-        best: tuple[int, QRect] | None = None
-        for away in range(round(radius), round(radius) + 240, 12):
-            for turn in range(16):
-                box = _inside(self._box_at(anchor, away, turn * math.tau / 16), room)
-                covered = sum(map(box.adjusted(-spare, -spare, spare, spare).contains, near))
-                if best is None or covered < best[0]:
-                    best = covered, box
-                if not covered:
-                    self.move(box.topLeft())
-                    return
-        if best:
-            self.move(best[1].topLeft())
-
-    def _box_at(self, anchor: QPoint, away: float, angle: float) -> QRect:
-        x, y = math.cos(angle), math.sin(angle)
-        edge = max(abs(x), abs(y))
-        box = self.rect()
-        box.moveCenter(
-            anchor
-            + QPoint(
-                round(x * away + x / edge * box.width() / 2), round(y * away + y / edge * box.height() / 2)
-            )
+    def place_near(self, anchor: QPoint, radius: float, clear: Iterable[QPoint]) -> None:
+        """As near to a point as it can be, outside `radius`, covering as few points of `clear` as it can."""
+        half = np.array([self.width(), self.height()]) / 2
+        room = np.array([self._over.width(), self._over.height()]) - half - _MARGIN
+        aways = radius + np.arange(0, REACH, 12).reshape(-1, 1, 1)
+        offsets = _WAYS * aways + _WAYS / np.abs(_WAYS).max(axis=1, keepdims=True) * half
+        middles = np.maximum(
+            np.minimum(offsets.reshape(-1, 2) + np.array([anchor.x(), anchor.y()]), room), half + _MARGIN
         )
-        return box
-
-
-def _inside(box: QRect, room: QRect) -> QRect:
-    box.moveLeft(max(room.left(), min(box.left(), room.right() - box.width())))
-    box.moveTop(max(room.top(), min(box.top(), room.bottom() - box.height())))
-    return box
+        points = np.array([(point.x(), point.y()) for point in (anchor, *clear)])
+        spare = max(_CLEARANCE, radius * 0.6)
+        covered = (np.abs(middles[:, None] - points) < half + spare).all(axis=2).sum(axis=1)
+        self.move(*(round(corner) for corner in (middles[covered.argmin()] - half).tolist()))

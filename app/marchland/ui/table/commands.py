@@ -42,6 +42,7 @@ class Commands(QObject):
     def _make_order_actions(self) -> None:
         make, sitting = self._make, self._sitting
         self.go_on = make("Resolve", self._go_on, keys=("Ctrl+Return", "Ctrl+Enter"))
+        self.go_on.setAutoRepeat(False)
         self.resolve_now = make("Resolve No&w", sitting.resolve, hint="Do not wait for the other seats")
         self.dice = make("Resolve with T&hrows…", self._ask_for_dice, hint="Type in dice thrown at the table")
         self.type = make("&Type an Order", keys=("Ctrl+L", "/"))
@@ -159,7 +160,6 @@ class Commands(QObject):
         sitting, session = self._sitting, self._sitting.session
         timeline, reviewing = session.timeline(), sitting.reviewing is not None
         self.go_on.setText(literal(self._next_deed()))
-        self.go_on.setEnabled(reviewing or sitting.present)
         for each in (self.type, self.paste, self.load, self.clear, self.preview):
             each.setEnabled(bool(sitting.seats))
         self.resolve_now.setVisible(sitting.present and sitting.seated == MASTER)
@@ -168,6 +168,7 @@ class Commands(QObject):
         self.ways[sitting.way].setChecked(True)
         self.way.setTitle(self.ways[sitting.way].iconText())
         self.way.setIcon(self.ways[sitting.way].icon())
+        self.ways[Mode.HOT_SEAT].setEnabled(session.record.copy_for is None)
         self.clock.setEnabled(sitting.way is Mode.HOT_SEAT)
         self.end.setEnabled(sitting.present)
         self.resume.setEnabled(bool(session.record.node.agreement) and not reviewing)
@@ -182,8 +183,8 @@ class Commands(QObject):
 
     def _next_deed(self) -> str:
         sitting = self._sitting
-        if sitting.reviewing is not None:
-            ending = sitting.session.over and sitting.reviewing == sitting.session.previous
+        if not sitting.present:
+            ending = sitting.session.over and sitting.reviewing in (None, sitting.session.previous)
             return "Show the Result" if ending else "Next Phase"
         if sitting.curtained and sitting.rota.called:
             called = sitting.rota.called
@@ -192,7 +193,7 @@ class Commands(QObject):
 
     def _go_on(self) -> None:
         sitting = self._sitting
-        if sitting.reviewing is not None:
+        if not sitting.present:
             sitting.step(1)
         elif sitting.curtained and sitting.rota.called:
             sitting.sit(sitting.rota.called)

@@ -48,8 +48,8 @@ class Curtain(Veil):
         self._sitting = sitting
         self._drawn_for: object = None
         self.colour, self.heading, self.text = QLabel(), label(scale=1.5, bold=True), label(quiet=True)
-        self.look = button("Look at the Board", self._peek)
-        self.master = button("Game Master", lambda: sitting.sit(MASTER))
+        self.look = button("Look at the Board", self.hide)
+        self.master = button("Game Master", lambda: sitting.call(MASTER))
         self.go_on = go_on
         self.card.setFixedWidth(400)
         title = row(self.colour, self.heading)
@@ -59,10 +59,6 @@ class Curtain(Veil):
         )
         sitting.changed.connect(self._follow)
         self._follow()
-
-    def _peek(self) -> None:
-        self.hide()
-        self.setFocus()
 
     def _follow(self) -> None:
         sitting, called = self._sitting, self._sitting.rota.called

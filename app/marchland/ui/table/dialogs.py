@@ -46,7 +46,8 @@ class EndDialog(_Dialog):
         super().__init__(parent, sitting, "Draw or concession", "End the Game", text)
         self.powers: dict[str, QCheckBox] = {}
         for power, score in sitting.session.view(PUBLIC).scores.items():
-            box = self.powers[power] = QCheckBox(literal(f"{sitting.name(power)} ({score})"), checked=True)
+            box = self.powers[power] = QCheckBox(literal(f"{sitting.name(power)} ({score})"))
+            box.setChecked(True)
             box.setIcon(swatch(sitting.board, power))
             self.form.addRow(box)
 
@@ -90,8 +91,9 @@ class DiceDialog(_Dialog):
     def __init__(self, parent: QWidget, sitting: Sitting, throws: tuple[str, ...]) -> None:
         text = "Type what was thrown at the table. A throw left at “From the seed” is made for you."
         super().__init__(parent, sitting, "Throws", "Resolve", text)
-        self.throws = {name: QSpinBox(maximum=9999, specialValueText="From the seed") for name in throws}
+        self.throws = {name: QSpinBox(maximum=9999) for name in throws}
         for name, box in self.throws.items():
+            box.setSpecialValueText("From the seed")
             self.form.addRow(label(sitting.name(name), wrap=False), box)
 
     def do(self) -> bool:

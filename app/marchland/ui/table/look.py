@@ -1,7 +1,9 @@
 """The small pieces that give Play mode one look, in light and in dark."""
 
+from html import escape
+
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QColor, QFont, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QAction, QColor, QFont, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -18,8 +20,20 @@ GOOD, WARY, BAD = ("#26713f", "#7ccb95"), ("#96590a", "#eab761"), ("#b0322a", "#
 """Each for a light window and for a dark one."""
 
 
+def _dark() -> bool:
+    return QApplication.palette().window().color().lightness() < 128
+
+
 def tone(pair: tuple[str, str]) -> QColor:
-    return QColor(pair[QApplication.palette().window().color().lightness() < 128])
+    return QColor(pair[_dark()])
+
+
+def legible(colour: QColor) -> QColor:
+    """A power's colour, made light or dark enough for a thin line on the window's."""
+    low, high = (0.55, 1.0) if _dark() else (0.0, 0.58)
+    return QColor.fromHslF(
+        colour.hslHueF(), colour.hslSaturationF(), min(max(colour.lightnessF(), low), high)
+    )
 
 
 def status_tone(status: Status) -> QColor:
@@ -46,12 +60,18 @@ def sized(font: QFont, scale: float = 1, bold: bool = False) -> QFont:
     return font
 
 
+def inked(text: str, colour: QColor) -> str:
+    """Plain text as rich text of a colour."""
+    return f'<span style="color: {colour.name()}">{escape(text)}</span>'
+
+
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
 def action_button(action: QAction, text: bool = False) -> QToolButton:
-    made = QToolButton(autoRaise=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+    made = QToolButton(autoRaise=True)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setDefaultAction(action)
     if text:
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -99,7 +119,7 @@ def colour_of(board: Board, seat: str) -> QColor:
 
 def paint_swatch(painter: QPainter, box: QRectF, colour: QColor) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(colour.darker(150))
+    painter.setPen(QPen(legible(colour) if _dark() else colour.darker(150), box.width() / 11))
     painter.setBrush(colour)
     painter.drawRoundedRect(box, box.width() / 4, box.width() / 4)
 

@@ -14,7 +14,7 @@ from marchland.ui.table.curtain import Curtain
 from marchland.ui.table.ending import Ending
 from marchland.ui.table.look import action_button, column, row
 from marchland.ui.table.ordering import OrderTool
-from marchland.ui.table.pane import Pane, primary_button
+from marchland.ui.table.pane import GoOn, Pane
 from marchland.ui.table.reviewing import ReviewTool
 from marchland.ui.table.sandbox import PlaceTool
 from marchland.ui.table.sitting import Sitting
@@ -31,7 +31,7 @@ class PlayMode(Mode):
         self.ordering = OrderTool(sitting, self.view, self._type_on)
         self.reviewing = ReviewTool(sitting, self.view)
         self.placing = PlaceTool(self.pane.sandbox, self.view)
-        self.curtain = Curtain(sitting, self.view, primary_button(commands.go_on))
+        self.curtain = Curtain(sitting, self.view, GoOn(commands.go_on))
         self.ending = Ending(sitting, self.view, commands.resume.trigger)
         self._menus = commands.menus()
         self._tools = [

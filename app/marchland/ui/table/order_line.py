@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QWidget
 from marchland.board import province_of
 from marchland.game import Reading
 from marchland.ui.table.completing import completions
-from marchland.ui.table.look import column, faint, sentence
+from marchland.ui.table.look import column, faint, inked, sentence
 from marchland.ui.table.ordering import ENTER
-from marchland.ui.table.readings import described, inked, links
+from marchland.ui.table.readings import described, links
 from marchland.ui.table.sitting import Sitting
 
 _MOST_OFFERS = 6
@@ -34,7 +34,8 @@ class OrderLine(QWidget):
         self._readings: Sequence[Reading] = ()
         self.reading = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, indent=4)
         self.reading.linkActivated.connect(lambda number: self._give(*self.offers[int(number)]))
-        self.edit = QLineEdit(placeholderText="Type an order", accessibleName="Order", maxLength=400)
+        self.edit = QLineEdit(placeholderText="Type an order", maxLength=400)
+        self.edit.setAccessibleName("Order")
         self.edit.setTextMargins(3, 2, 3, 2)
         self.edit.textChanged.connect(self._read)
         self.edit.installEventFilter(self)

@@ -1,5 +1,7 @@
 """The list of orders beside the map."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
@@ -110,19 +112,34 @@ class OrderList(QListWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self._remove(self.currentRow())
+        elif event.key() in ENTER and self.sitting.reviewing is not None:
+            self.sitting.step(1)
         elif event.key() in ENTER:
             self._open(self.currentRow())
         else:
             super().keyPressEvent(event)
 
+    def _on_cross(self, event: QMouseEvent) -> bool:
+        return event.position().x() > self.viewport().width() - _CROSS - _RIGHT / 2
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._open(self.indexAt(event.position().toPoint()).row())
+        if not self._on_cross(event):
+            self._open(self.indexAt(event.position().toPoint()).row())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        at = event.position().toPoint()
-        on_cross = at.x() > self.viewport().width() - _CROSS - _RIGHT / 2
-        if not (on_cross and self._remove(self.indexAt(at).row())):
-            super().mousePressEvent(event)
+        number = self.indexAt(event.position().toPoint()).row()
+        if self._on_cross(event) and self._remove(number):
+            return
+        if number == self.currentRow():
+            self._chosen(number)
+        super().mousePressEvent(event)
+
+
+@lru_cache(maxsize=4096)
+def _text_height(text: str, width: int, font_description: str) -> int:
+    font = QFont()
+    font.fromString(font_description)
+    return QFontMetrics(font).boundingRect(QRect(0, 0, width, 0), _WRAPPED, text).height()
 
 
 class _Painter(QStyledItemDelegate):
@@ -144,7 +161,7 @@ class _Painter(QStyledItemDelegate):
         return max(self._list.viewport().width() - _INDENT - _RIGHT - max(tag, cross), 40)
 
     def _height(self, text: str, font: QFont, row: Row | None = None) -> int:
-        return QFontMetrics(font).boundingRect(QRect(0, 0, self._room(row), 0), _WRAPPED, text).height()
+        return _text_height(text, self._room(row), font.toString())
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, box, font = self._list.rows[index.row()], option.rect, self._list.font()
@@ -177,7 +194,7 @@ class _Painter(QStyledItemDelegate):
 
     def _paint_order(self, painter: QPainter, row: Row, line: QRect) -> None:
         font = self._list.font()
-        inks = {Kind.MISSING: look.faint(0.55), Kind.REFUSAL: look.tone(look.BAD)}
+        inks = {Kind.MISSING: look.faint(0.6 if row.tag else 0.85), Kind.REFUSAL: look.tone(look.BAD)}
         painter.setOpacity(0.45 if row.kind is Kind.MISSING else 1)
         self._list.icon_of(row).paint(painter, QRect(11, line.center().y() - 7, 16, 16))
         painter.setOpacity(1)
@@ -185,7 +202,8 @@ class _Painter(QStyledItemDelegate):
         painter.setPen(inks.get(row.kind, self._list.palette().text().color()))
         text = QRect(line.left(), line.top() + 1, self._room(row), self._height(row.text, font, row))
         painter.drawText(text, _WRAPPED, row.text)
-        painter.setFont(look.sized(font, 0.9))
-        painter.setPen(look.tone(look.WARY))
-        below = QRect(line.left(), text.bottom(), self._room(None), 1)
-        painter.drawText(below, _WRAPPED, look.sentence(row.warning))
+        if row.warning:
+            painter.setFont(look.sized(font, 0.9))
+            painter.setPen(look.tone(look.WARY))
+            below = QRect(line.left(), text.bottom(), self._room(None), 1)
+            painter.drawText(below, _WRAPPED, row.warning)

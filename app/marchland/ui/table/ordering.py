@@ -1,6 +1,6 @@
 """The tool that turns clicks, drags and keys into orders."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
@@ -11,7 +11,7 @@ from marchland.board import province_of
 from marchland.ui.canvas import MapView, Pointer, Tool, highlight
 from marchland.ui.table import lights
 from marchland.ui.table.aiming import distance, nearest_location, next_towards, piece_spots, province_meant
-from marchland.ui.table.bubble import Bubble, Entry
+from marchland.ui.table.bubble import REACH, Bubble, Entry
 from marchland.ui.table.look import sentence
 from marchland.ui.table.picker import Option, Picker
 from marchland.ui.table.sitting import Sitting
@@ -311,19 +311,20 @@ class OrderTool(Tool):
     def _place_bubbles(self) -> None:
         view = self.view
         for bubble, at in ((self.menu, self._anchor), (self.offer, self._sitting.unit)):
-            if not bubble.buttons:
-                continue
-            drawing = view.drawing
-            clear = [
-                view.to_widget(point)
-                for province, options in self.picker.places.items()
-                if drawing.has(province)
-                for point in (pole(view.map, province), *(self._spot(option.at) for option in options))
-            ]
-            if at:
-                bubble.place_near(view.to_widget(self._spot(at)), drawing.unit * 0.85 / view.steps(1), clear)
-            else:
-                bubble.place_near(QPoint(view.width() // 2, -20), 0, clear)
+            if bubble.buttons and at:
+                anchor, radius = view.to_widget(self._spot(at)), view.drawing.unit * 0.85 / view.steps(1)
+                bubble.place_near(anchor, radius, self._points_to_click(anchor))
+            elif bubble.buttons:
+                top = QPoint(view.width() // 2, -20)
+                bubble.place_near(top, 0, self._points_to_click(top))
+
+    def _points_to_click(self, near: QPoint) -> Iterator[QPoint]:
+        for province, options in self.picker.places.items():
+            for option in options if self.view.drawing.has(province) else ():
+                if (
+                    (point := self.view.to_widget(self._spot(option.at))) - near
+                ).manhattanLength() < 3 * REACH:
+                    yield from (point, self.view.to_widget(pole(self.view.map, province)))
 
     def _spot(self, at: str) -> Place:
         return self._spots.get(at) or self.view.drawing.unit_spot(at)

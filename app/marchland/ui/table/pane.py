@@ -3,21 +3,20 @@
 from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QTabWidget, QWidget
 
 from marchland.game import MASTER, Mode
 from marchland.game.view import FormPanel, Panel, SeriesPanel, TablePanel
-from marchland.ui.shell.widgets import button, label
+from marchland.ui.shell.widgets import label
 from marchland.ui.table.commands import Commands
 from marchland.ui.table.curtain import Clock
 from marchland.ui.table.ending import verdict
 from marchland.ui.table.history import HistoryPage
-from marchland.ui.table.look import Card, action_button, column, row, sentence, status_tone
+from marchland.ui.table.look import Card, action_button, column, inked, row, sentence, status_tone
 from marchland.ui.table.order_line import OrderLine
 from marchland.ui.table.order_list import OrderList
 from marchland.ui.table.panels import Panels
-from marchland.ui.table.readings import inked
 from marchland.ui.table.rows import summary
 from marchland.ui.table.sandbox import SandboxPage
 from marchland.ui.table.sitting import Sitting
@@ -32,15 +31,19 @@ QTabBar::tab:selected { color: palette(text); border-bottom-color: palette(highl
 """
 
 
-def primary_button(action: QAction) -> QPushButton:
+class GoOn(QPushButton):
     """The big button, which says and does whatever the action does."""
-    made = button(action.text(), action.trigger, kind="primary")
-    made.setMinimumHeight(32)
-    made.setToolTip(action.shortcut().toString(action.shortcut().SequenceFormat.NativeText))
-    made.setEnabled(action.isEnabled())
-    action.changed.connect(lambda: made.setText(action.text()))
-    action.enabledChanged.connect(made.setEnabled)
-    return made
+
+    def __init__(self, action: QAction) -> None:
+        super().__init__(action.text())
+        self.setObjectName("primary")
+        self.setMinimumHeight(32)
+        self.setToolTip(action.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
+        self.clicked.connect(action.trigger)
+        action.changed.connect(lambda: self.setText(action.text()))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The second click would do the next thing too, such as showing the next player's orders."""
 
 
 class Why(Card):
@@ -75,7 +78,7 @@ class Pane(QWidget):
         self.notes, self.figures = Panels(self._submit), Panels()
         self.notes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.history, self.sandbox = HistoryPage(sitting), SandboxPage(sitting)
-        self.go_on = primary_button(commands.go_on)
+        self.go_on = GoOn(commands.go_on)
         self.review_bar = QWidget()
         stages = [action_button(stage) for stage in commands.stages.values()]
         copy = action_button(commands.copy.menuAction(), text=True)
@@ -107,7 +110,8 @@ class Pane(QWidget):
         page.setStretch(0, 1)
         self.orders.setMinimumHeight(120)
         self.order_page.setLayout(page)
-        tabs = QTabWidget(styleSheet=_TABS)
+        tabs = QTabWidget()
+        tabs.setStyleSheet(_TABS)
         tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         pages = {
             "Orders": self.order_page,
@@ -147,6 +151,8 @@ class Pane(QWidget):
             seats, waiting = len(sitting.rota.seats), len(sitting.rota.waiting)
             return f"Hot seat: {seats - waiting} of {seats} ready"
         parts = [sitting.name(sitting.seated)] if sitting.seated else []
+        if (owner := session.record.copy_for) is not None:
+            parts.append(f"{sitting.name(owner)}'s copy" if owner else "Public copy")
         if session.record.current != session.timeline()[-1].id:
             parts.append("Trying again")
         if sitting.previewing:

@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QTextBrowser
 from marchland.errors import MarchlandError
 from marchland.files import read_text
 from marchland.game import Reading, Session
+from marchland.ui.shell.actions import action
 from marchland.ui.shell.widgets import button, counted, label
-from marchland.ui.table.look import column, faint, row
-from marchland.ui.table.readings import described, inked
+from marchland.ui.table.look import column, faint, inked, row
+from marchland.ui.table.readings import described
 from marchland.ui.table.sitting import Sitting
 
 MOST_LINES = 2000
@@ -24,17 +25,19 @@ class PasteDialog(QDialog):
     def __init__(self, parent: QWidget, sitting: Sitting, text: str = "") -> None:
         super().__init__(parent)
         self._sitting = sitting
-        self._settled: dict[tuple[str, str], str] = {}
-        """The candidate that was clicked, for a seat and its text."""
+        self._settled: dict[tuple[str, tuple[str, ...]], str] = {}
+        """The candidate that was clicked, for a seat and the candidates that it had."""
         self.readings: list[Reading] = []
         self.setWindowTitle("Paste Orders")
-        self.message = QPlainTextEdit(accessibleName="Message", tabChangesFocus=True)
+        self.message = QPlainTextEdit(tabChangesFocus=True)
+        self.message.setAccessibleName("Message")
         self.message.setPlaceholderText("Paste the orders here, each power's under its name.")
-        self.read_as = QTextBrowser(accessibleName="How each line is read", openLinks=False)
+        self.read_as = QTextBrowser(openLinks=False)
+        self.read_as.setAccessibleName("How each line is read")
         self.read_as.anchorClicked.connect(self._settle)
         self.count = label()
         self.give = button("Give Orders", self.accept, kind="primary")
-        self.give.setShortcut("Ctrl+Return")
+        action(self, "Give Orders", self.accept, keys=("Ctrl+Return", "Ctrl+Enter"))
         self.load = button("Open File…", self.ask_for_file)
         sides = row(
             column(label("As it was sent", bold=True), self.message),
@@ -80,8 +83,11 @@ class PasteDialog(QDialog):
     def _give(self, session: Session) -> list[Reading]:
         readings = list(session.paste(self.message.toPlainText(), self._sitting.only_seat))
         for number, reading in enumerate(readings):
-            if order := self._settled.get((reading.seat, reading.text)):
+            if order := self._settled.get((reading.seat, reading.candidates)):
                 readings[number] = replace(session.give(reading.seat, order)[0], text=reading.text)
+        for number, reading in enumerate(readings):
+            if reading.order and reading.order not in session.draft(reading.seat):
+                readings[number] = replace(reading, problem="another line takes its place")
         return readings
 
     def _read(self) -> None:
@@ -116,5 +122,5 @@ class PasteDialog(QDialog):
     def _settle(self, link: QUrl) -> None:
         number, candidate = map(int, link.path().split("/"))
         reading = self.readings[number]
-        self._settled[reading.seat, reading.text] = reading.candidates[candidate]
+        self._settled[reading.seat, reading.candidates] = reading.candidates[candidate]
         self._read()

@@ -3,14 +3,8 @@
 from collections.abc import Iterable
 from html import escape
 
-from PySide6.QtGui import QColor
-
 from marchland.game import Reading
-from marchland.ui.table.look import BAD, GOOD, WARY, sentence, tone
-
-
-def inked(text: str, colour: QColor) -> str:
-    return f'<span style="color: {colour.name()}">{escape(text)}</span>'
+from marchland.ui.table.look import BAD, GOOD, WARY, inked, sentence, tone
 
 
 def links(orders: Iterable[str], prefix: str = "") -> list[str]:

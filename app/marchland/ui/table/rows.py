@@ -8,6 +8,7 @@ from marchland.board import province_of
 from marchland.game import MASTER, Notice, Status
 from marchland.game.view import Result
 from marchland.ui.shell.widgets import counted
+from marchland.ui.table.look import sentence
 from marchland.ui.table.sitting import Sitting
 
 
@@ -42,9 +43,11 @@ def rows(sitting: Sitting) -> list[Row]:
 
 def summary(listed: Sequence[Row]) -> str:
     """What is still amiss with the drafts, in a line."""
-    missing = sum(row.kind is Kind.MISSING for row in listed)
+    missing = [row for row in listed if row.kind is Kind.MISSING]
     warnings = sum(bool(row.warning) or row.kind is Kind.REFUSAL for row in listed)
-    parts = [f"{missing} to order"] if missing else []
+    units = all(row.at for row in missing)
+    count = counted(len(missing), "unit") if units else counted(len({row.seat for row in missing}), "power")
+    parts = [f"{count} to order"] if missing else []
     if warnings:
         parts.append(counted(warnings, "warning"))
     return ", ".join(parts)
@@ -84,7 +87,7 @@ def _seat_drafts(sitting: Sitting, seat: str, notices: Sequence[Notice]) -> list
         text = reading.order or reading.text
         result = tried.get(text)
         status = Status.ILLEGAL if reading.problem else result.status if result else Status.PLANNED
-        warning = reading.problem or warnings.get(text, "")
+        warning = sentence(reading.problem or warnings.get(text, ""))
         listed.append(Row(Kind.ORDER, seat, text, reading.at, _tag(status), status, warning, result))
     # A dislodged unit is lost for want of an order, so its warning is given in full.
     settled = {

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, QSize
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QComboBox,
@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from marchland.atlas.shapes import Place, ground_at
-from marchland.board import Unit, province_of
+from marchland.board import Board, Unit, province_of
 from marchland.errors import MarchlandError
 from marchland.game import Position
 from marchland.game.message import fold
@@ -36,12 +36,14 @@ OWNER, ERASER = "owner", "eraser"
 class SandboxPage(QWidget):
     def __init__(self, sitting: Sitting) -> None:
         super().__init__()
-        self._sitting, self._board = sitting, None
-        self.powers = QListWidget(accessibleName="Power")
-        self.brushes = QListWidget(accessibleName="What a click does", iconSize=QSize(18, 18))
+        self._sitting = sitting
+        self._board: Board | None = None
+        self.powers = QListWidget()
+        self.powers.setAccessibleName("Power")
+        self.brushes = QListWidget()
+        self.brushes.setAccessibleName("What a click does")
         self.powers.currentRowChanged.connect(self._paint_brushes)
         self.phase = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-        self.phase.setCompleter(None)
         self.phase.activated.connect(self._set_phase)
         if typed := self.phase.lineEdit():
             typed.returnPressed.connect(self._set_phase)

@@ -62,14 +62,16 @@ class Sitting(QObject):
 
     @property
     def way(self) -> Mode:
-        return self.session.table.mode
+        """A player's copy has no one to hide anything from."""
+        mode = self.session.table.mode
+        return Mode.OPEN if mode is Mode.HOT_SEAT and self.session.record.copy_for is not None else mode
 
     @property
     def viewer(self) -> str:
         if self.way is Mode.HOT_SEAT:
             return self.seated or PUBLIC
         own = self.session.record.copy_for
-        return MASTER if own is None else own
+        return MASTER if own is None or self.way is Mode.SANDBOX else own
 
     @property
     def curtained(self) -> bool:

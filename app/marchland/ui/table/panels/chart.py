@@ -33,13 +33,13 @@ class Chart(QWidget):
         self._steps = 0
         self.setFixedHeight(_HEIGHT)
         self.setLayout(column(self.plot))
-        self._take_colours()
 
     def draw(self, panel: SeriesPanel, colours: Mapping[str, QColor]) -> None:
         self._steps = len(panel.steps)
         values = [value for series in panel.series.values() for value in series]
         low, high = min([0, *values]), max([1, *values])
         self.plot.clear()
+        self._take_colours()
         self.plot.addItem(self.cursor_line)
         for rank, (power, series) in enumerate(panel.series.items()):
             shift = ((rank + 0.5) / len(panel.series) - 0.5) * _SPREAD * (high - low)
@@ -67,10 +67,6 @@ class Chart(QWidget):
             self.picked.emit(min(max(round(place.x()), 0), self._steps - 1))
             return True
         return False
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() is QEvent.Type.PaletteChange:
-            self._take_colours()
 
     def _take_colours(self) -> None:
         self.cursor_line.setPen(faint(0.55), style=Qt.PenStyle.DashLine)

@@ -57,7 +57,8 @@ class FormSection(Section[FormPanel]):
             editor.valueChanged.connect(self._edited)
         else:
             editor.editingFinished.connect(self._edited)
-            editor.returnPressed.connect(lambda: self.panel.button and self._submit())
+            if self.panel.button:
+                editor.returnPressed.connect(self._submit)
         return editor
 
     def _edited(self) -> None:

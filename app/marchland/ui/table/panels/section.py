@@ -20,7 +20,8 @@ class Section(QWidget, Generic[P]):
     def __init__(self, panel: P, body: QWidget) -> None:
         super().__init__()
         self.panel, self.body = panel, body
-        self.heading = QToolButton(autoRaise=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.heading = QToolButton(autoRaise=True)
+        self.heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.heading.setText(literal(panel.title))
         self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.heading.setFont(sized(self.font(), bold=True))

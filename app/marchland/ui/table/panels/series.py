@@ -3,14 +3,14 @@
 from html import escape
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from marchland.board import Board
 from marchland.game import seat_name
 from marchland.game.view import SeriesPanel
-from marchland.ui.table.look import colour_of, column, sized
+from marchland.ui.table.look import colour_of, column, inked, legible, sized
 from marchland.ui.table.panels.section import Section
 
 if TYPE_CHECKING:
@@ -34,13 +34,7 @@ class SeriesSection(Section[SeriesPanel]):
 
     def show_panel(self, panel: SeriesPanel, board: Board) -> None:
         super().show_panel(panel, board)
-        self._colours = {power: colour_of(board, power) for power in panel.series}
-        self.legend.setText(
-            "&nbsp; ".join(
-                f'<span style="color: {colour.name()}">●</span>&nbsp;{escape(seat_name(board, power))}'
-                for power, colour in self._colours.items()
-            )
-        )
+        self._board = board
         if self.isVisible():
             self._draw()
 
@@ -52,6 +46,10 @@ class SeriesSection(Section[SeriesPanel]):
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.PaletteChange and self.isVisible():
+            self._draw()
+
     def _draw(self) -> None:
         if not self.chart:
             from marchland.ui.table.panels.chart import Chart
@@ -59,5 +57,8 @@ class SeriesSection(Section[SeriesPanel]):
             self.chart = Chart()
             self.chart.picked.connect(self.picked)
             self._column.insertWidget(0, self.chart)
-        self.chart.draw(self.panel, self._colours)
+        colours = {power: legible(colour_of(self._board, power)) for power in self.panel.series}
+        names = {power: escape(seat_name(self._board, power)) for power in colours}
+        self.legend.setText("&nbsp; ".join(f"{inked('●', colours[p])}&nbsp;{names[p]}" for p in colours))
+        self.chart.draw(self.panel, colours)
         self.chart.mark(self._marked)

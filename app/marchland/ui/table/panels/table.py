@@ -7,12 +7,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
     QFileDialog,
-    QHeaderView,
     QSizePolicy,
     QTableWidget,
     QTableWidgetItem,
@@ -48,6 +47,7 @@ class Grid(QTableWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self._widths: list[int] = []
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -63,8 +63,6 @@ class Grid(QTableWidget):
         header.setFont(sized(self.font(), 0.92))
         header.setHighlightSections(False)
         header.setMinimumSectionSize(24)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setStretchLastSection(True)
         self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
 
     def fill(self, panel: TablePanel, board: Board) -> None:
@@ -84,17 +82,28 @@ class Grid(QTableWidget):
                 if not across and item.text() in powers:
                     item.setIcon(swatch(board, powers[item.text()]))
                 self.setItem(down, across, item)
+        header = self.horizontalHeader()
+        self._widths = [
+            max(self.sizeHintForColumn(n), header.sectionSizeHint(n)) + 2 for n in range(header.count())
+        ]
+        self._spread()
         self.updateGeometry()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._spread()
+
+    def _spread(self) -> None:
+        """Spare width is shared equally. A table that is too wide scrolls, and loses no letter."""
+        spare = max(self.viewport().width() - sum(self._widths), 0)
+        for number, width in enumerate(self._widths):
+            self.setColumnWidth(number, width + (spare + number) // len(self._widths))
 
     def sizeHint(self) -> QSize:
         bar = self.horizontalScrollBar()
         rows = min(self.rowCount(), _MOST_ROWS) * self.verticalHeader().defaultSectionSize()
         height = self.horizontalHeader().sizeHint().height() + rows
-        width = sum(
-            max(self.sizeHintForColumn(n), self.horizontalHeader().sectionSizeHint(n)) + 4
-            for n in range(self.columnCount())
-        )
-        return QSize(width, height + (bar.sizeHint().height() if bar.maximum() else 0))
+        return QSize(sum(self._widths), height + (bar.sizeHint().height() if bar.maximum() else 0))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(80, self.sizeHint().height())
