@@ -22,17 +22,20 @@ _BADGES = ("bomb", "crown")
 _BLACK, _WHITE = "#1a1613", "#fffdf6"
 
 
-@cache
 def symbol_names() -> tuple[str, ...]:
     """The symbols that a kind of unit may have."""
-    names = (path.stem for path in resource("units").glob("*.svg"))
-    return tuple(sorted(name for name in names if name not in (_UNKNOWN, *_BADGES)))
+    return tuple(sorted(_drawn() - set(_BADGES)))
+
+
+@cache
+def _drawn() -> frozenset[str]:
+    return frozenset(path.stem for path in resource("units").glob("*.svg")) - {_UNKNOWN}
 
 
 @lru_cache(maxsize=1024)
 def unit_figure(symbol: str, livery: Livery, style: Style, dislodged: bool = False) -> Figure:
     """A symbol that is not known is a counter with its first letter. A dislodged unit is rimmed in red."""
-    unit, known = style.unit, symbol in (*symbol_names(), *_BADGES)
+    unit, known = style.unit, symbol in _drawn()
     scale = QTransform.fromScale(unit / 100, unit / 100)
     parts = [(role, scale.map(path)) for role, path in _parts(symbol if known else _UNKNOWN)]
     detail = _BLACK if brightness(livery.colour) > 0.3 else mixed(livery.colour, _WHITE, 0.75)
