@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import click
 import numpy as np
-import shapefile
+import shapefile  # type: ignore[import-untyped]
 import shapely
 from shapely.geometry import mapping, shape
 from shapely.geometry.base import BaseGeometry

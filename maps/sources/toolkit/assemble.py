@@ -62,7 +62,10 @@ def _setup(recipe: Recipe) -> Setup:
         first_year=recipe.first_year,
         victory=recipe.victory,
         builds=recipe.builds,
-        powers=tuple(Power(id, p.name, p.adjective, p.colour) for id, p in recipe.powers.items()),
+        powers=tuple(
+            Power(id, p.name, p.adjective, p.colour, recipe.settings.get(id, {}))
+            for id, p in recipe.powers.items()
+        ),
         kinds=(ARMY, FLEET, *kinds),
         units=_units(recipe),
     )

@@ -58,8 +58,12 @@ def _waters(sheet: Sheet, recipe: Recipe, land: MultiPolygon, large: list[Polygo
         ground = Ground(id) if entry.sea else Ground(id, Cover.WATER)
         for x, y in sheet.places(entry.sea or entry.waters):
             face = next((face for face in wet if shapely.contains_xy(face, x, y)), None)
-            if face is None or named.setdefault(face, ground) != ground:
-                raise ValueError(f"{id}'s water is {named[face].province + 's too' if face else 'dry'}")
+            if face is None:
+                raise ValueError(f"the place given for {id}'s water is on land")
+            if named.setdefault(face, ground) != ground:
+                raise ValueError(
+                    f"no border parts the waters of {named[face].province or 'the ice'} and {id}"
+                )
     seeded = list(named.items())
     return seeded + [(face, _longest_neighbour(face, seeded) or LAKE) for face in wet if face not in named]
 
@@ -86,7 +90,8 @@ def _islet(island: Polygon, waters: list[Patch]) -> Ground:
 
 
 def _holding(shapes: list[Polygon], places: Floats) -> list[Polygon]:
-    return [shapes[i] for i in shapely.STRtree(shapes).nearest(shapely.points(places))]
+    tree = shapely.STRtree(shapes)
+    return [shapes[tree.nearest(Point(place))] for place in places]
 
 
 def patches(sheet: Sheet, recipe: Recipe) -> list[tuple[BaseGeometry, Ground]]:

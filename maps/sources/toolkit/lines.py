@@ -42,7 +42,7 @@ def curve(points: Floats) -> Floats:
     for i in range(1, len(points) - 1):
         system[i, i - 1 : i + 2] = chords[i - 1], 2 * (chords[i - 1] + chords[i]), chords[i]
         bends[i] = 6 * (slopes[i] - slopes[i - 1])
-    bends = np.linalg.solve(system, bends)
+    bends[:] = np.linalg.solve(system, bends)
     pieces = []
     for i, chord in enumerate(chords):
         t = np.linspace(0, 1, int(chord / 3) + 2)[:-1, None]

@@ -14,7 +14,7 @@ import msgspec
 from marchland.board import BuildSites, Movement
 
 
-class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Table(msgspec.Struct, forbid_unknown_fields=True):
     pass
 
 
@@ -119,6 +119,15 @@ class KindEntry(Table):
     convoyable: bool
 
 
+class Edition(Table):
+    """The same map, to be played by other rules."""
+
+    title: str
+    author: str
+    notes: str
+    rules: str
+
+
 class Recipe(Table):
     title: str
     author: str
@@ -146,6 +155,10 @@ class Recipe(Table):
     first_year: int = 1901
     victory: int | None = None
     builds: BuildSites = BuildSites.HOME
+    settings: dict[str, dict[str, str]] = {}
+    """For each power, what rule sets may ask of it."""
+    editions: dict[str, Edition] = {}
+    """By the name of the file that each is saved as."""
 
 
 def read_recipe(folder: Path) -> Recipe:

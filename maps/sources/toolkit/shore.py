@@ -68,7 +68,7 @@ def draw_land(sheet: Sheet, coast: Coast) -> MultiPolygon:
             closed = _offset(island, detail, -detail).difference(channels)
             opened = _offset(closed, -detail * 0.9, detail * 0.8)
             islands += [_without_pools(part, 20 * coast.smallest_island) for part in polygons(opened)]
-    return MultiPolygon(_kept_apart(islands, coast))
+    return MultiPolygon(list(shapely.simplify(_kept_apart(islands, coast), detail / 7)))
 
 
 def draw_lakes(sheet: Sheet, coast: Coast, land: BaseGeometry) -> MultiPolygon:

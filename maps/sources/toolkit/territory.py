@@ -82,8 +82,9 @@ def _spread(held: Mapping[str, BaseGeometry], page: Polygon, detail: float) -> T
     near = page.buffer(30, join_style="mitre")
     rims, ids = [], []
     for id, shape in held.items():
-        core = shape.intersection(near).simplify(detail / 4).buffer(detail / 2).buffer(-2 * detail)
-        for ring in shapely.get_rings(np.array(polygons(core), dtype=object)):
+        parts = [part for part in polygons(shape.intersection(near)) if part.area > (3 * detail) ** 2]
+        cores = shapely.buffer(shapely.buffer(shapely.simplify(parts, detail / 3), detail / 2), -2 * detail)
+        for ring in shapely.get_rings(shapely.get_parts(cores)):
             rims.append(spaced(ring, 2.5 * detail)[:-1])
             ids += [id] * len(rims[-1])
     sites = np.concatenate(rims)

@@ -35,7 +35,8 @@ def _solve_across(scale: Floats, stiffness: Floats, seam: float = 0) -> Floats:
         total = np.zeros((rows, columns))
         total[:, 1:] += along * pull_along
         total[:, :-1] += sign * along * pull_along
-        return total + np.roll(across * pull_across, 1, axis=0) + sign * across * pull_across
+        total += np.roll(across * pull_across, 1, axis=0) + sign * across * pull_across
+        return total
 
     free = 1 / forces(np.ones_like(along), np.ones_like(across), sign=1)
     free[:, [0, -1]] = 0
@@ -50,7 +51,8 @@ def _solve_across(scale: Floats, stiffness: Floats, seam: float = 0) -> Floats:
         residual -= step * response
         previous, error = error, float((free * residual**2).sum())
         direction = free * residual + error / previous * direction
-    return (np.arange(columns) + shift) / (columns - 1)
+    positions: Floats = (np.arange(columns) + shift) / (columns - 1)
+    return positions
 
 
 def _room(x: Floats, y: Floats) -> Floats:

@@ -1,0 +1,15 @@
+import pytest
+
+from marchland.atlas.derive import derive
+from marchland.bundled import map_path
+from marchland.formats import native
+
+
+@pytest.fixture(scope="session")
+def world_map():
+    return native.read(map_path("ww2-1931"))
+
+
+@pytest.fixture(scope="session")
+def world(world_map):
+    return derive(world_map)

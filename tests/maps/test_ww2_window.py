@@ -1,0 +1,32 @@
+from marchland.formats import game
+from tests.ui.conftest import home, show  # noqa: F401
+from tests.ui.table.conftest import opening, play  # noqa: F401
+
+
+def test_a_year_by_mouse_with_each_of_the_variants_rules(play):  # noqa: F811
+    session = game.new("ww2-1931", seed=1)
+    centres = {power: " ".join(owned) for power, owned in session.position().centres.items()}
+    player = play(session, centres=centres | {"USSR": centres["USSR"] + " FIN"})
+    click, push = player.click, player.push
+
+    click("SCO", "IRE", "TOK", "WPO", "MOS", "POL", "GOR")
+    push("Support")
+    click("MOS", "POL")
+    assert "P GOR S A MOS - POL" in player.orders
+    player.play_phase()
+
+    click("KYO", "IWO")
+    push("Order it")
+    push("Resolve")
+    assert player.row("Q WPO C P KYO - IWO").tag == "done"
+    push("Next Phase")
+
+    click("FIN")
+    push("Carrier")
+    player.play_phase()
+
+    units = player.session.position().units
+    assert player.session.phase == "S1932M"
+    assert "F IRE" in units["BRITAIN"]
+    assert "P IWO" in units["JAPAN"]
+    assert {"A POL", "Q FIN"} <= set(units["USSR"])
