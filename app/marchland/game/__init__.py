@@ -7,7 +7,17 @@ from marchland.game.position import Position
 from marchland.game.record import Mode, Record, Table
 from marchland.game.registry import find_rules, rule_sets
 from marchland.game.report import Markup, standings_table, write_report
-from marchland.game.rules import MASTER, PUBLIC, Checked, Notice, Options, Reading, RuleSet, seat_name
+from marchland.game.rules import (
+    MASTER,
+    PUBLIC,
+    Checked,
+    Foresight,
+    Notice,
+    Options,
+    Reading,
+    RuleSet,
+    seat_name,
+)
 from marchland.game.session import Session
 from marchland.game.standings import Fate, Standing
 from marchland.game.view import Report, Stage, Status, View
@@ -20,6 +30,7 @@ __all__ = [
     "Choice",
     "Choices",
     "Fate",
+    "Foresight",
     "Markup",
     "Mode",
     "Moment",

@@ -200,7 +200,9 @@ class History:
             turn = node.turn and Turn(_known_orders(node.turn, viewer), {}, _heard(node.turn.reports, viewer))
             state = self.rules.load(self._board(record.maps[node.map]), record.options, node.position)
             drafts = {seat: lines for seat, lines in node.drafts.items() if may_see(viewer, seat)}
-            nodes.append(replace(node, position=self.rules.position(state, viewer), turn=turn, drafts=drafts))
+            ahead = {seat: lines for seat, lines in node.ahead.items() if may_see(viewer, seat)}
+            position = self.rules.position(state, viewer)
+            nodes.append(replace(node, position=position, turn=turn, drafts=drafts, ahead=ahead))
         return replace(record, nodes=tuple(nodes), seed=None, draws={}, copy_for=viewer)
 
     def _tip(self, branch: str) -> int:
@@ -252,7 +254,7 @@ def staged(view: View, reports: Sequence[Report], viewer: str, stage: Stage) -> 
         told = (*told, *report.texts, *report.tables)
     if stage is Stage.AFTER:
         return dataclasses.replace(view, results=results, panels=(*told, *view.panels))
-    pieces = (*view.scene.pieces, *(ghost for report in heard for ghost in report.ghosts))
+    pieces = view.scene.with_ghosts([ghost for report in heard for ghost in report.ghosts]).pieces
     if stage is Stage.ORDERS:
         told = ()
         marks = tuple(

@@ -57,13 +57,15 @@ class Node(Struct, frozen=True, omit_defaults=True):
     map: Index = 0
     drafts: ByPower = {}
     agreement: Agreement | None = None
+    ahead: ByPower = {}
+    """Orders for the phase that follows, written before this one is resolved."""
 
     def check_names(self, board: Board) -> None:
         """Refuse a power or a place that the board lacks, and a table with rows of the wrong length."""
         reports = self.turn.reports if self.turn else ()
         marks = [mark for report in reports for mark in report.marks]
         ghosts = [ghost for report in reports for ghost in report.ghosts]
-        powers = {*self.drafts, *(self.agreement.powers if self.agreement else ())}
+        powers = {*self.drafts, *self.ahead, *(self.agreement.powers if self.agreement else ())}
         powers.update(item.power for items in (marks, ghosts) for item in items if item.power)
         places = {*(at for mark in marks for at in mark.path), *(ghost.at for ghost in ghosts)}
         if unknown := powers - {MASTER, *board.powers}:

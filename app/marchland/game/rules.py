@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
 from marchland.board import Board
 from marchland.errors import MarchlandError
@@ -21,6 +21,7 @@ Options = Mapping[str, int | str]
 State = TypeVar("State")
 Orders = TypeVar("Orders")
 Events = TypeVar("Events")
+Given = TypeVar("Given", contravariant=True)
 
 
 # Not frozen, which would triple the cost of making one for every order that a bot gives.
@@ -42,6 +43,8 @@ class Reading:
     """The location of the unit that has the order."""
     line: int = 0
     """The index of its line among those that were read. A line may hold several orders, or none."""
+    untimely: bool = False
+    """It is an order for another kind of phase."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +111,14 @@ class RuleSet(Protocol[State, Orders, Events]):
 
     def view(self, state: State, viewer: str, drafts: Mapping[str, Orders]) -> View:
         """The position, with the drafts that the viewer may see drawn on it."""
+
+
+@runtime_checkable
+class Foresight(Protocol[State, Given]):
+    """What a rule set adds if a phase's orders are sent together with those of the next."""
+
+    def foresee(self, state: State, seat: str, draft: Given) -> State | None:
+        """The next phase, as far as a seat can tell from its own draft; None if this one stands alone."""
 
 
 AnyRules = RuleSet[Any, Any, Any]

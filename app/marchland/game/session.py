@@ -14,11 +14,21 @@ from marchland.game.choices import Choices
 from marchland.game.history import History, staged
 from marchland.game.message import find_seat, split_message
 from marchland.game.position import ByPower, Position
-from marchland.game.record import MAIN, Agreement, Node, Record, Table, Turn
+from marchland.game.record import MAIN, Agreement, Mode, Node, Record, Table, Turn
 from marchland.game.registry import find_rules
 from marchland.game.repair import refit
-from marchland.game.rules import MASTER, Checked, Notice, Options, Reading, may_see, seat_name, settle_options
-from marchland.game.view import Stage, View
+from marchland.game.rules import (
+    MASTER,
+    Checked,
+    Foresight,
+    Notice,
+    Options,
+    Reading,
+    may_see,
+    seat_name,
+    settle_options,
+)
+from marchland.game.view import Stage, TextPanel, View
 
 
 class Session(History):
@@ -27,6 +37,9 @@ class Session(History):
     A viewer is a seat, `PUBLIC` or `MASTER`; an open table is viewed as `MASTER`. Whatever is refused
     raises MarchlandError and changes nothing. `History` has the timeline, branches and scores.
     """
+
+    writing_ahead: str | None = None
+    """The seat, if any, whose drafting and view are those of the following phase. See `write_ahead`."""
 
     @classmethod
     def start(
@@ -76,11 +89,12 @@ class Session(History):
 
     def draft(self, seat: str) -> tuple[str, ...]:
         """A seat's orders so far, in canonical form."""
-        return self.record.node.drafts.get(self.seat(seat), ())
+        seat = self.seat(seat)
+        return self._drafts_beside(seat).get(seat, ())
 
     def drafts(self, viewer: str = MASTER) -> ByPower:
         """The drafts that a viewer may see."""
-        return {seat: orders for seat, orders in self.record.node.drafts.items() if may_see(viewer, seat)}
+        return {seat: orders for seat, orders in self._drafts_beside(viewer).items() if may_see(viewer, seat)}
 
     def checked(self, seat: str) -> Checked[Any]:
         """A seat's draft as the rules read it: a reading for each order, and any refusal of the whole."""
@@ -88,7 +102,7 @@ class Session(History):
 
     def read(self, seat: str, text: str) -> tuple[Reading, ...]:
         """How a seat's text would be read, without giving it."""
-        return self._read(self.seat(seat), text.splitlines()).readings
+        return self._in_its_phase(self.seat(seat), text, lambda *given: self._read(*given).readings)
 
     def give(self, seat: str, text: str) -> tuple[Reading, ...]:
         """Add the orders in a text to a seat's draft, each in place of any earlier one for the same unit.
@@ -96,8 +110,10 @@ class Session(History):
         What cannot be read is left out, and comes back with its candidates. An illegal order is kept.
         """
         self._require_play()
-        seat = self.seat(seat)
-        readings = self.read(seat, text)
+        return self._in_its_phase(self.seat(seat), text, self._give)
+
+    def _give(self, seat: str, lines: Sequence[str]) -> tuple[Reading, ...]:
+        readings = self._read(seat, lines).readings
         drafted = list(self.checked(seat).readings)
         for reading in readings:
             if reading.order is None:
@@ -147,13 +163,15 @@ class Session(History):
             self._set_draft(self.seat(seat), orders)
 
     def clear(self, seat: str | None = None) -> None:
-        """Empty one seat's draft, or all."""
-        for cleared in [self.seat(seat)] if seat else list(self.record.node.drafts):
+        """Empty one seat's draft, or all, along with any orders that were written ahead of it."""
+        node = self.record.node
+        for cleared in [self.seat(seat)] if seat else [*node.drafts, *node.ahead]:
             self._set_draft(cleared, ())
+            self._set_draft(cleared, (), ahead=True)
 
     def warnings(self, viewer: str = MASTER) -> tuple[Notice, ...]:
         """What looks unmeant in the viewer's drafts: a unit with no order, a support that matches none."""
-        state, drafts = self._state(self.record.node), self._orders(viewer)
+        state, drafts = self._state_for(viewer), self._orders(viewer)
         notices: list[Notice] = []
         for seat in self.seats:
             if may_see(viewer, seat):
@@ -166,18 +184,86 @@ class Session(History):
         """What the seat may click. Hand a leaf's `order` to `give`."""
         if self.over:
             return Choices("The game is over")
-        return self.rules.choices(self._state(self.record.node), self.seat(seat), self.checked(seat).orders)
+        seat = self.seat(seat)
+        return self.rules.choices(self._state_for(seat), seat, self.checked(seat).orders)
 
     def view(self, viewer: str = MASTER) -> View:
         """Where the game stands, with the drafts that the viewer may see drawn as planned."""
-        return self._view(self.record.node, viewer, self._orders(viewer))
+        if viewer == self.writing_ahead:
+            return self.rules.view(self._state_for(viewer), viewer, self._orders(viewer))
+        view = self._view(self.record.node, viewer, self._orders(viewer))
+        early = [
+            f"{seat_name(self.board, seat)}: {', '.join(orders)}"
+            for seat, orders in self.record.node.ahead.items()
+            if may_see(viewer, seat)
+        ]
+        waiting = [TextPanel("Orders for the next phase", "\n".join(early))] if early else []
+        return dataclasses.replace(view, panels=(*view.panels, *waiting))
+
+    # Two phases at one sitting
+
+    def following(self, seat: str) -> View | None:
+        """The next phase as a seat can foresee it, if its orders are sent together with this one's."""
+        state = self._foreseen(self.seat(seat))
+        return None if state is None else self.rules.view(state, seat, {})
+
+    def write_ahead(self, seat: str | None) -> None:
+        """Let a seat see, click and order the `following` phase; with None, go back to the present one.
+
+        Those orders become its draft when this phase is resolved. Typed ones find their way there anyhow.
+        """
+        if seat and self.following(seat) is None:
+            raise MarchlandError(f"no orders can be written ahead of {self.phase}")
+        self.writing_ahead = seat = seat and self.seat(seat)
+        if seat:
+            self._set_draft(seat, _canonical(self.checked(seat)))
+
+    def _foreseen(self, seat: str) -> Any:
+        if not isinstance(self.rules, Foresight) or seat not in self.seats:
+            return None
+        node = self.record.node
+        draft = self.rules.read(self._state(node), seat, node.drafts.get(seat, ())).orders
+        return self.rules.foresee(self._state(node), seat, draft)
+
+    def _state_for(self, seat: str) -> Any:
+        return self._foreseen(seat) if seat == self.writing_ahead else self._state(self.record.node)
+
+    def _drafts_beside(self, seat: str) -> ByPower:
+        """Everyone's drafts for the phase that a seat is writing."""
+        return self.record.node.ahead if seat == self.writing_ahead else self.record.node.drafts
+
+    def _in_its_phase(
+        self, seat: str, text: str, take: Callable[[str, Sequence[str]], tuple[Reading, ...]]
+    ) -> tuple[Reading, ...]:
+        """Have a text taken as orders, and taken ahead where a line suits only the following phase."""
+        if self.writing_ahead or self._foreseen(seat) is None:
+            return take(seat, text.splitlines())
+        readings: list[Reading] = []
+        for number, line in enumerate(text.splitlines()):
+            now, later = (
+                all(r.order and not r.untimely for r in self.rules.read(state, seat, [line]).readings)
+                for state in (self._state(self.record.node), self._foreseen(seat))
+            )
+            self.writing_ahead = seat if later and not now else None
+            try:
+                readings += (dataclasses.replace(reading, line=number) for reading in take(seat, [line]))
+            finally:
+                self.writing_ahead = None
+        return tuple(readings)
+
+    def _carry_on(self, ahead: ByPower) -> None:
+        """Make drafts of the orders that were written ahead, as they read now that the position is known."""
+        self.clear()
+        for seat, lines in ahead.items():
+            self._set_draft(seat, _canonical(self._read(seat, lines)))
 
     # Resolving
 
     def preview(self, viewer: str = MASTER, stage: Stage = Stage.RESULTS) -> View:
         """What resolving would give, from nothing but what the viewer may see. Changes nothing."""
         self._require_play()
-        state = self.rules.load(self.board, self.record.options, self.position(viewer))
+        known = self.rules.position(self._state_for(viewer), viewer)
+        state = self.rules.load(self.board, self.record.options, known)
         seed = self.record.seed if viewer == MASTER else None
         after, events = self.rules.resolve(state, self._orders(viewer), Chance(seed or 0, self.phase))
         view = self.rules.view(after if stage is Stage.AFTER else state, viewer, {})
@@ -193,8 +279,11 @@ class Session(History):
         """Play the phase and go on to the next. Returns the played one as the game master sees it.
 
         After `go_to` an earlier phase, other orders start a new branch, named `branch` if that is given.
+        In hot seat, a phase whose orders were sent with this one's is played too, before anyone can look.
         """
         self._require_play()
+        self.writing_ahead = None
+        sealed = self.table.mode is Mode.HOT_SEAT and any(map(self.following, self.seats))
         record, node = self.record, self.record.node
         chance = Chance(record.seed, self.phase, dice)
         after, events = self.rules.resolve(self._state(node), self._orders(MASTER), chance)
@@ -208,9 +297,14 @@ class Session(History):
             )
         else:
             self.record = record.at(repeated)
+        if sealed or node.ahead:
+            self._carry_on(node.ahead)
+        if sealed and not self.over:
+            self.resolve()
         return self.past(record.current)
 
     def go_to(self, at: int) -> None:
+        self.writing_ahead = None
         super().go_to(at)
         self._recall_orders()
 
@@ -264,6 +358,7 @@ class Session(History):
 
     def _amend(self, position: Position, map_text: str) -> list[str]:
         """Change the position without playing a phase. Returns the orders that are dropped."""
+        self.writing_ahead = None
         record, node, board = self.record, self.record.node, self._board(map_text)
         state = self.rules.load(board, record.options, position)
         drafts, dropped = {}, []
@@ -279,9 +374,9 @@ class Session(History):
             if kept:
                 drafts[seat] = tuple(kept.values())
         maps = record.maps if map_text in record.maps else (*record.maps, map_text)
-        changed = replace(
-            node, position=self.rules.position(state, MASTER), map=maps.index(map_text), drafts=drafts
-        )
+        ahead = {seat: lines for seat, lines in node.ahead.items() if seat in board.powers}
+        position = self.rules.position(state, MASTER)
+        changed = replace(node, position=position, map=maps.index(map_text), drafts=drafts, ahead=ahead)
         record = replace(record, maps=maps)
         if node.turn is None and all(other.parent != record.current for other in record.nodes):
             self.record = record.with_node(changed).keeping(record.branches)
@@ -294,15 +389,16 @@ class Session(History):
             raise MarchlandError("the game is over")
 
     def _read(self, seat: str, lines: Sequence[str]) -> Checked[Any]:
-        return self.rules.read(self._state(self.record.node), seat, lines)
+        return self.rules.read(self._state_for(seat), seat, lines)
 
     def _orders(self, viewer: str) -> dict[str, Any]:
         return {seat: self._read(seat, lines).orders for seat, lines in self.drafts(viewer).items()}
 
-    def _set_draft(self, seat: str, orders: Sequence[str]) -> None:
-        drafts = self.record.node.drafts | {seat: tuple(orders)}
+    def _set_draft(self, seat: str, orders: Sequence[str], ahead: bool = False) -> None:
+        node, part = self.record.node, "ahead" if ahead or seat == self.writing_ahead else "drafts"
+        drafts = getattr(node, part) | {seat: tuple(orders)}
         drafts = {seat: lines for seat, lines in sorted(drafts.items()) if lines}
-        self.record = self.record.with_node(replace(self.record.node, drafts=drafts))
+        self.record = self.record.with_node(replace(node, **{part: drafts}))
 
     def _recall_orders(self) -> None:
         """Make the drafts of a resolved phase those of this branch, unless others are being tried."""
@@ -318,7 +414,7 @@ class Session(History):
 
     def _only_seat_for(self, text: str) -> str | None:
         def fits(seat: str) -> bool:
-            return any((r.order and not r.problem) or r.candidates for r in self._read(seat, [text]).readings)
+            return any((r.order and not r.problem) or r.candidates for r in self.read(seat, text))
 
         seats = [seat for seat in self.seats if fits(seat)]
         return seats[0] if len(seats) == 1 else None
@@ -333,3 +429,7 @@ class Session(History):
             if node.parent == self.record.current and node.turn and gist(node.turn) == gist(turn):
                 return index
         return None
+
+
+def _canonical(checked: Checked[Any]) -> list[str]:
+    return [reading.order for reading in checked.readings if reading.order]

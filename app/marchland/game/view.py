@@ -1,7 +1,7 @@
 """What a viewer is shown: frozen descriptions that know nothing of geometry or widgets."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 
@@ -75,6 +75,11 @@ class Scene:
     """Province to the text shown in place of its name."""
     faded: frozenset[str] = frozenset()
 
+    def with_ghosts(self, ghosts: Sequence[Piece]) -> "Scene":
+        """A ghost takes the place of any piece at its location: it is what that piece turns into."""
+        taken = {ghost.at for ghost in ghosts}
+        return replace(self, pieces=(*(piece for piece in self.pieces if piece.at not in taken), *ghosts))
+
 
 @dataclass(frozen=True, slots=True)
 class Result:
@@ -136,6 +141,9 @@ class FormPanel:
     button: str = ""
     """The label of the button that gives the order; without one, each change gives it."""
     note: str = ""
+    figures: tuple[tuple[str, str], ...] = ()
+    """Labels and values that follow from the draft, such as a budget's sums."""
+    warning: str = ""
 
 
 Panel = TextPanel | TablePanel | SeriesPanel | FormPanel

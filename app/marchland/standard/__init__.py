@@ -3,12 +3,21 @@
 A variant subclasses `Standard`; the other names here are what its overrides work with.
 """
 
-from marchland.standard.adjustments import AdjustmentStep, buildable, disorder_order
+from marchland.standard.adjustments import (
+    AdjustmentStep,
+    build_menu,
+    buildable,
+    disorder_order,
+    is_build_site,
+)
 from marchland.standard.battle import Weights
-from marchland.standard.marks import Played
+from marchland.standard.clicks import unit_choice
+from marchland.standard.explain import counted, describe_flaw, listed, sentence
+from marchland.standard.marks import Played, order_marks, piece
 from marchland.standard.movement import MovementStep
 from marchland.standard.orders import Flaw, Order, Orders, Verb
 from marchland.standard.outcomes import Outcome, Reason
+from marchland.standard.reading import Unread
 from marchland.standard.retreats import RetreatStep
 from marchland.standard.rules import Standard
 from marchland.standard.state import Phase, State
@@ -33,8 +42,18 @@ __all__ = [
     "Standard",
     "State",
     "Step",
+    "Unread",
     "Verb",
     "Weights",
+    "build_menu",
     "buildable",
+    "counted",
+    "describe_flaw",
     "disorder_order",
+    "is_build_site",
+    "listed",
+    "order_marks",
+    "piece",
+    "sentence",
+    "unit_choice",
 ]

@@ -16,7 +16,11 @@ from marchland.standard.outcomes import Outcome, Reason, unless_illegal
 from marchland.standard.state import State
 from marchland.standard.step import Events, Step
 
-_REASONS = {Verb.BUILD: Reason.BUILT, Verb.DISBAND: Reason.DISBANDED, Verb.WAIVE: Reason.WAIVED}
+_REASONS: dict[str, Reason] = {
+    Verb.BUILD: Reason.BUILT,
+    Verb.DISBAND: Reason.DISBANDED,
+    Verb.WAIVE: Reason.WAIVED,
+}
 
 
 def surplus(state: State, power: str) -> int:
@@ -136,7 +140,12 @@ class AdjustmentStep(Step):
         sites = (
             open_sites(state, seat) if left > 0 else [chart.province[o.unit.at] for o in legal if o.unit.at]
         )
-        options = [Choice(chart.name(site), site, then=partial(_builds, state, seat, site)) for site in sites]
+        options = [
+            Choice(
+                chart.name(site), site, then=partial(build_menu, state, site, buildable(state, seat, site))
+            )
+            for site in sites
+        ]
         if left > 0:
             options.append(Choice("Waive a build", key="w", order=Verb.WAIVE.value))
         return Choices(
@@ -172,10 +181,10 @@ def _disband(state: State, unit: Unit) -> Choices:
     return Choices(f"Disband the {state.chart.describe(unit)}?", (option,))
 
 
-def _builds(state: State, power: str, site: str) -> Choices:
+def build_menu(state: State, site: str, units: Iterable[Unit]) -> Choices:
     """A menu of the units. Each takes the first free key among its letters and its coast's."""
     options: list[Choice] = []
-    for unit in buildable(state, power, site):
+    for unit in units:
         name, coast = state.board.kinds[unit.kind].name, coast_of(unit.at)
         keys = (key for key in f"{coast[:1]}{unit.kind}{name}".lower() if key.isalnum())
         key = next((key for key in keys if all(key != option.key for option in options)), "")

@@ -107,7 +107,7 @@ class Battle:
         supports = []
         convoys: dict[tuple[str, str], set[str]] = {}
         for order in self.orders:
-            verb, unit, to, other, _, flaw = order
+            verb, unit, to, other, _, flaw, _ = order
             if flaw is not None:
                 continue
             if verb is _MOVE:

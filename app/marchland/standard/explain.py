@@ -86,6 +86,8 @@ def _sentences(chart: Chart, outcome: Outcome) -> Iterator[str]:
         yield f"Support from {_places(chart, outcome.uncounted)} does not count against its own power's unit."
     if outcome.defeat and outcome.reason is not Reason.DISLODGED:
         yield sentence(describe_reason(chart, Outcome(outcome.order, Reason.DISLODGED, clash=outcome.defeat)))
+        if outcome.defeat.note and not (outcome.clash and outcome.clash.note == outcome.defeat.note):
+            yield outcome.defeat.note
     if outcome.trapped:
         yield "It has nowhere to retreat, and is disbanded."
 

@@ -13,7 +13,7 @@ from marchland.standard.orders import Order, Verb
 from marchland.standard.outcomes import Outcome, Reason
 from marchland.standard.state import State
 
-_KINDS = {
+_KINDS: dict[str, MarkKind] = {
     Verb.HOLD: MarkKind.HOLD,
     Verb.MOVE: MarkKind.MOVE,
     Verb.SUPPORT: MarkKind.SUPPORT,

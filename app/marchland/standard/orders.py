@@ -47,7 +47,9 @@ class Flaw(Enum):
 
 
 class Order(NamedTuple):
-    verb: Verb
+    """A variant may bring verbs and flaws of its own, as enumerations like `Verb` and `Flaw`."""
+
+    verb: StrEnum
     unit: Unit
     """The unit that is ordered or built. For a waived build, only its power counts."""
     to: str = ""
@@ -56,14 +58,18 @@ class Order(NamedTuple):
     """The unit that is supported or convoyed."""
     via: bool = False
     """The player asked for a convoy."""
-    flaw: Flaw | None = None
+    flaw: Enum | None = None
+    amount: int | None = None
+    """For an order that names a number, and no unit."""
 
     def __str__(self) -> str:
-        verb, (_, kind, at), to, other, via, _ = self
+        verb, (_, kind, at), to, other, via, _, amount = self
         if other is not None:
             return f"{kind} {at} {verb} {other.kind} {other.at}{' - ' if to else ''}{to}"
         if to:
             return f"{kind} {at} {verb} {to}{' VIA' if via else ''}"
+        if amount is not None:
+            return f"{verb} {amount}"
         return f"{kind} {at} {verb}" if at else verb.value
 
     @property
@@ -75,5 +81,5 @@ class Order(NamedTuple):
 Orders = tuple[Order, ...]
 """One power's orders, each with its flaw if it has one."""
 
-Judge = Callable[[State, Order], Flaw | None]
+Judge = Callable[[State, Order], Enum | None]
 """Says what is wrong with one order, taken alone."""

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum
 from typing import Protocol
 
 from marchland.board import Unit
@@ -32,7 +33,7 @@ class Step(ABC):
         """Who has something to order. With nobody, the phase is skipped."""
 
     @abstractmethod
-    def judge(self, state: State, order: Order) -> Flaw | None:
+    def judge(self, state: State, order: Order) -> Enum | None:
         """What is wrong with an order, taken alone."""
 
     @abstractmethod
@@ -70,10 +71,12 @@ class Step(ABC):
         for order in orders:
             yield from order_marks(order)
 
+    def read_line(self, state: State, seat: str, line: str) -> list[Order | Unread]:
+        """The orders in a line, each with its flaw. A step with words of its own looks for them here."""
+        return read_line(state, seat, line, self.judge)
+
     def read(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
-        parts = [
-            (n, part) for n, line in enumerate(lines) for part in read_line(state, seat, line, self.judge)
-        ]
+        parts = [(n, part) for n, line in enumerate(lines) for part in self.read_line(state, seat, line)]
         orders = self.reconcile(state, [part for _, part in parts if isinstance(part, Order)])
         chart, reconciled = state.chart, iter(orders)
         readings = []
@@ -83,7 +86,7 @@ class Step(ABC):
             else:
                 order = next(reconciled)
                 problem, at = describe_flaw(chart, order) if order.flaw else "", order.unit.at
-                readings.append(
-                    Reading(seat, lines[n], str(order), problem, (), chart.province.get(at, ""), at, n)
-                )
+                subject = chart.province.get(at, "") if order.amount is None else order.verb.value
+                untimely = order.flaw is Flaw.WRONG_PHASE
+                readings.append(Reading(seat, lines[n], str(order), problem, (), subject, at, n, untimely))
         return Checked(tuple(orders), tuple(readings))

@@ -9,7 +9,7 @@ from marchland.standard.explain import listed
 from marchland.standard.orders import Judge, Order, Verb
 from marchland.standard.reading.grammar import Mention, Phrase
 from marchland.standard.reading.names import Fit
-from marchland.standard.state import MOVEMENT, RETREATS, State
+from marchland.standard.state import ADJUSTMENTS, MOVEMENT, RETREATS, State
 
 # Costs add up. A reading that takes every word as written beats any that corrects a kind or a nation.
 _LOOSE = 10
@@ -101,7 +101,8 @@ class Interpreter:
         if verb == "build" or (adjusting and verb == "bare"):
             yield from ((Order(Verb.BUILD, new.unit), (new,)) for new in self._new(phrase.unit))
         for actor in self._own(phrase.unit):
-            if verb in ("hold", "disband") or adjusting:
+            # To name a unit is enough to disband it only in Winter, where nothing else can be meant.
+            if verb in ("hold", "disband") or (adjusting and (verb == "remove" or kind == ADJUSTMENTS)):
                 yield Order(Verb.HOLD if verb == "hold" else Verb.DISBAND, actor.unit), (actor,)
             elif verb in ("move", "retreat"):
                 yield from self._journeys(phrase, actor)
