@@ -253,7 +253,9 @@ def staged(view: View, reports: Sequence[Report], viewer: str, stage: Stage) -> 
     for report in heard:
         told = (*told, *report.texts, *report.tables)
     if stage is Stage.AFTER:
-        return dataclasses.replace(view, results=results, panels=(*told, *view.panels))
+        return dataclasses.replace(
+            view, results=results, panels=(*told, *(p for p in view.panels if p not in told))
+        )
     pieces = view.scene.with_ghosts([ghost for report in heard for ghost in report.ghosts]).pieces
     if stage is Stage.ORDERS:
         told = ()

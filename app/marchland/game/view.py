@@ -128,6 +128,8 @@ class Field:
     value: int | str
     bounds: tuple[int, int] | None = None
     options: tuple[str, ...] = ()
+    hint: str = ""
+    """What to enter, for a field of free text."""
 
 
 @dataclass(frozen=True, slots=True)

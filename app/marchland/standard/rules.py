@@ -141,11 +141,15 @@ class Standard:
         }
 
     def panels(self, state: State, viewer: str, drafts: Mapping[str, Orders]) -> tuple[Panel, ...]:
+        return (self.powers_table(state),)
+
+    def powers_table(self, state: State) -> TablePanel:
+        """A row for each power that has a score."""
         rows = []
         for power, centres in self.scores(state).items():
             units = [*state.forces[power], *(unit for unit in state.retreats if unit.power == power)]
             rows.append((state.board.powers[power].name, str(centres), str(len(units))))
-        return (TablePanel("Powers", ("Power", "Centres", "Units"), tuple(rows)),)
+        return TablePanel("Powers", ("Power", "Centres", "Units"), tuple(rows))
 
     def view(self, state: State, viewer: str, drafts: Mapping[str, Orders]) -> View:
         chart, phase, step, scores = (
