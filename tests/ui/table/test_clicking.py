@@ -41,6 +41,14 @@ def test_a_drag_makes_a_move_even_while_another_unit_is_picked_up(play):
     assert player.orders == ["A MUN - RUH", "F BRE - MAO"]
 
 
+def test_a_click_that_slips_is_still_a_click(play):
+    player = play()
+    x, y = player.view.drawing.unit_spot("BRE")
+    player.click("PAR")
+    player.drag((x, y), (x + player.view.steps(6), y))
+    assert player.orders == ["A PAR - BRE"]
+
+
 def test_a_drag_to_no_target_says_so_and_keeps_the_unit(play):
     player = play()
     player.drag("PAR", "MUN")

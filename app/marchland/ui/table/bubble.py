@@ -68,6 +68,8 @@ class Bubble(Card):
 
     def offer(self, entries: Sequence[Entry], caption: str = "", upright: bool = False) -> None:
         """With no entries it goes away."""
+        if not entries and not self.buttons:
+            return
         for old in self.buttons:
             discard(old)
         self.buttons = [_Button(entry) for entry in entries]

@@ -16,8 +16,10 @@ from marchland.ui.table.look import sentence
 from marchland.ui.table.picker import Option, Picker
 from marchland.ui.table.sitting import Sitting
 
-_GRIP = 2.5
-"""In unit widths: how near a unit a drag takes it along. Farther off, a drag pans the map."""
+_GRIP_UNITS, _GRIP_PIXELS = 2.5, 40
+"""How near a unit a drag takes it along, whichever is more. Farther off, a drag pans the map."""
+_SLIP_PIXELS = 9
+"""How far a hand may slip in a click."""
 _WAYS: dict[int, Place] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -68,17 +70,25 @@ class OrderTool(Tool):
     def hint(self) -> str:
         if self.pointed and self.pointed.choice.order:
             return f"{self.pointed.choice.label}: {self.pointed.choice.order}"
-        prompt = self.picker.prompt(self._sitting.active)
-        if not prompt:
-            return ""
-        return f"{prompt}. Esc cancels." if self.picker.path else f"{prompt}, or type an order."
+        if self.picker.path:
+            return f"{self._prompt}{'' if self._prompt.endswith('?') else '.'} Esc cancels."
+        return self._prompt and f"{self._prompt}, or type an order."
+
+    @property
+    def _prompt(self) -> str:
+        """It names the seat, unless that is plain or makes no difference."""
+        picker, active = self.picker, self._sitting.active
+        prompt = sentence(picker.prompt(active))
+        alike = len({step.prompt for step in picker.roots.values()}) < 2 and not picker.entries(active)
+        return prompt if alike or picker.origin or not prompt else f"{self._sitting.name(active)}: {prompt}"
 
     # The mouse
 
     def move(self, pointer: Pointer) -> None:
-        if pointer.dragged and not self._dragged_to:
-            self._take_up()
-        if pointer.dragged:
+        slipped = distance(self.view.map, self._grabbed_at, pointer.at) < self.view.steps(_SLIP_PIXELS)
+        if pointer.dragged and (self._dragged_to or not slipped):
+            if not self._dragged_to:
+                self._take_up()
             self._dragged_to = pointer.at
             self.menu.hide()
         self.pointed = next(iter(self._options_at(pointer.at)), None)
@@ -90,7 +100,8 @@ class OrderTool(Tool):
         self._grabbed_at = pointer.at
         options = self._options_at(pointer.at) or self._starts_at(pointer.at)
         spot = self._spots.get(options[0].at) if options else None
-        return bool(spot and distance(self.view.map, spot, pointer.at) < _GRIP * self.view.drawing.unit)
+        grip = max(_GRIP_UNITS * self.view.drawing.unit, self.view.steps(_GRIP_PIXELS))
+        return bool(spot and distance(self.view.map, spot, pointer.at) < grip)
 
     def release(self, pointer: Pointer) -> None:
         dragged, self._dragged_to = self._dragged_to, None
@@ -294,10 +305,7 @@ class OrderTool(Tool):
             entries.append(Entry("No order", "Del", partial(self._remove, path[0])))
         if len(path) > 1 or (path and not path[0].at):
             entries.append(Entry("Back", "Backspace", self._back))
-        caption = sentence(self.picker.prompt(sitting.active)) if len(path) > 1 else ""
-        if not self._anchor:
-            caption = f"{sitting.name(sitting.active)}: {self.picker.prompt(sitting.active)}"
-        self.menu.offer(entries, caption, upright=bool(self._anchor))
+        self.menu.offer(entries, "" if self._anchor else self._prompt, upright=bool(self._anchor))
         self._place_bubbles()
 
     def _back(self) -> None:
@@ -306,7 +314,10 @@ class OrderTool(Tool):
 
     @property
     def _anchor(self) -> str:
-        return self._rivals[0].at if self._rivals else self.picker.origin
+        """The location that the menu stands beside. Later steps ask from the top, where they hide less."""
+        if self._rivals:
+            return self._rivals[0].at
+        return self.picker.origin if len(self.picker.path) == 1 else ""
 
     def _place_bubbles(self) -> None:
         view = self.view
