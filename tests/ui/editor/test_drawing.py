@@ -174,6 +174,18 @@ def test_a_cut_that_divides_nothing_is_refused_where_it_ends(edit):
     assert author.document.undo_label is None
 
 
+def test_a_cut_that_grazes_a_corner_leaves_no_sliver(edit):
+    author = edit("A A s s\nB B s s\nB B s s")
+    author.keys("K")
+    author.click(at(1, 0), at(2.1, 1.16), modifiers=SHIFT)
+    author.keys("Return")
+    assert set(author.map.provinces) == {"A", "B", "S", "P1"}
+    author.click(at(1.93, 3), at(2, 2.93), modifiers=SHIFT)
+    author.keys("Return")
+    assert "only shaves off a sliver" in author.said
+    assert area(author, "B") == pytest.approx(4, abs=1e-4)
+
+
 def test_the_sea_around_an_island_is_divided_by_two_cuts(edit):
     author = edit("s s s\ns A s\ns s s")
     author.keys("K")

@@ -42,8 +42,7 @@ class MapEntry(Entry):
         self._then: Callable[[], None] | None = None
         self.setStyleSheet(_STYLE)
         self.setPlaceholderText("Type a name")
-        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setFixedWidth(170)
+        self.setFixedWidth(140)
         self.hide()
         self.returnPressed.connect(self._go_on)
         self.escaped.connect(self.drop)

@@ -15,7 +15,7 @@ from marchland.atlas.shapes import Place, line_of
 from marchland.board import Board, Movement, coast_of, location, province_of
 from marchland.render.drawing import Drawing
 from marchland.render.ground import provinces_within
-from marchland.render.ink import brightness, padded, polylines
+from marchland.render.ink import padded, polylines
 from marchland.ui.canvas import highlight, pen
 from marchland.ui.editor import marks
 
@@ -98,7 +98,6 @@ class Reach:
             )
             for movement, targets in self.targets.items()
         }
-        self._light = 0.12 if brightness(drawing.style.palette.land) < 0.5 else 0.42
         self._shore = _coast(drawing.map, at) if coast_of(at) else None
 
     def __str__(self) -> str:
@@ -109,11 +108,13 @@ class Reach:
 
     def paint(self, painter: QPainter) -> None:
         drawing = self._drawing
-        # White, as a colour would pass for an owner's. Smoothing its edge would double the cost of a frame.
+        # White, as a colour would pass for an owner's, and laid on so that lettering stays dark.
         lit = [to for targets in self.targets.values() for to in targets]
+        painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        highlight(painter, drawing, lit, marks.HALO, fill=self._light, width=0)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Overlay)
+        highlight(painter, drawing, lit, marks.HALO, fill=0.45, width=0)
+        painter.restore()
         for movement, targets in reversed(self.targets.items()):
             highlight(painter, drawing, targets, _COLOURS[movement], fill=0, width=1)
         if self._shore:

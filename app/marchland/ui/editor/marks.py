@@ -52,7 +52,7 @@ def dashes(painter: QPainter, points: Sequence[Place], colour: str = ACCENT, wid
 
 def glow(painter: QPainter, path: QPainterPath, colour: str = ACCENT) -> None:
     """Lights a line up without hiding it."""
-    painter.strokePath(path, pen(tinted(colour, 0.35), 9))
+    painter.strokePath(path, pen(tinted(colour, 0.25), 10))
 
 
 def area(painter: QPainter, shape: BaseGeometry, colour: str = ACCENT, opacity: float = 0.2) -> None:

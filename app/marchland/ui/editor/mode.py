@@ -9,6 +9,7 @@ from marchland.ui.editor.guide import Welcome, is_empty
 from marchland.ui.editor.overlays import Overlays
 from marchland.ui.editor.panels import add_panels
 from marchland.ui.editor.toolbox import Toolbox
+from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.drawing import Draw
 from marchland.ui.editor.tools.select import Select
 from marchland.ui.editor.workbench import Workbench
@@ -123,6 +124,8 @@ class EditMode(Mode):
         return False
 
     def _show(self) -> None:
+        if isinstance(self.view.tool, EditTool):
+            self.view.tool.map_changed()
         self.view.show_map(self.document.map, references=True)
 
     def _show_reach(self, shown: bool) -> None:

@@ -5,7 +5,16 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QHBoxLayout, QLabel, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QHBoxLayout,
+    QLabel,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QWidget,
+)
 
 from marchland.ui.shell.actions import literal
 
@@ -23,6 +32,7 @@ class Option(QWidget):
         self.row.setContentsMargins(8, 0, 8, 0)
         self.row.setSpacing(2)
         self.setAccessibleName(caption)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         if caption:
             self.row.addWidget(QLabel(f"{caption}:"))
             self.row.addSpacing(4)

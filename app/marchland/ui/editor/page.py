@@ -61,6 +61,7 @@ class PageDialog(QDialog):
         column.addLayout(grid)
         column.addWidget(self._summary)
         column.addWidget(buttons)
+        self.sides["Left"].selectAll()
         self._show()
 
     def _side(self, side: str) -> QSpinBox:

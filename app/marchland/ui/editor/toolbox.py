@@ -105,7 +105,8 @@ class Toolbox(QObject):
         for command in self._mirrors:
             command.enabledChanged.connect(self._show_options)
         self._purpose = label(quiet=True, wrap=False)
-        self._purpose.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._purpose.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._purpose.setMinimumWidth(1)
         self._purpose.setIndent(8)
         bar.addWidget(self._purpose)
         self.next = action(
@@ -136,7 +137,6 @@ class Toolbox(QObject):
 
     def _follow(self) -> None:
         self._bench.entry.drop()
-        self.tool.map_changed()
         self._show_options()
         self._show_next_step()
         self._bench.view.refresh()

@@ -102,7 +102,7 @@ class Workbench(QObject):
     def _follow(self) -> None:
         """Values are replaced, not changed, so what was picked gives way to what took its place."""
         before, after, picked = self._seen, self.map, self.picked
-        self._seen = after
+        self._seen, self.refused_at = after, None
         heirs: Collection[Picked] = ()
         if isinstance(picked, Arc):
             if picked in after.arcs:

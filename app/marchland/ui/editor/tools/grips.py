@@ -142,4 +142,6 @@ def rerouted(map: Map, thing: Arrow | Canal, path: tuple[Point, ...]) -> Map:
 
 def paint_bends(painter: QPainter, thing: object) -> None:
     if isinstance(thing, Arrow | Canal):
-        marks.dots(painter, thing.path, 4.5)
+        marks.dots(painter, thing.path[1:-1], 4.5)
+        for end in (thing.path[0], thing.path[-1]):
+            marks.ring(painter, end, 8 * marks.pixel(painter))  # Hollow, so that an arrow's head shows.

@@ -7,9 +7,10 @@ from PySide6.QtGui import QPainter
 from shapely.affinity import translate
 
 from marchland.atlas import edits
+from marchland.atlas.borders import borders_of
 from marchland.atlas.edits import EditRefused, Over
 from marchland.atlas.model import Map
-from marchland.atlas.shapes import Place, arcs_within, ground_at, line_of
+from marchland.atlas.shapes import Place, arcs_within, ground_at, line_of, outline, pole
 from marchland.ui.editor import marks
 from marchland.ui.editor.options import Switch
 from marchland.ui.editor.picking import copies
@@ -19,6 +20,8 @@ from marchland.ui.editor.workbench import Workbench
 
 _Line = list[Place]
 _ROUNDING = 2
+_SHAVING_PIXELS = 5
+"""A piece that is thinner on the screen comes of overshooting a border, or of grazing one."""
 _WAITING = "The two sides of that cut still join the other way round. Cut again to part them."
 
 
@@ -49,13 +52,14 @@ class Knife(StrokeTool):
 
         def cut(map: Map) -> Map:
             try:
-                return edits.knife(map, line, over, earlier)
+                divided = edits.knife(map, line, over, earlier)
             except EditRefused:
                 if not (spans := list(_spans(map, line, over))):
                     raise
-            earlier.extend(spans)
-            self.view.notify(_WAITING)
-            return map
+                earlier.extend(spans)
+                self.view.notify(_WAITING)
+                return map
+            return _without_shavings(map, divided, self.view.steps(_SHAVING_PIXELS))
 
         self.bench.select(())
         self.bench.apply("Cut", cut)
@@ -75,6 +79,23 @@ class Knife(StrokeTool):
         for span in self._waiting:
             marks.dashes(painter, span, width=2)
         super().paint_gesture(painter)
+
+
+def _without_shavings(before: Map, map: Map, thinnest: float) -> Map:
+    """Give each new piece that is too thin back to the rest of the province that it came from."""
+
+    def origin(id: str) -> str:
+        return ground_at(before, pole(map, id)).province
+
+    for id in sorted(map.provinces.keys() - before.provinces.keys()):
+        shape, place = outline(map, id), pole(map, id)
+        if 2 * shape.area < thinnest * shape.length:
+            kin = {other: arcs for other, arcs in borders_of(map, id).items() if origin(other) == origin(id)}
+            if kin:
+                map = edits.merge(map, [max(kin, key=lambda other: sum(a.length for a in kin[other])), id])
+    if map.provinces.keys() == before.provinces.keys():
+        raise EditRefused("That only shaves off a sliver. Zoom in to cut a piece so small.", place)
+    return map
 
 
 def _spans(map: Map, line: _Line, over: Over) -> Iterator[_Line]:
