@@ -39,6 +39,7 @@ from marchland.atlas.edits.facts import (
     set_name,
     set_terrain,
     set_unit,
+    unplace,
 )
 from marchland.atlas.edits.page import resize_page, set_wraps
 from marchland.atlas.edits.points import (
@@ -106,4 +107,5 @@ __all__ = [
     "snap",
     "take_in",
     "to_scenery",
+    "unplace",
 ]

@@ -135,6 +135,12 @@ def place(map: Map, province: str, **spots: Unpack[Spots]) -> Map:
     )
 
 
+def unplace(map: Map, provinces: Iterable[str]) -> Map:
+    """Have everything in provinces placed automatically again. Their coasts keep their names."""
+    bare = {id: Layout(coast_names=map.layouts[id].coast_names) for id in provinces if id in map.layouts}
+    return replace(map, layouts={**map.layouts, **bare})
+
+
 def place_fleet(map: Map, at: str, spot: Point | None) -> Map:
     """Say where a fleet stands on a named coast."""
     province, coast = province_of(at), coast_of(at)
