@@ -1,7 +1,7 @@
 """Looking at a game's record: its phases, branches and scores, and moving about in it."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -13,7 +13,7 @@ from marchland.errors import MarchlandError
 from marchland.game.position import ByPower, Position
 from marchland.game.record import Node, Record, Turn
 from marchland.game.registry import find_rules
-from marchland.game.rules import MASTER, PUBLIC, may_see, settle_options
+from marchland.game.rules import MASTER, PUBLIC, may_see, renamed, settle_options
 from marchland.game.standings import Standing, standings
 from marchland.game.view import MarkKind, Panel, Report, Result, SeriesPanel, Stage, Status, TablePanel, View
 
@@ -46,6 +46,7 @@ class History:
         self.rules = find_rules(record.rules)
         self._derive = boards
         self._boards: dict[str, Board] = {}
+        self._renamed: dict[tuple[str, tuple[tuple[str, str], ...]], Board] = {}
         self._loaded: dict[int, tuple[Position, str, Any, View]] = {}
 
     def verify(self) -> None:
@@ -76,7 +77,18 @@ class History:
         return self._public(self.record.node).over
 
     def board_at(self, at: int | None = None) -> Board:
-        return self._board(self.map_text(at))
+        """With the powers under the names that they had then."""
+        text, names = self.map_text(at), self._node(at).position.names
+        if not names:
+            return self._board(text)
+        if (key := (text, tuple(names.items()))) not in self._renamed:
+            self._renamed[key] = renamed(self._board(text), names)
+        return self._renamed[key]
+
+    @property
+    def players(self) -> Mapping[str, str]:
+        """Who plays each power, where the rules keep that."""
+        return self.record.node.position.players
 
     def map_text(self, at: int | None = None) -> str:
         """The map that a phase is played on, as it was handed in."""
@@ -203,7 +215,8 @@ class History:
             ahead = {seat: lines for seat, lines in node.ahead.items() if may_see(viewer, seat)}
             position = self.rules.position(state, viewer)
             nodes.append(replace(node, position=position, turn=turn, drafts=drafts, ahead=ahead))
-        return replace(record, nodes=tuple(nodes), seed=None, draws={}, copy_for=viewer)
+        options = record.options | {field.key: field.value for field in self.rules.options if field.secret}
+        return replace(record, nodes=tuple(nodes), options=options, seed=None, draws={}, copy_for=viewer)
 
     def _tip(self, branch: str) -> int:
         if branch not in self.record.branches:
@@ -257,6 +270,7 @@ def staged(view: View, reports: Sequence[Report], viewer: str, stage: Stage) -> 
             view, results=results, panels=(*told, *(p for p in view.panels if p not in told))
         )
     pieces = view.scene.with_ghosts([ghost for report in heard for ghost in report.ghosts]).pieces
+    faded = view.scene.faded
     if stage is Stage.ORDERS:
         told = ()
         marks = tuple(
@@ -266,8 +280,10 @@ def staged(view: View, reports: Sequence[Report], viewer: str, stage: Stage) -> 
     else:
         pushed = {at for report in heard for at in report.dislodged}
         pieces = tuple(dataclasses.replace(p, dislodged=True) if p.at in pushed else p for p in pieces)
+        marks += tuple(mark for report in heard for mark in report.outcomes)
+        faded = faded.union(*(report.faded for report in heard))
     kept = tuple(mark for mark in view.scene.marks if mark.kind not in _OUTCOME_MARKS)
-    scene = dataclasses.replace(view.scene, pieces=pieces, marks=(*kept, *marks))
+    scene = dataclasses.replace(view.scene, pieces=pieces, marks=(*kept, *marks), faded=faded)
     return dataclasses.replace(view, scene=scene, results=results, panels=told)
 
 

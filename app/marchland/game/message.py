@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from marchland.board import Board
@@ -83,14 +83,14 @@ def fold(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
 
 
-def find_seat(board: Board, name: str) -> str | None:
-    """The seat that an id, a name or an adjective stands for."""
-    return _seats(board).get(tuple(_words(name)))
+def find_seat(board: Board, name: str, players: Mapping[str, str] | None = None) -> str | None:
+    """The seat that an id, a name, an adjective or one of the powers' players stands for."""
+    return _seats(board, players).get(tuple(_words(name)))
 
 
-def split_message(board: Board, text: str) -> Iterator[Line]:
+def split_message(board: Board, text: str, players: Mapping[str, str] | None = None) -> Iterator[Line]:
     """The lines that should hold orders."""
-    seats = _seats(board)
+    seats = _seats(board, players)
     seat = None
     for number, line in enumerate(text.splitlines(), 1):
         head, colon, rest = (part.strip() for part in plain(line).partition(":"))
@@ -138,8 +138,9 @@ def _gist(words: list[str]) -> tuple[str, ...]:
     return tuple(word for word in words if word not in _HEADING_WORDS and not _DATE.fullmatch(word))
 
 
-def _seats(board: Board) -> dict[tuple[str, ...], str]:
-    seats: dict[tuple[str, ...], str] = {("gm",): MASTER, ("master",): MASTER, ("game", "master"): MASTER}
+def _seats(board: Board, players: Mapping[str, str] | None) -> dict[tuple[str, ...], str]:
+    seats = {key: power for power, player in (players or {}).items() if (key := tuple(_words(player)))}
+    seats |= {("gm",): MASTER, ("master",): MASTER, ("game", "master"): MASTER}
     powers = board.setup.powers
     # An id outranks another power's name, and a name another's adjective.
     for spelling in ("adjective", "name", "id"):

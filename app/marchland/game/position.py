@@ -50,6 +50,10 @@ class Position(Struct, frozen=True, omit_defaults=True):
     """The rule set's own facts, as `replay` and `show` print them."""
     memory: dict[str, Any] = {}
     """Whatever else the rule set needs to carry on. It must be able to do without."""
+    names: dict[str, str] = {}
+    """What a power is called in this game, where that is not what the map calls it."""
+    players: dict[str, str] = {}
+    """Who plays each power, where the rules keep that. Either name may head the power's orders."""
 
     @property
     def owners(self) -> dict[str, str]:

@@ -63,11 +63,12 @@ class Node(Struct, frozen=True, omit_defaults=True):
     def check_names(self, board: Board) -> None:
         """Refuse a power or a place that the board lacks, and a table with rows of the wrong length."""
         reports = self.turn.reports if self.turn else ()
-        marks = [mark for report in reports for mark in report.marks]
+        marks = [mark for report in reports for mark in (*report.marks, *report.outcomes)]
         ghosts = [ghost for report in reports for ghost in report.ghosts]
         powers = {*self.drafts, *self.ahead, *(self.agreement.powers if self.agreement else ())}
         powers.update(item.power for items in (marks, ghosts) for item in items if item.power)
         places = {*(at for mark in marks for at in mark.path), *(ghost.at for ghost in ghosts)}
+        places.update(province for report in reports for province in report.faded)
         if unknown := powers - {MASTER, *board.powers}:
             raise MarchlandError(f"there is no power {min(unknown)}")
         if unknown := set(map(province_of, places)) - board.provinces.keys():

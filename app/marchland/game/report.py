@@ -9,7 +9,7 @@ from itertools import groupby
 from marchland.board import Board
 from marchland.game.rules import seat_name
 from marchland.game.standings import Fate, Standing
-from marchland.game.view import Result, Status, TablePanel, TextPanel, View
+from marchland.game.view import FormPanel, Result, Status, TablePanel, TextPanel, View
 
 
 class Markup(StrEnum):
@@ -87,13 +87,15 @@ def _blocks(view: View, board: Board, markup: Markup) -> Iterator[str]:
         return f"{clean(result.order)} ({style.stress.format(result.status)}) {clean(result.why)}"
 
     yield style.title.format(clean(view.title))
-    for seat, results in groupby(
-        sorted(view.results, key=lambda result: result.seat), lambda result: result.seat
-    ):
+    untold = sorted((result for result in view.results if not result.narrated), key=lambda r: r.seat)
+    for seat, results in groupby(untold, lambda result: result.seat):
         yield section(seat_name(board, seat), listed([line(result) for result in results]))
     for panel in view.panels:
         if isinstance(panel, TextPanel):
             yield section(panel.title, listed([clean(text) for text in panel.text.splitlines()]))
+        elif isinstance(panel, FormPanel) and panel.figures:
+            lines = [*map(": ".join, panel.figures), *panel.note.splitlines(), *panel.warning.splitlines()]
+            yield section(panel.title, listed([clean(text) for text in lines]))
         elif isinstance(panel, TablePanel):
             rows = [[clean(cell) for cell in row] for row in (panel.columns, *panel.rows)]
             yield section(panel.title, _table(rows, markup))

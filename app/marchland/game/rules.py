@@ -1,7 +1,7 @@
 """What a rule set must offer. Its state is immutable and its own; all that it shows is plain data."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
 from marchland.board import Board
@@ -45,6 +45,8 @@ class Reading:
     """The index of its line among those that were read. A line may hold several orders, or none."""
     untimely: bool = False
     """It is an order for another kind of phase."""
+    at_once: bool = False
+    """It is not drafted, but carried out as it is given, unless it has a problem. See `Decrees`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +123,14 @@ class Foresight(Protocol[State, Given]):
         """The next phase, as far as a seat can tell from its own draft; None if this one stands alone."""
 
 
+@runtime_checkable
+class Decrees(Protocol[State]):
+    """What a rule set adds if some orders, such as the game master's overrules, do not wait for `resolve`."""
+
+    def enact(self, state: State, seat: str, order: str) -> State:
+        """The state after an order that was read as `at_once`. It must keep its own record of that."""
+
+
 AnyRules = RuleSet[Any, Any, Any]
 
 
@@ -131,6 +141,12 @@ def may_see(viewer: str, seat: str) -> bool:
 
 def seat_name(board: Board, seat: str) -> str:
     return board.powers[seat].name if seat in board.powers else seat.capitalize()
+
+
+def renamed(board: Board, names: Mapping[str, str]) -> Board:
+    """The board with some of its powers under other names."""
+    powers = tuple(replace(power, name=names.get(power.id, power.name)) for power in board.setup.powers)
+    return replace(board, setup=replace(board.setup, powers=powers))
 
 
 def settle_options(declared: Sequence[Field], given: Options) -> dict[str, int | str]:

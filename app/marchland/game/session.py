@@ -20,6 +20,7 @@ from marchland.game.repair import refit
 from marchland.game.rules import (
     MASTER,
     Checked,
+    Decrees,
     Foresight,
     Notice,
     Options,
@@ -80,7 +81,7 @@ class Session(History):
 
     def seat(self, name: str) -> str:
         """The seat that an id, a name or an adjective stands for, in any case."""
-        seat = name if name in self.board.powers else find_seat(self.board, name)
+        seat = name if name in self.board.powers else find_seat(self.board, name, self.players)
         if seat is None:
             raise MarchlandError(f"the game has no power '{name}'; it has: {', '.join(self.board.powers)}")
         return seat
@@ -108,15 +109,21 @@ class Session(History):
         """Add the orders in a text to a seat's draft, each in place of any earlier one for the same unit.
 
         What cannot be read is left out, and comes back with its candidates. An illegal order is kept.
+        One that the rules carry out at once, such as an overrule, changes the position instead.
         """
-        self._require_play()
-        return self._in_its_phase(self.seat(seat), text, self._give)
+        seat = self.seat(seat)
+        if not self._may_overrule(seat):
+            self._require_play()
+        return self._in_its_phase(seat, text, self._give)
 
     def _give(self, seat: str, lines: Sequence[str]) -> tuple[Reading, ...]:
         readings = self._read(seat, lines).readings
+        for reading in readings:
+            if reading.at_once and reading.order and not reading.problem:
+                self._enact(seat, reading.order)
         drafted = list(self.checked(seat).readings)
         for reading in readings:
-            if reading.order is None:
+            if reading.order is None or reading.at_once:
                 continue
             same = [n for n, old in enumerate(drafted) if reading.subject and old.subject == reading.subject]
             if same:
@@ -128,16 +135,33 @@ class Session(History):
         problems = {reading.order: reading.problem for reading in self.checked(seat).readings}
         return tuple(dataclasses.replace(r, problem=problems.get(r.order, r.problem)) for r in readings)
 
+    def _may_overrule(self, seat: str) -> bool:
+        """Even once the game is over, unless the players themselves ended it."""
+        return seat == MASTER and isinstance(self.rules, Decrees) and not self.record.node.agreement
+
+    def _enact(self, seat: str, order: str) -> None:
+        """No node is added for it, as a player's copy would then show that something had been done."""
+        assert isinstance(self.rules, Decrees)
+        record, node = self.record, self.record.node
+        state = self.rules.enact(self._state(node), seat, order)
+        changed = replace(node, position=self.rules.position(state, MASTER))
+        if any(other.parent == record.current for other in record.nodes):
+            self.record = record.with_child(replace(changed, turn=None))
+        else:
+            self.record = record.with_node(changed)
+
     def paste(self, text: str, seat: str | None = None) -> tuple[Reading, ...]:
         """Give the orders in a message with headings such as `France:`. A reading's `line` counts from 0.
 
         With `seat`, as in hot seat, no other may be ordered. Without, a line under no heading goes to the
         only seat for which it is legal.
         """
-        self._require_play()
         only = seat and self.seat(seat)
+        lines = list(split_message(self.board, text, self.players))
+        if not (lines and self._may_overrule(lines[0].seat or only or "")):
+            self._require_play()
         readings: list[Reading] = []
-        for line in split_message(self.board, text):
+        for line in lines:
             owner = line.seat or only or self._only_seat_for(line.text)
             if owner is None:
                 read = [

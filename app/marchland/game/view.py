@@ -72,8 +72,10 @@ class Scene:
     pieces: tuple[Piece, ...] = ()
     marks: tuple[Mark, ...] = ()
     names: Mapping[str, str] = field(default_factory=dict)
-    """Province to the text shown in place of its name."""
+    """Province to the text shown in place of its name. A second line, such as a ruler, is set smaller."""
     faded: frozenset[str] = frozenset()
+    key: Mapping[str, str] = field(default_factory=dict)
+    """What a legend calls a kind of mark, a status or a badge's symbol, where the usual word will not do."""
 
     def with_ghosts(self, ghosts: Sequence[Piece]) -> "Scene":
         """A ghost takes the place of any piece at its location: it is what that piece turns into."""
@@ -96,6 +98,8 @@ class Result:
     """The locations of the units that the sentence names."""
     routine: bool = False
     """It went as ordered and met nothing, so a written report leaves the sentence out."""
+    narrated: bool = False
+    """A text of the same report tells it, so a written report leaves the whole line out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +132,12 @@ class Field:
     value: int | str
     bounds: tuple[int, int] | None = None
     options: tuple[str, ...] = ()
+    lines: int = 1
+    """How many lines of text to make room for."""
+    hint: str = ""
+    """An example, shown while the text is empty."""
+    secret: bool = False
+    """An option of a new game that only the game master's file keeps."""
     hint: str = ""
     """What to enter, for a field of free text."""
 
@@ -146,6 +156,8 @@ class FormPanel:
     figures: tuple[tuple[str, str], ...] = ()
     """Labels and values that follow from the draft, such as a budget's sums."""
     warning: str = ""
+    folded: bool = False
+    """It is seldom needed, so at first only its title is shown."""
 
 
 Panel = TextPanel | TablePanel | SeriesPanel | FormPanel
@@ -195,3 +207,7 @@ class Report:
     tables: tuple[TablePanel, ...] = ()
     audience: tuple[str, ...] | None = None
     """The seats that may see it, or None for everybody. The game master sees all."""
+    outcomes: tuple[Mark, ...] = ()
+    """Marks for what came of the orders, which the picture of the orders leaves out."""
+    faded: tuple[str, ...] = ()
+    """The provinces that went out of the game."""

@@ -1,0 +1,128 @@
+"""Reading moves as rulers send them, and the game master's overrules."""
+
+import re
+from collections.abc import Sequence
+
+from marchland.game import MASTER, Checked, Reading
+from marchland.game.message import is_remark, plain
+from marchland_dodecodonia.decrees import enacted, objection
+from marchland_dodecodonia.orders import Decree, Kind, Move, Naming, Orders
+from marchland_dodecodonia.state import Act, State
+from marchland_dodecodonia.words import FILLERS, VERBS, Gazetteer, Words, words_of
+
+_OWN_NAME = re.compile(r"(?:re)?name\b(?: (?:my|our) nation)?(?: (?:to|as)\b)?[ :]*(.*)", re.IGNORECASE)
+_REASON = re.compile(r"\s*(?::|\s[-–—]\s|,?\sbecause\s)\s*", re.IGNORECASE)
+_ACTS: dict[Words, Act | Naming] = {
+    ("eliminate",): Act.ELIMINATE,
+    ("restore",): Act.RESTORE,
+    ("give", "bomb"): Act.GIVE_BOMB,
+    ("take", "bomb"): Act.TAKE_BOMB,
+    ("name",): Naming.NATION,
+    ("rename",): Naming.NATION,
+    ("ruler",): Naming.RULER,
+}
+_ACT_WORDS = frozenset(word for words in _ACTS for word in words)
+_SKIPPED = FILLERS | {"from", "away"}
+
+
+class _UnreadError(Exception):
+    def __init__(self, problem: str, candidates: Sequence[Move] = ()) -> None:
+        self.problem, self.candidates = problem, tuple(map(str, candidates))
+
+
+def read(state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
+    """A ruler has one move, so the last that can be read stands."""
+    move, decrees, readings = None, [], []
+    for number, line in enumerate(lines):
+        if is_remark(line):
+            continue
+        reading = Reading(seat, line.strip(), None, line=number)
+        readings.append(reading)
+        try:
+            order = _order(state, seat, line)
+        except _UnreadError as unread:
+            reading.problem, reading.candidates = unread.problem, unread.candidates
+            continue
+        if isinstance(order, Move):
+            move, refusal = order, order.refusal(state, seat)
+            reading.order, reading.subject, reading.at = str(order), "move", state.capital(seat)
+            reading.problem = refusal and f"{refusal}, so this counts as neutrality"
+        elif problem := objection(state, order):
+            reading.problem = problem
+        else:
+            reading.order, reading.at_once = order.written(seat), True
+            decrees.append(order)
+            state = enacted(state, order)
+    return Checked(Orders(move, tuple(decrees)), tuple(readings))
+
+
+def _order(state: State, seat: str, line: str) -> Move | Decree:
+    if seat == MASTER:
+        return _decree(Gazetteer(state), line)
+    if named := _OWN_NAME.fullmatch(plain(line)):
+        return Decree(Naming.NATION, seat, named[1])
+    return _move(Gazetteer(state), seat, words_of(plain(line)))
+
+
+def _move(gazetteer: Gazetteer, seat: str, words: Words) -> Move:
+    verbs, nations, strange = _sort_out(gazetteer, words, frozenset(VERBS))
+    kinds = list(dict.fromkeys(VERBS[verb] for _, verb in verbs))
+    if not kinds:
+        raise _UnreadError("a move is WAR, PACT, NEUTRAL or NUKE")
+    if len(kinds) > 1:
+        raise _UnreadError("a ruler makes only one move a day")
+    kind, verb_at = kinds[0], verbs[0][0]
+    if any(id != seat for at, id in nations if at < verb_at):
+        raise _UnreadError("only the ruler's own nation may come before the move")
+    targets = tuple(dict.fromkeys(id for at, id in nations if at > verb_at))
+    if strange:
+        alike = gazetteer.like(strange[0]) if len(strange) == 1 and kind is not Kind.NEUTRAL else []
+        offers = [Move(kind, (*targets, id)) for id in alike if kind is Kind.PACT or not targets]
+        raise _UnreadError(f"'{strange[0]}' {'fits several nations' if alike else 'is no nation'}", offers)
+    if kind is Kind.NEUTRAL and targets:
+        raise _UnreadError("neutrality names no nation", [Move()])
+    if kind is not Kind.NEUTRAL and not targets:
+        raise _UnreadError(f"{kind} needs the name of a nation")
+    if kind is not Kind.PACT and len(targets) > 1:
+        raise _UnreadError(f"{kind} names one nation only", [Move(kind, (id,)) for id in targets])
+    return Move(kind, targets)
+
+
+def _decree(gazetteer: Gazetteer, line: str) -> Decree:
+    """The reason is kept as it was typed: what looks like markup or a comment there is part of it."""
+    head, text = [*_REASON.split(line.strip(), maxsplit=1), ""][:2]
+    verbs, nations, strange = _sort_out(gazetteer, words_of(plain(head)), _ACT_WORDS)
+    act = _ACTS.get(tuple(verb for _, verb in verbs))
+    if act is None:
+        raise _UnreadError(
+            "the game master may ELIMINATE, RESTORE, GIVE BOMB, TAKE BOMB, NAME or set a RULER"
+        )
+    if strange or len(nations) != 1:
+        raise _UnreadError(
+            f"write {act}, one nation, a colon and the {'reason' if isinstance(act, Act) else 'name'}"
+        )
+    return Decree(act, nations[0][1], " ".join(text.split()))
+
+
+def _sort_out(
+    gazetteer: Gazetteer, words: Words, verbs: frozenset[str]
+) -> tuple[list[tuple[int, str]], list[tuple[int, str]], list[str]]:
+    """The verbs and the nations, each with its place in the line, and the words that are neither."""
+    found, nations, strange = [], [], []
+    at = 0
+    while at < len(words):
+        word = words[at]
+        id, count = gazetteer.leading(words[at:])
+        # A map may have a nation called WAR, for Warsaw: the first such word is still the verb.
+        if word in verbs and count <= 1 and not (id and found):
+            found.append((at, word))
+        elif id and (count > 1 or word not in _SKIPPED or at == len(words) - 1):
+            nations.append((at, id))
+        elif word not in _SKIPPED:
+            alike = gazetteer.like(word) if found else []
+            if len(alike) == 1:
+                nations.append((at, alike[0]))
+            else:
+                strange.append(word)
+        at += max(count, 1)
+    return found, nations, strange
