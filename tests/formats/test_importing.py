@@ -158,6 +158,16 @@ def test_names_and_their_places(imported):
     assert map.layouts["ASH"].name == pytest.approx((50 * map.grid, 17 * map.grid), abs=map.grid)
 
 
+def test_a_name_in_pieces_and_coast_tags_leave_the_artwork(imported):
+    lettering = text("Strait", 130, 108) + text("of Dover", 130, 118) + text("Elm Wood", 150, 60)
+    map = imported(plain() + lettering + text("(nc)", 250, 50) + text("Here be trees", 290, 400)).map
+    assert (map.provinces["WES"].name, map.provinces["ELM"].name) == ("Strait of Dover", "Elm Wood")
+    nodes = Drawing(xmltree.parse(map.artwork[0].data, "art"), "art").root.walk()
+    assert [node.element.text for node in nodes if node.tag == "text" and not node.hidden] == [
+        "Here be trees"
+    ]
+
+
 def test_nameless_shapes_get_ids_and_a_note(imported):
     result = imported(plain(named=False) + text("Birchwood", 50, 50))
     assert sorted(result.map.provinces) == ["BIR", "P1", "P2", "P3", "P4"]

@@ -19,7 +19,7 @@ from shapely import MultiPolygon
 from marchland.atlas.shapes import Place, polygons
 from marchland.errors import MarchlandError
 from marchland.formats.svgpath import Line, filled, numbers, path_lines, rounded_box
-from marchland.formats.svgstyle import Style, StyleSheet, length
+from marchland.formats.svgstyle import FARTHEST, Style, StyleSheet, length
 from marchland.formats.xmltree import XLINK, Element, local_name
 
 Matrix = NDArray[np.float64]
@@ -29,7 +29,6 @@ _GROUPS = frozenset({"svg", "g", "a", "switch", "use", "text"})
 _DRAWN = _SHAPES | _GROUPS | {"image", "tspan", "textPath"}
 _MOST_NODES = 200_000
 _DEEPEST = 120
-_FARTHEST = 1e12
 _FLATNESS = 1 / 10_000
 """How far a line may stray from its curve, as a part of the page's longer side."""
 
@@ -90,10 +89,10 @@ class Node:
     @cached_property
     def lines(self) -> list[Line]:
         """A shape's subpaths. One that is closed ends where it starts."""
-        if not self.is_shape or not 0 < self.scale < _FARTHEST:
+        if not self.is_shape or not 0 < self.scale < FARTHEST:
             return []
         own = path_lines(self._path_data(), _FLATNESS * max(self.drawing.size) / self.scale)
-        return [line for line in map(self.on_page, own) if (np.abs(line) < _FARTHEST).all()]
+        return [line for line in map(self.on_page, own) if (np.abs(line) < FARTHEST).all()]
 
     @cached_property
     def area(self) -> MultiPolygon:
@@ -140,7 +139,7 @@ class Drawing:
         self._by_id = {element.get("id"): element for element in reversed(list(root.iter("{*}*")))}
         self._nodes = 0
         x, y, width, height = _view_box(root) or (0, 0, length(root.get("width")), length(root.get("height")))
-        stated = 0 < width < _FARTHEST and 0 < height < _FARTHEST
+        stated = 0 < width < FARTHEST and 0 < height < FARTHEST
         self.origin: Place = (x, y)
         self.size: Place = (width, height) if stated else (1000, 1000)
         self.root = self.grow(root, None, _shift(-x, -y))
@@ -185,7 +184,7 @@ def href(element: Element) -> str:
 
 def _view_box(element: Element) -> tuple[float, float, float, float] | None:
     match numbers(element.get("viewBox", "")):
-        case [x, y, width, height] if width > 0 and height > 0 and abs(x) + abs(y) < _FARTHEST:
+        case [x, y, width, height] if width > 0 and height > 0 and abs(x) + abs(y) < FARTHEST:
             return x, y, width, height
     return None
 
@@ -200,7 +199,7 @@ def _transform(text: str | None) -> Matrix:
         matrix = np.array([[m.a, m.c, m.e], [m.b, m.d, m.f], [0, 0, 1]], dtype=np.float64)
     except (ArithmeticError, IndexError, TypeError, ValueError):
         return np.eye(3)  # As in a browser.
-    return matrix if (np.abs(matrix) < _FARTHEST).all() else np.eye(3)
+    return matrix if (np.abs(matrix) < FARTHEST).all() else np.eye(3)
 
 
 def _viewport(node: Node, parent: Node) -> Matrix:

@@ -12,6 +12,9 @@ from marchland.formats.xmltree import Element
 
 Style = Mapping[str, str]
 
+FARTHEST = 1e12
+"""No real drawing has a number this large, and arithmetic on larger ones overflows."""
+
 _INHERITED = ("fill", "fill-rule", "fill-opacity", "stroke", "visibility", "font-size", "text-anchor")
 _PROPERTIES = (*_INHERITED, "display", "opacity", "clip-path")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -71,4 +74,5 @@ def length(text: str | None, whole: float = 0, default: float = 0) -> float:
     if not (match := _LENGTH.match(text or "")):
         return default
     unit = match[2].lower()
-    return float(match[1]) * (whole / 100 if unit == "%" else _PIXELS.get(unit, 1))
+    value = float(match[1]) * (whole / 100 if unit == "%" else _PIXELS.get(unit, 1))
+    return value if abs(value) < FARTHEST else default

@@ -41,8 +41,9 @@ def showing(stack: Sequence[BaseGeometry]) -> list[MultiPolygon]:
 
 def opened(shape: BaseGeometry, width: float) -> MultiPolygon:
     """A shape without the parts that are narrower than `width`."""
-    core = shape.buffer(-width / 2, join_style="mitre", mitre_limit=2)
-    grown = core.buffer(width / 2 + 1, join_style="mitre", mitre_limit=3)
+    with np.errstate(all="ignore"):  # GEOS copes with the mitre of a spike, but raises the flag.
+        core = shape.buffer(-width / 2, join_style="mitre", mitre_limit=2)
+        grown = core.buffer(width / 2 + 1, join_style="mitre", mitre_limit=3)
     return only_polygons(grown.intersection(shape))
 
 

@@ -81,7 +81,7 @@ def _without_slivers(region: Region, seen: MultiPolygon, tolerance: float) -> Mu
     if region.shape.area - seen.area < tolerance**2:
         return seen
     cracks = seen.difference(opened(seen, tolerance)).intersection(region.shape.buffer(-tolerance))
-    solid = only_polygons(seen.difference(cracks.buffer(1, join_style="mitre")))
+    solid = only_polygons(seen.difference(cracks.buffer(1, join_style="bevel")))
     return solid if solid.area > seen.area / 2 else seen
 
 
@@ -161,4 +161,6 @@ def account_for_bare_ground(map: Map, typical: float) -> tuple[Map, list[Note]]:
                     at,
                 )
             )
-    return replace(map, arcs=faces.arcs(), provinces=provinces), notes
+    if provinces != map.provinces:
+        map = replace(map, arcs=faces.arcs(), provinces=provinces)
+    return map, notes

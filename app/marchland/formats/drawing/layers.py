@@ -10,7 +10,6 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from marchland.atlas.shapes import swept_area
 from marchland.errors import MarchlandError
 from marchland.formats.drawing import words
 from marchland.formats.drawing.colours import is_blue, paint_of
@@ -46,8 +45,9 @@ class Piece:
     @cached_property
     def share(self) -> float:
         """Roughly how much of the page it covers, known before its polygons are built."""
-        rings = (np.vstack([line, line[:1]]) for shape in self.shapes for line in shape.lines)
-        return min(1, sum(abs(swept_area(ring)) for ring in rings) / math.prod(self.node.drawing.size))
+        rings = (line for shape in self.shapes for line in shape.lines)
+        area = sum(shapely.Polygon(ring).area for ring in rings if len(ring) > 2)
+        return min(1, area / math.prod(self.node.drawing.size))
 
     @cached_property
     def unseen(self) -> bool:

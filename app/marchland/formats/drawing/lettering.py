@@ -44,20 +44,29 @@ def read_lettering(
         # Lettering that was turned into shapes often keeps its words as its id.
         drawn = (piece for layer in layers if layer.words & words.LETTERING for piece in layer.ground)
         texts += [_drawn(piece, grid) for piece in drawn if piece.name]
-    texts = [text for text in texts if len(text.words) <= _LONGEST_NAME and not _is_aside(text)]
+    used = [text for text in texts if _COAST_LABEL.fullmatch(text.words)]
+    texts = [
+        text
+        for text in texts
+        if text not in used and len(text.words) <= _LONGEST_NAME and not _is_aside(text)
+    ]
     short = [text for text in texts if _is_abbreviation(text.words)]
     if 2 * len(short) < len(regions):
-        # So few are words such as "Sea" and "New", unless they are ids.
-        short = [text for text in short if any(words.key(text.words) in region.keys for region in regions)]
+        short = []  # So few are words such as "Sea" and "New".
     full = [text for text in texts if text not in short]
-    used = []
     for region, text in _matched(short, regions).items():
         region.abbreviation, region.label = text.words, on_grid(text.middle)
         used.append(text)
-    matched = _matched(full, regions)
-    spare = [text for text in full if text not in matched.values()]
+    heads = [text for text in full if not _is_tail(text.words)]
+    matched = _matched(heads, regions)
+    spare = [text for text in heads if text not in matched.values()]
+    tails = {tail: _head_of(tail, heads) for tail in full if tail not in heads}
     for region, text in matched.items():
         lines = _lines_with(text, spare, region)
+        lines += [tail for tail, head in tails.items() if head in lines]
+        # Down the page as the text is turned, and along it for words on one line.
+        turn = cmath.rect(1, math.radians(75 + text.angle))
+        lines.sort(key=lambda line: (complex(*line.middle) / turn).real)
         written = _joined([line.words for line in lines])
         if region.name and words.key(region.name) != words.key(written) and not region.name.islower():
             continue
@@ -72,7 +81,7 @@ def _is_aside(text: _Text) -> bool:
     said = frozenset().union(*(words.node_words(node) for node in text.node.lineage() if node.tag == "g"))
     if is_placeholder(text.node.element):
         return True
-    return bool(_COAST_LABEL.fullmatch(text.words) or said & words.ORNAMENT) or not words.words(text.words)
+    return bool(said & words.ORNAMENT) or not words.words(text.words)
 
 
 def _is_abbreviation(text: str) -> bool:
@@ -158,12 +167,27 @@ def _likeness(id: str, name: str) -> float:
     return 1 if id[0] == name[:1] and all(letter in letters for letter in id) else 0
 
 
+def _is_tail(text: str) -> bool:
+    """`Sea` and `of Dover` are no names by themselves."""
+    return text.lower().startswith("of ") or text.lower() in ("sea", "ocean")
+
+
+def _head_of(tail: _Text, texts: Sequence[_Text]) -> _Text | None:
+    def distance(text: _Text) -> float:
+        return math.dist(text.middle, tail.middle)
+
+    alike = (text for text in texts if math.isclose(text.height, tail.height, rel_tol=0.2))
+    return min(
+        (text for text in alike if distance(text) < 2 * _LINE_REACH * tail.height), key=distance, default=None
+    )
+
+
 def _lines_with(text: _Text, spare: list[_Text], region: Region) -> list[_Text]:
     """A name may be written as one text for each line. The other lines are taken out of `spare`."""
     lines = [text]
     for line in lines:
         for other in list(spare):
-            slack = 0.05 if line.node.tag == "text" else 0.4
+            slack = 0.05 if line.node.tag == "text" else 0.5
             alike = other.node.parent is line.node.parent and other.node.tag == line.node.tag
             alike = alike and math.isclose(other.height, line.height, rel_tol=slack)
             near = math.dist(line.middle, other.middle) < _LINE_REACH * line.height
@@ -171,9 +195,7 @@ def _lines_with(text: _Text, spare: list[_Text], region: Region) -> list[_Text]:
                 spare.remove(other)
                 if all(words.key(other.words) not in words.key(kept.words) for kept in lines):
                     lines.append(other)
-    # Down the page as the text is turned, and along it for words on one line.
-    turn = cmath.rect(1, math.radians(75 + text.angle))
-    return sorted(lines, key=lambda line: (complex(*line.middle) / turn).real)
+    return lines
 
 
 def _capitalised(name: str) -> str:

@@ -13,7 +13,7 @@ from marchland.atlas.borders import borders_of
 from marchland.atlas.index import index_of
 from marchland.atlas.model import Artwork, Layout, Map, Point
 from marchland.atlas.shapes import outline
-from marchland.atlas.validate import MAX_PAGE_STEPS
+from marchland.atlas.validate import MAX_PAGE_STEPS, first_fault
 from marchland.board import Province, Setup, Terrain
 from marchland.errors import MarchlandError
 from marchland.formats.drawing import tidy, words
@@ -108,6 +108,10 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress, r
         for region in regions
         if region.playable and region not in kept
     ]
+    if fault := first_fault(map):
+        raise MarchlandError(
+            f"{drawing.source}: its shapes make no whole map: {fault}; try another tolerance"
+        )
     used = replace(options, layers=tuple(layer.name for layer in chosen), tolerance=tolerance / grid)
     redrawn += flat_ground(kept, layers) + border_lines(list(drawing.shapes()), map, max(tolerance, 2) / 2)
     map = replace(map, artwork=(_artwork(drawing, redrawn, size),))

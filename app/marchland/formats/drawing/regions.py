@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
 
 import shapely
@@ -85,7 +85,8 @@ def regions_of(chosen: Sequence[Layer], layers: Sequence[Layer], grid: int) -> l
     if shapes:
         fine = typical_width(shapes.values()) * _UNSEEN_DETAIL
         shapes = {piece: _plainer(shape, fine) for piece, shape in shapes.items()}
-    regions = _grouped({piece: shape for piece, shape in shapes.items() if not _is_marking(piece, shapes)})
+    least = _speck_area([shape.area for shape in shapes.values()])
+    regions = _grouped({p: shape for p, shape in shapes.items() if not _is_marking(p, shape.area < least)})
     known = by_key(regions)
     for layer in layers:
         if layer not in chosen and any(layer.repeats(one) and one.is_for_clicks for one in chosen):
@@ -115,15 +116,17 @@ def is_closed_ground(piece: Piece) -> bool:
     return bool((classes(piece) | piece.layer.words | fill) & words.IMPASSABLE)
 
 
-def _is_marking(piece: Piece, shapes: dict[Piece, BaseGeometry]) -> bool:
+def _speck_area(areas: Sequence[float]) -> float:
+    # However many dots there are, the provinces are the few that make up most of the area.
+    floor = fmean(areas or [0]) / 10
+    return median([area for area in areas if area > floor] or [0]) * _SPECK
+
+
+def _is_marking(piece: Piece, speck: bool) -> bool:
     """Whether a piece is a dot, a letter or an ornament that shares the provinces' layer."""
     said = words.words(piece.name)
     if said and (said <= words.ORNAMENT | words.LETTERING or "supply" in said):
         return True
-    areas = sorted((shape.area for shape in shapes.values()), reverse=True)
-    # However many dots there are, the provinces are the few that make up most of the area.
-    large = [area for area in areas if area > sum(areas) / len(areas) / 10]
-    speck = shapes[piece].area < median(large) * _SPECK
     return speck and (not piece.name or bool(said & words.CENTRES and not words.split_coast(piece.name)[1]))
 
 
@@ -152,7 +155,7 @@ def _with_waters_joined(regions: list[Region]) -> list[Region]:
     for region in regions:
         stems = [key.removesuffix("water") for key in region.keys if key.endswith("water")]
         # `Denmark water` may be the water of `den`.
-        named = [other for key, other in known.items() if any(stem.startswith(key) for stem in stems)]
+        named = [other for stem in stems for key, other in known.items() if stem.startswith(key)]
         reach = math.sqrt(region.shape.area) / 2
         if owner := next((other for other in named if other.shape.distance(region.shape) < reach), None):
             owner.water = owner.water.union(region.shape.difference(owner.shape))
