@@ -36,7 +36,9 @@ class Player(Hand):
     @property
     def dialog(self):
         dialog = [each for each in self.mode.findChildren(QDialog) if each.isVisible()][-1]
-        assert QTest.qWaitForWindowActive(dialog)
+        dialog.activateWindow()
+        QApplication.processEvents()
+        assert QApplication.activeWindow() is dialog
         return dialog
 
     def tap(self, widget, point=None, event=QTest.mouseClick):

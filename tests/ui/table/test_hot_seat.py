@@ -77,6 +77,26 @@ def test_a_plug_ins_secrets_stay_behind_the_curtain_and_the_master_sits_last(pla
     assert "The luck was" in public and "6001" not in public and "DECREE" not in public
 
 
+def test_two_phases_are_written_at_one_sitting(play, auction):
+    player = play(auction, way=Mode.HOT_SEAT, phase="D7")
+    player.push("I Am France")
+    player.push("Pass")
+    player.push("On to Day 8")
+    player.push("Claim")
+    player.click("SPA")
+    assert (player.pane.title.text(), auction.draft("FRANCE")) == ("Day 8", ("CLAIM SPA",))
+    player.push("Back to Day 7")
+    assert player.row("PASS")
+    player.push("On to Day 8")
+    player.push(DONE)
+    assert (player.pane.title.text(), auction.writing_ahead) == ("Day 7", None)
+    assert "CLAIM" not in player.all_words()
+    player.push("Game Master")
+    player.push("I Am the Game Master")
+    player.choose("Orders", "Resolve Now")
+    assert auction.past_orders(auction.find_phase("D8")) == {"FRANCE": ("CLAIM SPA",)}
+
+
 def test_the_game_master_can_resolve_without_waiting_for_everyone(play):
     player = play(way=Mode.HOT_SEAT)
     player.push("Game Master")

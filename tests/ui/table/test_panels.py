@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from marchland.game import MASTER
+from marchland.game.view import TablePanel
 from marchland.ui.table.panels.table import Grid, delimited
 
 
@@ -26,7 +27,7 @@ def test_a_form_gives_its_order_as_it_changes_in_one_step_of_undo(play, auction)
     player.keys("Ctrl+A")
     player.type("219")
     assert auction.draft("ITALY") == ("BID 219",)
-    assert form.note.text() == "4000 left"
+    assert ">4000<" in form.figures.text()
     assert form.editors["sum"].hasFocus()
     player.mode.undo()
     assert (auction.draft("ITALY"), form.editors["sum"].value()) == ((), 0)
@@ -49,6 +50,8 @@ def test_a_refused_submission_cannot_be_resolved(play, auction):
     player = play(auction)
     player.sitting.give("ITALY", "BID 4220")
     assert player.row("1 short")
+    player.tap_row("Italy")
+    assert player.pane.notes.section("Bid of ITALY").problem.text() == "Too much"
     player.push("Resolve")
     assert (auction.phase, player.toast) == ("D1", "Italy: 1 short")
 
@@ -86,6 +89,16 @@ def test_a_table_is_copied_saved_enlarged_and_folded(play, auction, tmp_path, mo
 @pytest.mark.parametrize("cell", ["=A1", " =A1", "+cmd", "-2+3", "@SUM(1)", "\t1", "\r=1", "\n=1"])
 def test_no_cell_can_run_as_a_formula(cell):
     assert delimited([[cell]]).lstrip('"').startswith("'")
+
+
+def test_powers_over_columns_are_shortened_only_while_the_table_is_too_wide(show, opening):
+    names = tuple(power.name for power in opening.board.powers.values())
+    grid = show(Grid(), (260, 100))
+    grid.fill(TablePanel("Wide", names, (("1",) * len(names),)), opening.board)
+    assert grid.horizontalHeaderItem(0).text() == "Aus"
+    grid.resize(900, 100)
+    QApplication.processEvents()
+    assert grid.horizontalHeaderItem(0).text() == "Austria"
 
 
 def test_a_chart_is_made_when_it_is_first_seen(play, auction):

@@ -29,6 +29,10 @@ class Auction:
     def load(self, board, options, position):
         return Day(int(position.phase[1:]))
 
+    def foresee(self, state, seat, draft):
+        """Day 8's orders are sent with day 7's."""
+        return Day(8) if state.number == 7 and seat != MASTER else None
+
     def phases(self, state):
         return (f"D{state.number}",)
 
@@ -77,7 +81,14 @@ class Auction:
                 bid = _bid(drafts.get(seat, ()))
                 field = Field("sum", "Sum", bid, (0, 9999))
                 panels.append(
-                    FormPanel(f"Bid of {seat}", seat, (field,), "BID {sum}", note=f"{purse - bid} left")
+                    FormPanel(
+                        f"Bid of {seat}",
+                        seat,
+                        (field,),
+                        "BID {sum}",
+                        figures=(("Left", str(purse - bid)),),
+                        warning="too much" if bid > purse else "",
+                    )
                 )
         if viewer == MASTER:
             fields = (Field("who", "Who", "FRANCE", options=tuple(PURSES)), Field("why", "Why", ""))

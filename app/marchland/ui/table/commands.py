@@ -43,6 +43,7 @@ class Commands(QObject):
         make, sitting = self._make, self._sitting
         self.go_on = make("Resolve", self._go_on, keys=("Ctrl+Return", "Ctrl+Enter"))
         self.go_on.setAutoRepeat(False)
+        self.go_back = make("Back", partial(sitting.write_ahead, False), icon_name="arrow-left")
         self.resolve_now = make("Resolve No&w", sitting.resolve, hint="Do not wait for the other seats")
         self.dice = make("Resolve with T&hrows…", self._ask_for_dice, hint="Type in dice thrown at the table")
         self.type = make("&Type an Order", keys=("Ctrl+L", "/"))
@@ -126,6 +127,7 @@ class Commands(QObject):
             self.clear,
             None,
             self.preview,
+            self.go_back,
             self.go_on,
             self.resolve_now,
             self.dice,
@@ -163,6 +165,8 @@ class Commands(QObject):
         for each in (self.type, self.paste, self.load, self.clear, self.preview):
             each.setEnabled(bool(sitting.seats))
         self.resolve_now.setVisible(sitting.present and sitting.seated == MASTER)
+        self.go_back.setVisible(bool(session.writing_ahead) and not reviewing)
+        self.go_back.setText(literal(f"Back to {session.view(PUBLIC).title}"))
         self.dice.setEnabled(sitting.present and sitting.viewer == MASTER)
         self.preview.setChecked(sitting.previewing)
         self.ways[sitting.way].setChecked(True)
@@ -189,6 +193,8 @@ class Commands(QObject):
         if sitting.curtained and sitting.rota.called:
             called = sitting.rota.called
             return "I Am the Game Master" if called == MASTER else f"I Am {sitting.name(called)}"
+        if following := sitting.following:
+            return f"On to {following.title}"
         return "Done: Draw the Curtain" if sitting.way is Mode.HOT_SEAT and sitting.seated else "Resolve"
 
     def _go_on(self) -> None:
@@ -199,6 +205,8 @@ class Commands(QObject):
             sitting.sit(sitting.rota.called)
         elif sitting.seated != MASTER and (refusal := sitting.refusal()):
             sitting.document.refused.emit(refusal)
+        elif sitting.following:
+            sitting.write_ahead(True)
         elif sitting.seated:
             sitting.hand_over()
         else:

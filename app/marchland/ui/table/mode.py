@@ -100,8 +100,10 @@ class PlayMode(Mode):
         self.view.set_tool(tool)
 
     def _present_results(self) -> None:
-        self.pane.tabs.setCurrentIndex(0)
-        self.view.setFocus()
+        if self.pane.tabs.currentWidget() is not self.pane.history:
+            self.pane.tabs.setCurrentIndex(0)
+        if not self.timeline.hasFocus():
+            self.view.setFocus()
         self.reviewing.play()
 
     def _forget_message(self) -> None:

@@ -45,6 +45,7 @@ class OrderList(QListWidget):
         self.setMouseTracking(True)
         self.setFrameShape(self.Shape.NoFrame)
         self.setResizeMode(self.ResizeMode.Adjust)
+        self.setWordWrap(True)  # So that rows are measured again when a scroll bar narrows them.
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.currentRowChanged.connect(self._chosen)

@@ -79,6 +79,9 @@ class Pane(QWidget):
         self.notes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.history, self.sandbox = HistoryPage(sitting), SandboxPage(sitting)
         self.go_on = GoOn(commands.go_on)
+        self.go_back = action_button(back := commands.go_back, text=True)
+        self.go_back.hide()
+        back.visibleChanged.connect(lambda: self.go_back.setVisible(back.isVisible()))
         self.review_bar = QWidget()
         stages = [action_button(stage) for stage in commands.stages.values()]
         copy = action_button(commands.copy.menuAction(), text=True)
@@ -87,7 +90,7 @@ class Pane(QWidget):
         heading = row(column(self.title, self.state, spacing=1), self.clock, margin=10)
         heading.setStretch(0, 1)
         heading.setContentsMargins(10, 8, 10, 2)
-        self.setLayout(column(heading, self.tabs, column(self.go_on, margin=8), spacing=0))
+        self.setLayout(column(heading, self.tabs, column(self.go_back, self.go_on, margin=8), spacing=0))
         self.setMinimumWidth(270)
         for first, second in pairwise((self.tabs.tabBar(), self.orders, self.line.edit, *stages, copy)):
             self.setTabOrder(first, second)
@@ -155,6 +158,8 @@ class Pane(QWidget):
             parts.append(f"{sitting.name(owner)}'s copy" if owner else "Public copy")
         if session.record.current != session.timeline()[-1].id:
             parts.append("Trying again")
+        if session.writing_ahead:
+            parts.append("Others' changes are still sealed")
         if sitting.previewing:
             parts.append("Preview")
         return " · ".join([*parts, summary(self.orders.rows) or "Nothing is missing"])

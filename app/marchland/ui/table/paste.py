@@ -85,8 +85,12 @@ class PasteDialog(QDialog):
         for number, reading in enumerate(readings):
             if order := self._settled.get((reading.seat, reading.candidates)):
                 readings[number] = replace(session.give(reading.seat, order)[0], text=reading.text)
+        node = session.record.node
+        kept = {
+            (seat, order) for seat, orders in (*node.drafts.items(), *node.ahead.items()) for order in orders
+        }
         for number, reading in enumerate(readings):
-            if reading.order and reading.order not in session.draft(reading.seat):
+            if reading.order and (reading.seat, reading.order) not in kept:
                 readings[number] = replace(reading, problem="another line takes its place")
         return readings
 

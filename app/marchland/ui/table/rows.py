@@ -65,7 +65,7 @@ def _rota(sitting: Sitting) -> Iterator[Row]:
 def _drafts(sitting: Sitting) -> Iterator[Row]:
     session = sitting.session
     notices = session.warnings(sitting.viewer)
-    seats = dict.fromkeys((*session.seats, *session.record.node.drafts))
+    seats = dict.fromkeys((*session.seats, *session.drafts(sitting.viewer)))
     for seat in seats:
         if sitting.viewer in (MASTER, seat):
             listed = _seat_drafts(sitting, seat, [notice for notice in notices if notice.seat == seat])

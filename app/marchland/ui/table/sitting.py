@@ -31,6 +31,7 @@ class Sitting(QObject):
     focused = Signal()
     """`active`, `unit` or `explained` has changed."""
     resolved = Signal()
+    """Results have come on show, by resolving or by going on to them."""
     said = Signal(str)
 
     def __init__(self, document: GameDocument, parent: QObject) -> None:
@@ -201,6 +202,8 @@ class Sitting(QObject):
         moments = [moment.id for moment in self.session.timeline()]
         at = sum(moment < self.moment for moment in moments) + by
         self.look_at(moments[min(max(at, 0), len(moments) - 1)])
+        if by > 0 and self.reviewing is not None:
+            self.resolved.emit()
 
     def play_from(self, moment: int) -> None:
         self.travel("Go to phase", lambda session: session.go_to(moment))
@@ -227,6 +230,17 @@ class Sitting(QObject):
         """Let a seat behind the curtain; with None, draw it."""
         self.seated = seat
         self._refresh()
+
+    @property
+    def following(self) -> View | None:
+        """The next phase, if whoever is behind the curtain has yet to write its orders at this sitting."""
+        if self.seated in self.seats and self.seated and not self.session.writing_ahead:
+            return self.session.following(self.seated)
+        return None
+
+    def write_ahead(self, ahead: bool) -> None:
+        self._apply(lambda session: session.write_ahead(self.seated if ahead else None))
+        self._forget_steps()
 
     def call(self, seat: str) -> None:
         self.rota.called = seat
@@ -294,6 +308,7 @@ class Sitting(QObject):
         if self.viewer != self._viewer:
             self._viewer, self.steps, self.undone, self._run = self.viewer, [], [], None
             self.previewing = self.way is Mode.SANDBOX
+            session.write_ahead(None)
             self.viewer_changed.emit()
         self.shown = self._look()
         self.unit, self._asked = "", None

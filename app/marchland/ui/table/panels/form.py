@@ -1,17 +1,18 @@
 """A form whose fields are filled into a line of order text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from html import escape
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QSpinBox, QWidget
 
 from marchland.board import Board
 from marchland.game.view import Field, FormPanel
 from marchland.ui.shell.actions import literal
 from marchland.ui.shell.fields import FieldEditor, field_editor, field_value
 from marchland.ui.shell.widgets import button, label
-from marchland.ui.table.look import column, row, sentence
+from marchland.ui.table.look import BAD, column, row, sentence, tone
 from marchland.ui.table.panels.section import Section
 
 Give = Callable[[FormPanel, str], str]
@@ -26,12 +27,16 @@ class FormSection(Section[FormPanel]):
         self.editors = {field.key: self._editor(field) for field in panel.fields}
         self._labels = {field.key: label() for field in panel.fields}
         self.note, self.problem = label(), label(bold=True)
+        self.figures = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.button = button(literal(panel.button), self._submit)
         fields = QFormLayout()
         for key, editor in self.editors.items():
             self._labels[key].setBuddy(editor)
             fields.addRow(self._labels[key], editor)
-        self.body.setLayout(column(fields, self.note, self.problem, row(None, self.button), margin=6))
+        # The pane grows upwards, so fields that come last stay under the pointer when a warning appears.
+        self.body.setLayout(
+            column(self.figures, self.note, self.problem, fields, row(None, self.button), margin=6)
+        )
         self.button.setVisible(bool(panel.button))
         self.problem.hide()
 
@@ -39,7 +44,9 @@ class FormSection(Section[FormPanel]):
         super().show_panel(panel, board)
         self.note.setText(panel.note)
         self.note.setVisible(bool(panel.note))
-        self.problem.hide()
+        self.figures.setText(_summed(panel.figures))
+        self.figures.setVisible(bool(panel.figures))
+        self._object(panel.warning)
         for field in panel.fields:
             self._labels[field.key].setText(literal(field.label))
             # What has been entered but not yet sent stays, unless the rules now state something else.
@@ -56,6 +63,7 @@ class FormSection(Section[FormPanel]):
         elif isinstance(editor, QSpinBox):
             editor.valueChanged.connect(self._edited)
         else:
+            editor.setPlaceholderText(field.hint)
             editor.editingFinished.connect(self._edited)
             if self.panel.button:
                 editor.returnPressed.connect(self._submit)
@@ -72,9 +80,22 @@ class FormSection(Section[FormPanel]):
     def _submit(self) -> None:
         values = self._values()
         text = re.sub(r"\{([^{}]+)\}", lambda found: values.get(found[1], found[0]), self.panel.template)
-        problem = self._give(self.panel, text)
+        self._object(self._give(self.panel, text) or self.panel.warning)
+
+    def _object(self, problem: str) -> None:
         self.problem.setText(sentence(problem))
+        self.problem.setStyleSheet(f"color: {tone(BAD).name()}")
         self.problem.setVisible(bool(problem))
+
+
+def _summed(figures: Sequence[tuple[str, str]]) -> str:
+    """Labels with their values set to the right. The last is the bottom line."""
+    rows = (
+        f'<tr style="font-weight: {"bold" if number == len(figures) else "normal"}">'
+        f'<td>{escape(name)}</td><td align="right">{escape(value)}</td></tr>'
+        for number, (name, value) in enumerate(figures, 1)
+    )
+    return f'<table width="100%" cellspacing="0" cellpadding="1">{"".join(rows)}</table>'
 
 
 def _value(editor: FieldEditor) -> str:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
@@ -42,12 +43,21 @@ def _inert(cell: str) -> str:
     return f"'{cell}" if formula and not _NUMBER.fullmatch(cell) else cell
 
 
+def _shortened(name: str, names: Iterable[str]) -> str:
+    """Three letters, or as many more as tell it from the others."""
+    others = [other for other in names if other != name]
+    starts = (name[:length] for length in range(3, len(name)))
+    return next((start for start in starts if not any(other.startswith(start) for other in others)), name)
+
+
 class Grid(QTableWidget):
     """As tall as its rows. Columns of numbers are set to the right, and powers get their colours."""
 
     def __init__(self) -> None:
         super().__init__()
         self._widths: list[int] = []
+        self._titles: Sequence[str] = ()
+        self._short_titles: Sequence[str] = ()
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -82,10 +92,12 @@ class Grid(QTableWidget):
                 if not across and item.text() in powers:
                     item.setIcon(swatch(board, powers[item.text()]))
                 self.setItem(down, across, item)
-        header = self.horizontalHeader()
-        self._widths = [
-            max(self.sizeHintForColumn(n), header.sectionSizeHint(n)) + 2 for n in range(header.count())
+            head.setToolTip(f"<qt>{escape(title)}</qt>" if title in powers else "")
+        self._titles = panel.columns
+        self._short_titles = [
+            _shortened(title, powers) if title in powers else title for title in panel.columns
         ]
+        self._widths = self._headed(self._titles)
         self._spread()
         self.updateGeometry()
 
@@ -94,10 +106,19 @@ class Grid(QTableWidget):
         self._spread()
 
     def _spread(self) -> None:
-        """Spare width is shared equally. A table that is too wide scrolls, and loses no letter."""
-        spare = max(self.viewport().width() - sum(self._widths), 0)
-        for number, width in enumerate(self._widths):
-            self.setColumnWidth(number, width + (spare + number) // len(self._widths))
+        """Spare width is shared equally. A table that is too wide shortens powers' names, then scrolls."""
+        room = self.viewport().width()
+        widths = self._headed(self._titles if sum(self._widths) <= room else self._short_titles)
+        spare = max(room - sum(widths), 0)
+        for number, width in enumerate(widths):
+            self.setColumnWidth(number, width + (spare + number) // len(widths))
+
+    def _headed(self, titles: Sequence[str]) -> list[int]:
+        """Put these titles over the columns, and give the widths that they then need."""
+        header = self.horizontalHeader()
+        for number, title in enumerate(titles):
+            self.model().setHeaderData(number, Qt.Orientation.Horizontal, title, Qt.ItemDataRole.DisplayRole)
+        return [max(self.sizeHintForColumn(n), header.sectionSizeHint(n)) + 2 for n in range(len(titles))]
 
     def sizeHint(self) -> QSize:
         bar = self.horizontalScrollBar()
