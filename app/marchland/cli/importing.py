@@ -25,7 +25,7 @@ def import_command(
     tolerance: float | None,
     variant: str | None,
 ) -> None:
-    """Make a map from an SVG drawing, a jDip variant or a .map file."""
+    """Make a map from an SVG drawing, a picture, a jDip variant or a .map file."""
     from marchland.formats import native
     from marchland.formats.importing import ImportOptions, import_map
 

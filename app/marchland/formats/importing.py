@@ -2,26 +2,29 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from marchland.errors import MarchlandError
 from marchland.files import decode_text
 from marchland.formats import native, xmltree
-from marchland.formats.drawing.reading import Imported, ImportOptions, Progress, Reading, read_drawing
+from marchland.formats.drawing.reading import Imported, ImportOptions, Progress, Source, read_drawing
 from marchland.formats.drawing.regions import Note
+from marchland.formats.linework.reading import read_shapes_or_lines
+from marchland.formats.recognising import drawing_in, is_picture
 from marchland.formats.svgshapes import Drawing
 from marchland.formats.variants import bundle, dpjudge, jdip
 from marchland.formats.variants.bundle import PICTURES, File
 from marchland.formats.variants.fitting import Fitting
 from marchland.formats.variants.stated import Variant
 
-__all__ = ["ImportOptions", "Imported", "Note", "Progress", "import_map"]
+__all__ = ["ImportOptions", "Imported", "Note", "Progress", "Source", "import_map"]
 
 
 def import_map(
     paths: Sequence[Path], options: ImportOptions | None = None, progress: Progress | None = None
 ) -> Imported:
-    """The map of a drawing, or of a variant's files and picture. A Marchland map comes back as it is."""
+    """The map of a drawing, a picture or a variant's files. A Marchland map comes back as it is."""
     options, progress = options or ImportOptions(), progress or (lambda done, doing: None)
     if options.tolerance is not None and not 0 <= options.tolerance < math.inf:
         raise MarchlandError(f"the tolerance must be a length of 0 or more, not {options.tolerance}")
@@ -35,17 +38,24 @@ def import_map(
             beside = bundle.in_folder(Path(rules.source).parent)
         variant, picture = _read_variant(rules, given, beside, options)
         drawing = Drawing(_parsed(picture), picture.source)
-        return read_drawing(drawing, options, progress, Fitting(variant, picture.source))
+        imported = read_drawing(drawing, options, progress, Fitting(variant, picture.source))
+        entries = [] if rules.name.endswith(".map") else _parsed(rules).findall("VARIANT")
+        return replace(imported, kind=Source.VARIANT, variants=tuple(e.get("name", "") for e in entries))
     if len(given) != 1:
         raise MarchlandError("give one drawing, or a variants.xml or .map file with its picture")
-    root, source = _parsed(given[0]), given[0].source
+    data, source = given[0].read(), given[0].source
+    if is_picture(data):
+        from marchland.formats.picture.tracing import trace_picture  # scipy is slow to load.
+
+        return trace_picture(data, source, options, progress)
+    root = drawing_in(data, source)
     if native.is_native(root):
         return Imported(native.from_tree(root, source))
     if root.tag == "PROVINCES":
         raise MarchlandError(
             f"{source}: this is a jDip adjacency file; import the variants.xml that names it"
         )
-    return read_drawing(Drawing(root, source), options, progress, Reading())
+    return read_shapes_or_lines(Drawing(root, source), options, progress)
 
 
 def _gather(paths: Sequence[Path]) -> tuple[list[File], list[File]]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from pathlib import PurePath
 
 import shapely
@@ -37,6 +38,13 @@ _LEAST_STEPS = 7000
 """Along the page's longer side, so that rounding to the grid never shows."""
 
 
+class Source(StrEnum):
+    SHAPES = "a drawing with shapes"
+    LINES = "a line drawing"
+    PICTURE = "a picture"
+    VARIANT = "a variant's files"
+
+
 @dataclass(frozen=True)
 class ImportOptions:
     layers: tuple[str, ...] = ()
@@ -55,6 +63,13 @@ class Imported:
     """As they were given or chosen."""
     layers: tuple[str, ...] = ()
     """Every layer that could be chosen."""
+    kind: Source = Source.SHAPES
+    variants: tuple[str, ...] = ()
+    """Every variant that could be chosen."""
+
+
+class NoShapes(MarchlandError):
+    """A drawing has no shapes that could be provinces."""
 
 
 class Reading:
@@ -74,14 +89,14 @@ class Reading:
 
 def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress, reading: Reading) -> Imported:
     progress(0.1, "Finding the provinces")
-    grid, size = _page(drawing)
+    grid, size = page_of(drawing)
     layers = layers_of(drawing)
     chosen = (
         named_layers(layers, options.layers, drawing.source) if options.layers else province_layers(layers)
     )
     regions = regions_of(chosen, layers, grid) if chosen else []
     if len(regions) < 2 or _is_line_drawing(drawing, regions):
-        raise MarchlandError(f"{drawing.source}: {_why_no_provinces(drawing)}")
+        raise NoShapes(f"{drawing.source}: {_why_no_provinces(drawing)}")
     redrawn = read_markers(drawing, layers, regions, grid) + read_lettering(drawing, layers, regions, grid)
 
     progress(0.3, "Telling sea from land")
@@ -96,13 +111,13 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress, r
     progress(0.5, "Closing gaps")
     arcs, corners = lay_out(seen, size, waters, tolerance, typical)
     kept = [region for region in seen if region.playable and region.id in index_of(arcs).by_outline]
-    provinces = {region.id: _facts(region) for region in sorted(kept, key=lambda region: region.id)}
-    map = Map(size, arcs, provinces, Setup(title=_title(drawing)), grid)
+    provinces = {region.id: facts_of(region) for region in sorted(kept, key=lambda region: region.id)}
+    map = Map(size, arcs, provinces, Setup(title=title_of(drawing)), grid)
 
     progress(0.8, "Following the coasts")
-    layouts = {region.id: layout for region in kept if (layout := _layout(map, region)) != Layout()}
+    layouts = {region.id: layout for region in kept if (layout := layout_of(map, region)) != Layout()}
     map, doubts = reading.finish(replace(map, layouts=layouts), kept, typical)
-    notes += doubts + _corner_notes(map, corners)
+    notes += doubts + corner_notes(map, corners)
     notes += [
         Note(f"The shape {region.name or region.pieces[0].node.element.get('id', '')} is hidden by others.")
         for region in regions
@@ -114,11 +129,11 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress, r
         )
     used = replace(options, layers=tuple(layer.name for layer in chosen), tolerance=tolerance / grid)
     redrawn += flat_ground(kept, layers) + border_lines(list(drawing.shapes()), map, max(tolerance, 2) / 2)
-    map = replace(map, artwork=(_artwork(drawing, redrawn, size),))
+    map = replace(map, artwork=(artwork_of(drawing, redrawn, size),))
     return Imported(map, tuple(notes), used, tuple(dict.fromkeys(layer.name for layer in layers)))
 
 
-def _page(drawing: Drawing) -> tuple[int, Point]:
+def page_of(drawing: Drawing) -> tuple[int, Point]:
     longer = max(drawing.size)
     if not _LEAST_STEPS / MAX_PAGE_STEPS < longer < MAX_PAGE_STEPS or min(drawing.size) < longer / 1000:
         raise MarchlandError(
@@ -144,22 +159,22 @@ def _why_no_provinces(drawing: Drawing) -> str:
         found = "a picture made of pixels"
     else:
         found = "fewer than two shapes"
-    return f"found {found}; a map needs a closed shape for each province"
+    return f"found {found}; a map needs a closed shape for each province, or lines that enclose them"
 
 
-def _title(drawing: Drawing) -> str:
+def title_of(drawing: Drawing) -> str:
     title = " ".join((drawing.root.element.findtext("{*}title") or "").split())
     meant = title and not words.words(title) <= words.BACKDROP | {"artboard", "untitled", "page"}
     path = PurePath(drawing.source)
     return title if meant else (path.stem.lower() == "map" and path.parent.name) or path.stem
 
 
-def _facts(region: Region) -> Province:
+def facts_of(region: Region) -> Province:
     centre = bool(region.centre) and region.terrain is not Terrain.IMPASSABLE
     return Province(region.id, region.name, region.terrain, supply_centre=centre)
 
 
-def _layout(map: Map, region: Region) -> Layout:
+def layout_of(map: Map, region: Region) -> Layout:
     """The drawing's places, where they are inside the province."""
     shape = outline(map, region.id)
     name, unit, centre = (
@@ -169,7 +184,7 @@ def _layout(map: Map, region: Region) -> Layout:
     return Layout(name, region.label_angle if name else 0, unit, centre)
 
 
-def _corner_notes(map: Map, corners: Sequence[tidy.Corner]) -> list[Note]:
+def corner_notes(map: Map, corners: Sequence[tidy.Corner]) -> list[Note]:
     notes = {}
     for left, right, point in corners:
         pair = left.province, right.province
@@ -183,6 +198,6 @@ def _corner_notes(map: Map, corners: Sequence[tidy.Corner]) -> list[Note]:
     return list(notes.values())
 
 
-def _artwork(drawing: Drawing, redrawn: Sequence[Node], size: Point) -> Artwork:
+def artwork_of(drawing: Drawing, redrawn: Sequence[Node], size: Point) -> Artwork:
     data = etree.tostring(picture(drawing, {node.element for node in redrawn}), encoding="utf-8")
     return Artwork(PurePath(drawing.source).name, data, "image/svg+xml", (0, 0, *size))

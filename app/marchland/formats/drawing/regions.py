@@ -28,6 +28,8 @@ class Note(NamedTuple):
     message: str
     provinces: tuple[str, ...] = ()
     at: Point | None = None
+    line: tuple[Point, ...] = ()
+    """A line to show."""
 
 
 @dataclass(eq=False)

@@ -1,0 +1,1 @@
+"""Making maps of SVG drawings that have border lines and no shapes."""

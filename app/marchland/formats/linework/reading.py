@@ -1,0 +1,228 @@
+"""The steps from a line drawing to a map."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from shapely import LineString, Polygon
+
+from marchland.atlas.build import arcs_from_shapes
+from marchland.atlas.index import index_of
+from marchland.atlas.model import LAKE, SCENERY, Ground, Layout, Map
+from marchland.atlas.naming import placeholder
+from marchland.atlas.shapes import ground_at, on_grid, outline
+from marchland.board import Province, Setup, Terrain
+from marchland.errors import MarchlandError
+from marchland.formats.drawing import tidy, words
+from marchland.formats.drawing.layers import Layer, layers_of
+from marchland.formats.drawing.lettering import give_ids, read_lettering
+from marchland.formats.drawing.markers import Finder, middle, read_markers
+from marchland.formats.drawing.reading import (
+    Imported,
+    ImportOptions,
+    NoShapes,
+    Progress,
+    Reading,
+    Source,
+    artwork_of,
+    corner_notes,
+    facts_of,
+    layout_of,
+    page_of,
+    read_drawing,
+    title_of,
+)
+from marchland.formats.drawing.regions import Note, Region, typical_width
+from marchland.formats.linework.gaps import Break, closed, fitting_tolerance
+from marchland.formats.svgshapes import Drawing, Node
+
+MAX_LINES = 20_000
+_NO_BORDERS = words.LETTERING | words.UNITS | words.CENTRES | words.ORNAMENT | {"river", "rivers", "grid"}
+_MARKER = 0.025
+"""As a part of the page's longer side: a ring this small is a dot."""
+# As parts of a typical province's width.
+_CRUMB = 0.06
+_SHORTEST_BORDER = 0.02
+
+Strokes = dict[str, list[Node]]
+"""The stroked shapes of each layer, by its name."""
+
+
+def read_shapes_or_lines(drawing: Drawing, options: ImportOptions, progress: Progress) -> Imported:
+    """Shapes are preferred, unless they are a few islands among lines that enclose far more."""
+    strokes = _strokes(drawing)
+    loose = {name: count for name, nodes in strokes.items() if (count := _count_loose(nodes))}
+    if options.layers and _mostly_loose(options.layers, strokes, loose):
+        return _read_lines(drawing, strokes, options, progress)
+    try:
+        shaped = read_drawing(drawing, options, progress, Reading())
+    except NoShapes:
+        if not loose or options.layers:
+            raise
+        return _read_lines(drawing, strokes, options, progress)
+    if not options.layers and _is_sparse(shaped.map, sum(loose.values())):
+        try:
+            lined = _read_lines(drawing, strokes, options, progress)
+        except NoShapes:
+            return shaped
+        if len(lined.map.provinces) > 1.5 * len(shaped.map.provinces):
+            return lined
+    return replace(shaped, layers=tuple(dict.fromkeys([*shaped.layers, *loose])))
+
+
+def _is_sparse(map: Map, loose: int) -> bool:
+    if loose < len(map.provinces):
+        return False
+    land = sum(outline(map, id).area for id, each in map.provinces.items() if each.terrain is not Terrain.SEA)
+    return len(map.provinces) < 10 or land < math.prod(map.size) / 10
+
+
+def _mostly_loose(names: Sequence[str], strokes: Strokes, loose: dict[str, int]) -> bool:
+    wanted = {words.key(name) for name in names}
+    chosen = [name for name in strokes if words.key(name) in wanted]
+    return 2 * sum(loose.get(name, 0) for name in chosen) > sum(len(strokes[name]) for name in chosen)
+
+
+def _strokes(drawing: Drawing) -> Strokes:
+    strokes: Strokes = {}
+    for shape in drawing.shapes():
+        if shape.style.get("stroke", "none") != "none" and _borders_in(shape):
+            groups = (n for n in shape.lineage() if n.tag == "g" and (words.is_layer(n) or words.name_of(n)))
+            strokes.setdefault(Layer(next(groups, drawing.root)).name, []).append(shape)
+    return strokes
+
+
+def _borders_in(shape: Node) -> list[np.ndarray]:
+    small = _MARKER * max(shape.drawing.size)
+    if not shape.lines or (_is_ring(shape.lines[0]) and np.ptp(np.vstack(shape.lines), axis=0).max() < small):
+        return []
+    return [line for line in shape.lines if np.ptp(line, axis=0).any()]
+
+
+def _is_ring(line: np.ndarray) -> bool:
+    return bool((line[0] == line[-1]).all())
+
+
+def _count_loose(shapes: Sequence[Node]) -> int:
+    unfilled = (shape for shape in shapes if shape.style.get("fill") == "none" or len(shape.lines[0]) == 2)
+    return sum(not _is_ring(line) for shape in unfilled for line in shape.lines)
+
+
+def _chosen(strokes: Strokes, names: Sequence[str], source: str) -> list[str]:
+    if not names:
+        shown = [name for name, shapes in strokes.items() if not all(shape.hidden for shape in shapes)]
+        return [name for name in shown or strokes if not words.words(name) & _NO_BORDERS] or list(strokes)
+    known = {words.key(name): name for name in strokes}
+    if missing := [name for name in names if words.key(name) not in known]:
+        raise MarchlandError(
+            f"{source}: no layer named {missing[0]!r} has lines; those that do: {', '.join(strokes)}"
+        )
+    return [known[words.key(name)] for name in names]
+
+
+def _read_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, progress: Progress) -> Imported:
+    progress(0.2, "Closing gaps")
+    grid, size = page_of(drawing)
+    page, chosen = shapely.box(0, 0, *size), _chosen(strokes, options.layers, drawing.source)
+    shapes = [shape for name in chosen for shape in strokes[name]]
+    shapes = [shape for shape in shapes if not shape.hidden] or shapes
+    lines = [LineString(line * grid).simplify(1) for shape in shapes for line in _borders_in(shape)]
+    if len(lines) > MAX_LINES:
+        raise NoShapes(f"{drawing.source}: has {len(lines):,} loose lines; the limit is {MAX_LINES:,}")
+    if options.tolerance is None:
+        tolerance = fitting_tolerance(lines, page)
+    else:
+        tolerance = min(options.tolerance * grid, max(size) / 10)
+    faces, breaks = closed(lines, page, tolerance)
+    regions = [Region([], face) for face in _without_crumbs(faces, tolerance)]
+    if len(regions) < 2:
+        raise NoShapes(
+            f"{drawing.source}: found loose lines that enclose nothing, with gaps of up to "
+            f"{tolerance / grid:.3g} closed; join them up, or try a larger tolerance"
+        )
+
+    progress(0.6, "Reading the names")
+    typical, layers = typical_width(region.shape for region in regions), layers_of(drawing)
+    read_markers(drawing, layers, regions, grid)
+    read_lettering(drawing, layers, regions, grid)
+    notes = _read_terrain(drawing, regions, grid)
+    named = [region for region in regions if region.playable and (region.name or region.abbreviation)]
+    give_ids(named)
+    provinces = {region.id: facts_of(region) for region in named}
+    for region in regions:
+        if region.playable and not region.id:
+            new = replace(placeholder(region.terrain, provinces), supply_centre=bool(region.centre))
+            region.id, provinces[new.id] = new.id, new
+
+    progress(0.8, "Laying out the borders")
+    arcs = arcs_from_shapes(size, _stack(faces, regions), SCENERY)
+    arcs, corners = tidy.with_corners(arcs, _SHORTEST_BORDER * typical, ())
+    provinces = {id: provinces[id] for id in sorted(provinces) if id in index_of(arcs).by_outline}
+    reference = replace(artwork_of(drawing, [], size), opacity=0.25, reference=True, visible=False)
+    map = Map(size, arcs, provinces, Setup(title=title_of(drawing)), grid, artwork=(reference,))
+    layouts = {r.id: spots for r in regions if r.id in provinces and (spots := layout_of(map, r)) != Layout()}
+    notes = [*_break_notes(map, breaks), *notes, *corner_notes(map, corners)]
+    used = replace(options, layers=tuple(chosen), tolerance=tolerance / grid)
+    return Imported(replace(map, layouts=layouts), tuple(notes), used, tuple(strokes), Source.LINES)
+
+
+def _without_crumbs(faces: Sequence[Polygon], tolerance: float) -> list[Polygon]:
+    """Lines that cross or run side by side enclose slivers, which are no provinces."""
+    large = [face for face in faces if face.area > tolerance**2] or faces
+    width = _CRUMB * typical_width(large)
+    solid = [face for face in faces if not face.buffer(-width).is_empty]
+    return sorted(solid, key=lambda face: face.bounds[1::-1])
+
+
+def _stack(faces: Sequence[Polygon], regions: Sequence[Region]) -> list[tuple[Polygon, Ground]]:
+    """Each face with its ground. A crumb goes to the region with which it shares most."""
+    tree, stack = shapely.STRtree([region.shape for region in regions]), []
+    for face in faces:
+        near = tree.query(face, "intersects").tolist() or [tree.nearest(face)]
+        region = max(
+            (regions[i] for i in near),
+            key=lambda r: math.inf if r.shape is face else r.shape.intersection(face.boundary).length,
+        )
+        unplayed = LAKE if region.terrain is Terrain.SEA else SCENERY
+        stack.append((face, Ground(region.id) if region.playable else unplayed))
+    return stack
+
+
+def _read_terrain(drawing: Drawing, regions: Sequence[Region], grid: int) -> list[Note]:
+    """Marks or names in a layer of seas, or of impassable ground, say so. Failing that, a sea's name does."""
+    finder, marked = Finder(regions), dict[Region, Terrain]()
+    for group in (node for node in drawing.root.walk() if node.tag == "g"):
+        said = words.node_words(group)
+        terrain = Terrain.IMPASSABLE if said & words.IMPASSABLE else Terrain.SEA
+        if said & (words.IMPASSABLE | words.WATER) and not said & words.LAND:
+            marks = (middle(node, grid) for node in group.walk() if node.is_shape and not _borders_in(node))
+            marked |= {region: terrain for place in marks if place and (region := finder.at(place))}
+    has_marks, page = Terrain.SEA in marked.values(), shapely.box(0, 0, *np.multiply(drawing.size, grid))
+    for region in regions:
+        by_name = not has_marks and not region.centre and words.words(region.name) & words.SEA_NAMES
+        region.terrain = marked.get(region, Terrain.SEA if by_name else Terrain.LAND)
+        if region.name or region.abbreviation or region.centre or region in marked:
+            continue
+        if region.shape.boundary.intersection(page.boundary.buffer(1)).length > 0.95 * page.length:
+            # What lies round everything is the margin outside a frame, or else the sea round an island.
+            region.terrain = Terrain.SEA
+            holes = shapely.MultiPolygon([Polygon(ring) for ring in shapely.get_rings(region.shape)[1:]])
+            if holes.area > 0.97 * holes.envelope.area:
+                region.terrain, region.playable = Terrain.LAND, False
+    if has_marks:
+        return []
+    return [Note("The drawing does not mark its seas, so only those with a sea's name are sea.")]
+
+
+def _break_notes(map: Map, breaks: Sequence[Break]) -> Iterator[Note]:
+    for end, line, gap in breaks:
+        around: Province | None = map.provinces.get(ground_at(map, end).province)
+        where = f" in {around.name}" if around else ""
+        yield Note(
+            f"A line{where} is broken: it stops {gap / map.grid:.3g} short of the next, and divides nothing.",
+            (around.id,) if around else (),
+            end,
+            tuple(on_grid(point) for point in line.coords),
+        )

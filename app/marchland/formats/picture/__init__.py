@@ -1,0 +1,1 @@
+"""Tracing pictures made of pixels into maps."""

@@ -1,0 +1,67 @@
+"""Finding the dots that mark supply centres."""
+
+import math
+
+import numpy as np
+from scipy import fft, ndimage
+
+from marchland.atlas.shapes import Place
+from marchland.formats.picture.fills import Floats, Mask
+
+# As parts of the picture's longer side.
+_SMALLEST, _LARGEST = 0.0035, 0.025
+_INK = 45
+_FEWEST = 3
+_MATCH = 0.72
+
+
+def find_dots(ink: Floats) -> list[Place]:
+    """The round mark that is repeated most, wherever it is: those that stand clear show what to look for."""
+    clear = _round_marks(ink > _INK)
+    alike = max(([m for m in clear if abs(m[2] - mark[2]) <= 1.5] for mark in clear), key=len, default=[])
+    if len(alike) < _FEWEST:
+        return []
+    reach = math.ceil(np.median([width for _, _, width in alike]) / 2) + 1
+    padded = np.pad(ink, reach)
+    views = [
+        padded[round(y) : round(y) + 2 * reach + 1, round(x) : round(x) + 2 * reach + 1] for x, y, _ in alike
+    ]
+    return _matches(ink, np.mean(views, axis=0))
+
+
+def _round_marks(inked: Mask) -> list[tuple[float, float, int]]:
+    """The middle and width of each disc or target. A plain ring is more often the letter O."""
+    blobs, _ = ndimage.label(inked, np.ones((3, 3)))
+    marks = []
+    for number, box in enumerate(ndimage.find_objects(blobs), 1):
+        height, width = blobs[box].shape
+        if abs(height - width) > 1 + width // 20 or not _SMALLEST < width / max(inked.shape) < _LARGEST:
+            continue
+        y, x = np.ogrid[:height, :width]
+        radius = np.hypot((y + 0.5) / height - 0.5, (x + 0.5) / width - 0.5) * 2
+        solid, mark = ndimage.binary_fill_holes(blobs[box] == number), inked[box]
+        is_disc = np.mean(solid != (radius < 1)) < 0.06 + 0.5 / width
+        is_even = np.mean(mark != mark[::-1, ::-1]) < 0.25 and np.mean(mark != mark[::-1]) < 0.25
+        if is_disc and is_even and mark[radius < 0.6].mean() > 0.4:
+            marks.append((box[1].start + (width - 1) / 2, box[0].start + (height - 1) / 2, width))
+    return marks
+
+
+def _matches(ink: Floats, pattern: Floats) -> list[Place]:
+    """Where the ink correlates with a round pattern."""
+    reach = len(pattern) // 2
+    y, x = np.ogrid[-reach : reach + 1, -reach : reach + 1]
+    disc = np.hypot(x, y) <= reach + 0.5
+    wanted = np.where(disc, pattern - pattern[disc].mean(), 0).astype(np.float32)
+    shape = [fft.next_fast_len(side + 2 * reach, real=True) for side in ink.shape]
+    product = fft.irfft2(fft.rfft2(ink, shape) * fft.rfft2(wanted[::-1, ::-1], shape), shape)
+    response = product[reach : reach + len(ink), reach : reach + ink.shape[1]] / (wanted**2).sum()
+    peaks, _ = ndimage.label(response > 0.55)
+    padded, found = np.pad(ink, reach), []
+    for box in ndimage.find_objects(peaks):
+        row, column = np.unravel_index(response[box].argmax(), response[box].shape)
+        row, column = row + box[0].start, column + box[1].start
+        seen = padded[row : row + len(disc), column : column + len(disc)][disc]
+        if np.corrcoef(seen, pattern[disc])[0, 1] > _MATCH:
+            found.append((float(column) + 0.5, float(row) + 0.5))
+    return found

@@ -1,0 +1,168 @@
+"""Finding the colours that fill a picture's provinces, and the cells that each fills."""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+from scipy.spatial import KDTree
+
+Labels = NDArray[np.int32]
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.float32]
+
+_TONE = np.array([[0.299, 0.587, 0.114], [-0.10, -0.20, 0.30], [0.30, -0.25, -0.05]], dtype=np.float32).T
+"""Lightness and two of hue, which count for less because JPEG smears them."""
+_CALM = 7
+"""The most that a flat colour varies over a few pixels, of 255."""
+_SAME_FILL = 3.5
+_NEAR_FILL = 20
+"""In tones: a pixel further than this from every fill is ink."""
+_MOST_FILLS = 1000
+_LEAST_FILL = 2e-5
+"""As a part of the picture's area."""
+_WIDEST_LINE = 0.009
+"""As a part of the picture's longer side."""
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The patches of one colour that lines and letters leave. Each pixel of ink goes to the nearest."""
+
+    labels: Labels
+    colours: Floats
+    """Each cell's red, green and blue."""
+    blots: Mask
+    """The cells that have no fill, being hatched or solid ink."""
+    ink: Floats
+    """How far each pixel is from its cell's lightness."""
+    contrast: NDArray[np.uint8]
+    """How much the colour changes about each pixel."""
+
+
+def tones(rgb: NDArray[Any]) -> Floats:
+    return np.asarray(rgb, dtype=np.float32) @ _TONE
+
+
+def find_cells(rgb: NDArray[np.uint8], gap: float) -> Cells:
+    """`gap` is the widest break in a line, in pixels, through which a cell must not leak."""
+    rgb, contrast, calm = _without_grain(rgb)
+    widest = max(5.0, _WIDEST_LINE * max(calm.shape))
+    codes = _codes(rgb)
+    palette = _palette(codes[calm], rgb[calm], _LEAST_FILL * calm.size)
+    palette = palette[~_are_inks(_nearest_fills(codes, palette), len(palette), widest)]
+    fills = _nearest_fills(codes, palette)
+    seeds = _seeds(fills, gap)
+    filled = int(seeds.max())
+    blots, _ = ndimage.label(_wide((fills < 0) | (seeds == 0) & (gap == 0), widest, 1 + gap / 2))
+    seeds = np.where(blots > 0, blots + filled, seeds)
+    if not seeds.any():
+        seeds[:] = 1
+    where = np.nonzero(seeds)
+    _, numbers = np.unique(seeds[where], return_inverse=True)
+    sizes = np.bincount(numbers)
+    colours = np.column_stack([np.bincount(numbers, channel) / sizes for channel in rgb[where].T])
+    is_blot = np.bincount(numbers, seeds[where] > filled) > 0
+    numbered = np.full(seeds.shape, -1, dtype=np.int32)
+    numbered[where] = numbers
+    labels = spread(numbered)
+    lightness = np.asarray(rgb, dtype=np.float32) @ _TONE[:, 0]
+    ink = np.abs(lightness - tones(colours)[:, 0][labels])
+    return Cells(labels, colours.astype(np.float32), is_blot, ink, contrast)
+
+
+def spread(labels: Labels) -> Labels:
+    """Each negative label gives way to the nearest that is not."""
+    nearest = ndimage.distance_transform_edt(labels < 0, return_distances=False, return_indices=True)
+    return cast(Labels, labels[tuple(cast(Labels, nearest))])
+
+
+def _without_grain(rgb: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.uint8], Mask]:
+    """The picture blurred until dithering and paper are flat, its contrast, and where it is flat."""
+    contrast = _contrast(rgb)
+    for _ in range(2):
+        if np.percentile(contrast[::3, ::3], 45) <= 2 * _CALM:
+            break
+        rgb = ndimage.gaussian_filter(rgb, (1.1, 1.1, 0), truncate=2)
+        contrast = _contrast(rgb)
+    return rgb, contrast, contrast <= max(_CALM, np.percentile(contrast[::3, ::3], 40))
+
+
+def _contrast(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    spans = _around(rgb, 2, np.maximum) - _around(rgb, 2, np.minimum)
+    return cast(NDArray[np.uint8], np.maximum(np.maximum(spans[..., 0], spans[..., 1]), spans[..., 2]))
+
+
+def _around(values: NDArray[Any], reach: int, pick: np.ufunc) -> NDArray[Any]:
+    """The greatest or least in a square about each pixel. For small squares this beats scipy's filters."""
+    for _ in range(reach):
+        for axis in (0, 1):
+            before = np.swapaxes(values, 0, axis)
+            after = before.copy(order="K")
+            pick(after[1:], before[:-1], out=after[1:])
+            pick(after[:-1], before[1:], out=after[:-1])
+            values = np.swapaxes(after, 0, axis)
+    return values
+
+
+def _codes(rgb: NDArray[np.uint8]) -> Labels:
+    """Each colour as one number, with six bits to a channel."""
+    red, green, blue = ((rgb[..., channel] >> 2).astype(np.int32) for channel in range(3))
+    return red << 12 | green << 6 | blue
+
+
+def _palette(codes: Labels, rgb: NDArray[np.uint8], least: float) -> Floats:
+    """The tones that flat areas have, commonest first."""
+    counts = np.bincount(codes)
+    used = np.flatnonzero(counts)
+    found = tones(np.column_stack([np.bincount(codes, channel)[used] / counts[used] for channel in rgb.T]))
+    counts, palette = counts[used], list[Floats]()
+    while len(counts) and len(palette) < _MOST_FILLS and counts.max() > least / 4:
+        tone = found[counts.argmax()]
+        alike = np.linalg.norm(found - tone, axis=1) < _SAME_FILL
+        if counts[alike].sum() > least:
+            palette.append(tone)
+        found, counts = found[~alike], counts[~alike]
+    return np.array(palette, dtype=np.float32).reshape(-1, 3)
+
+
+def _nearest_fills(codes: Labels, palette: Floats) -> NDArray[np.int16]:
+    """Each pixel's place in the palette, or -1 for ink."""
+    table = np.full(1 << 18, -1, dtype=np.int16)
+    if len(palette):
+        used = np.flatnonzero(np.bincount(codes.ravel()))
+        rgb = (np.column_stack([used >> 12, used >> 6 & 63, used & 63]) << 2) + 1.5
+        distances, nearest = KDTree(palette).query(tones(rgb))
+        table[used] = np.where(np.less(distances, _NEAR_FILL), nearest, -1)
+    return table[codes]
+
+
+def _are_inks(fills: NDArray[np.int16], count: int, widest: float) -> Mask:
+    """A colour is an ink, or a fringe of noise, if nearly every run of it is as short as a line is wide."""
+    long, runs = np.zeros(count + 1), np.zeros(count + 1)
+    for rows in (fills[::3], fills.T[::3]):
+        line = rows.ravel()
+        starts = np.flatnonzero(np.diff(line, prepend=-2))
+        lengths = np.diff(starts, append=len(line))
+        long += np.bincount(line[starts] + 1, lengths > widest, count + 1)
+        runs += np.bincount(line[starts] + 1, lengths > 2, count + 1)
+    return cast(Mask, (long <= 0.22 * runs)[1:])
+
+
+def _seeds(fills: NDArray[np.int16], gap: float) -> Labels:
+    """The insides of the patches of each fill, numbered from 1."""
+    joined = fills >= 0
+    joined[1:] &= fills[1:] == fills[:-1]
+    joined[:, 1:] &= fills[:, 1:] == fills[:, :-1]
+    inside = (_around(fills, 1, np.minimum) == _around(fills, 1, np.maximum)) & joined
+    if gap > 2:
+        joined = inside = cast(Floats, ndimage.distance_transform_edt(inside)) > gap / 2 - 1
+    return cast(Labels, ndimage.label(joined)[0] * inside)
+
+
+def _wide(mask: Mask, width: float, margin: float) -> Mask:
+    """The parts of a mask that a square a little larger than `width` fits in."""
+    side = 2 * round(width * 0.8 + margin) + 1
+    cores = ndimage.minimum_filter(mask, side)
+    return ndimage.maximum_filter(cores, side - 2) if cores.any() else cores

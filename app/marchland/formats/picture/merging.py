@@ -1,0 +1,183 @@
+"""Putting together the cells that lettering, dots and noise have cut from one province."""
+
+import heapq
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from marchland.formats.picture.fills import Cells, Floats, Labels, tones
+
+_ALIKE = 9
+"""In tones."""
+_SHADING = 9
+"""A change of colour over a few pixels that is less than this, of 255, is no edge."""
+_BLUR = 2.2
+_SURELY_LARGE = 2.5e-4
+"""As a part of the picture: larger than any letter."""
+# As parts of a typical province's area.
+_SPECK = 1 / 150
+_SCRAP = 1 / 22
+_PIECE = 1 / 3.5
+
+
+@dataclass(eq=False)
+class Patch:
+    """Cells that are taken to be one province, or one island or lake."""
+
+    cells: list[int]
+    area: float
+    colour: Floats
+    blot: bool
+    seams: "dict[Patch, Floats]" = field(default_factory=dict, repr=False)
+    """For each neighbour, a row for each pixel of the border: the weight of ink there, and the contrast."""
+
+    def __post_init__(self) -> None:
+        self.tone: list[float] = tones(self.colour).tolist()
+
+    def unlikeness(self, other: "Patch") -> float:
+        return math.dist(self.tone, other.tone)
+
+    def is_like(self, other: "Patch") -> bool:
+        return self.unlikeness(other) < _ALIKE
+
+    @property
+    def perimeter(self) -> int:
+        return sum(map(len, self.seams.values()))
+
+
+class Patchwork:
+    """The patches of a picture. `labels` gives each pixel's place in `patches`."""
+
+    def __init__(self, cells: Cells) -> None:
+        areas = np.bincount(cells.labels.ravel()).tolist()
+        self._least = _SURELY_LARGE * cells.labels.size
+        self._live = dict.fromkeys(
+            Patch([cell], area, cells.colours[cell], bool(cells.blots[cell]))
+            for cell, area in enumerate(areas)
+        )
+        first = list(self._live)
+        for one, other, samples in _seams(cells):
+            first[one].seams[first[other]] = first[other].seams[first[one]] = samples
+        self._join_all(self._shading)
+        self.typical = self._typical_area()
+        self._lightest = self._lightest_line()
+        self._join_all(self._heir)
+        self.patches = list(self._live)
+        numbers = np.zeros(len(areas), dtype=np.int32)
+        for number, patch in enumerate(self.patches):
+            numbers[patch.cells] = number
+        self.labels: Labels = numbers[cells.labels]
+
+    def _typical_area(self) -> float:
+        areas = [patch.area for patch in self._live]
+        return float(np.median([area for area in areas if area > self._least] or areas))
+
+    def _lightest_line(self) -> float:
+        """The weight of the lightest lines that are surely borders, being long and even."""
+        weights, lengths = [], []
+        for patch in self._live:
+            for other, seam in patch.seams.items():
+                if (
+                    min(patch.area, other.area) > self._least
+                    and patch.is_like(other)
+                    and self._is_ruled(seam)
+                ):
+                    weights.append(np.median(seam[:, 0]))
+                    lengths.append(len(seam))
+        return float(np.percentile(np.repeat(weights, lengths), 15)) if weights else 0
+
+    def _is_ruled(self, seam: Floats) -> bool:
+        """Whether a good length of a seam is one even line."""
+        weights = seam[:, 0]
+        even = np.count_nonzero(np.abs(weights / max(np.median(weights), 1) - 1) < 0.08)
+        return bool(even > max(0.5 * len(seam), math.sqrt(self._least)))
+
+    def _join_all(self, heir_of: Callable[[Patch], Patch | None]) -> None:
+        """Offer each patch to a neighbour, smallest first, and again whenever it has grown."""
+        waiting = [(patch.area, patch.cells[0], patch) for patch in self._live]
+        heapq.heapify(waiting)
+        while waiting:
+            area, _, patch = heapq.heappop(waiting)
+            if patch in self._live and area == patch.area and (heir := heir_of(patch)):
+                self._join(patch, heir)
+                heapq.heappush(waiting, (heir.area, heir.cells[0], heir))
+
+    def _join(self, patch: Patch, heir: Patch) -> None:
+        if patch.area > heir.area:
+            heir.colour, heir.tone, heir.blot = patch.colour, patch.tone, patch.blot
+        heir.cells += patch.cells
+        heir.area += patch.area
+        del self._live[patch]
+        for other, seam in patch.seams.items():
+            del other.seams[patch]
+            if other is not heir:
+                whole = np.concatenate([heir.seams[other], seam]) if other in heir.seams else seam
+                heir.seams[other] = other.seams[heir] = whole
+
+    def _shading(self, patch: Patch) -> Patch | None:
+        """The neighbour that a patch fades into, with no line and no edge between them."""
+        open_to = {
+            other: length
+            for other, seam in patch.seams.items()
+            if patch.unlikeness(other) < 4 * _ALIKE
+            and (length := np.count_nonzero(seam[:, 1] < _SHADING)) > 0.55 * len(seam)
+        }
+        return max(open_to, key=open_to.__getitem__, default=None)
+
+    def _heir(self, patch: Patch) -> Patch | None:
+        if not patch.seams:
+            return None
+        share = patch.area / self.typical
+        alike = {other: seam[:, 0] for other, seam in patch.seams.items() if patch.is_like(other)}
+        is_thin = 2 * patch.area < 5 * patch.perimeter
+        if not alike:
+            if share < _SPECK or is_thin:
+                return min(patch.seams, key=lambda o: (patch.unlikeness(o) + 10) / len(patch.seams[o]))
+            return None
+        ways_out = sorted(alike, key=lambda other: _weakest(alike[other]))
+        if share < _SCRAP or is_thin:
+            return ways_out[0]
+        return next((other for other in ways_out if self._is_no_border(patch, other)), None)
+
+    def _is_no_border(self, patch: Patch, other: Patch) -> bool:
+        """Whether what parts two patches of one colour is lettering, or their own outline at a neck."""
+        seam = patch.seams[other]
+        weights = seam[:, 0]
+        if self._is_ruled(seam):
+            return False
+        faint = np.count_nonzero(weights < 0.8 * self._lightest)
+        if faint > max(3, 0.25 * len(seam)) and len(seam) < 5 * math.sqrt(self._least):
+            return True
+        if min(patch.area, other.area) > _PIECE * self.typical:
+            return False
+        alike = sum(len(seam) for each, seam in patch.seams.items() if patch.is_like(each))
+        return len(seam) == alike and len(seam) < 0.07 * patch.perimeter
+
+
+def _weakest(weights: Floats) -> float:
+    """How much ink a seam has at its thinnest stretch. One that is only a corner counts as heavy."""
+    if len(weights) < 4:
+        return 1000 + float(weights.min())
+    return float(np.partition(weights, 3)[3])
+
+
+def _seams(cells: Cells) -> Iterator[tuple[int, int, Floats]]:
+    weight = ndimage.gaussian_filter(cells.ink, _BLUR, truncate=3)
+    labels, count = cells.labels, len(cells.colours)
+    pairs: list[NDArray[np.int64]] = []
+    samples = []
+    for down, across in ((0, 1), (1, 0)):
+        y, x = np.nonzero(labels[down:, across:] != labels[: len(labels) - down, : labels.shape[1] - across])
+        here, there = (y, x), (y + down, x + across)
+        one, other = labels[here].astype(np.int64), labels[there]
+        pairs.append(np.minimum(one, other) * count + np.maximum(one, other))
+        samples.append(np.column_stack([np.maximum(weight[here], weight[there]), cells.contrast[here]]))
+    keys = np.concatenate(pairs)
+    order = np.argsort(keys, kind="stable")
+    found, starts = np.unique(keys[order], return_index=True)
+    for key, rows in zip(found.tolist(), np.split(np.concatenate(samples)[order], starts[1:]), strict=False):
+        yield key // count, key % count, rows

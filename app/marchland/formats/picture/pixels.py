@@ -1,0 +1,73 @@
+"""Opening a picture, at a size that suits tracing."""
+
+import io
+import math
+import struct
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, ImageOps
+
+from marchland.errors import MarchlandError
+
+MAX_PIXELS = 64_000_000
+MAX_SIDE = 20_000
+LEAST_SIDE = 16
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP")
+_WORKING_PIXELS = 6_000_000
+_WORKING_SIDE = 1400
+"""A smaller picture is enlarged, so that a province three pixels wide still has an inside."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    size: tuple[int, int]
+    """Of the file, upright."""
+    rgb: NDArray[np.uint8]
+    """At the working size."""
+    data: bytes
+    """The file itself, or a PNG of it where a map cannot hold it as it is."""
+    media_type: str
+
+
+def open_picture(data: bytes, source: str) -> Picture:
+    too_large = f"the limit is {MAX_PIXELS // 10**6} million pixels, and {MAX_SIDE:,} each way"
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as file:
+            found = f"{source}: the picture is {file.width:,} by {file.height:,} pixels"
+            if file.width * file.height > MAX_PIXELS or max(file.size) > MAX_SIDE:
+                raise MarchlandError(f"{found}; {too_large}")
+            if min(file.size) < LEAST_SIDE:
+                raise MarchlandError(f"{found}, too few to hold a map")
+            turned = file.getexif().get(ExifTags.Base.Orientation, 1) != 1
+            plain = file.format in ("PNG", "JPEG") and not turned and not file.mode.startswith("I")
+            media_type = f"image/{file.format if plain else 'png'}".lower()
+            image = _on_white(ImageOps.exif_transpose(file) if turned else file)
+    except Image.DecompressionBombError:
+        raise MarchlandError(f"{source}: the picture is too large; {too_large}") from None
+    except (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error):
+        raise MarchlandError(f"{source}: the picture is cut short or damaged") from None
+    if not plain:
+        image.save(buffer := io.BytesIO(), "PNG", compress_level=3)
+        data = buffer.getvalue()
+    return Picture(image.size, np.asarray(_at_working_size(image)), data, media_type)
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):  # Sixteen bits of grey, which Pillow would clip.
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if not image.has_transparency_data:
+        return image.convert("RGB")
+    ground, clear = Image.new("RGB", image.size, "white"), image.convert("RGBA")
+    ground.paste(clear, mask=clear)
+    return ground
+
+
+def _at_working_size(image: Image.Image) -> Image.Image:
+    room = math.sqrt(_WORKING_PIXELS / (image.width * image.height))
+    if room < 1:
+        return image.resize((round(image.width * room), round(image.height * room)), Image.Resampling.BOX)
+    times = min(math.ceil(_WORKING_SIDE / max(image.size)), int(room), 4)
+    return image.resize((image.width * times, image.height * times), Image.Resampling.NEAREST)

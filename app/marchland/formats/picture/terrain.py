@@ -1,0 +1,130 @@
+"""Saying what each patch of a picture is: sea, land, impassable ground or scenery."""
+
+from collections.abc import Collection, Sequence
+from enum import Enum, auto
+from statistics import median
+
+import numpy as np
+from scipy import ndimage
+
+from marchland.formats.drawing.colours import is_blue
+from marchland.formats.picture.merging import Patch, Patchwork
+
+_SHADE_OF_SEA = 14
+"""In tones."""
+# As parts of a typical province's area.
+_ISLET = 1 / 9
+_POND = 1 / 5
+
+
+class Kind(Enum):
+    LAND = auto()
+    SEA = auto()
+    IMPASSABLE = auto()
+    SCENERY = auto()
+    LAKE = auto()
+
+
+def kinds_of(work: Patchwork, dotted: Collection[Patch]) -> dict[Patch, Kind]:
+    margins = _margins(work)
+    inner = [patch for patch in work.patches if patch not in margins]
+    seas = _seas(work, [patch for patch in inner if not patch.blot], dotted)
+    closed = _closed([patch for patch in inner if patch not in seas], dotted)
+
+    def kind(patch: Patch) -> Kind:
+        share = patch.area / work.typical
+        ashore = [other for other in patch.seams if other not in seas and other not in margins]
+        if patch in margins:
+            return Kind.SCENERY
+        if patch in seas:
+            return Kind.LAKE if share < _POND and seas.isdisjoint(patch.seams) else Kind.SEA
+        if patch in closed:
+            return Kind.IMPASSABLE if share > _ISLET and set(ashore) - closed else Kind.SCENERY
+        return Kind.SCENERY if share < _ISLET and not ashore and patch not in dotted else Kind.LAND
+
+    return {patch: kind(patch) for patch in work.patches}
+
+
+def _edge_lengths(work: Patchwork) -> dict[Patch, int]:
+    labels = work.labels
+    edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    return dict(zip(work.patches, np.bincount(edge, minlength=len(work.patches)).tolist(), strict=True))
+
+
+def _margins(work: Patchwork) -> set[Patch]:
+    """The paper round a map, and strips for its title: at the edge, in a colour that no province has."""
+    height, width = work.labels.shape
+    on_edge, margins = _edge_lengths(work), set()
+    for patch, (rows, columns) in zip(work.patches, ndimage.find_objects(work.labels + 1), strict=True):
+        if not on_edge[patch]:
+            continue
+        tall, wide = rows.stop - rows.start, columns.stop - columns.start
+        spans = (tall > 0.97 * height, wide > 0.97 * width)
+        is_strip = any(spans) and patch.area > 0.9 * tall * wide and tall * wide < height * width / 6
+        is_frame = all(spans) and patch.area < height * width / 5
+        alone = not any(other.is_like(patch) and not on_edge[other] for other in work.patches)
+        is_paper = alone and (patch.colour.min() > 245 or patch.colour.max() < 40)
+        if is_strip or is_frame or (is_paper and patch.area < height * width / 3):
+            margins.add(patch)
+    return margins if 2 * len(margins) < len(work.patches) else set()
+
+
+def _tints(patches: Sequence[Patch]) -> list[list[Patch]]:
+    """Patches by colour, each group with its largest first."""
+    groups: list[list[Patch]] = []
+    for patch in sorted(patches, key=lambda patch: -patch.area):
+        if group := next((group for group in groups if group[0].is_like(patch)), None):
+            group.append(patch)
+        else:
+            groups.append([patch])
+    return groups
+
+
+def _seas(work: Patchwork, patches: Sequence[Patch], dotted: Collection[Patch]) -> set[Patch]:
+    """Seas are mostly blue, but so are some powers. They are also wide, bare of dots, and round islands."""
+    tints, on_edge = _tints(patches), _edge_lengths(work)
+    if len(tints) < 2:
+        return set()
+    whole = sum(patch.area for patch in patches)
+
+    def wetness(group: list[Patch]) -> float:
+        large = [patch for patch in group if patch.area > work.typical * _POND] or group
+        area = sum(patch.area for patch in group) / whole
+        edge = sum(on_edge[patch] for patch in group) / sum(on_edge.values())
+        settled = sum(patch in dotted for patch in large) / len(large)
+        wide = median(patch.area for patch in large) > work.typical
+        members = set(group)
+        islands = sum(other not in members and other.seams.keys() <= members for other in patches)
+        looks = 1.5 * _is_blue(group[0]) + 0.4 * wide + edge + 0.15 * min(islands, 4) - 4 * settled
+        return looks * min(1, area / 0.1) ** 0.5 + min(area, 0.3)
+
+    sea = max(tints, key=wetness)
+    if wetness(sea) < 0.9 or sum(patch.area for patch in sea) > 0.97 * whole:
+        return set()
+    shades = [
+        group
+        for group in tints
+        if _is_blue(group[0])
+        and group[0].unlikeness(sea[0]) < _SHADE_OF_SEA
+        and not any(patch in dotted for patch in group)
+    ]
+    return {patch for group in (sea, *shades) for patch in group}
+
+
+def _is_blue(patch: Patch) -> bool:
+    red, green, blue = patch.colour.tolist()
+    return is_blue((red, green, blue))
+
+
+def _closed(land: Sequence[Patch], dotted: Collection[Patch]) -> set[Patch]:
+    """What is hatched or black; and what is grey, where the provinces are all of one other colour."""
+    tints = _tints([patch for patch in land if not patch.blot])
+    usual = max(tints, key=len, default=[])
+    plain = len(usual) > 0.7 * len(land)
+    grey = [
+        patch
+        for group in tints
+        if plain and group is not usual and np.ptp(group[0].colour) < 14
+        for patch in group
+    ]
+    return {patch for patch in land if patch not in dotted and (patch.blot or patch in grey)}
