@@ -23,7 +23,6 @@ SETTINGS = (
     Field("refuge", "Refuge", "", hint="Optional: where it may build a fleet in exile"),
 )
 _REQUIRED = SETTINGS[:3]
-_MOST_NAMED = 7
 _LETTERS = {"A": (LIGHT, HEAVY), "LA": (LIGHT,), "HA": (HEAVY,), "F": (FLEET,)}
 
 
@@ -41,7 +40,11 @@ class Profile:
 
 def read_profiles(board: Board) -> dict[str, Profile]:
     """Refuses a map that lacks something, naming all that is missing."""
-    if missing := [lack for field in _REQUIRED if (lack := _lack(board, field))]:
+    lacking: dict[str, list[str]] = {}
+    for field in _REQUIRED:
+        if powers := _without(board, field):
+            lacking.setdefault(powers, []).append(field.label.lower())
+    if missing := [f"the {listed(facts)} of {powers}" for powers, facts in lacking.items()]:
         raise MarchlandError(
             f"for Dipconomy the map lacks {'; '.join(missing)}. "
             "In the editor, choose these rules under Variant, and fill them in under Powers"
@@ -49,11 +52,10 @@ def read_profiles(board: Board) -> dict[str, Profile]:
     return {power.id: _profile(board, power) for power in board.setup.powers}
 
 
-def _lack(board: Board, field: Field) -> str:
+def _without(board: Board, field: Field) -> str:
+    """The powers that lack a setting, in words."""
     names = [power.name for power in board.setup.powers if not power.settings.get(field.key, "").strip()]
-    if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
-    return f"the {field.label.lower()} of {listed(names)}" if names else ""
+    return "every power" if len(names) == len(board.powers) else listed(names)
 
 
 def _profile(board: Board, power: Power) -> Profile:

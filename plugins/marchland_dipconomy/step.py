@@ -19,7 +19,6 @@ from marchland.standard import (
     Verb,
     build_menu,
     buildable,
-    listed,
     unit_choice,
 )
 from marchland_dipconomy.books import books_of, profiles_of
@@ -74,7 +73,8 @@ class BudgetStep(Step):
     def warnings(self, state: State, seat: str, drafts: Mapping[str, Orders]) -> Iterator[Notice]:
         """Only where sending no budget would change the power's forces."""
         if not drafts.get(seat) and (orders := fallback(state, seat).orders):
-            yield Notice(seat, f"With no budget: {listed(sorted(map(str, orders)))}.")
+            changes = sorted(str(order.unit if order.verb is Verb.BUILD else order) for order in orders)
+            yield Notice(seat, f"With no budget: {', '.join(changes)}")
 
     def choices(self, state: State, seat: str, draft: Orders) -> Choices:
         """What costs too much is offered too, since a later click may pay for it."""
