@@ -90,6 +90,9 @@ def _journeys(board):
 
 @pytest.mark.parametrize("name", bundled_maps())
 def test_an_order_is_clicked_into_and_out_of_every_province(play, name):
+    own = game.new(name, seed=1).board
+    if not (own.setup.units or own.centres):
+        pytest.skip("its game has no units")
     session = game.new(name, "standard", seed=1)
     board, power = session.board, next(iter(session.board.powers))
     player = play(session, phase=f"S{board.setup.first_year}M")

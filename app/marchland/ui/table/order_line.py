@@ -43,6 +43,7 @@ class OrderLine(QWidget):
         self.setLayout(column(self.reading, self.edit, spacing=4))
         # Unlike clear(), this empties the line's own undo history too.
         sitting.viewer_changed.connect(lambda: self.edit.setText(""))
+        sitting.resolved.connect(self.edit.clear)
         sitting.changed.connect(self._read)
         self._read()
 

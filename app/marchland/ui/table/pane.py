@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
+from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QTabWidget, QWidget
 
 from marchland.game import MASTER, Mode
@@ -22,6 +22,7 @@ from marchland.ui.table.sandbox import SandboxPage
 from marchland.ui.table.sitting import Sitting
 
 _WIDTH = 340
+_SHORT_LIST = 15
 _TABS = """
 QTabWidget::pane { border: none; border-top: 1px solid palette(mid); }
 QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 4px 10px;
@@ -159,7 +160,7 @@ class Pane(QWidget):
         if session.record.current != session.timeline()[-1].id:
             parts.append("Trying again")
         if session.writing_ahead:
-            parts.append("Others' changes are still sealed")
+            parts.append("Others' changes unseen")
         if sitting.previewing:
             parts.append("Preview")
         return " · ".join([*parts, summary(self.orders.rows) or "Nothing is missing"])
@@ -175,6 +176,16 @@ class Pane(QWidget):
         ]
         self.notes.show_panels(notes, sitting.board)
         self.notes.setVisible(bool(notes))
+        self._share_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_height()
+
+    def _share_height(self) -> None:
+        """Long notes scroll, so that they do not crowd out a long list."""
+        self.notes.setMaximumHeight(
+            self.height() * 2 // 5 if len(self.orders.rows) > _SHORT_LIST else self.height()
+        )
 
     def _submit(self, form: FormPanel, text: str) -> str:
         readings = self._sitting.give(form.seat, text, None if form.button else (form.seat, form.title))

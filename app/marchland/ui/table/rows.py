@@ -48,6 +48,8 @@ def summary(listed: Sequence[Row]) -> str:
     units = all(row.at for row in missing)
     count = counted(len(missing), "unit") if units else counted(len({row.seat for row in missing}), "power")
     parts = [f"{count} to order"] if missing else []
+    if missing and not units and len({row.seat for row in listed}) == 1:
+        parts = ["Orders are missing"]
     if warnings:
         parts.append(counted(warnings, "warning"))
     return ", ".join(parts)
