@@ -78,7 +78,7 @@ class Drawing:
         painter.save()
         if self.map.wraps:
             painter.setClipRect(self.page, Qt.ClipOperation.IntersectClip)
-        if self.scene.marks or self._is_detailed(scale_of(painter)):
+        if self.scene.marks or self.is_detailed(scale_of(painter)):
             paint(painter, self.live(rect, progress, moved), screen=True)
         else:
             paint(
@@ -124,7 +124,7 @@ class Drawing:
         reach = padded(rect, 2 / scale)
         yield from self._terrains.items(reach, scale, pictures)
         yield from (stamp for stamp in self.exceptions if stamp.bounds.intersects(reach))
-        named = self._is_detailed(scale)
+        named = self.is_detailed(scale)
         for id in self._provinces_near(reach):
             yield from (item for item in self._captions(id, named) if item.bounds.intersects(reach))
         yield from ground.frame(self.map, self.style)
@@ -143,7 +143,7 @@ class Drawing:
     def placer(self) -> Placer:
         return placer_of(self.map, self.scene.names)
 
-    def _is_detailed(self, scale: float) -> bool:
+    def is_detailed(self, scale: float) -> bool:
         """From far enough off names are only smudges, and nothing is worth placing with care."""
         smallest_unit = 5 if len(self.map.provinces) <= _MANY_PROVINCES else 8
         return scale * self.unit >= smallest_unit
