@@ -1,7 +1,8 @@
 """The editor in the real window with its docks, worked by mouse events.
 
-A frame runs from an event to the end of the repaint. A finished edit runs from the button's release to the
-end of the repaint, plus a check of the new map. Each size has a fresh process, so opening starts cold.
+A frame runs from an event to the end of the repaint. A finished edit is timed twice: the edit with the board
+derived and checked, and all of that from the button's release to the end of the repaint. Each size has a
+fresh process, so opening starts cold.
 """
 
 import math
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.synthetic import patchwork
 from marchland.atlas import edits
 from marchland.atlas.check import check
+from marchland.atlas.model import Map
 from marchland.atlas.shapes import arcs_of, on_grid, pole
 from marchland.formats import native
 from marchland.ui.shell.appearance import dress
@@ -35,20 +37,25 @@ _CLOSE_PIXELS = 130
 _FRAMES = 60
 _EDITS = 7
 _Step = Callable[[], object]
+_Time = tuple[float, float]
+"""Milliseconds on the clock and on the processor."""
 
 
-def _timed(step: _Step) -> tuple[float, float]:
-    """Milliseconds on the clock and on the processor."""
+def _clocked(step: _Step) -> _Time:
     wall, cpu = time.perf_counter(), time.process_time()
     step()
-    QApplication.processEvents()
     return (time.perf_counter() - wall) * 1000, (time.process_time() - cpu) * 1000
 
 
-def _report(name: str, steps: Iterator[_Step]) -> None:
-    wall, cpu = zip(*(_timed(step) for step in steps), strict=True)
+def _timed(step: _Step) -> _Time:
+    """With the repaint that follows."""
+    return _clocked(lambda: (step(), QApplication.processEvents()))
+
+
+def _report(name: str, times: list[_Time]) -> None:
+    wall, cpu = zip(*times, strict=True)
     figures = f"{statistics.median(cpu):6.1f} {np.percentile(cpu, 95):6.1f} {statistics.median(wall):8.1f}"
-    print(f"  {name:<34}{figures}", flush=True)
+    print(f"  {name:<36}{figures}", flush=True)
 
 
 class _Bench:
@@ -57,7 +64,19 @@ class _Bench:
         self.view, self.document = self.mode.view, self.mode.document
         middle = [side / 2 for side in self.view.map.size]
         places = {id: pole(self.view.map, id) for id in self.view.map.provinces}
-        self.central = sorted(places, key=lambda id: math.dist(places[id], middle))[: 2 * _EDITS]
+        self.central = sorted(places, key=lambda id: math.dist(places[id], middle))[:_EDITS]
+        self.edit_times: list[_Time] = []
+        self._apply, self.document.apply = self.document.apply, self._apply_checked
+
+    def _apply_checked(self, label: str, edit: Callable[[Map], Map], **how: object) -> bool:
+        """The Problems list checks a moment later, in a thread; here the check is counted with its edit."""
+
+        def checked(map: Map) -> Map:
+            made = []
+            self.edit_times.append(_clocked(lambda: (made.append(edit(map)), check(made[0]))))
+            return made[0]
+
+        return self._apply(label, checked, **how)
 
     def rest(self, seconds: float = 0.4) -> None:
         """The pause between two gestures, in which the window does its idle work."""
@@ -106,7 +125,7 @@ class _Bench:
 
     def editing(self, tool: str, path: Callable[[str], list[tuple[float, float]]]) -> Iterator[_Step]:
         """`path` gives the gesture for a province, from press to release."""
-        for province in self.central[:_EDITS]:
+        for province in self.central:
             self.take(tool)
             first, (start, *rest) = self.document.map, path(province)
             self.hand.hover(start)
@@ -114,7 +133,7 @@ class _Bench:
             for place in rest:
                 self.hand.hover(place)
             self.rest(0.05)
-            yield lambda end=rest[-1]: (self.hand.release(end), check(self.document.map))
+            yield lambda end=rest[-1]: self.hand.release(end)
             assert self.document.map is not first, self.view.toast.text()
             self.document.undo()
             self.rest(0.25)
@@ -132,18 +151,23 @@ class _Bench:
             "drag a name": self.dragging("V", name, _PROVINCE),
         }.items():
             self.rest()
-            _report(f"{gesture}, {zoom}", steps)
+            _report(f"{gesture}, {zoom}", [_timed(step) for step in steps])
 
     def edits(self) -> None:
         def nudge(id: str) -> list[tuple[float, float]]:
             return np.add([(0, 0), (60, 60), (120, 120)], self.border_of(id)).tolist()
 
-        loop = self.around((0, 0), (0.9, 0.1), (0.8, 0.9), (-0.1, 0.8))
-        _report("finish moving a border", self.editing("P", nudge))
-        _report("finish a cut", self.editing("K", self.around((-0.8, 0.1), (0, 0), (0.8, -0.1))))
-        _report("finish a new province", self.editing("D", loop))
-        _report("finish a brush stroke", self.editing("B", self.around((0, 0), (0.5, 0.1), (0.9, 0))))
-        _report("finish a merge", self.editing("M", self.around((0, 0), (0.5, 0), (1, 0))))
+        for name, (tool, path) in {
+            "move a border": ("P", nudge),
+            "cut": ("K", self.around((-0.8, 0.1), (0, 0), (0.8, -0.1))),
+            "draw a province": ("D", self.around((0, 0), (0.9, 0.1), (0.8, 0.9), (-0.1, 0.8))),
+            "brush": ("B", self.around((0, 0), (0.5, 0.1), (0.9, 0))),
+            "merge": ("M", self.around((0, 0), (0.5, 0), (1, 0))),
+        }.items():
+            self.edit_times = []
+            repainted = [_timed(step) for step in self.editing(tool, path)]
+            _report(f"{name}, derive and check", self.edit_times)
+            _report("  and repaint", repainted)
 
 
 def _measure(path: Path) -> None:
@@ -162,7 +186,7 @@ def _measure(path: Path) -> None:
 
     first, sharp = _timed(opening), _timed(lambda: window.mode.view.settle())
     print(f"  open: {first[1] / 1000:.2f} s to a frame, {(first[1] + sharp[1]) / 1000:.2f} s until sharp")
-    print(f"  {'ms':<34}{'CPU':>6} {'95%':>6} {'clock':>8}")
+    print(f"  {'ms':<36}{'CPU':>6} {'95%':>6} {'clock':>8}")
     window.activateWindow()
     bench = _Bench(window)
     bench.rest(2)

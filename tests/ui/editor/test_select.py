@@ -34,10 +34,14 @@ def test_clicks_and_a_band_select(author):
     author.drag(at(0.05, 0.9), at(1.95, 2.1))
     assert author.document.selection == {"A", "B"}
     author.drag(at(3.05, 0.9), at(3.95, 2.1), modifiers=SHIFT)
+    author.hover(at(-0.02, 0))
     author.keys("Ctrl+I")
     assert author.document.selection == {"C", "N", "S"}
     author.keys("Ctrl+A")
     assert len(author.document.selection) == 6
+    assert author.colour_at(at(3.1, 1.2)) != plain
+    author.keys("Ctrl+Shift+A")
+    assert author.colour_at(at(3.1, 1.2)) == plain
 
 
 def test_escape_drops_the_gesture_then_the_selection_then_the_tool(author):
@@ -153,7 +157,8 @@ def test_hovering_shows_where_units_go_from_each_coast(author):
 
 def test_the_overlay_shows_links_and_follows_edits(author):
     def has_link():
-        near = (author.colour_at(at(2.99, 1.5 + step / 250)) for step in range(-2, 3))
+        picture = author.picture()
+        near = (picture.pixelColor(author.pixel(at(2.99, y / 1000))) for y in range(1150, 1850, 3))
         return any(colour.red() - colour.blue() > 90 for colour in near)
 
     assert not has_link()

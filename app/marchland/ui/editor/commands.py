@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from marchland.atlas import edits
-from marchland.atlas.model import Arc, Arrow, Barrier, Layout, Map
+from marchland.atlas.model import Arc, Arrow, Barrier, Map
 from marchland.atlas.naming import is_placeholder
 from marchland.atlas.shapes import arcs_of, outline
 from marchland.board import Terrain
@@ -211,12 +211,7 @@ class Commands(QObject):
         self._bench.apply("Turn name", turned, run=("turn", self._selection))
 
     def _unplace(self) -> None:
-        def unplaced(map: Map) -> Map:
-            chosen = map.layouts.keys() & self._selection
-            reset = {id: Layout(coast_names=map.layouts[id].coast_names) for id in chosen}
-            return replace(map, layouts={**map.layouts, **reset})
-
-        self._bench.apply("Place automatically", unplaced)
+        self._bench.apply("Place automatically", lambda map: edits.unplace(map, self._selection))
 
     def _restyle(self, label: str, edit: Callable[[Map, Iterable[Arc]], Map]) -> None:
         map, picked = self._bench.map, self._bench.picked

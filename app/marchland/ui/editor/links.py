@@ -20,6 +20,7 @@ from marchland.ui.canvas import highlight, pen
 from marchland.ui.editor import marks
 
 _COLOURS = {Movement.ARMY: marks.ARMY, Movement.FLEET: marks.FLEET}
+_DOTS = {Movement.ARMY: 4.8, Movement.FLEET: 3}
 _Leg = tuple[Place, Place]
 
 
@@ -28,47 +29,63 @@ def _coast(map: Map, at: str) -> Coast | None:
 
 
 @lru_cache(maxsize=CACHED_PARTS)
-def _middle(arc: Arc) -> Place:
-    point = line_of(arc).interpolate(0.5, normalized=True)
+def _crossing(arc: Arc, spots: frozenset[Place]) -> Place:
+    """Where the straightest way between two spots crosses a border, well clear of its ends."""
+    line = line_of(arc)
+    nearest = shapely.shortest_line(line, shapely.convex_hull(shapely.multipoints(sorted(spots)))).coords[0]
+    share = line.project(shapely.Point(nearest), normalized=True)
+    point = line.interpolate(min(max(share, 0.2), 0.8), normalized=True)
     return point.x, point.y
 
 
-def _gate(map: Map, here: str, there: str, movement: Movement) -> Place | None:
-    """Where a unit leaves `here` for `there`: an arrow's end, or a place on their border."""
-    ends = province_of(here), province_of(there)
-    for arrow in map.arrows:
-        if arrow.armies if movement is Movement.ARMY else arrow.fleets:
-            tips = {province_of(arrow.start): arrow.path[0], province_of(arrow.end): arrow.path[-1]}
-            if tips.keys() == set(ends):
-                return tips[ends[0]]
-    arcs = list(borders_of(map, ends[0]).get(ends[1], ()))
-    if movement is Movement.FLEET:
-        shores = [coast for at in (here, there) if (coast := _coast(map, at))]
-        arcs = [arc for arc in arcs if all(arc in coast.arcs for coast in shores)]
-        if not arcs and len(shores) == 2:
-            return min(shores[0].nodes & shores[1].nodes, default=None)
-    return _middle(max(arcs, key=lambda arc: arc.length)) if arcs else None
+class _Routes:
+    """The lines of links, as they are drawn at one scale."""
 
+    def __init__(self, drawing: Drawing, scale: float) -> None:
+        self._drawing, self._map, self._detailed = drawing, drawing.map, drawing.is_detailed(scale)
 
-def _leg(drawing: Drawing, here: str, there: str, movement: Movement) -> Iterator[_Leg]:
-    """The half of a link that lies in `here`."""
-    map, spot = drawing.map, drawing.unit_spot(here)
-    if gate := _gate(map, here, there, movement):
-        x = gate[0] % map.size[0] if map.wraps else gate[0]
-        on_east_edge = map.wraps and x == 0 and spot[0] > map.size[0] / 2
-        yield spot, (map.size[0] if on_east_edge else x, gate[1])
+    def spot(self, at: str) -> Place:
+        return (
+            self._drawing.unit_spot(at) if self._detailed else self._drawing.placer.rough(province_of(at))[0]
+        )
+
+    def leg(self, here: str, there: str, movement: Movement) -> Iterator[_Leg]:
+        """The half of a link that lies in `here`."""
+        if gate := self._gate(here, there, movement):
+            spot, (x, y), width = self.spot(here), gate, self._map.size[0]
+            if self._map.wraps:
+                x = width if x == 0 and spot[0] > width / 2 else x % width
+            yield spot, (x, y)
+
+    def _gate(self, here: str, there: str, movement: Movement) -> Place | None:
+        """Where a unit leaves `here` for `there`: an arrow's end, or a place on their border."""
+        map, ends = self._map, (province_of(here), province_of(there))
+        for arrow in map.arrows:
+            if arrow.armies if movement is Movement.ARMY else arrow.fleets:
+                tips = {province_of(arrow.start): arrow.path[0], province_of(arrow.end): arrow.path[-1]}
+                if tips.keys() == set(ends):
+                    return tips[ends[0]]
+        arcs = list(borders_of(map, ends[0]).get(ends[1], ()))
+        if movement is Movement.FLEET:
+            shores = [coast for at in (here, there) if (coast := _coast(map, at))]
+            arcs = [arc for arc in arcs if all(arc in coast.arcs for coast in shores)]
+            if not arcs and len(shores) == 2:
+                return min(shores[0].nodes & shores[1].nodes, default=None)
+        spots = frozenset(self.spot(at) for at in (here, there))
+        return _crossing(max(arcs, key=lambda arc: arc.length), spots) if arcs else None
 
 
 def paint_links(drawing: Drawing, board: Board, painter: QPainter, area: QRectF) -> None:
     """Every link that meets a part of the page."""
-    provinces = sorted(provinces_within(drawing.map, padded(area, drawing.unit)))
+    scale = 1 / marks.pixel(painter)
+    routes, provinces = _Routes(drawing, scale), provinces_within(drawing.map, padded(area, drawing.unit))
+    weight = 1 if drawing.is_detailed(scale) else 0.5
     for movement, colour in _COLOURS.items():
-        places = [at for id in provinces for at in board.locations(id, movement)]
+        places = [at for id in sorted(provinces) for at in board.locations(id, movement)]
         links = board.links(movement)
-        legs = (leg for at in places for to in links[at] for leg in _leg(drawing, at, to, movement))
-        marks.stroke(painter, polylines(legs), colour, 1.6)
-        radius = 4.5 if movement is Movement.ARMY else 2.8
-        marks.dots(painter, (drawing.unit_spot(at) for at in places), radius, colour, marks.HALO)
+        legs = (leg for at in places for to in links[at] for leg in routes.leg(at, to, movement))
+        marks.stroke(painter, polylines(legs), colour, 1.6 * weight)
+        marks.dots(painter, (routes.spot(at) for at in places), _DOTS[movement] * weight, colour, marks.HALO)
 
 
 def fleet_location(map: Map, province: str, place: Place) -> str:
@@ -80,8 +97,8 @@ def fleet_location(map: Map, province: str, place: Place) -> str:
 class Reach:
     """Where an army could go from a province, and a fleet from one of its coasts."""
 
-    def __init__(self, drawing: Drawing, board: Board, at: str) -> None:
-        self.at, self._drawing = at, drawing
+    def __init__(self, drawing: Drawing, board: Board, at: str, scale: float) -> None:
+        self.at, self._drawing, self._routes = at, drawing, _Routes(drawing, scale)
         self._name = board.provinces[province_of(at)].name
         starts = {Movement.ARMY: province_of(at), Movement.FLEET: at}
         self.targets = {
@@ -89,12 +106,12 @@ class Reach:
             for movement, start in starts.items()
             if start in board.links(movement)
         }
-        self._routes = {
+        self._paths = {
             movement: polylines(
                 leg
                 for to in targets
                 for ends in ((starts[movement], to), (to, starts[movement]))
-                for leg in _leg(drawing, *ends, movement)
+                for leg in self._routes.leg(*ends, movement)
             )
             for movement, targets in self.targets.items()
         }
@@ -120,11 +137,11 @@ class Reach:
         if self._shore:
             marks.glow(painter, marks.outline_path(_coarse(self._shore.lines, drawing.unit)), marks.FLEET)
         for movement, targets in self.targets.items():
-            colour, is_army = _COLOURS[movement], movement is Movement.ARMY
-            style = Qt.PenStyle.SolidLine if is_army else Qt.PenStyle.DashLine
-            painter.strokePath(self._routes[movement], pen(colour, 2, style))
-            spots = (drawing.unit_spot(to) for to in targets)
-            marks.dots(painter, spots, 5 if is_army else 3, colour, marks.HALO)
+            colour = _COLOURS[movement]
+            style = Qt.PenStyle.SolidLine if movement is Movement.ARMY else Qt.PenStyle.DashLine
+            painter.strokePath(self._paths[movement], pen(colour, 2, style))
+            spots = (self._routes.spot(to) for to in targets)
+            marks.dots(painter, spots, _DOTS[movement], colour, marks.HALO)
         if self._shore:
             marks.tag(painter, self._shore.point, self._shore.name, marks.FLEET)
 

@@ -11,8 +11,9 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.shapes import Place
+from marchland.render.drawing import Drawing
 from marchland.render.ink import area_path, polylines
-from marchland.ui.canvas import pen
+from marchland.ui.canvas import highlight, pen
 
 ACCENT = "#7a3df0"
 """What is selected or being drawn. No theme and no overlay uses violet."""
@@ -20,6 +21,8 @@ REFUSED = "#e0261c"
 ARMY = "#d9730d"
 FLEET = "#0f6fde"
 HALO = "#ffffff"
+FEW_SELECTED = 2
+"""A selection this small is drawn with each frame, which is quicker than filling a layer of tiles."""
 
 
 def pixel(painter: QPainter) -> float:
@@ -59,6 +62,10 @@ def area(painter: QPainter, shape: BaseGeometry, colour: str = ACCENT, opacity: 
     painter.setBrush(tinted(colour, opacity))
     painter.setPen(pen(colour, 1))
     painter.drawPath(area_path(shape))
+
+
+def selection(painter: QPainter, drawing: Drawing, provinces: Iterable[str]) -> None:
+    highlight(painter, drawing, provinces, ACCENT, fill=0.08)
 
 
 def dots(

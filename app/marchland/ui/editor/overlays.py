@@ -12,7 +12,7 @@ from marchland.atlas.index import Arcs
 from marchland.atlas.shapes import outline_arcs
 from marchland.render.ground import bounds_around, provinces_within
 from marchland.render.ink import padded
-from marchland.ui.canvas import highlight, pen
+from marchland.ui.canvas import pen
 from marchland.ui.editor import marks
 from marchland.ui.editor.links import paint_links
 from marchland.ui.editor.workbench import Workbench
@@ -74,7 +74,10 @@ class Overlays(QObject):
 
     def _show_selection(self) -> None:
         before, map = self._selected, self._bench.map
-        self._selected = {id: outline_arcs(map, id) for id in self._bench.document.selection}
+        selection = self._bench.document.selection
+        self._selected = {
+            id: outline_arcs(map, id) for id in selection if len(selection) > marks.FEW_SELECTED
+        }
         changed = self._boxes(arcs for _, arcs in before.items() ^ self._selected.items())
         self._bench.view.set_overlay("selection", self._paint_selection if self._selected else None, changed)
 
@@ -89,7 +92,7 @@ class Overlays(QObject):
 
     def _paint_selection(self, painter: QPainter, area: QRectF) -> None:
         provinces = self._selected.keys() & self._near(painter, area)
-        highlight(painter, self._bench.view.drawing, provinces, marks.ACCENT, fill=0.08)
+        marks.selection(painter, self._bench.view.drawing, provinces)
 
     def _paint_coasts(self, painter: QPainter, area: QRectF) -> None:
         for id in sorted(self._split.keys() & self._near(painter, area)):

@@ -107,6 +107,8 @@ class EditTool(Tool):
         highlight(painter, self.view.drawing, provinces, colour, fill=0.1, width=1)
 
     def paint(self, painter: QPainter) -> None:
+        if len(selection := self.bench.document.selection) <= marks.FEW_SELECTED:
+            marks.selection(painter, self.view.drawing, selection)
         if self.bench.picked and not self.busy:
             marks.glow(painter, marks.outline_path(course_of(self.map, self.bench.picked)))
         self.paint_gesture(painter)

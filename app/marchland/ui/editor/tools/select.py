@@ -58,7 +58,8 @@ class Select(EditTool):
 
     def _look(self, pointer: Pointer) -> None:
         self._thing = thing = exception_at(self.map, pointer.at, self.grab)
-        spot = grips.spot_at(self.view.drawing, pointer.at)
+        drawing, scale = self.view.drawing, self.view.viewport.scale * self.view.viewport.ratio
+        spot = grips.spot_at(drawing, pointer.at) if drawing.is_detailed(scale) else None
         if spot and thing != self.bench.picked:
             self._thing = thing = None
         if isinstance(thing, Arrow | Canal):
@@ -68,7 +69,7 @@ class Select(EditTool):
         province = self._province(pointer) if self.bench.shows_reach and not thing else ""
         at = province and fleet_location(self.map, province, pointer.at)
         if not self.reach or self.reach.at != at:
-            self.reach = Reach(self.view.drawing, self.bench.document.board, at) if at else None
+            self.reach = Reach(drawing, self.bench.document.board, at, scale) if at else None
 
     def _province(self, pointer: Pointer) -> str:
         return (self._grip and self._grip.province) or self.province_at(pointer.at)
