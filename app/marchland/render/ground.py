@@ -37,7 +37,7 @@ _SHALLOWS = ((0.5, 0.14), (0.37, 0.32), (0.25, 0.56), (0.13, 0.9))
 _RIBBONS = ((0.2, 0.2), (0.1, 0.42))
 _BORDER = 0.036
 _NARROWS = 1.6
-"""A border at sea shorter than this is drawn heavier, or it would be lost between its shores."""
+"""A sea border shorter than this is darker, not to be lost; a heavier line would look like a bridge."""
 _HATCH = 0.2
 _VISIBLE_PIXELS = 0.9
 
@@ -175,7 +175,7 @@ class Terrains:
                     and arc.length < _NARROWS * self._style.unit
                     and arc.left.cover is arc.right.cover is Cover.OWN
                 ):
-                    colour, weight = mixed(colour, palette.sea_name, 0.7), 2.2
+                    colour, weight = mixed(colour, palette.sea_name, 0.6), 1.3
                 yield Ink(_arc_path(arc), stroke=colour, width=width * weight, fine=True)
         for arc in shores:
             in_play = any(not self._is_wet(g) and self._is_ground_of_play(g) for g in (arc.left, arc.right))
