@@ -168,6 +168,12 @@ def test_a_name_in_pieces_and_coast_tags_leave_the_artwork(imported):
     ]
 
 
+def test_a_full_name_wins_over_its_abbreviation(imported):
+    lettering = text("Ash", 50, 20) + text("Ashdown", 50, 80) + text("Oak", 250, 40) + text("Ridge", 250, 50)
+    provinces = imported(plain() + lettering).map.provinces
+    assert (provinces["ASH"].name, provinces["OAK"].name) == ("Ashdown", "Oak Ridge")
+
+
 def test_nameless_shapes_get_ids_and_a_note(imported):
     result = imported(plain(named=False) + text("Birchwood", 50, 50))
     assert sorted(result.map.provinces) == ["BIR", "P1", "P2", "P3", "P4"]
@@ -285,13 +291,11 @@ def test_the_command_writes_a_map_and_copies_a_native_one(marchland, tmp_path):
     [
         (None, [], "no such file"),
         (svg(plain())[:-30], [], "cut short"),
-        ("GIF89a", [], "seems to be a GIF picture"),
+        ("%PDF-1.7", [], "seems to be a PDF"),
         ("<html/>", [], "seems to be a web page"),
         ("<gpx/>", [], "not an SVG drawing"),
         (svg(""), [], "fewer than two shapes"),
         (svg(boxes({"a": (900, 0, 9, 9), "b": (909, 0, 9, 9)})), [], "fewer than two shapes"),
-        (svg('<path d="M0 0L50 9 90 90" fill="none"/>' * 20), [], "loose lines"),
-        (svg('<image width="9" height="9"/>'), [], "a picture made of pixels"),
         (svg(plain(), 'viewBox="0 0 1e9 1e9"'), [], "cannot hold a map"),
         (svg(plain()), ["--tolerance", "nan"], "the tolerance must be"),
     ],

@@ -15,7 +15,7 @@ from marchland.formats.drawing import words
 from marchland.formats.drawing.artwork import is_placeholder
 from marchland.formats.drawing.layers import Layer, Piece
 from marchland.formats.drawing.markers import Finder, middle
-from marchland.formats.drawing.regions import Note, Region, typical_width
+from marchland.formats.drawing.regions import Note, Region, by_key, typical_width
 from marchland.formats.svgshapes import Drawing, Node, href
 from marchland.formats.svgstyle import length
 
@@ -52,16 +52,22 @@ def read_lettering(
     ]
     short = [text for text in texts if _is_abbreviation(text.words)]
     if 2 * len(short) < len(regions):
-        short = []  # So few are words such as "Sea" and "New".
+        # So few are words such as "Sea" and "New", unless they are ids.
+        ids = by_key(regions)
+        short = [text for text in short if words.key(text.words) in ids and not _is_tail(text.words)]
     full = [text for text in texts if text not in short]
-    for region, text in _matched(short, regions).items():
+    abbreviations = _matched(short, regions)
+    for region, text in abbreviations.items():
         region.abbreviation, region.label = text.words, on_grid(text.middle)
         used.append(text)
     heads = [text for text in full if not _is_tail(text.words)]
     matched = _matched(heads, regions)
     spare = [text for text in heads if text not in matched.values()]
-    tails = {tail: _head_of(tail, heads) for tail in full if tail not in heads}
+    finder = Finder(regions)
+    tails = {tail: _head_of(tail, heads, finder) for tail in full if tail not in heads}
     for region, text in matched.items():
+        if region in abbreviations and not _likeness(words.key(region.abbreviation), words.key(text.words)):
+            spare.append(abbreviations[region])  # It may be a word after all, as in Los Angeles.
         lines = _lines_with(text, spare, region)
         lines += [tail for tail, head in tails.items() if head in lines]
         # Down the page as the text is turned, and along it for words on one line.
@@ -172,14 +178,16 @@ def _is_tail(text: str) -> bool:
     return text.lower().startswith("of ") or text.lower() in ("sea", "ocean")
 
 
-def _head_of(tail: _Text, texts: Sequence[_Text]) -> _Text | None:
+def _head_of(tail: _Text, texts: Sequence[_Text], finder: Finder) -> _Text | None:
     def distance(text: _Text) -> float:
         return math.dist(text.middle, tail.middle)
 
+    def fits(text: _Text) -> bool:
+        reach = 2 * _LINE_REACH if finder.at(text.middle) is finder.at(tail.middle) else _LINE_REACH / 2
+        return distance(text) < reach * tail.height
+
     alike = (text for text in texts if math.isclose(text.height, tail.height, rel_tol=0.2))
-    return min(
-        (text for text in alike if distance(text) < 2 * _LINE_REACH * tail.height), key=distance, default=None
-    )
+    return min(filter(fits, alike), key=distance, default=None)
 
 
 def _lines_with(text: _Text, spare: list[_Text], region: Region) -> list[_Text]:
