@@ -12,6 +12,7 @@ from marchland.atlas.shapes import ground_at
 from marchland.errors import MarchlandError
 from marchland.formats import game, native
 from marchland.ui.shell.new_map import NewMapDialog
+from marchland.ui.shell.opening import load
 from marchland.ui.shell.pictures import read_picture
 from marchland.ui.shell.preferences import recent_files
 from marchland.ui.shell.progress import Working
@@ -161,6 +162,13 @@ def test_a_dropped_drawing_is_imported_and_never_saved_over(launch, tmp_path, us
         "BBB",
         "CCC",
     }
+
+
+def test_another_tools_variant_is_left_to_the_importer(tmp_path):
+    (path := tmp_path / "variant.map").write_text("BEGIN SPRING 1901 MOVEMENT")
+    with pytest.raises(MarchlandError, match=r"variant\.map") as refusal:
+        load(path)
+    assert "not an SVG" not in str(refusal.value)
 
 
 def test_a_bad_file_leaves_what_was_open(launch, map_file, tmp_path, user, qtbot):

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QFileDialog
 from marchland.atlas.model import Map
 from marchland.bundled import is_bundled
 from marchland.errors import MarchlandError
-from marchland.formats.native_changes import ShapeChanges
 from marchland.ui.shell import saving
 from marchland.ui.shell.documents import Document, GameDocument, MapDocument
 from marchland.ui.shell.new_game import NewGameDialog
@@ -25,10 +24,12 @@ from marchland.ui.shell.widgets import counted
 from marchland.ui.shell.workspace import Workspace
 
 if TYPE_CHECKING:
+    from marchland.formats.native_changes import ShapeChanges
     from marchland.ui.shell.window import MainWindow
 
 _FILTERS = (
     "Maps, games and drawings (*.svg *.svgz *.json)",
+    "Other tools' variants (*.xml *.map *.zip *.jar)",
     f"Pictures to trace ({' '.join(f'*{suffix}' for suffix in RASTER_SUFFIXES)})",
     "All files (*)",
 )
@@ -151,7 +152,7 @@ class Filing(QObject):
         if opened.imported:
             self._report_import(opened, workspace.map.map)
 
-    def _ask_about_shapes(self, path: Path, changes: ShapeChanges) -> str:
+    def _ask_about_shapes(self, path: Path, changes: "ShapeChanges") -> str:
         effect = "These links would change:" if changes.lines else "No link would change."
         shown = ", ".join(changes.provinces[:12]) + ("…" if len(changes.provinces) > 12 else "")
         text = f"The shapes of {shown or 'the scenery'} no longer agree with the map's borders. {effect}"

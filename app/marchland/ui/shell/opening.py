@@ -4,14 +4,19 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from marchland.atlas.model import Map
 from marchland.bundled import is_bundled
 from marchland.errors import MarchlandError
 from marchland.files import read_bytes
 from marchland.formats import game, native, xmltree
-from marchland.formats.native_changes import ShapeChanges, shape_changes
 from marchland.game import Session
+
+if TYPE_CHECKING:
+    from marchland.formats.native_changes import ShapeChanges
+
+_NOT_XML = (".map", ".zip", ".jar")
 
 Progress = Callable[[float, str], None]
 
@@ -24,7 +29,7 @@ class Opened:
     imported: bool = False
     """The file is someone else's, and is never saved over."""
     notes: tuple[str, ...] = ()
-    reshaped: ShapeChanges | None = None
+    reshaped: "ShapeChanges | None" = None
     """What another program has done to a native map's shapes."""
 
 
@@ -45,11 +50,13 @@ def load(path: Path, progress: Progress | None = None) -> Opened:
     digest = digest_of(data)
     if game.is_game(path):
         return Opened(path, game.loads(data, str(path)), digest)
-    root = xmltree.parse(data, str(path))
-    if native.is_native(root):
+    root = None if path.suffix.lower() in _NOT_XML else xmltree.parse(data, str(path))
+    if root is not None and native.is_native(root):
         map = native.from_tree(root, str(path))
         if is_bundled(path):
             return Opened(path, map, digest)
+        from marchland.formats.native_changes import shape_changes
+
         return Opened(path, map, digest, reshaped=shape_changes(data, str(path), map))
     from marchland.formats.importing import import_map
 

@@ -10,7 +10,6 @@ from marchland.atlas.model import Artwork, Point
 from marchland.errors import MarchlandError
 from marchland.files import read_bytes
 from marchland.formats import xmltree
-from marchland.formats.svgshapes import Drawing
 from marchland.ui.shell.preferences import working_folder
 
 RASTER_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff")
@@ -30,6 +29,8 @@ def choose_picture(parent: QWidget) -> Path | None:
 
 def read_picture(path: Path) -> Artwork:
     """A layer to trace, whose box is the picture's own size."""
+    from marchland.formats.svgshapes import Drawing
+
     data = read_bytes(path)
     if path.suffix.lower() in (".svg", ".svgz"):
         media_type, size = "image/svg+xml", Drawing(xmltree.parse(data, str(path)), str(path)).size

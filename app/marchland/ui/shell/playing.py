@@ -52,7 +52,9 @@ def prepare(parent: QWidget, workspace: Workspace) -> Advice | bool:
 
 def _settle(parent: QWidget, workspace: Workspace, played: GameDocument) -> str:
     map, heading = workspace.map.map, "The map has changed since this game began"
-    again = "Starting again leaves the game in its file." if played.path else "Starting again discards it."
+    again = (
+        "Starting again leaves the game in its file." if played.path else "Starting again discards the game."
+    )
     try:
         changes = (*played.session.repair_changes(game.map_text(map)), *_opening_changes(played.map, map))
     except MarchlandError as error:

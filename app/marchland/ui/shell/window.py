@@ -1,5 +1,6 @@
 """The main window: the start screen, or the modes of one workspace."""
 
+import gc
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from marchland.ui.shell.widgets import Banners, label
 from marchland.ui.shell.workspace import Workspace
 
 _FIRST_SIZE = QSize(1500, 960)
+_SETTLING_MS = 3000
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ class MainWindow(QMainWindow):
             self.show_mode(mode)
             if not self.mode_name:
                 self.show_mode("edit")
+            QTimer.singleShot(_SETTLING_MS, self, _set_memory_aside)
         else:
             self._show_page("", self._start_screen())
         for built in old.values():
@@ -220,6 +223,13 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
             # The program that it came from waits for this event to end, so any question comes after.
             QTimer.singleShot(0, self, lambda: self.files.open(path))
+
+
+def _set_memory_aside() -> None:
+    """Python's collector would otherwise walk all of a large map now and then, in the middle of a drag."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 def _dropped_file(data: QMimeData) -> Path | None:

@@ -1,6 +1,5 @@
 """The facts of the selected provinces."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -93,9 +92,7 @@ class Inspector(Panel):
         return edits.name_coast(map, id, self.document.board.provinces[id].coasts[n], name)
 
     def _forget_places(self) -> None:
-        layouts = self.map.layouts
-        bare = {id: Layout(coast_names=layouts[id].coast_names) for id in self._ids if id in layouts}
-        self.edit("Place automatically", lambda map: replace(map, layouts={**layouts, **bare}))
+        self.edit("Place automatically", lambda map: edits.unplace(map, self._ids))
 
 
 def _is_placed(layout: Layout | None) -> bool:

@@ -14,7 +14,7 @@ from marchland.ui.editor.panels.panel import Panel, add_rows, new_form
 from marchland.ui.shell.documents import MapDocument
 from marchland.ui.shell.widgets import button
 
-_COLUMNS = 3
+_COLUMNS = 2
 
 
 class Looks(Panel):

@@ -119,7 +119,7 @@ def _declared(map: Map) -> tuple[Field, ...]:
 def _control_for(field: Field) -> Text | Pick | Number:
     if isinstance(field.value, int):
         return Number(*bounds_of(field))
-    return Pick([Option(option, option) for option in field.options]) if field.options else Text()
+    return Pick([Option(option, option) for option in field.options]) if field.options else Text(field.hint)
 
 
 def _whole(text: str) -> int | None:
