@@ -10,7 +10,7 @@ from marchland.standard import Order, Orders, State, Verb, describe_flaw, order_
 from marchland_dipconomy.books import Account, Year
 from marchland_dipconomy.budget import Budget, drafted
 from marchland_dipconomy.ledger import ledger, open_ledger, sees_workings, workings
-from marchland_dipconomy.orders import WEIGHTS, Deed, converted, is_first_year
+from marchland_dipconomy.orders import WEIGHTS, Deed, converted, investment, is_first_year
 from marchland_dipconomy.revenue import Source, takings
 from marchland_dipconomy.units import COSTS
 
@@ -80,6 +80,9 @@ class Budgets:
                 need = "" if is_first_year(state) else " and too little money"
                 why = f"with no accepted budget{need}, {name} {self._deed(order)}"
                 yield order, Status.DONE, why, False
+        if rest := budget.left - budget.stated(Deed.BANK):
+            why = f"the {dips(rest)} left over went to the bank"
+            yield investment(power, Deed.BANK, budget.left), Status.DONE, why, rest == budget.left
 
     def _deed(self, order: Order) -> str:
         if order.amount is not None:

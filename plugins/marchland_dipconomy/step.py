@@ -71,9 +71,13 @@ class BudgetStep(Step):
         return checked
 
     def warnings(self, state: State, seat: str, drafts: Mapping[str, Orders]) -> Iterator[Notice]:
-        """Only where sending no budget would change the power's forces."""
-        if not drafts.get(seat) and (orders := fallback(state, seat).orders):
-            changes = sorted(str(order.unit if order.verb is Verb.BUILD else order) for order in orders)
+        """What a power gets that has drafted nothing."""
+        if not drafts.get(seat):
+            budget = fallback(state, seat)
+            changes = sorted(
+                str(order.unit if order.verb is Verb.BUILD else order) for order in budget.orders
+            )
+            changes = [*(changes or ["no change"]), *[f"{budget.left} to the bank"] * bool(budget.left)]
             yield Notice(seat, f"With no budget: {', '.join(changes)}")
 
     def choices(self, state: State, seat: str, draft: Orders) -> Choices:

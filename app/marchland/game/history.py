@@ -34,7 +34,7 @@ class Moment:
 
 
 class History:
-    """The half of `Session` that changes no position.
+    """The part of `Session` that changes no position.
 
     `record` is immutable, and all that there is to a game: keep it and assign it again to undo anything.
     """

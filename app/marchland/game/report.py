@@ -1,7 +1,9 @@
 """A view in words, to print or to paste into a forum. Names and orders are escaped for each markup."""
 
+import csv
+import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
@@ -11,11 +13,16 @@ from marchland.game.rules import seat_name
 from marchland.game.standings import Fate, Standing
 from marchland.game.view import FormPanel, Result, Status, TablePanel, TextPanel, View
 
+NUMBER = re.compile(r"[-+−]?\d[\d.,/ ½¼¾]*%?|[-–½¼¾]?")
+"""What a cell of a table holds if it is a figure, or empty."""
+
 
 class Markup(StrEnum):
     TEXT = "text"
     MARKDOWN = "markdown"
     BBCODE = "bbcode"
+    CSV = "csv"
+    """The tables alone, each under its title."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +57,22 @@ _STYLES = {
 
 def write_report(view: View, board: Board, markup: Markup = Markup.TEXT) -> str:
     """The title, the results power by power, and the texts and tables of a view."""
+    if markup is Markup.CSV:
+        tables = (panel for panel in view.panels if isinstance(panel, TablePanel))
+        return "\n".join(delimited([(t.title,), t.columns, *t.rows]).replace("\r\n", "\n") for t in tables)
     return "\n\n".join(_blocks(view, board, markup)) + "\n"
+
+
+def delimited(rows: Iterable[Sequence[str]], delimiter: str = ",") -> str:
+    """Rows for a spreadsheet, in which no cell can run as a formula."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows([_inert(cell) for cell in cells] for cells in rows)
+    return text.getvalue()
+
+
+def _inert(cell: str) -> str:
+    formula = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r", "\n"))
+    return f"'{cell}" if formula and not NUMBER.fullmatch(cell) else cell
 
 
 def standings_table(standings: Sequence[Standing], board: Board) -> TablePanel:

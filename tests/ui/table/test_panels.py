@@ -4,8 +4,9 @@ import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from marchland.game import MASTER
+from marchland.game.report import delimited
 from marchland.game.view import TablePanel
-from marchland.ui.table.panels.table import Grid, delimited
+from marchland.ui.table.panels.table import Grid
 
 
 def test_menu_entries_at_the_first_step_are_the_active_seats(play, auction):

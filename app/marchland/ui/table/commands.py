@@ -167,7 +167,8 @@ class Commands(QObject):
         self.resolve_now.setVisible(sitting.present and sitting.seated == MASTER)
         self.go_back.setVisible(bool(session.writing_ahead) and not reviewing)
         self.go_back.setText(literal(f"Back to {session.view(PUBLIC).title}"))
-        self.dice.setEnabled(sitting.present and sitting.viewer == MASTER)
+        all_in = sitting.curtained and not sitting.rota.called
+        self.dice.setEnabled(sitting.present and (sitting.viewer == MASTER or all_in))
         self.preview.setChecked(sitting.previewing)
         self.ways[sitting.way].setChecked(True)
         self.way.setTitle(self.ways[sitting.way].iconText())

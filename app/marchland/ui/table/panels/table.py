@@ -1,7 +1,5 @@
 """A table that can be copied, saved as CSV, and opened in a window of its own."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -21,26 +19,14 @@ from PySide6.QtWidgets import (
 from marchland.board import Board
 from marchland.errors import MarchlandError
 from marchland.files import write_atomic
+from marchland.game.report import NUMBER, delimited
 from marchland.game.view import TablePanel
 from marchland.ui.shell.actions import action
 from marchland.ui.shell.questions import tell
 from marchland.ui.table.look import action_button, column, sized, swatch
 from marchland.ui.table.panels.section import Section
 
-_NUMBER = re.compile(r"[-+−]?\d[\d.,/ ½¼¾]*%?|[-–½¼¾]?")
 _MOST_ROWS = 16
-
-
-def delimited(rows: Iterable[Sequence[str]], delimiter: str = ",") -> str:
-    """Rows for a spreadsheet, in which no cell can run as a formula."""
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows([_inert(cell) for cell in cells] for cells in rows)
-    return text.getvalue()
-
-
-def _inert(cell: str) -> str:
-    formula = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r", "\n"))
-    return f"'{cell}" if formula and not _NUMBER.fullmatch(cell) else cell
 
 
 def _shortened(name: str, names: Iterable[str]) -> str:
@@ -82,7 +68,7 @@ class Grid(QTableWidget):
         self.setRowCount(len(panel.rows))
         for across, title in enumerate(panel.columns):
             cells = [cells[across] if across < len(cells) else "" for cells in panel.rows]
-            numbers = across and all(map(_NUMBER.fullmatch, cells))
+            numbers = across and all(map(NUMBER.fullmatch, cells))
             side = Qt.AlignmentFlag.AlignRight if numbers else Qt.AlignmentFlag.AlignLeft
             head, *items = (QTableWidgetItem(text) for text in (title, *cells))
             for item in (head, *items):

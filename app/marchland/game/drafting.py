@@ -1,0 +1,258 @@
+"""Drafting orders where a game stands, and ahead of it."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from marchland.errors import MarchlandError
+from marchland.game.choices import Choices
+from marchland.game.history import History
+from marchland.game.message import find_seat, split_message
+from marchland.game.position import ByPower
+from marchland.game.rules import (
+    MASTER,
+    Checked,
+    Decrees,
+    Foresight,
+    Notice,
+    Reading,
+    may_see,
+    seat_name,
+)
+from marchland.game.view import TextPanel, View
+
+
+class Drafting(History):
+    """The part of `Session` that takes orders, and shows them as planned."""
+
+    writing_ahead: str | None = None
+    """The seat, if any, whose drafting and view are those of the following phase. See `write_ahead`."""
+
+    def seat(self, name: str) -> str:
+        """The seat that an id, a name or an adjective stands for, in any case."""
+        seat = name if name in self.board.powers else find_seat(self.board, name, self.players)
+        if seat is None:
+            raise MarchlandError(f"the game has no power '{name}'; it has: {', '.join(self.board.powers)}")
+        return seat
+
+    def draft(self, seat: str) -> tuple[str, ...]:
+        """A seat's orders so far, in canonical form."""
+        seat = self.seat(seat)
+        return self._drafts_beside(seat).get(seat, ())
+
+    def drafts(self, viewer: str = MASTER) -> ByPower:
+        """The drafts that a viewer may see."""
+        return {seat: orders for seat, orders in self._drafts_beside(viewer).items() if may_see(viewer, seat)}
+
+    def checked(self, seat: str) -> Checked[Any]:
+        """A seat's draft as the rules read it: a reading for each order, and any refusal of the whole."""
+        return self._read(self.seat(seat), self.draft(seat))
+
+    def read(self, seat: str, text: str) -> tuple[Reading, ...]:
+        """How a seat's text would be read, without giving it."""
+        return self._in_its_phase(self.seat(seat), text, lambda *given: self._read(*given).readings)
+
+    def give(self, seat: str, text: str) -> tuple[Reading, ...]:
+        """Add the orders in a text to a seat's draft, each in place of any earlier one for the same unit.
+
+        What cannot be read is left out, and comes back with its candidates. An illegal order is kept.
+        One that the rules carry out at once, such as an overrule, changes the position instead.
+        """
+        seat = self.seat(seat)
+        if not self._may_overrule(seat):
+            self._require_play()
+        return self._in_its_phase(seat, text, self._give)
+
+    def _give(self, seat: str, lines: Sequence[str]) -> tuple[Reading, ...]:
+        readings = self._read(seat, lines).readings
+        for reading in readings:
+            if reading.at_once and reading.order and not reading.problem:
+                self._enact(seat, reading.order)
+        drafted = list(self.checked(seat).readings)
+        for reading in readings:
+            if reading.order is None or reading.at_once:
+                continue
+            same = [n for n, old in enumerate(drafted) if reading.subject and old.subject == reading.subject]
+            if same:
+                drafted[same[0]] = reading
+            else:
+                drafted.append(reading)
+        self._set_draft(seat, [reading.order for reading in drafted if reading.order])
+        # An order may be sound alone, yet one too many in the whole draft.
+        problems = {reading.order: reading.problem for reading in self.checked(seat).readings}
+        return tuple(dataclasses.replace(r, problem=problems.get(r.order, r.problem)) for r in readings)
+
+    def _may_overrule(self, seat: str) -> bool:
+        """Even once the game is over, unless the players themselves ended it."""
+        return seat == MASTER and isinstance(self.rules, Decrees) and not self.record.node.agreement
+
+    def _enact(self, seat: str, order: str) -> None:
+        """No node is added for it, as a player's copy would then show that something had been done."""
+        assert isinstance(self.rules, Decrees)
+        record, node = self.record, self.record.node
+        state = self.rules.enact(self._state(node), seat, order)
+        changed = replace(node, position=self.rules.position(state, MASTER))
+        if any(other.parent == record.current for other in record.nodes):
+            self.record = record.with_child(replace(changed, turn=None))
+        else:
+            self.record = record.with_node(changed)
+
+    def paste(self, text: str, seat: str | None = None) -> tuple[Reading, ...]:
+        """Give the orders in a message with headings such as `France:`. A reading's `line` counts from 0.
+
+        With `seat`, as in hot seat, no other may be ordered. Without, a line under no heading goes to the
+        only seat for which it is legal.
+        """
+        only = seat and self.seat(seat)
+        lines = list(split_message(self.board, text, self.players))
+        if not (lines and self._may_overrule(lines[0].seat or only or "")):
+            self._require_play()
+        readings: list[Reading] = []
+        for line in lines:
+            owner = line.seat or only or self._only_seat_for(line.text)
+            if owner is None:
+                read = [
+                    Reading(
+                        "",
+                        line.text,
+                        None,
+                        "whose order is this? Put it under a heading such as a power's name",
+                    )
+                ]
+            elif only and owner != only:
+                read = [Reading(owner, line.text, None, f"only {seat_name(self.board, only)} may order now")]
+            else:
+                read = list(self.give(owner, line.text))
+            readings += (dataclasses.replace(reading, line=line.number - 1) for reading in read)
+        return tuple(readings)
+
+    def remove(self, seat: str, order: str) -> None:
+        """Take an order, as `draft` gives it, out of a seat's draft."""
+        orders = list(self.draft(seat))
+        if order in orders:
+            orders.remove(order)
+            self._set_draft(self.seat(seat), orders)
+
+    def clear(self, seat: str | None = None) -> None:
+        """Empty one seat's draft, or all, along with any orders that were written ahead of it."""
+        node = self.record.node
+        for cleared in [self.seat(seat)] if seat else [*node.drafts, *node.ahead]:
+            self._set_draft(cleared, ())
+            self._set_draft(cleared, (), ahead=True)
+
+    def warnings(self, viewer: str = MASTER) -> tuple[Notice, ...]:
+        """What looks unmeant in the viewer's drafts: a unit with no order, a support that matches none."""
+        state, drafts = self._state_for(viewer), self._orders(viewer)
+        notices: list[Notice] = []
+        for seat in self.seats:
+            if may_see(viewer, seat):
+                if refusal := self.checked(seat).refusal:
+                    notices.append(Notice(seat, refusal))
+                notices += self.rules.warnings(state, seat, drafts)
+        return tuple(notices)
+
+    def choices(self, seat: str) -> Choices:
+        """What the seat may click. Hand a leaf's `order` to `give`."""
+        if self.over:
+            return Choices("The game is over")
+        seat = self.seat(seat)
+        return self.rules.choices(self._state_for(seat), seat, self.checked(seat).orders)
+
+    def view(self, viewer: str = MASTER) -> View:
+        """Where the game stands, with the drafts that the viewer may see drawn as planned."""
+        if viewer == self.writing_ahead:
+            return self.rules.view(self._state_for(viewer), viewer, self._orders(viewer))
+        view = self._view(self.record.node, viewer, self._orders(viewer))
+        early = [
+            f"{seat_name(self.board, seat)}: {', '.join(orders)}"
+            for seat, orders in self.record.node.ahead.items()
+            if may_see(viewer, seat)
+        ]
+        waiting = [TextPanel("Orders for the next phase", "\n".join(early))] if early else []
+        return dataclasses.replace(view, panels=(*view.panels, *waiting))
+
+    # Two phases at one sitting
+
+    def following(self, seat: str) -> View | None:
+        """The next phase as a seat can foresee it, if its orders are sent together with this one's."""
+        state = self._foreseen(self.seat(seat))
+        return None if state is None else self.rules.view(state, seat, {})
+
+    def write_ahead(self, seat: str | None) -> None:
+        """Let a seat see, click and order the `following` phase; with None, go back to the present one.
+
+        Those orders become its draft when this phase is resolved. Typed ones find their way there anyhow.
+        """
+        if seat and self.following(seat) is None:
+            raise MarchlandError(f"no orders can be written ahead of {self.phase}")
+        self.writing_ahead = seat = seat and self.seat(seat)
+        if seat:
+            self._set_draft(seat, _canonical(self.checked(seat)))
+
+    def _foreseen(self, seat: str) -> Any:
+        if not isinstance(self.rules, Foresight) or seat not in self.seats:
+            return None
+        node = self.record.node
+        draft = self.rules.read(self._state(node), seat, node.drafts.get(seat, ())).orders
+        return self.rules.foresee(self._state(node), seat, draft)
+
+    def _state_for(self, seat: str) -> Any:
+        return self._foreseen(seat) if seat == self.writing_ahead else self._state(self.record.node)
+
+    def _drafts_beside(self, seat: str) -> ByPower:
+        """Everyone's drafts for the phase that a seat is writing."""
+        return self.record.node.ahead if seat == self.writing_ahead else self.record.node.drafts
+
+    def _in_its_phase(
+        self, seat: str, text: str, take: Callable[[str, Sequence[str]], tuple[Reading, ...]]
+    ) -> tuple[Reading, ...]:
+        """Have a text taken as orders, and taken ahead where a line suits only the following phase."""
+        if self.writing_ahead or self._foreseen(seat) is None:
+            return take(seat, text.splitlines())
+        readings: list[Reading] = []
+        for number, line in enumerate(text.splitlines()):
+            now, later = (
+                all(r.order and not r.untimely for r in self.rules.read(state, seat, [line]).readings)
+                for state in (self._state(self.record.node), self._foreseen(seat))
+            )
+            self.writing_ahead = seat if later and not now else None
+            try:
+                readings += (dataclasses.replace(reading, line=number) for reading in take(seat, [line]))
+            finally:
+                self.writing_ahead = None
+        return tuple(readings)
+
+    def _carry_on(self, ahead: ByPower) -> None:
+        """Make drafts of the orders that were written ahead, as they read now that the position is known."""
+        self.clear()
+        for seat, lines in ahead.items():
+            self._set_draft(seat, _canonical(self._read(seat, lines)))
+
+    def _require_play(self) -> None:
+        if self.over:
+            raise MarchlandError("the game is over")
+
+    def _read(self, seat: str, lines: Sequence[str]) -> Checked[Any]:
+        return self.rules.read(self._state_for(seat), seat, lines)
+
+    def _orders(self, viewer: str) -> dict[str, Any]:
+        return {seat: self._read(seat, lines).orders for seat, lines in self.drafts(viewer).items()}
+
+    def _set_draft(self, seat: str, orders: Sequence[str], ahead: bool = False) -> None:
+        node, part = self.record.node, "ahead" if ahead or seat == self.writing_ahead else "drafts"
+        drafts = getattr(node, part) | {seat: tuple(orders)}
+        drafts = {seat: lines for seat, lines in sorted(drafts.items()) if lines}
+        self.record = self.record.with_node(replace(node, **{part: drafts}))
+
+    def _only_seat_for(self, text: str) -> str | None:
+        def fits(seat: str) -> bool:
+            return any((r.order and not r.problem) or r.candidates for r in self.read(seat, text))
+
+        seats = [seat for seat in self.seats if fits(seat)]
+        return seats[0] if len(seats) == 1 else None
+
+
+def _canonical(checked: Checked[Any]) -> list[str]:
+    return [reading.order for reading in checked.readings if reading.order]
