@@ -75,7 +75,8 @@ def _war(day: Day, war: War) -> str:
     defender = state.name(war.defender)
     declared = f"{state.listed(war.attackers)} declared war on {defender}"
     if war is not day.decided:
-        return f"{declared}. That war was inconclusive, as {'a bomb fell' if day.bombs else 'another was decided'}."
+        cause = "a bomb fell" if day.bombs else "another was decided"
+        return f"{declared}. That war was inconclusive, as {cause}."
     defence = f"and {state.listed(war.partners)} came to its defence" if war.partners else "which stood alone"
     if war.won:
         return f"{declared}, {defence}. The attack won, and {defender} fell."

@@ -20,6 +20,7 @@ _COMMANDS = {
     "diff": "maps",
     "graph": "maps",
     "export": "exporting",
+    "briefings": "exporting",
     "new": "games",
     "orders": "games",
     "resolve": "games",

@@ -1,4 +1,4 @@
-"""The export command. It needs no display."""
+"""The commands that save pictures. They need no display."""
 
 import sys
 from pathlib import Path
@@ -60,6 +60,9 @@ _DEFAULT = Options()
 @click.option("--title", default="", help="The same, with a title of your own.")
 @click.option("--legend", is_flag=True, help="Put the powers and a key below the map.")
 @click.option(
+    "--report", is_flag=True, help="Put the phase's report, or the briefing of --as, below the map."
+)
+@click.option(
     "--theme", type=click.Choice(list(THEMES), case_sensitive=False), help="In place of the map's own."
 )
 @click.option(
@@ -89,6 +92,7 @@ def export_command(
     heading: bool,
     title: str,
     legend: bool,
+    report: bool,
     theme: str | None,
     whole_game: bool,
     seconds: float,
@@ -113,6 +117,7 @@ def export_command(
         heading=heading or bool(title) or whole_game,
         title=title,
         legend=legend,
+        report=report,
         theme=theme,
         paper=paper,
         poster=poster or 0,
@@ -128,6 +133,34 @@ def export_command(
     write_atomic(output, data)
     if session and _hides_orders(session, options):
         click.echo("Orders that are not yet resolved are secret, and left out: see --as.", err=True)
+
+
+@click.command("briefings")
+@click.argument("source", metavar="GAME", type=click.Path(path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder to save them in.",
+)
+def briefings_command(source: Path, folder: Path) -> None:
+    """Save a text and a picture for each power, with only what it may know."""
+    session = game.read(source)
+    start_headless()
+    from marchland.render.export.briefings import briefed, write_briefing
+
+    try:
+        powers = briefed(session)
+        folder.mkdir(exist_ok=True)
+    except MarchlandError as error:
+        raise MarchlandError(f"{source}: {error}") from None
+    except OSError as error:
+        raise MarchlandError(f"{folder}: {error.strerror}") from None
+    for power in powers:
+        for path in write_briefing(session, power, folder):
+            click.echo(path)
 
 
 def _format(output: Path, name: str | None) -> Format:

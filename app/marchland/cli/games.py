@@ -53,14 +53,29 @@ def read_input(file: str) -> str:
     "--seed", type=click.IntRange(-(2**63), 2**63 - 1), metavar="N", help="Fixes every throw of the game."
 )
 @click.option("--option", "options", multiple=True, metavar="KEY=VALUE", help="An option of the rule set.")
-def new_command(map: str, game: Path, rules: str | None, seed: int | None, options: tuple[str, ...]) -> None:
+@click.option(
+    "--option-from",
+    "files",
+    multiple=True,
+    metavar="KEY=FILE",
+    help="The same, with its value in a text file.",
+)
+def new_command(
+    map: str,
+    game: Path,
+    rules: str | None,
+    seed: int | None,
+    options: tuple[str, ...],
+    files: tuple[str, ...],
+) -> None:
     """Start a game on MAP, a file or the name of a bundled map."""
     source = map_path(map)
     drawn = native.read(source)
     if game.exists() and game.samefile(source):
         raise MarchlandError(f"{game}: the game would replace its own map")
+    from_files = {key: read_input(file) for key, file in _pairs(files, "--option-from").items()}
     with _about(map):
-        session = game_file.new(drawn, rules, seed, _pairs(options, "--option"))
+        session = game_file.new(drawn, rules, seed, _pairs(options, "--option") | from_files)
     game_file.write(session, game)
     click.echo(f"{game}: {session.view(PUBLIC).title}", err=True)
 
@@ -103,7 +118,8 @@ def orders_command(game: Path, file: str, power: str | None, clear: bool) -> Non
     "--dice", multiple=True, metavar="NAME=N", help="A throw of a real die, in place of the seed's."
 )
 @click.option("--preview", is_flag=True, help="Print the report, and leave the game as it is.")
-def resolve_command(game: Path, markup: str, dice: tuple[str, ...], preview: bool) -> None:
+@click.option("--as", "power", metavar="POWER", help="Print what this power learns; GM for the game master.")
+def resolve_command(game: Path, markup: str, dice: tuple[str, ...], preview: bool, power: str | None) -> None:
     """Adjudicate the phase, and print its public report."""
     session = game_file.read(game)
     throws = _pairs(dice, "--dice")
@@ -111,10 +127,11 @@ def resolve_command(game: Path, markup: str, dice: tuple[str, ...], preview: boo
         raise MarchlandError("--dice takes NAME=N, where N is a whole number")
     played = session.record.current
     with _about(game):
+        viewer = PUBLIC if power is None else session.seat(power)
         session.resolve({name.upper(): int(value) for name, value in throws.items()})
     if not preview:
         game_file.write(session, game)
-    report, now = session.past(played, PUBLIC), session.view(PUBLIC)
+    report, now = session.past(played, viewer), session.view(PUBLIC)
     closing = _ending(session) if now.over else (TextPanel("Next", f"{now.title} ({now.phase})"),)
     _print(
         write_report(

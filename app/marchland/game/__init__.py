@@ -6,7 +6,7 @@ from marchland.game.history import Moment
 from marchland.game.position import Position
 from marchland.game.record import Mode, Record, Table
 from marchland.game.registry import find_rules, rule_sets
-from marchland.game.report import Markup, standings_table, write_report
+from marchland.game.report import Markup, report_texts, standings_table, write_report
 from marchland.game.rules import (
     MASTER,
     PUBLIC,
@@ -50,6 +50,7 @@ __all__ = [
     "Table",
     "View",
     "find_rules",
+    "report_texts",
     "rule_sets",
     "seat_name",
     "standings_table",

@@ -100,6 +100,11 @@ class History:
         position = self.rules.position(self._state(node), viewer)
         return replace(position, winners=node.agreement.powers, over=True) if node.agreement else position
 
+    @property
+    def has_secrets(self) -> bool:
+        """Whether the position itself, orders apart, holds anything that the public may not see."""
+        return self.position(MASTER) != self.position(PUBLIC)
+
     def timeline(self) -> tuple[Moment, ...]:
         """The current branch from its start to its end, wherever in it the game stands."""
         line, nodes = self.record.line(), self.record.nodes

@@ -75,6 +75,14 @@ def _inert(cell: str) -> str:
     return f"'{cell}" if formula and not NUMBER.fullmatch(cell) else cell
 
 
+def report_texts(view: View, board: Board) -> tuple[TextPanel, ...]:
+    """What a picture of the view cannot tell: why orders fared as they did, and the view's own texts."""
+    told = [r for r in view.results if r.why and not (r.routine or r.narrated)]
+    lines = [f"{seat_name(board, r.seat)}, {r.order} ({r.status}): {r.why}" for r in told]
+    texts = (panel for panel in view.panels if isinstance(panel, TextPanel))
+    return (*texts, *([TextPanel("Results", "\n".join(lines))] if lines else []))
+
+
 def standings_table(standings: Sequence[Standing], board: Board) -> TablePanel:
     rows = tuple(
         (

@@ -134,8 +134,6 @@ class Field:
     options: tuple[str, ...] = ()
     lines: int = 1
     """How many lines of text to make room for."""
-    hint: str = ""
-    """An example, shown while the text is empty."""
     secret: bool = False
     """An option of a new game that only the game master's file keeps."""
     hint: str = ""
@@ -178,6 +176,11 @@ class View:
     winners: tuple[str, ...] = ()
     """The victor, or those who share a draw."""
     over: bool = False
+
+    @property
+    def ranked(self) -> bool:
+        """Whether the scores say more than who is still in the game."""
+        return any(score != 1 for score in self.scores.values())
 
 
 class Stage(StrEnum):

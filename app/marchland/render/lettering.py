@@ -17,6 +17,7 @@ _EM = 256
 _LEADING = 1.02
 _BASELINE = 0.29
 """Below the middle of a line, in ems."""
+_BYLINE = 0.72
 
 
 class Face(StrEnum):
@@ -37,11 +38,19 @@ class Label:
     """Degrees clockwise."""
     tracking: float = 0
     """Room between letters, in ems."""
+    byline: str = ""
+    """A last line, smaller and in italics."""
 
     @property
     def extent(self) -> tuple[float, float]:
         width = max([_advance(line, self.face) + self.tracking * (len(line) - 1) for line in self.lines])
-        return width * self.size, len(self.lines) * _LEADING * self.size
+        if self.byline:
+            width = max(width, _BYLINE * _advance(self.byline, Face.ITALIC))
+        return width * self.size, self.rows * _LEADING * self.size
+
+    @property
+    def rows(self) -> float:
+        return len(self.lines) + _BYLINE * bool(self.byline)
 
     @property
     def frame(self) -> QPainterPath:
@@ -61,7 +70,7 @@ class Label:
 
     def inks(self, colour: str, halo: str = "") -> list[Ink]:
         path = _outlines(self)
-        letters = Ink(path, fill=colour, text=" ".join(self.lines))
+        letters = Ink(path, fill=colour, text=" ".join((*self.lines, self.byline)).strip())
         return [Ink(path, stroke=halo, width=0.24 * self.size), letters] if halo else [letters]
 
 
@@ -95,7 +104,10 @@ def _outlines(label: Label) -> QPainterPath:
     path.setFillRule(Qt.FillRule.WindingFill)
     for row, line in enumerate(label.lines):
         width = _advance(line, label.face) + label.tracking * (len(line) - 1)
-        baseline = (row - (len(label.lines) - 1) / 2) * _LEADING + _BASELINE
+        baseline = (row - (label.rows - 1) / 2) * _LEADING + _BASELINE
         path.addText(-width / 2 * _EM, baseline * _EM, _font(label.face, label.tracking), line)
+    if label.byline:
+        byline = Label((label.byline,), _BYLINE * _EM, Face.ITALIC)
+        path.addPath(_outlines(byline).translated(0, len(label.lines) / 2 * _LEADING * _EM))
     scale = label.size / _EM
     return QTransform().translate(*label.at).rotate(label.angle).scale(scale, scale).map(path)

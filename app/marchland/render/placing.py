@@ -107,7 +107,7 @@ class Placer:
         """What the author has placed, and the fleets on named coasts."""
         if id not in self._fixtures:
             layout, unit = self._map.layouts.get(id, _NO_LAYOUT), self._unit
-            berths = _berths(self._site(id), self._shores.coasts(id), layout, unit)
+            berths = _berths(self._site(id), self._coasts(id), layout, unit)
             stands = [*filter(None, [layout.unit]), *(fleet for _, fleet, _ in berths)]
             centre = layout.centre if self._map.provinces[id].supply_centre else None
             self._fixtures[id] = _patches(stands, centre, unit)
@@ -145,6 +145,10 @@ class Placer:
             p for draft in map(self.draft, others) for p in _patches([draft.unit], draft.centre, self._unit)
         ]
 
+    def _coasts(self, id: str) -> tuple[Coast, ...]:
+        """A game without units has no use for the names of coasts."""
+        return self._shores.coasts(id) if self._map.setup.kinds else ()
+
     def _is_passable(self, id: str) -> bool:
         return self._map.provinces[id].terrain is not Terrain.IMPASSABLE
 
@@ -155,7 +159,7 @@ class Placer:
             Wording(self._names.get(id, province.name).strip() or id, id, province.terrain, self._unit),
             self._map.layouts.get(id, _NO_LAYOUT),
             province.supply_centre,
-            self._shores.coasts(id),
+            self._coasts(id),
             self._lines.get(id, ()),
             (
                 *(patch for other in borders_of(self._map, id) for patch in self.fixtures(other)),

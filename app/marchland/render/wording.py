@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
 from marchland.board import Terrain
@@ -14,11 +14,14 @@ _GRAND = 0.78
 _GRAND_AREA = 45
 """A province of this many square units or more has its name larger, and spaced out."""
 _MOST_WORDS = 8
+_UNSIGNED = 12
+"""The cost of leaving out a byline."""
 
 
 @dataclass(frozen=True, slots=True)
 class Wording:
     name: str
+    """What follows a line break is a byline, which is left out where there is no room for it."""
     abbreviation: str
     terrain: Terrain
     unit: float
@@ -28,14 +31,18 @@ class Wording:
         sizes = [(1.2 * step, size, 0.0) for step, size in enumerate(_SIZES)]
         if area > _GRAND_AREA * self.unit**2:
             sizes.insert(0, (-1.2, _GRAND, 0.07))
+        name, _, byline = self.name.partition("\n")
         forms = [
             (
                 cost + 0.5 * (len(lines) - 1) ** 2 + any(line.endswith(".") for line in lines[:-1]),
                 self._label(lines, size, tracking),
             )
-            for lines in _wrappings(self.name)
+            for lines in _wrappings(name)
             for cost, size, tracking in sizes
         ]
+        if byline := " ".join(byline.split()):
+            signed = [(cost, replace(label, byline=byline)) for cost, label in forms]
+            forms = [*signed, *((cost + _UNSIGNED, label) for cost, label in forms)]
         return sorted(forms, key=lambda form: form[0])
 
     def short(self) -> list[tuple[float, Label]]:

@@ -94,9 +94,10 @@ def _swatch(fill: str, edge: str, hatching: tuple[tuple[float, float], ...], sty
 
 
 def _powers(plate: Plate, style: Style) -> Iterator[_Entry]:
-    present = {*plate.scene.owners.values(), *(piece.power for piece in plate.scene.pieces)}
+    owners = (owner for province, owner in plate.scene.owners.items() if province not in plate.scene.faded)
+    present = {*owners, *(piece.power for piece in plate.scene.pieces)}
     for power in (power for power in plate.map.setup.powers if power.id in present):
-        livery, name = style.livery(power.id), power.name or power.id
+        livery, name = style.livery(power.id), plate.names.get(power.id) or power.name or power.id
         plain = style.theme.monochrome
         edge = style.palette.ink if plain else ground.ribbon_of(livery.colour)
         swatch = _swatch(
@@ -146,10 +147,13 @@ def _orders(plate: Plate, style: Style) -> Iterator[_Entry]:
         route = ((0.0, 0.0),) if kind in _AT_A_POINT else ((0.0, 0.0), (length * style.unit, 0.0))
         return mark_figure(Sketch(kind, status, route, Livery(style.palette.sea_border), style))
 
-    marks = plate.scene.marks
+    marks, key = plate.scene.marks, plate.scene.key
+    for symbol in sorted({mark.symbol for mark in marks} & key.keys()):
+        yield _Entry(unit_figure(symbol, style.livery(None), style), key[symbol])
     for kind, text in _MARKS.items():
         if any(mark.kind is kind for mark in marks):
-            yield _Entry(sample(kind, Status.PLANNED), text)
+            yield _Entry(sample(kind, Status.PLANNED), key.get(kind, text))
     for status, kind in _FAILURES.items():
         if any(mark.status is status and mark.kind is not MarkKind.STANDOFF for mark in marks):
-            yield _Entry(sample(kind, status), status.capitalize())
+            drawn = kind if any(mark.kind is kind for mark in marks) else MarkKind.MOVE
+            yield _Entry(sample(drawn, status), key.get(status, status.capitalize()))

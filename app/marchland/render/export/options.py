@@ -71,6 +71,8 @@ class Options:
     title: str = ""
     """For the heading, in place of the map's own."""
     legend: bool = False
+    report: bool = False
+    """With the words that go with the picture: a resolved phase's report, or else the viewer's notes."""
     theme: str | None = None
     """In place of the map's own look."""
     paper: Paper | None = None

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from marchland.atlas.model import Map
 from marchland.errors import MarchlandError
 from marchland.formats.game import map_of
-from marchland.game import MASTER, PUBLIC, Session, Stage, View, seat_name
-from marchland.game.view import Scene
+from marchland.game import MASTER, PUBLIC, Session, Stage, View, report_texts, seat_name
+from marchland.game.view import Scene, TextPanel
 from marchland.render.drawing import opening_scene
 from marchland.render.export.options import Content, Options
 
@@ -18,6 +18,9 @@ class Plate:
     scene: Scene
     caption: str = ""
     scores: Mapping[str, int] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What the powers are called in the game."""
+    texts: tuple[TextPanel, ...] = ()
 
 
 def plates(map: Map, session: Session | None, options: Options) -> list[Plate]:
@@ -59,7 +62,15 @@ def _phase(session: Session, at: int | None, options: Options) -> Plate:
             session.past(session.record.current if at is None else at, viewer, Stage.POSITION),
             Content.POSITION,
         )
-    return Plate(map_of(session, at), view.scene, _caption(session, view, content, viewer), view.scores)
+    board = session.board_at(at)
+    return Plate(
+        map_of(session, at),
+        view.scene,
+        _caption(session, view, content, viewer),
+        view.scores if view.ranked else {},
+        {id: power.name for id, power in board.powers.items()},
+        report_texts(view, board),
+    )
 
 
 def _caption(session: Session, view: View, content: Content, viewer: str) -> str:
@@ -67,9 +78,9 @@ def _caption(session: Session, view: View, content: Content, viewer: str) -> str
     if view.over and view.winners:
         names = ", ".join(seat_name(session.board, winner) for winner in view.winners)
         caption = f"{'Won by' if len(view.winners) == 1 else 'Drawn between'} {names}"
-    return (
-        caption if viewer in (PUBLIC, MASTER) else f"{caption}, as {seat_name(session.board, viewer)} sees it"
-    )
+    if viewer == MASTER:
+        return f"{caption}, as the game master sees it" if session.has_secrets else caption
+    return caption if viewer == PUBLIC else f"{caption}, as {seat_name(session.board, viewer)} sees it"
 
 
 def _themed(plate: Plate, theme: str | None) -> Plate:

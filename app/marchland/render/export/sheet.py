@@ -1,4 +1,4 @@
-"""One picture laid out: the map, with a heading above it and a legend below where they are asked for."""
+"""One picture laid out: the map, with any heading above it and any legend and report below."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 from marchland.render.artwork import layers_shown, render_artwork
 from marchland.render.drawing import Drawing
 from marchland.render.export.legend import legend
+from marchland.render.export.notes import notes
 from marchland.render.export.options import Options
 from marchland.render.export.plates import Plate
 from marchland.render.ink import Ink, Item, padded, rectangle
@@ -40,7 +41,8 @@ class Sheet:
             map, max(page.width() / 52, min(page.width() / 30, page.height() / 52))
         )
         self._margins: list[Item] = []
-        if options.heading or options.legend:
+        texts = plate.texts if options.report else ()
+        if options.heading or options.legend or texts:
             self.box = padded(page, 0.8 * style.unit)
         if options.heading:
             self._margins += self._heading(plate.caption)
@@ -48,6 +50,10 @@ class Sheet:
         if options.legend:
             items, height = legend(plate, style, page.bottom() + 0.35 * style.unit)
             self._margins += items
+            self.box.setBottom(self.box.bottom() + height)
+        if texts:
+            inks, height = notes(texts, style, page.width(), self.box.bottom() - 0.8 * style.unit)
+            self._margins += inks
             self.box.setBottom(self.box.bottom() + height)
 
     def height(self, width: int) -> int:

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from marchland.atlas.model import Map
 from marchland.errors import MarchlandError
 from marchland.files import write_atomic
-from marchland.game import MASTER, Session
+from marchland.game import MASTER, PUBLIC, Session
 from marchland.render.artwork import layers_shown, render_artwork
 from marchland.render.export import pdf
 from marchland.render.export.options import Format, Options, check_target, format_named
@@ -43,13 +43,19 @@ def show_export_dialog(
     viewer: str | None = None,
     name: str = "map",
     phase: str | None = None,
+    report: bool = False,
 ) -> Path | None:
     """Ask what to export, and do it. Returns the file, if one was saved.
 
     `viewer` is who sits at the window, by default the game master; `phase` is the one to offer first.
+    With `report` it opens on what is published: the public's picture, with its words.
     """
     dialog = ExportDialog(parent, map, session, MASTER if viewer is None else viewer, name)
     choose(dialog.form.phase, phase or "")
+    if report:
+        choose(dialog.form.viewer, PUBLIC)
+        for box in (dialog.form.heading, dialog.form.legend, dialog.form.report):
+            box.setChecked(True)
     dialog.exec()
     dialog.deleteLater()
     return dialog.saved

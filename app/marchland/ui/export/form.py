@@ -62,11 +62,13 @@ class OptionsForm(QWidget):
         self.content.setCurrentIndex(self.content.count() - 1)
         self.phase = _choices(self._phases())
         self.viewer = _choices(self._viewers(viewer))
-        choose(self.viewer, viewer)
+        # A picture is made to be sent on, so the game master's secrets go into one only on request.
+        choose(self.viewer, PUBLIC if viewer == MASTER and session and session.has_secrets else viewer)
         self.theme = _choices(
             [("", "The map's own"), *((name, theme.title) for name, theme in THEMES.items())]
         )
         self.heading, self.legend = QCheckBox("&Title"), QCheckBox("&Legend")
+        self.report = QCheckBox("&Report", toolTip="The phase's report, or a power's briefing, under the map")
         self.title = QLineEdit(placeholderText=map.setup.title)
         self.title.setEnabled(False)
         self.pixels = QSpinBox(
@@ -97,6 +99,7 @@ class OptionsForm(QWidget):
             heading=self.heading.isChecked(),
             title=self.title.text().strip() if self.heading.isChecked() else "",
             legend=self.legend.isChecked(),
+            report=self.report.isChecked(),
             theme=self.theme.currentData() or None,
             paper=paper,
             poster=self.poster.value() if paper and not whole_game and self.poster.value() > 1 else 0,
@@ -131,11 +134,12 @@ class OptionsForm(QWidget):
         rows.addRow("Th&eme", self.theme)
         rows.addRow(self.heading, self.title)
         rows.addRow(self.legend)
+        rows.addRow(self.report)
         rows.addRow("&Format", self.format)
         rows.addRow("P&aper", self.paper)
         rows.addRow("P&oster", self.poster)
         rows.addRow("&Width", self.pixels)
-        rows.addRow("Each f&rame", self.seconds)
+        rows.addRow("Each fra&me", self.seconds)
 
     def _connect(self) -> None:
         self.phase.currentIndexChanged.connect(self._suit_format)
@@ -147,6 +151,7 @@ class OptionsForm(QWidget):
             *(number.valueChanged for number in (self.pixels, self.poster, self.seconds)),
             self.heading.toggled,
             self.legend.toggled,
+            self.report.toggled,
             self.title.textChanged,
         ):
             signal.connect(self._adapt)
@@ -171,6 +176,7 @@ class OptionsForm(QWidget):
         options = self.options()
         for field, wanted in (
             (self.phase, self._session is not None),
+            (self.report, self._session is not None),
             (self.viewer, self.viewer.count() > 1),
             (self.paper, options.format is Format.PDF),
             (self.poster, options.paper is not None and not options.whole_game),

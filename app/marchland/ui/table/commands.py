@@ -12,7 +12,9 @@ from marchland.game import MASTER, PUBLIC, Markup, Mode, Stage, Table, standings
 from marchland.ui.shell.actions import action, fill, icon, literal, menu
 from marchland.ui.shell.questions import CANCEL, ask
 from marchland.ui.table.dialogs import BranchDialog, ClockDialog, CopyDialog, DiceDialog, EndDialog
+from marchland.ui.table.look import sentence
 from marchland.ui.table.paste import PasteDialog
+from marchland.ui.table.sending import export_briefings, export_report
 from marchland.ui.table.sitting import Sitting
 
 _WAYS = {
@@ -84,6 +86,16 @@ class Commands(QObject):
             "Play O&n", lambda: self._sitting.change("Play on", lambda session: session.resume())
         )
         self.player_copy = make("Save a Player's Cop&y…", partial(self._open, CopyDialog))
+        self.report = make(
+            "Export Report with &Picture…",
+            partial(export_report, self._window, self._sitting),
+            hint="The public report of the phase, under its picture",
+        )
+        self.briefings = make(
+            "Export &Briefings…",
+            partial(export_briefings, self._window, self._sitting),
+            hint="A text and a picture for each power, with only what it may know",
+        )
 
     def _make_history_actions(self) -> None:
         make, sitting = self._make, self._sitting
@@ -140,6 +152,8 @@ class Commands(QObject):
             self.resume,
             None,
             self.copy,
+            self.report,
+            self.briefings,
             self.player_copy,
         ]
         history = [
@@ -175,6 +189,7 @@ class Commands(QObject):
         self.way.setIcon(self.ways[sitting.way].icon())
         self.ways[Mode.HOT_SEAT].setEnabled(session.record.copy_for is None)
         self.clock.setEnabled(sitting.way is Mode.HOT_SEAT)
+        self.briefings.setEnabled(sitting.viewer == MASTER and session.record.copy_for is None)
         self.end.setEnabled(sitting.present)
         self.resume.setEnabled(bool(session.record.node.agreement) and not reviewing)
         self.earlier.setEnabled(sitting.moment != timeline[0].id)
@@ -236,6 +251,8 @@ class Commands(QObject):
     def _preview(self, on: bool) -> None:
         if on != self._sitting.previewing:
             self._sitting.set_previewing(on)
+            if refusal := self._sitting.no_preview:
+                self._sitting.document.refused.emit(sentence(refusal))
 
     def _copy(self, markup: Markup) -> None:
         """The phase that is shown if it has been resolved, or else the one before.

@@ -69,7 +69,7 @@ class Curtain(Veil):
         self.setVisible(sitting.curtained)
         self.colour.setVisible(bool(called))
         if called:
-            name, left = sitting.name(called), sitting.rota.seconds_left(called)
+            name, left = sitting.with_player(called), sitting.rota.seconds_left(called)
             self.colour.setPixmap(swatch(sitting.board, called).pixmap(28))
             self.heading.setText(f"{name} to the computer")
             clock = "" if left is None else f" You have {minutes(left)}."

@@ -45,8 +45,10 @@ class EndDialog(_Dialog):
         text = "Tick the powers that share the draw. If only one is ticked, the others concede to it."
         super().__init__(parent, sitting, "Draw or concession", "End the Game", text)
         self.powers: dict[str, QCheckBox] = {}
-        for power, score in sitting.session.view(PUBLIC).scores.items():
-            box = self.powers[power] = QCheckBox(literal(f"{sitting.name(power)} ({score})"))
+        view = sitting.session.view(PUBLIC)
+        for power, score in view.scores.items():
+            name = f"{sitting.name(power)} ({score})" if view.ranked else sitting.with_player(power)
+            box = self.powers[power] = QCheckBox(literal(name))
             box.setChecked(True)
             box.setIcon(swatch(sitting.board, power))
             self.form.addRow(box)

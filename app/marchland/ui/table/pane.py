@@ -161,14 +161,16 @@ class Pane(QWidget):
             parts.append("Trying again")
         if session.writing_ahead:
             parts.append("Others' changes unseen")
-        if sitting.previewing:
+        if sitting.previewing and not sitting.no_preview:
             parts.append("Preview")
         return " · ".join([*parts, summary(self.orders.rows) or "Nothing is missing"])
 
     def _show_notes(self) -> None:
         """Texts, and the forms of the active seat and the game master, stand under the orders."""
         sitting = self._sitting
-        fillers = {sitting.active, MASTER if sitting.viewer == MASTER else ""} if sitting.present else set()
+        fillers = {sitting.active} if sitting.present else set()
+        if sitting.viewer == MASTER and sitting.reviewing is None:
+            fillers.add(MASTER)
         notes = [
             panel
             for panel in sitting.shown.panels

@@ -59,9 +59,11 @@ def _rota(sitting: Sitting) -> Iterator[Row]:
     rota = sitting.rota
     for seat in rota.seats:
         if seat in rota.done:
-            yield Row(Kind.SEAT, seat, sitting.name(seat), tag="ready", status=Status.DONE)
+            yield Row(Kind.SEAT, seat, sitting.with_player(seat), tag="ready", status=Status.DONE)
         else:
-            yield Row(Kind.SEAT, seat, sitting.name(seat), tag="next" if seat == rota.called else "waiting")
+            yield Row(
+                Kind.SEAT, seat, sitting.with_player(seat), tag="next" if seat == rota.called else "waiting"
+            )
 
 
 def _drafts(sitting: Sitting) -> Iterator[Row]:
@@ -74,7 +76,7 @@ def _drafts(sitting: Sitting) -> Iterator[Row]:
             given, missing = (sum(row.kind is kind for row in listed) for kind in (Kind.ORDER, Kind.MISSING))
             tag = f"{given} of {given + missing}" if all(row.at for row in listed) and listed else ""
             complete = Status.DONE if given and not missing else Status.PLANNED
-            yield Row(Kind.SEAT, seat, sitting.name(seat), tag=tag, status=complete)
+            yield Row(Kind.SEAT, seat, sitting.with_player(seat), tag=tag, status=complete)
             yield from listed
 
 
@@ -111,7 +113,7 @@ def _seat_drafts(sitting: Sitting, seat: str, notices: Sequence[Notice]) -> list
 def _results(sitting: Sitting) -> Iterator[Row]:
     results = sitting.shown.results
     for seat in dict.fromkeys(result.seat for result in results):
-        yield Row(Kind.SEAT, seat, sitting.name(seat))
+        yield Row(Kind.SEAT, seat, sitting.with_player(seat))
         for result in results:
             if result.seat == seat:
                 yield Row(

@@ -1,7 +1,7 @@
 """Who is at the computer and what they are looking at. Play mode's widgets read the game through this."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -60,6 +60,8 @@ class Sitting(QObject):
 
     shown: View
     rota: Rota
+    no_preview: str
+    """Why the rules refuse the preview that was asked for."""
 
     @property
     def way(self) -> Mode:
@@ -115,6 +117,11 @@ class Sitting(QObject):
     def name(self, seat: str) -> str:
         return seat_name(self.board, seat)
 
+    def with_player(self, seat: str) -> str:
+        """A seat's name and its player's, where the game knows who that is."""
+        player = self.session.players.get(seat)
+        return f"{self.name(seat)} ({player})" if player else self.name(seat)
+
     def focus(self, seat: str = "", unit: str = "", result: Result | None = None) -> None:
         self.active = seat if seat in self.seats else self.active
         self.unit, self._asked = unit, result
@@ -132,7 +139,7 @@ class Sitting(QObject):
 
     def give(self, seat: str, text: str, run: object = None) -> Sequence[Reading]:
         readings: list[Reading] = []
-        if self.present and (seat in self.seats or self.viewer == MASTER):
+        if seat in self.seats or (self.reviewing is None and self.viewer == MASTER):
             self.change("Order", lambda session: readings.extend(session.give(seat, text)), run)
         return readings
 
@@ -317,13 +324,17 @@ class Sitting(QObject):
         self.changed.emit()
 
     def _look(self) -> View:
+        self.no_preview = ""
         if self.reviewing is not None:
             return self.session.past(self.reviewing, self.viewer, self.stage)
         view = self.session.view(self.viewer)
         if self.previewing and self.seats:
             # Rules may refuse to resolve a draft that is not finished; it is then shown as planned.
-            with suppress(MarchlandError):
+            try:
                 tried = self.session.preview(self.viewer)
+            except MarchlandError as error:
+                self.no_preview = str(error)
+            else:
                 return replace(
                     view, scene=tried.scene, results=tried.results, panels=(*tried.panels, *view.panels)
                 )

@@ -39,6 +39,7 @@ class FormSection(Section[FormPanel]):
         )
         self.button.setVisible(bool(panel.button))
         self.problem.hide()
+        self._unfold(not panel.folded)
 
     def show_panel(self, panel: FormPanel, board: Board) -> None:
         super().show_panel(panel, board)

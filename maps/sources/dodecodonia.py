@@ -1,0 +1,153 @@
+"""The invented continent of Dodecodonia, drawn with the editor's own operations. Places are on the page."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from shapely import MultiPolygon
+
+from marchland.atlas import edits
+from marchland.atlas.build import blank
+from marchland.atlas.edits import Over
+from marchland.atlas.model import LAKE, Arc, Ground, Look, Map, Point
+from marchland.atlas.shapes import ground_at
+from marchland.board import Power, Terrain
+
+GRID = 10
+PAGE = (1600, 1200)
+UNIT = 52
+NOTES = "An invented continent of twelve nations. Kestrel and Lorne are landlocked."
+
+COAST = """
+    120,300 175,235 240,235 265,170 340,140 366,200 430,170 474,215 450,275 515,310 580,285 556,215 610,150
+    690,145 725,90 800,95 812,165 880,140 930,185 1000,150 1040,205 1100,170 1150,200 1200,150 1280,145
+    1330,85 1420,70 1490,105 1465,170 1510,225 1450,285 1385,285 1350,345 1285,345 1225,400 1270,440 1345,440
+    1395,505 1365,570 1305,600 1285,655 1340,695 1405,715 1445,800 1420,885 1460,950 1405,1030 1320,1070
+    1285,1015 1315,950 1250,905 1215,835 1150,815 1105,750 1040,745 1005,800 1035,860 985,905 1005,975
+    935,1010 870,965 810,990 760,940 700,950 665,1015 575,1030 520,1085 430,1065 385,1000 420,940 475,905
+    460,845 400,835 345,885 270,870 215,915 135,865 100,790 155,740 140,685 225,655 300,685 375,645 335,598
+    255,595 225,530 265,470 325,445 295,395 220,405 190,355 135,355
+"""
+ISLANDS = {
+    "ARDENT": ("128,182 176,136 214,142 190,186 146,212", "78,236 100,218 108,242 86,262"),
+    "BOREA": ("858,76 900,60 930,84 884,104",),
+    "DUNMORE": ("1446,350 1492,322 1514,352 1484,402 1452,398",),
+    "FENWICK": ("1142,986 1196,972 1244,1016 1232,1066 1186,1036", "1086,946 1112,932 1124,958 1098,968"),
+    "GALLOW": ("1082,832 1108,846 1112,882 1086,870",),
+    "HESPER": ("288,1010 330,976 346,1010 318,1062 280,1058", "232,1084 254,1072 258,1098 236,1106"),
+    "JESSOP": ("128,520 162,494 178,530 164,584 136,566",),
+}
+LAKE_SHORE = "776,486 812,470 836,510 826,552 846,590 810,590 786,548"
+BORDERS = (
+    # Round the two landlocked nations, and between them.
+    "540,440 600,400 690,424 770,404 812,346 900,336 990,392 1076,392 1110,480 1056,596 976,650 900,626",
+    "900,626 836,650 740,704 650,676 536,690 496,620 512,534 540,440",
+    "770,404 800,490 822,570 836,650",
+    # From there to the sea, clockwise from the north-west.
+    "600,400 566,350 540,270",
+    "900,336 876,270 916,220 912,140",
+    "1076,392 1130,344 1170,270 1150,170",
+    "1130,344 1190,384 1256,396",
+    "1056,596 1130,630 1210,606 1316,640",
+    "976,650 1010,700 1046,780",
+    "740,704 764,790 724,860 742,976",
+    "536,690 520,770 440,870",
+    "496,620 430,650 346,640",
+    "540,440 470,410 390,392 290,428",
+)
+NATIONS = {
+    "ARDENT": ("340,300", "#c8322b"),
+    "BOREA": ("720,270", "#2f7fe0"),
+    "CALDER": ("1020,280", "#f2c014"),
+    "DUNMORE": ("1320,230", "#7b3fa0"),
+    "ELAND": ("1230,520", "#2f9e4f"),
+    "FENWICK": ("1260,750", "#e8721e"),
+    "GALLOW": ("880,810", "#1c2f8f"),
+    "HESPER": ("610,860", "#e8559a"),
+    "ISKAR": ("330,770", "#a5b81c"),
+    "JESSOP": ("400,520", "#0b8f96"),
+    "KESTREL": ("650,550", "#8a5420"),
+    "LORNE": ("960,500", "#4a4340"),
+}
+SEA_BORDERS = (
+    "330,190 290,90 280,0",
+    "1470,220 1550,236 1600,232",
+    "1420,950 1520,990 1600,1000",
+    "480,1040 450,1130 446,1200",
+)
+SEAS = {
+    "NOR": ("Sea of Frost", "1110,76"),
+    "EAS": ("Morning Sea", "1490,610"),
+    "SOU": ("The Amber Ocean", "860,1110"),
+    "WES": ("The Long Water", "136,1000"),
+}
+SEED = 12
+
+
+def _places(text: str) -> list[Point]:
+    return [(int(x) * GRID, int(y) * GRID) for x, y in (pair.split(",") for pair in text.split())]
+
+
+def _shore(corners: str) -> MultiPolygon:
+    """Within a line that wanders between the corners: each stretch is halved, and its middle moved."""
+    points = np.array(_places(corners), dtype=float)
+    random = np.random.default_rng([SEED, *_places(corners)[0]])
+    for _ in range(4):
+        steps = np.roll(points, -1, axis=0) - points
+        along, across = (
+            random.uniform(0.38, 0.62, (len(steps), 1)),
+            random.uniform(-0.3, 0.3, (len(steps), 1)),
+        )
+        middles = points + along * steps + across * steps[:, ::-1] * (1, -1)
+        points = np.stack([points, middles], axis=1).reshape(-1, 2)
+    area = edits.area_within([(x, y) for x, y in points.tolist()])
+    return MultiPolygon([max(area.geoms, key=lambda part: part.area)])
+
+
+def _named(map: Map, place: str, id: str, name: str) -> Map:
+    at = _places(place)[0]
+    map = edits.set_name(map, ground_at(map, at).province, name)
+    return edits.set_id(map, ground_at(map, at).province, id)
+
+
+def _cut(map: Map, lines: tuple[str, ...], over: Over) -> Map:
+    first, *others = (_places(line) for line in lines)
+    return edits.knife(map, first, over, others)
+
+
+def _restyled(map: Map, wet_sides: int, *passes: tuple[Callable[[Map, list[Arc]], Map], int]) -> Map:
+    """Restyle the land borders (0), the shores (1) or the sea borders (2).
+
+    Smoothing and roughening work at the scale of a unit, so each pass has a size of unit of its own.
+    """
+    for restyle, unit in passes:
+        arcs = [
+            a for a in map.arcs if edits.is_water(map, a.left) + edits.is_water(map, a.right) == wet_sides
+        ]
+        map = replace(restyle(replace(map, look=Look(unit_size=unit * GRID)), arcs), look=map.look)
+    return map
+
+
+def _nations(map: Map) -> Map:
+    map = _cut(map, BORDERS, Over.LAND)
+    for id, (place, colour) in NATIONS.items():
+        map = _named(map, place, id, id.title())
+        map = edits.replace_power(edits.add_power(map, id.title()), id, Power(id, id.title(), colour=colour))
+        map = edits.set_facts(map, [id], owner=id)
+        for island in ISLANDS.get(id, ()):
+            map = edits.paint(map, _shore(island), Ground(id))
+    return edits.paint(map, _shore(LAKE_SHORE), LAKE)
+
+
+def draw() -> Map:
+    map = replace(blank((PAGE[0] * GRID, PAGE[1] * GRID), GRID), look=Look(unit_size=UNIT * GRID))
+    map = edits.set_setup(map, title="Dodecodonia", rules="dodecodonia", notes=NOTES)
+    for kind in map.setup.kinds:
+        map = edits.replace_kind(map, kind.letter, None)
+    map = edits.draw_province(map, _shore(COAST), Terrain.LAND)
+    map = _cut(_nations(map), SEA_BORDERS, Over.WATER)
+    for id, (name, place) in SEAS.items():
+        map = edits.place(_named(map, place, id, name), id, name=_places(place)[0])
+    map = _restyled(map, 0, (edits.smooth, 70), (edits.roughen, 40), (edits.roughen, 20), (edits.smooth, 9))
+    map = _restyled(map, 1, (edits.smooth, 9))
+    return _restyled(map, 2, (edits.smooth, 140))
