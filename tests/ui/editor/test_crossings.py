@@ -106,6 +106,10 @@ def test_an_arrow_leaves_from_the_nearest_coast(edit):
     author.keys("A")
     author.drag(at(0.5, 1.9), "D")
     assert author.map.arrows[0].start == "A/SC"
+    author.keys("C")
+    author.drag(at(0.2, 0.8), at(0.2, 2.2))
+    assert author.map.arrows[0].start == "A"
+    assert author.mode.bench.picked == author.map.canals[0]
 
 
 def test_an_arrow_takes_the_short_way_round_a_wrapping_map(edit):

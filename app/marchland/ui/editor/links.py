@@ -5,13 +5,14 @@ from functools import lru_cache
 
 import shapely
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPainterPath
 
 from marchland.atlas.borders import borders_of
 from marchland.atlas.coasts import Coast, coasts, nearest_coast
+from marchland.atlas.edits import is_frame
 from marchland.atlas.index import CACHED_PARTS
 from marchland.atlas.model import Arc, Map
-from marchland.atlas.shapes import Place, line_of
+from marchland.atlas.shapes import Place, line_of, outline_arcs
 from marchland.board import Board, Movement, coast_of, location, province_of
 from marchland.render.drawing import Drawing
 from marchland.render.ground import provinces_within
@@ -20,6 +21,8 @@ from marchland.ui.canvas import highlight, pen
 from marchland.ui.editor import marks
 
 _COLOURS = {Movement.ARMY: marks.ARMY, Movement.FLEET: marks.FLEET}
+_WIDTHS = {Movement.ARMY: 2.6, Movement.FLEET: 1.4}
+"""Where both take the same way, the army's line shows on each side of the fleet's."""
 _DOTS = {Movement.ARMY: 4.8, Movement.FLEET: 3}
 _Leg = tuple[Place, Place]
 
@@ -84,7 +87,7 @@ def paint_links(drawing: Drawing, board: Board, painter: QPainter, area: QRectF)
         places = [at for id in sorted(provinces) for at in board.locations(id, movement)]
         links = board.links(movement)
         legs = (leg for at in places for to in links[at] for leg in routes.leg(at, to, movement))
-        marks.stroke(painter, polylines(legs), colour, 1.6 * weight)
+        marks.stroke(painter, polylines(legs), colour, _WIDTHS[movement] * weight)
         marks.dots(painter, (routes.spot(at) for at in places), _DOTS[movement] * weight, colour, marks.HALO)
 
 
@@ -115,6 +118,7 @@ class Reach:
             )
             for movement, targets in self.targets.items()
         }
+        self._edges = {movement: _edges(drawing.map, targets) for movement, targets in self.targets.items()}
         self._shore = _coast(drawing.map, at) if coast_of(at) else None
 
     def __str__(self) -> str:
@@ -132,8 +136,8 @@ class Reach:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Overlay)
         highlight(painter, drawing, lit, marks.HALO, fill=0.45, width=0)
         painter.restore()
-        for movement, targets in reversed(self.targets.items()):
-            highlight(painter, drawing, targets, _COLOURS[movement], fill=0, width=1)
+        for movement in reversed(self.targets):
+            marks.stroke(painter, self._edges[movement], _COLOURS[movement], 1)
         if self._shore:
             marks.glow(painter, marks.outline_path(_coarse(self._shore.lines, drawing.unit)), marks.FLEET)
         for movement, targets in self.targets.items():
@@ -144,6 +148,12 @@ class Reach:
             marks.dots(painter, spots, _DOTS[movement], colour, marks.HALO)
         if self._shore:
             marks.tag(painter, self._shore.point, self._shore.name, marks.FLEET)
+
+
+def _edges(map: Map, locations: Iterable[str]) -> QPainterPath:
+    """Without the page's edge, which on a wrapping map would pass for a border."""
+    arcs = {arc for at in locations for arc in outline_arcs(map, province_of(at))}
+    return polylines(arc.points for arc in arcs if not is_frame(arc))
 
 
 def _coarse(lines: shapely.MultiLineString, unit: float) -> shapely.Geometry:

@@ -68,7 +68,7 @@ class Workbench(QObject):
             if provinces := self.map.provinces.keys() - before.provinces.keys():
                 self.select(provinces)
             elif things := [thing for thing in exceptions_of(self.map) if thing not in old]:
-                self.pick(things[0])
+                self.pick(things[-1])  # A canal or a strait may also move arrows to other coasts.
 
     def refuse(self, reason: str, at: Point | None = None) -> None:
         self._mark(at)

@@ -173,7 +173,8 @@ class ArrowTool(EditTool):
             return
         grips.paint_bends(painter, self.bench.picked)
         if self.at and (arrow := self._arrow_at(self.at)):
-            marks.glow(painter, marks.outline_path(course_of(self.map, arrow)))
+            if arrow != self.bench.picked:
+                marks.glow(painter, marks.outline_path(course_of(self.map, arrow)))
             return
         ends = [end for end in (self._start, self.at) if end and self.province_at(end)]
         self.light(painter, [self.province_at(end) for end in ends])

@@ -48,7 +48,7 @@ def _stuff_choice() -> Choice[Stuff]:
     return Choice("Make", {stuff: stuff.value for stuff in Stuff}, numbered=True)
 
 
-def over_choice(caption: str) -> Choice[Over]:
+def over_choice(caption: str, numbered: bool = True) -> Choice[Over]:
     return Choice(
         caption,
         {
@@ -56,6 +56,7 @@ def over_choice(caption: str) -> Choice[Over]:
             Over.LAND: ("Only land", "Leave the water, and so the shore, as it is."),
             Over.WATER: ("Only water", "Leave the land as it is."),
         },
+        numbered,
     )
 
 
@@ -74,7 +75,7 @@ class Draw(StrokeTool):
 
     def __init__(self, bench: Workbench, natural: Switch) -> None:
         super().__init__(bench, natural)
-        self._stuff, self._over = _stuff_choice(), over_choice("Over")
+        self._stuff, self._over = _stuff_choice(), over_choice("Over", numbered=False)
         self.options = (self._stuff, self._over, natural)
 
     def press(self, pointer: Pointer) -> bool:
