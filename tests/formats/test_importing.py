@@ -155,7 +155,7 @@ def test_names_and_their_places(imported):
         "WES": "Western Sea",
         "EAS": "Eas",
     }
-    assert map.layouts["ASH"].name == pytest.approx((50 * map.grid, 17 * map.grid), abs=map.grid)
+    assert not any(layout.name for layout in map.layouts.values())
 
 
 def test_a_name_in_pieces_and_coast_tags_leave_the_artwork(imported):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import shapely
 
 from marchland.atlas.naming import MAX_ID_LENGTH, is_id, propose_id
-from marchland.atlas.shapes import Place, on_grid
+from marchland.atlas.shapes import Place
 from marchland.formats.drawing import words
 from marchland.formats.drawing.artwork import is_placeholder
 from marchland.formats.drawing.layers import Layer, Piece
@@ -58,7 +58,7 @@ def read_lettering(
     full = [text for text in texts if text not in short]
     abbreviations = _matched(short, regions)
     for region, text in abbreviations.items():
-        region.abbreviation, region.label = text.words, on_grid(text.middle)
+        region.abbreviation = text.words
         used.append(text)
     heads = [text for text in full if not _is_tail(text.words)]
     matched = _matched(heads, regions)
@@ -77,8 +77,6 @@ def read_lettering(
         if region.name and words.key(region.name) != words.key(written) and not region.name.islower():
             continue
         region.name = _capitalised(written)
-        region.label = on_grid(shapely.MultiPoint([line.middle for line in lines]).centroid)
-        region.label_angle = text.angle
         used += lines
     return [text.node for text in used]
 

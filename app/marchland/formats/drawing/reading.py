@@ -175,13 +175,16 @@ def facts_of(region: Region) -> Province:
 
 
 def layout_of(map: Map, region: Region) -> Layout:
-    """The drawing's places, where they are inside the province."""
+    """The drawing's places, where they are inside the province.
+
+    Names are placed anew: lettered at another size, they would run into each other where they stood.
+    """
     shape = outline(map, region.id)
-    name, unit, centre = (
+    unit, centre = (
         point if point and shapely.contains_xy(shape, *point) else None
-        for point in (region.label, region.units.get(""), region.centre)
+        for point in (region.units.get(""), region.centre)
     )
-    return Layout(name, region.label_angle if name else 0, unit, centre)
+    return Layout(unit=unit, centre=centre)
 
 
 def corner_notes(map: Map, corners: Sequence[tidy.Corner]) -> list[Note]:

@@ -55,8 +55,6 @@ class Region:
     centre: Point | None = None
     units: dict[str, Point] = field(default_factory=dict)
     """By coast; "" for the province itself."""
-    label: Point | None = None
-    label_angle: int = 0
 
     @property
     def keys(self) -> set[str]:
