@@ -17,7 +17,6 @@ _KEY: dict[str, str] = {
     Status.BEATEN: "Repelled",
     Status.VOID: "Inconclusive",
     Status.ILLEGAL: "Refused",
-    "bomb": "Nuclear power",
 }
 
 
@@ -32,10 +31,13 @@ def marks_of(state: State, seat: str, move: Move, status: Status = Status.PLANNE
 
 def scene_of(state: State, drafts: Mapping[str, Move]) -> Scene:
     """`state` holds only what the viewer knows, so every bomb in it may be shown."""
+    armed = [id for id in state.standing if state.nations[id].bomb]
+    secret = set(armed) - {state.announced}
     marks = [
-        Mark(MarkKind.BADGE, (state.capital(id),), id, symbol="bomb")
-        for id in state.standing
-        if state.nations[id].bomb
+        Mark(
+            MarkKind.BADGE, (state.capital(id),), id, Status.VOID if id in secret else Status.PLANNED, "bomb"
+        )
+        for id in armed
     ]
     for seat, move in drafts.items():
         if move.refusal(state, seat):
@@ -50,5 +52,5 @@ def scene_of(state: State, drafts: Mapping[str, Move]) -> Scene:
             state.capital(id): f"{state.name(id)}\n{state.rulers.get(id, '')}".strip() for id in state.nations
         },
         faded=frozenset(province for province, id in owners.items() if not state.nations[id].standing),
-        key=_KEY,
+        key=_KEY | {"bomb": "Has a bomb (faint if secret)" if secret else "Known nuclear power"},
     )

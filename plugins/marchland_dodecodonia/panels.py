@@ -14,6 +14,8 @@ def panels(state: State, viewer: str, drafts: Mapping[str, Move]) -> Iterator[Pa
         yield TextPanel(
             f"Private briefing for {state.name(viewer)}", "\n".join(_briefing(state, viewer, drafts))
         )
+    if viewer == MASTER and state.day == 1 and not state.rulers:
+        yield TextPanel("Set-up", "To enter the players, or strengths of your own, use File > New Game.")
     if state.overrules:
         yield TextPanel("Overrules", "\n".join(told(state, overrule) for overrule in state.overrules))
     yield _forces(state) if viewer == MASTER else _roll(state)

@@ -108,7 +108,8 @@ def _sort_out(
     gazetteer: Gazetteer, words: Words, verbs: frozenset[str]
 ) -> tuple[list[tuple[int, str]], list[tuple[int, str]], list[str]]:
     """The verbs and the nations, each with its place in the line, and the words that are neither."""
-    found, nations, strange = [], [], []
+    found: list[tuple[int, str]] = []
+    nations, strange = [], []
     at = 0
     while at < len(words):
         word = words[at]

@@ -77,7 +77,7 @@ def _war(day: Day, war: War) -> str:
     if war is not day.decided:
         cause = "a bomb fell" if day.bombs else "another was decided"
         return f"{declared}. That war was inconclusive, as {cause}."
-    defence = f"and {state.listed(war.partners)} came to its defence" if war.partners else "which stood alone"
+    defence = f"which was defended by {state.listed(war.partners)}" if war.partners else "which stood alone"
     if war.won:
         return f"{declared}, {defence}. The attack won, and {defender} fell."
     weakest = " as the weakest attacker" * (len(war.attackers) > 1)

@@ -287,7 +287,11 @@ def staged(view: View, reports: Sequence[Report], viewer: str, stage: Stage) -> 
         pieces = tuple(dataclasses.replace(p, dislodged=True) if p.at in pushed else p for p in pieces)
         marks += tuple(mark for report in heard for mark in report.outcomes)
         faded = faded.union(*(report.faded for report in heard))
-    kept = tuple(mark for mark in view.scene.marks if mark.kind not in _OUTCOME_MARKS)
+    kept = tuple(
+        mark
+        for mark in view.scene.marks
+        if mark.kind not in _OUTCOME_MARKS and not (mark.kind is MarkKind.BADGE and mark.path[0] in faded)
+    )
     scene = dataclasses.replace(view.scene, pieces=pieces, marks=(*kept, *marks), faded=faded)
     return dataclasses.replace(view, scene=scene, results=results, panels=told)
 

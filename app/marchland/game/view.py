@@ -42,7 +42,7 @@ class MarkKind(StrEnum):
     BLAST = "blast"
     """(from, target)"""
     BADGE = "badge"
-    """(province), showing `symbol`"""
+    """(province), showing `symbol`; faintly if its status is void"""
 
 
 @dataclass(frozen=True, slots=True)

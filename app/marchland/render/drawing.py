@@ -15,7 +15,7 @@ from marchland.game.view import Piece, Scene
 from marchland.render import ground
 from marchland.render.artwork import layers_shown
 from marchland.render.exceptions import exceptions
-from marchland.render.ink import Item, Picture, Stamp, mixed, padded, translucent
+from marchland.render.ink import Figure, Ink, Item, Picture, Stamp, mixed, padded, translucent
 from marchland.render.live import Live
 from marchland.render.painting import blank_image, paint, scale_of
 from marchland.render.placing import Placer, Spots, placer_of
@@ -133,7 +133,15 @@ class Drawing:
         self, rect: QRectF, progress: float = 0, moved: Mapping[str, Place] | None = None
     ) -> Iterator[Stamp]:
         """What `paint_live` paints."""
-        return self._live.stamps(rect, self._provinces_near(rect), progress, moved or {})
+        yield from self._live.stamps(rect, self._provinces_near(rect), progress, moved or {})
+        if self.scene.marks and not self.scene.pieces:
+            yield from (stamp for stamp in self._raised_names if stamp.bounds.intersects(rect))
+
+    @cached_property
+    def _raised_names(self) -> list[Stamp]:
+        """With no pieces, only the names that the rules give say who is where, so no mark may hide them."""
+        captions = (self._captions(id, True, over_marks=True) for id in self.scene.names if self.has(id))
+        return [Stamp(Figure(tuple(i for i in items if isinstance(i, Ink))), (0, 0)) for items in captions]
 
     @cached_property
     def exceptions(self) -> list[Stamp]:
@@ -148,7 +156,7 @@ class Drawing:
         smallest_unit = 5 if len(self.map.provinces) <= _MANY_PROVINCES else 8
         return scale * self.unit >= smallest_unit
 
-    def _captions(self, id: str, named: bool) -> Iterator[Item]:
+    def _captions(self, id: str, named: bool, over_marks: bool = False) -> Iterator[Item]:
         province, style, palette = self.map.provinces[id], self.style, self.style.palette
         faded = id in self.scene.faded
         if named:
@@ -156,7 +164,8 @@ class Drawing:
             colour, under = (palette.sea_name, palette.sea) if at_sea else (palette.land_name, palette.land)
             quiet = faded or province.terrain is Terrain.IMPASSABLE
             busy = (
-                self.artwork
+                over_marks
+                or self.artwork
                 or spots.astray
                 or style.theme.monochrome
                 or province.terrain is Terrain.IMPASSABLE

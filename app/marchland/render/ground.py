@@ -138,7 +138,7 @@ class Terrains:
                 yield from self._ribbons(ground, owner, livery)
         if ground.province in self._faded:
             veil = mixed(style.palette.scenery, style.palette.paper, 0.3)
-            yield Ink(self._path(ground), fill=translucent(veil, 0.72))
+            yield Ink(self._path(ground), fill=translucent(veil, 0.88))
 
     def _pattern(self, ground: Ground, livery: Livery) -> Iterator[Ink]:
         for angle, gap in pattern_of(livery):

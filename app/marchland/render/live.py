@@ -83,7 +83,7 @@ class Live:
     def _marks(self) -> tuple[list[tuple[Stamp, QRectF]], list[tuple[Stamp, QRectF]]]:
         def stamped(kinds: Iterable[MarkKind]) -> list[tuple[Stamp, QRectF]]:
             marks = (mark for kind in kinds for mark in self._scene.marks if mark.kind is kind)
-            stamps = (Stamp(mark_figure(self._sketch(mark)), (0, 0)) for mark in marks)
+            stamps = (Stamp(mark_figure(self._sketch(mark)), (0, 0), _opacity(mark)) for mark in marks)
             return [(copy, copy.bounds) for stamp in stamps for copy in self._copies(stamp)]
 
         return stamped(_UNDER_PIECES), stamped(kind for kind in MarkKind if kind not in _UNDER_PIECES)
@@ -106,3 +106,7 @@ class Live:
             carried=not helps and len(mark.path) > 2,
             imagined=routes.helped(mark) if helps and not routes.is_matched(mark) else (),
         )
+
+
+def _opacity(mark: Mark) -> float:
+    return _GHOST if mark.kind is MarkKind.BADGE and mark.status is Status.VOID else 1

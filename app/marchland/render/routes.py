@@ -60,7 +60,8 @@ class Routes:
         return len(mark.path) < 3 or _ends(mark.path[1:]) in self._moves
 
     def ends_at_piece(self, mark: Mark) -> bool:
-        return (province_of(mark.path[-1]), False) in self._pieces
+        """In a game with no pieces, a province's place stands for one."""
+        return not self._pieces or (province_of(mark.path[-1]), False) in self._pieces
 
     def _unit_at(self, location: str, dislodged: bool = False) -> Place:
         """An order may leave out the coast of a fleet that it names."""

@@ -96,8 +96,11 @@ def _swatch(fill: str, edge: str, hatching: tuple[tuple[float, float], ...], sty
 def _powers(plate: Plate, style: Style) -> Iterator[_Entry]:
     owners = (owner for province, owner in plate.scene.owners.items() if province not in plate.scene.faded)
     present = {*owners, *(piece.power for piece in plate.scene.pieces)}
+    written = {name.partition("\n")[0] for name in plate.scene.names.values()}
     for power in (power for power in plate.map.setup.powers if power.id in present):
         livery, name = style.livery(power.id), plate.names.get(power.id) or power.name or power.id
+        if name in written and power.id not in plate.scores:
+            continue
         plain = style.theme.monochrome
         edge = style.palette.ink if plain else ground.ribbon_of(livery.colour)
         swatch = _swatch(
@@ -154,6 +157,8 @@ def _orders(plate: Plate, style: Style) -> Iterator[_Entry]:
         if any(mark.kind is kind for mark in marks):
             yield _Entry(sample(kind, Status.PLANNED), key.get(kind, text))
     for status, kind in _FAILURES.items():
-        if any(mark.status is status and mark.kind is not MarkKind.STANDOFF for mark in marks):
+        if any(
+            mark.status is status and mark.kind not in (MarkKind.STANDOFF, MarkKind.BADGE) for mark in marks
+        ):
             drawn = kind if any(mark.kind is kind for mark in marks) else MarkKind.MOVE
             yield _Entry(sample(drawn, status), key.get(status, status.capitalize()))

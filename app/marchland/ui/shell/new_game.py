@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import QRegularExpression
 from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
 from marchland.atlas.model import Map
 from marchland.errors import MarchlandError
 from marchland.formats import game
 from marchland.game import Mode, Session, Table, rule_sets
+from marchland.game.view import Field
 from marchland.ui.shell.fields import FieldEditor, field_editor, field_value
 from marchland.ui.shell.questions import FormDialog
 from marchland.ui.shell.widgets import label
@@ -26,14 +27,14 @@ class NewGameDialog(FormDialog):
     def __init__(self, parent: QWidget, map: Map) -> None:
         super().__init__(parent, "New game", "Start")
         self._map, self._rule_sets = map, rule_sets()
-        self._options: dict[str, FieldEditor] = {}
+        self._options: dict[str, FieldEditor | QPlainTextEdit] = {}
         self.way, self.rules = QComboBox(), QComboBox()
         self.way.addItems(list(_WAYS.values()))
         for name, rules in self._rule_sets.items():
             self.rules.addItem(rules.title, name)
         self.rules.setCurrentIndex(self.rules.findData(map.setup.rules))
         self.rules.currentIndexChanged.connect(self._show_options)
-        self.seed = QLineEdit(placeholderText="Random; it matters only to rules with dice")
+        self.seed = QLineEdit(placeholderText="Random; it matters only to rules with chance")
         self.seed.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,15}"), self))
         self.form.addRow("Map", label(map.setup.title, bold=True))
         self.form.addRow("&Way of playing", self.way)
@@ -42,7 +43,10 @@ class NewGameDialog(FormDialog):
         self._show_options()
 
     def accept(self) -> None:
-        options = {key: field_value(editor) for key, editor in self._options.items()}
+        options = {
+            key: editor.toPlainText() if isinstance(editor, QPlainTextEdit) else field_value(editor)
+            for key, editor in self._options.items()
+        }
         seed = int(self.seed.text()) if self.seed.text() else None
         try:
             self.session = game.new(self._map, self.rules.currentData(), seed, options)
@@ -57,5 +61,12 @@ class NewGameDialog(FormDialog):
             self.form.removeRow(self._options.popitem()[1])
         rules = self._rule_sets.get(self.rules.currentData())
         for field in rules.options if rules else ():
-            self._options[field.key] = field_editor(field)
+            self._options[field.key] = _text_box(field) if field.lines > 1 else field_editor(field)
             self.form.addRow(label(field.label, wrap=False), self._options[field.key])
+
+
+def _text_box(field: Field) -> QPlainTextEdit:
+    box = QPlainTextEdit(str(field.value), placeholderText=field.hint, tabChangesFocus=True)
+    box.setAccessibleName(field.label)
+    box.setFixedHeight(field.lines * box.fontMetrics().lineSpacing() + 14)
+    return box

@@ -284,7 +284,9 @@ class OrderTool(Tool):
         places = {option.at for options in self.picker.places.values() for option in options}
         # Where every unit may be ordered, to light them all would say nothing.
         obvious = not self.picker.path and (
-            places == self._spots.keys() or places >= self.view.map.provinces.keys()
+            places == self._spots.keys()
+            or places >= self.view.map.provinces.keys()
+            or (not self._spots and len(self.picker.roots) > 1)
         )
         lights.light_up(self.view, () if obvious else places, alone=bool(self.picker.path))
         self._show_menu()
