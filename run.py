@@ -34,7 +34,26 @@ def set_up(for_development: bool) -> None:
     target = ".[dev]" if for_development else "."
     if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", target], cwd=ROOT):
         sys.exit("The libraries could not be installed; pip says why above.")
+    subprocess.call([PYTHON, "-m", "compileall", "-q", "app", "plugins"], cwd=ROOT)
     stamp.write_text(wanted)
+
+
+def need_system_libraries(requirement: str) -> None:
+    """Name the packages that Qt lacks. Root, as in a container, gets them installed."""
+    probe = (
+        "from marchland import MarchlandError; from marchland.render import qt\n"
+        f"try: qt.{requirement}()\nexcept MarchlandError as error: print(error)"
+    )
+    fault = subprocess.run([PYTHON, "-c", probe], capture_output=True, text=True).stdout.strip()
+    packages = fault.partition("sudo apt install ")[2].split()
+    if packages and os.geteuid() == 0:
+        print(f"Installing {', '.join(packages)}, which Qt needs.", file=sys.stderr)
+        subprocess.call(["apt-get", "update", "-qq"])
+        if subprocess.call(["apt-get", "install", "-y", "-qq", "--no-install-recommends", *packages]) == 0:
+            return
+    if fault:
+        print(f"marchland: {fault}", file=sys.stderr)
+        sys.exit(2)
 
 
 def main(args: list) -> int:
@@ -52,10 +71,16 @@ def main(args: list) -> int:
         ],
     }
     set_up(for_development=task in tasks)
+    if task in ("test", "bench"):
+        need_system_libraries("require_drawing")
     if task in tasks:
         statuses = [subprocess.call(command, cwd=ROOT) for command in tasks[task]]
         return 1 if any(statuses) else 0
-    return subprocess.call([PYTHON, "-m", "marchland", *(args or ["play", "standard"])])
+    if args:
+        return subprocess.call([PYTHON, "-m", "marchland", *args])
+    if sys.platform == "linux" and os.geteuid() == 0:
+        need_system_libraries("require_window")
+    return subprocess.call([PYTHON, "-m", "marchland", "play", "standard"])
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+import os
+import subprocess
 import sys
 
 import pytest
@@ -51,3 +53,16 @@ def test_a_display_that_is_not_there_is_named(lacking, monkeypatch, tmp_path):
     monkeypatch.setenv("WAYLAND_DISPLAY", str(tmp_path / "gone"))
     with pytest.raises(MarchlandError, match=r"WAYLAND_DISPLAY=.*gone cannot be opened"):
         qt.require_window()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux leaves Qt's libraries to the system")
+def test_a_library_that_really_fails_to_load_is_named_instead_of_aborting(tmp_path):
+    (tmp_path / "libEGL.so.1").touch()
+    ran = subprocess.run(
+        [sys.executable, "-m", "marchland", "export", "standard", "-o", tmp_path / "map.png"],
+        env={**os.environ, "LD_LIBRARY_PATH": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert ran.returncode == 2
+    assert ran.stderr.startswith("marchland: Qt needs libEGL.so.1. To install: sudo ")
