@@ -133,4 +133,6 @@ def read_books(state: State, position: Position) -> Books:
     if state.phase.kind == BUDGET:
         cash = cash + bank + dipplan
         return msgspec.structs.replace(books, cash=positive(cash), bank={}, dipplan={}, upkeep={}, builds={})
+    # A game that skips its budget banks its cash. A bare position that starts after one simply has none.
+    bank = bank + cash if books.balances else bank
     return msgspec.structs.replace(books, cash={}, bank=positive(bank), dipplan=positive(dipplan))
