@@ -13,7 +13,7 @@ _ADVICE = (
     ("web page", "save the map in it as an SVG or PNG file, and import that"),
     ("zip archive", "if it is a jDip variant, give it a name that ends in .zip"),
 )
-_READABLE_ROOTS = ("svg", "PROVINCES")
+_READABLE_ROOTS = ("svg", "VARIANTS", "PROVINCES")
 
 
 def is_picture(data: bytes) -> bool:

@@ -5,8 +5,11 @@ from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image, ImageDraw
 from scipy import ndimage
 from scipy.spatial import KDTree
+
+from marchland.formats.picture.dashes import dashed_lines
 
 Labels = NDArray[np.int32]
 Mask = NDArray[np.bool_]
@@ -35,8 +38,8 @@ class Cells:
     """Each cell's red, green and blue."""
     blots: Mask
     """The cells that have no fill, being hatched or solid ink."""
-    ink: Floats
-    """How far each pixel is from its cell's lightness."""
+    rgb: NDArray[np.uint8]
+    """The picture without its grain."""
     contrast: NDArray[np.uint8]
     """How much the colour changes about each pixel."""
 
@@ -53,6 +56,7 @@ def find_cells(rgb: NDArray[np.uint8], gap: float) -> Cells:
     palette = _palette(codes[calm], rgb[calm], _LEAST_FILL * calm.size)
     palette = palette[~_are_inks(_nearest_fills(codes, palette), len(palette), widest)]
     fills = _nearest_fills(codes, palette)
+    rgb, fills = _with_dashes_joined(rgb, fills)
     seeds = _seeds(fills, gap)
     filled = int(seeds.max())
     blots, _ = ndimage.label(_wide((fills < 0) | (seeds == 0) & (gap == 0), widest, 1 + gap / 2))
@@ -66,10 +70,13 @@ def find_cells(rgb: NDArray[np.uint8], gap: float) -> Cells:
     is_blot = np.bincount(numbers, seeds[where] > filled) > 0
     numbered = np.full(seeds.shape, -1, dtype=np.int32)
     numbered[where] = numbers
-    labels = spread(numbered)
-    lightness = np.asarray(rgb, dtype=np.float32) @ _TONE[:, 0]
-    ink = np.abs(lightness - tones(colours)[:, 0][labels])
-    return Cells(labels, colours.astype(np.float32), is_blot, ink, contrast)
+    return Cells(spread(numbered), colours.astype(np.float32), is_blot, rgb, contrast)
+
+
+def ink_on(rgb: NDArray[np.uint8], labels: Labels, colours: Floats) -> Floats:
+    """How far in tone each pixel is from the colour of its label."""
+    difference = tones(rgb) - tones(colours).take(labels, axis=0)
+    return cast(Floats, np.sqrt(np.einsum("yxc,yxc->yx", difference, difference)))
 
 
 def spread(labels: Labels) -> Labels:
@@ -141,13 +148,33 @@ def _nearest_fills(codes: Labels, palette: Floats) -> NDArray[np.int16]:
 def _are_inks(fills: NDArray[np.int16], count: int, widest: float) -> Mask:
     """A colour is an ink, or a fringe of noise, if nearly every run of it is as short as a line is wide."""
     long, runs = np.zeros(count + 1), np.zeros(count + 1)
-    for rows in (fills[::3], fills.T[::3]):
+    solid = np.where(_inside(fills), fills, -1)
+    for rows in (solid[::3], solid.T[::3]):
         line = rows.ravel()
         starts = np.flatnonzero(np.diff(line, prepend=-2))
         lengths = np.diff(starts, append=len(line))
         long += np.bincount(line[starts] + 1, lengths > widest, count + 1)
-        runs += np.bincount(line[starts] + 1, lengths > 2, count + 1)
-    return cast(Mask, (long <= 0.22 * runs)[1:])
+        runs += np.bincount(line[starts] + 1, None, count + 1)
+    # A few short runs are one small province in a colour of its own.
+    return cast(Mask, ((long <= 0.22 * runs) & (runs > 2 * widest))[1:])
+
+
+def _inside(fills: NDArray[np.int16]) -> Mask:
+    return cast(Mask, _around(fills, 1, np.minimum) == _around(fills, 1, np.maximum))
+
+
+def _with_dashes_joined(
+    rgb: NDArray[np.uint8], fills: NDArray[np.int16]
+) -> tuple[NDArray[np.uint8], NDArray[np.int16]]:
+    if not (segments := dashed_lines(fills < 0)):
+        return rgb, fills
+    pen = ImageDraw.Draw(lines := Image.new("1", fills.shape[::-1]))
+    for segment in segments:
+        pen.line(segment.ravel().tolist(), 1, width=3)
+    drawn = np.asarray(lines)
+    inked = rgb.copy()
+    inked[drawn] = np.median(rgb[drawn & (fills < 0)], axis=0)
+    return inked, np.where(drawn, np.int16(-1), fills)
 
 
 def _seeds(fills: NDArray[np.int16], gap: float) -> Labels:
@@ -155,7 +182,7 @@ def _seeds(fills: NDArray[np.int16], gap: float) -> Labels:
     joined = fills >= 0
     joined[1:] &= fills[1:] == fills[:-1]
     joined[:, 1:] &= fills[:, 1:] == fills[:, :-1]
-    inside = (_around(fills, 1, np.minimum) == _around(fills, 1, np.maximum)) & joined
+    inside = _inside(fills) & joined
     if gap > 2:
         joined = inside = cast(Floats, ndimage.distance_transform_edt(inside)) > gap / 2 - 1
     return cast(Labels, ndimage.label(joined)[0] * inside)

@@ -9,13 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from marchland.formats.picture.fills import Cells, Floats, Labels, tones
+from marchland.formats.picture.fills import Cells, Floats, Labels, ink_on, tones
 
 _ALIKE = 9
 """In tones."""
 _SHADING = 9
 """A change of colour over a few pixels that is less than this, of 255, is no edge."""
+_DEEPEST_SHADOW = 70
 _BLUR = 2.2
+_FEWEST_COUNTERS = 8
+"""A picture with names on it has at least this many holes in letters such as O."""
+_MOST_MARKERS = 1000
 _SURELY_LARGE = 2.5e-4
 """As a part of the picture: larger than any letter."""
 # As parts of a typical province's area.
@@ -65,16 +69,35 @@ class Patchwork:
         self._join_all(self._shading)
         self.typical = self._typical_area()
         self._lightest = self._lightest_line()
+        counters = sum(len(p.seams) == 1 and p.is_like(next(iter(p.seams))) for p in self._live)
+        self._lettering = counters >= _FEWEST_COUNTERS
+        self._markers = self._find_markers()
         self._join_all(self._heir)
         self.patches = list(self._live)
         numbers = np.zeros(len(areas), dtype=np.int32)
         for number, patch in enumerate(self.patches):
             numbers[patch.cells] = number
         self.labels: Labels = numbers[cells.labels]
+        self.ink = ink_on(cells.rgb, self.labels, np.array([patch.colour for patch in self.patches]))
 
     def _typical_area(self) -> float:
         areas = [patch.area for patch in self._live]
         return float(np.median([area for area in areas if area > self._least] or areas))
+
+    def _find_markers(self) -> set[Patch]:
+        """Dots and units: small, compact, and repeated in one size and colour on ground of another."""
+        small = [
+            patch
+            for patch in self._live
+            if _SPECK < patch.area / self.typical < _PIECE
+            and patch.perimeter**2 < 40 * patch.area
+            and not any(patch.is_like(other) for other in patch.seams)
+        ][:_MOST_MARKERS]
+        return {
+            patch
+            for patch in small
+            if sum(patch.is_like(each) and abs(each.area / patch.area - 1) < 0.05 for each in small) >= 3
+        }
 
     def _lightest_line(self) -> float:
         """The weight of the lightest lines that are surely borders, being long and even."""
@@ -88,7 +111,7 @@ class Patchwork:
                 ):
                     weights.append(np.median(seam[:, 0]))
                     lengths.append(len(seam))
-        return float(np.percentile(np.repeat(weights, lengths), 15)) if weights else 0
+        return float(np.percentile(np.repeat(weights, lengths), 8)) if weights else 0
 
     def _is_ruled(self, seam: Floats) -> bool:
         """Whether a good length of a seam is one even line."""
@@ -120,12 +143,14 @@ class Patchwork:
 
     def _shading(self, patch: Patch) -> Patch | None:
         """The neighbour that a patch fades into, with no line and no edge between them."""
-        open_to = {
-            other: length
-            for other, seam in patch.seams.items()
-            if patch.unlikeness(other) < 4 * _ALIKE
-            and (length := np.count_nonzero(seam[:, 1] < _SHADING)) > 0.55 * len(seam)
-        }
+        is_band = 2 * patch.area < 0.8 * math.sqrt(self._least) * patch.perimeter
+        open_to = {}
+        for other, seam in patch.seams.items():
+            # A shadow along a shore changes steeply, but by less in a few pixels than in all.
+            change = float(np.abs(patch.colour - other.colour).max())
+            limit = _SHADING + (0.6 * change if is_band and change < _DEEPEST_SHADOW else 0)
+            if (length := np.count_nonzero(seam.max(axis=1) < limit)) > 0.55 * len(seam):
+                open_to[other] = length
         return max(open_to, key=open_to.__getitem__, default=None)
 
     def _heir(self, patch: Patch) -> Patch | None:
@@ -134,6 +159,8 @@ class Patchwork:
         share = patch.area / self.typical
         alike = {other: seam[:, 0] for other, seam in patch.seams.items() if patch.is_like(other)}
         is_thin = 2 * patch.area < 5 * patch.perimeter
+        if patch in self._markers and share < _PIECE:
+            return max(patch.seams, key=lambda other: len(patch.seams[other]))
         if not alike:
             if share < _SPECK or is_thin:
                 return min(patch.seams, key=lambda o: (patch.unlikeness(o) + 10) / len(patch.seams[o]))
@@ -143,14 +170,22 @@ class Patchwork:
             return ways_out[0]
         return next((other for other in ways_out if self._is_no_border(patch, other)), None)
 
+    def _is_lettered(self, patch: Patch, other: Patch) -> bool:
+        """Whether two patches could be the halves of a province that a name runs across."""
+        if self._lettering:
+            return min(patch.area, other.area) < self.typical
+        return self._lightest > patch.seams[other][:, 0].min() * 5
+
     def _is_no_border(self, patch: Patch, other: Patch) -> bool:
         """Whether what parts two patches of one colour is lettering, or their own outline at a neck."""
         seam = patch.seams[other]
         weights = seam[:, 0]
         if self._is_ruled(seam):
             return False
-        faint = np.count_nonzero(weights < 0.8 * self._lightest)
-        if faint > max(3, 0.25 * len(seam)) and len(seam) < 5 * math.sqrt(self._least):
+        # Letters have hairlines and joints, where a line has none.
+        dip, usual = np.percentile(weights, (12, 55))
+        is_short = len(seam) < 5 * math.sqrt(self._least)
+        if is_short and dip < 0.85 * min(usual, self._lightest) and self._is_lettered(patch, other):
             return True
         if min(patch.area, other.area) > _PIECE * self.typical:
             return False
@@ -166,7 +201,7 @@ def _weakest(weights: Floats) -> float:
 
 
 def _seams(cells: Cells) -> Iterator[tuple[int, int, Floats]]:
-    weight = ndimage.gaussian_filter(cells.ink, _BLUR, truncate=3)
+    weight = ndimage.gaussian_filter(ink_on(cells.rgb, cells.labels, cells.colours), _BLUR, truncate=3)
     labels, count = cells.labels, len(cells.colours)
     pairs: list[NDArray[np.int64]] = []
     samples = []

@@ -7,7 +7,6 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps
 
 from marchland.errors import MarchlandError
@@ -15,7 +14,7 @@ from marchland.errors import MarchlandError
 MAX_PIXELS = 64_000_000
 MAX_SIDE = 20_000
 LEAST_SIDE = 16
-_FORMATS = ("PNG", "JPEG", "GIF", "BMP")
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
 _WORKING_PIXELS = 6_000_000
 _WORKING_SIDE = 1400
 """A smaller picture is enlarged, so that a province three pixels wide still has an inside."""
@@ -23,12 +22,10 @@ _WORKING_SIDE = 1400
 
 @dataclass(frozen=True)
 class Picture:
-    size: tuple[int, int]
-    """Of the file, upright."""
-    rgb: NDArray[np.uint8]
-    """At the working size."""
+    image: Image.Image
+    """Upright, in red, green and blue, and white where it is clear."""
     data: bytes
-    """The file itself, or a PNG of it where a map cannot hold it as it is."""
+    """The file itself, or a copy where a map cannot hold it as it is."""
     media_type: str
 
 
@@ -42,17 +39,19 @@ def open_picture(data: bytes, source: str) -> Picture:
             if min(file.size) < LEAST_SIDE:
                 raise MarchlandError(f"{found}, too few to hold a map")
             turned = file.getexif().get(ExifTags.Base.Orientation, 1) != 1
-            plain = file.format in ("PNG", "JPEG") and not turned and not file.mode.startswith("I")
-            media_type = f"image/{file.format if plain else 'png'}".lower()
+            kind = "JPEG" if file.format in ("JPEG", "MPO") else "PNG"
+            plain = file.format == kind and not turned and not file.mode.startswith("I")
             image = _on_white(ImageOps.exif_transpose(file) if turned else file)
     except Image.DecompressionBombError:
         raise MarchlandError(f"{source}: the picture is too large; {too_large}") from None
     except (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error):
-        raise MarchlandError(f"{source}: the picture is cut short or damaged") from None
+        raise MarchlandError(
+            f"{source}: not a whole picture: it is cut short, damaged or of an unknown kind"
+        ) from None
     if not plain:
-        image.save(buffer := io.BytesIO(), "PNG", compress_level=3)
+        image.save(buffer := io.BytesIO(), kind, compress_level=3, quality=92)
         data = buffer.getvalue()
-    return Picture(image.size, np.asarray(_at_working_size(image)), data, media_type)
+    return Picture(image, data, f"image/{kind.lower()}")
 
 
 def _on_white(image: Image.Image) -> Image.Image:
@@ -65,7 +64,7 @@ def _on_white(image: Image.Image) -> Image.Image:
     return ground
 
 
-def _at_working_size(image: Image.Image) -> Image.Image:
+def at_working_size(image: Image.Image) -> Image.Image:
     room = math.sqrt(_WORKING_PIXELS / (image.width * image.height))
     if room < 1:
         return image.resize((round(image.width * room), round(image.height * room)), Image.Resampling.BOX)

@@ -23,6 +23,8 @@ class Kind(Enum):
     IMPASSABLE = auto()
     SCENERY = auto()
     LAKE = auto()
+    WATERS = auto()
+    """The ring of sea that is drawn round a small island, and belongs to it."""
 
 
 def kinds_of(work: Patchwork, dotted: Collection[Patch]) -> dict[Patch, Kind]:
@@ -37,6 +39,9 @@ def kinds_of(work: Patchwork, dotted: Collection[Patch]) -> dict[Patch, Kind]:
         if patch in margins:
             return Kind.SCENERY
         if patch in seas:
+            islets = [other for other in ashore if len(other.seams) == 1 and other in dotted]
+            if len(islets) == 1 and islets[0].area < _ISLET * work.typical and share < 1.5:
+                return Kind.WATERS
             return Kind.LAKE if share < _POND and seas.isdisjoint(patch.seams) else Kind.SEA
         if patch in closed:
             return Kind.IMPASSABLE if share > _ISLET and set(ashore) - closed else Kind.SCENERY

@@ -11,6 +11,7 @@ from marchland.ui.editor.panels import add_panels
 from marchland.ui.editor.toolbox import Toolbox
 from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.drawing import Draw
+from marchland.ui.editor.tools.naming import Name
 from marchland.ui.editor.tools.select import Select
 from marchland.ui.editor.workbench import Workbench
 from marchland.ui.shell.actions import Entries, action, icon, menu
@@ -79,6 +80,10 @@ class EditMode(Mode):
             c.wraps,
         ]
         return [menu(self, "&Tools", self.toolbox.entries), menu(self, "&Map", entries)]
+
+    def name_provinces(self) -> None:
+        """Step through those that have no name: type, Enter, next."""
+        self.toolbox.choose(Name)
 
     def menus(self) -> list[QMenu]:
         return self._menus

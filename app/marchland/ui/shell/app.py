@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QApplication
 
 from marchland.ui.shell.appearance import application_icon, dress
 from marchland.ui.shell.crash import Reporter
-from marchland.ui.shell.opening import Opened
+from marchland.ui.shell.opening import Foreign, Opened
 from marchland.ui.shell.window import MainWindow
 
 
-def run(opened: Opened | None = None, mode: str | None = None) -> int:
+def run(opened: Opened | Foreign | None = None, mode: str | None = None) -> int:
     """Show what was opened, or else an empty page if a mode is asked for, or else the start screen."""
     application = QApplication.instance() or QApplication(["marchland"])
     QApplication.setApplicationName("Marchland")

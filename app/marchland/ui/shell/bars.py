@@ -82,6 +82,13 @@ class Bars:
             keys=_Key.Open,
             hint="Open a map, a game or someone else's SVG",
         )
+        bring_in = make(
+            "&Import…",
+            files.choose_and_import,
+            icon_name="import",
+            keys="Ctrl+I",
+            hint="Make a map of a drawing, a picture or another tool's variant",
+        )
         game = make(
             "New &Game…",
             files.new_game,
@@ -128,6 +135,7 @@ class Bars:
             game,
             self._open,
             self._recent,
+            bring_in,
             None,
             self._save,
             save_as,

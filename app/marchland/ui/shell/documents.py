@@ -16,6 +16,7 @@ from marchland.errors import MarchlandError
 from marchland.formats import game as game_format
 from marchland.formats import native
 from marchland.game import Session
+from marchland.ui.shell.doubts import Doubt
 
 
 class Document(QObject):
@@ -81,6 +82,8 @@ class MapDocument(Document):
         super().__init__(path, None if dirty else map)
         self._map = map
         self.selection: frozenset[str] = frozenset()
+        self.doubts: tuple[Doubt, ...] = ()
+        """What its import was unsure of. They are not saved."""
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
         self._run: object = None

@@ -1,10 +1,11 @@
 """What the File menu does, and looking after the files of what is open."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QFileDialog
 
 from marchland.atlas.model import Map
@@ -14,7 +15,7 @@ from marchland.ui.shell import saving
 from marchland.ui.shell.documents import Document, GameDocument, MapDocument
 from marchland.ui.shell.new_game import NewGameDialog
 from marchland.ui.shell.new_map import NewMapDialog, empty_map
-from marchland.ui.shell.opening import Opened, digest_on_disk, load
+from marchland.ui.shell.opening import Foreign, Opened, digest_on_disk, load
 from marchland.ui.shell.pictures import RASTER_SUFFIXES, choose_picture
 from marchland.ui.shell.preferences import remember_file, working_folder
 from marchland.ui.shell.progress import Working
@@ -33,6 +34,11 @@ _FILTERS = (
     f"Pictures to trace ({' '.join(f'*{suffix}' for suffix in RASTER_SUFFIXES)})",
     "All files (*)",
 )
+_IMPORTS = (
+    "Drawings, pictures and variants (*.svg *.svgz *.png *.jpg *.jpeg *.gif *.bmp *.xml *.map *.zip *.jar)"
+    ";;All files (*)"
+)
+_BY_HAND_ONLY = (".webp", ".tif", ".tiff")
 _USE_SHAPES, _IGNORE_SHAPES = "Use the New Shapes", "Keep the Old Borders"
 _TOPICS = ("import", "autosave", MapDocument.kind, GameDocument.kind)
 """The banners that are about one workspace."""
@@ -52,8 +58,10 @@ class Filing(QObject):
         assert self._window.workspace
         return self._window.workspace
 
-    def begin(self, opened: Opened | None, mode: str | None) -> None:
+    def begin(self, opened: Opened | Foreign | None, mode: str | None) -> None:
         """Fill a new window."""
+        if isinstance(opened, Foreign):
+            self._install(None)
         if opened:
             self._take(opened, mode)
         elif mode:
@@ -75,7 +83,25 @@ class Filing(QObject):
 
     def trace(self) -> None:
         if picture := choose_picture(self._window):
-            self.new_map(picture)
+            self.open(picture)
+
+    def choose_and_import(self) -> None:
+        names, _ = QFileDialog.getOpenFileNames(self._window, "Import", str(working_folder()), _IMPORTS)
+        if names:
+            self.import_files([Path(name) for name in names])
+
+    def import_files(self, paths: Sequence[Path], mode: str | None = None) -> None:
+        from marchland.ui.importing import ImportWizard
+
+        def take(document: MapDocument, naming: bool) -> None:
+            if self.may_close():
+                wizard.accept()
+                self._take_import(document, paths[0], "edit" if naming else mode or "edit", naming)
+
+        wizard = ImportWizard(self._window, paths)
+        wizard.opening.connect(take)
+        wizard.by_hand.connect(partial(self.new_map, paths[0]))
+        wizard.open()
 
     def new_game(self) -> None:
         workspace = self._workspace
@@ -101,7 +127,7 @@ class Filing(QObject):
 
     def open(self, path: Path, mode: str | None = None) -> None:
         """What is open now stays so until the file has been read."""
-        if path.suffix.lower() in RASTER_SUFFIXES:
+        if path.suffix.lower() in _BY_HAND_ONLY:
             self.new_map(path)
             return
         if self._working:
@@ -109,7 +135,7 @@ class Filing(QObject):
         self._working = Working(
             self._window,
             f"Opening {path.name}",
-            partial(load, path),
+            lambda _: load(path),
             lambda opened: self._take(opened, mode),
             lambda error: tell(self._window, f"{path.name} cannot be opened", str(error)),
         )
@@ -134,7 +160,10 @@ class Filing(QObject):
             self._window.banners.withdraw(game.kind)
             self._window.show_mode("play")
 
-    def _take(self, opened: Opened, mode: str | None) -> None:
+    def _take(self, opened: Opened | Foreign, mode: str | None) -> None:
+        if isinstance(opened, Foreign):
+            self.import_files([opened.path], mode)
+            return
         answer = self._ask_about_shapes(opened.path, opened.reshaped) if opened.reshaped else None
         if answer == CANCEL or not self.may_close():
             return
@@ -149,8 +178,6 @@ class Filing(QObject):
         if not (bundled := is_bundled(opened.path)):
             remember_file(opened.path)
         self._install(workspace, mode or ("play" if workspace.game or bundled else "edit"))
-        if opened.imported:
-            self._report_import(opened, workspace.map.map)
 
     def _ask_about_shapes(self, path: Path, changes: "ShapeChanges") -> str:
         effect = "These links would change:" if changes.lines else "No link would change."
@@ -159,13 +186,22 @@ class Filing(QObject):
         heading = f"Another program has changed {path.name}"
         return ask(self._window, heading, text, [_USE_SHAPES, _IGNORE_SHAPES], changes.lines)
 
-    def _report_import(self, opened: Opened, map: Map) -> None:
-        found = f"Found {counted(len(map.provinces), 'province')} in {opened.path.name}."
-        notes = partial(tell, self._window, "Worth a look", "The importer was unsure of these.", opened.notes)
-        offers = {f"Show {counted(len(opened.notes), 'Note')}": notes} if opened.notes else {}
+    def _take_import(self, document: MapDocument, source: Path, mode: str, naming: bool) -> None:
+        from marchland.ui.editor.mode import EditMode
+
+        workspace = Workspace(document)
+        workspace.source = source
+        remember_file(source)
+        self._install(workspace, mode)
+        found = f"Found {counted(len(document.map.provinces), 'province')} in {source.name}."
         self._window.banners.post(
-            "import", f"{found} Saving makes a new file, and leaves that one alone.", offers
+            "import", f"{found} Saving makes a new file, and leaves that one alone.", {}
         )
+        if isinstance(editor := self._window.mode, EditMode):
+            if document.doubts:
+                editor.show_dock("Problems")
+            if naming:
+                QTimer.singleShot(0, editor, editor.name_provinces)
 
     def _install(self, workspace: Workspace | None, mode: str = "edit") -> None:
         self._window.banners.withdraw(*_TOPICS)

@@ -10,7 +10,8 @@ from marchland.atlas.model import Map
 from marchland.bundled import is_bundled
 from marchland.errors import MarchlandError
 from marchland.files import read_bytes
-from marchland.formats import game, native, xmltree
+from marchland.formats import game, native
+from marchland.formats.recognising import drawing_in, is_picture
 from marchland.game import Session
 
 if TYPE_CHECKING:
@@ -26,11 +27,15 @@ class Opened:
     path: Path
     content: Map | Session
     digest: str
-    imported: bool = False
-    """The file is someone else's, and is never saved over."""
-    notes: tuple[str, ...] = ()
     reshaped: "ShapeChanges | None" = None
     """What another program has done to a native map's shapes."""
+
+
+@dataclass(frozen=True)
+class Foreign:
+    """Someone else's file, for the import wizard."""
+
+    path: Path
 
 
 def digest_of(data: bytes) -> str:
@@ -44,21 +49,20 @@ def digest_on_disk(path: Path) -> str | None:
         return None
 
 
-def load(path: Path, progress: Progress | None = None) -> Opened:
-    """`progress` is told how an import is getting on, and may raise to stop it."""
+def load(path: Path) -> Opened | Foreign:
+    if path.is_dir():
+        return Foreign(path)
     data = read_bytes(path)
+    if is_picture(data) or path.suffix.lower() in _NOT_XML:
+        return Foreign(path)
     digest = digest_of(data)
     if game.is_game(path):
         return Opened(path, game.loads(data, str(path)), digest)
-    root = None if path.suffix.lower() in _NOT_XML else xmltree.parse(data, str(path))
-    if root is not None and native.is_native(root):
-        map = native.from_tree(root, str(path))
-        if is_bundled(path):
-            return Opened(path, map, digest)
-        from marchland.formats.native_changes import shape_changes
+    if not native.is_native(root := drawing_in(data, str(path))):
+        return Foreign(path)
+    map = native.from_tree(root, str(path))
+    if is_bundled(path):
+        return Opened(path, map, digest)
+    from marchland.formats.native_changes import shape_changes
 
-        return Opened(path, map, digest, reshaped=shape_changes(data, str(path), map))
-    from marchland.formats.importing import import_map
-
-    imported = import_map([path], progress=progress)
-    return Opened(path, imported.map, digest, True, tuple(note.message for note in imported.notes))
+    return Opened(path, map, digest, reshaped=shape_changes(data, str(path), map))

@@ -37,9 +37,6 @@ class Workspace(QObject):
         document: Document
         if isinstance(opened.content, Session):
             workspace = Workspace(game=(document := GameDocument(opened.content, opened.path)))
-        elif opened.imported:
-            workspace = Workspace(document := MapDocument(opened.content))
-            workspace.source = opened.path
         else:
             workspace = Workspace(document := MapDocument(opened.content, opened.path))
         document.digest = opened.digest

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton
 
 from marchland.atlas.check import Fix, Problem, Severity, check
 from marchland.atlas.edits import EditRefused
-from marchland.atlas.model import Map
+from marchland.atlas.model import Map, Point
 from marchland.atlas.shapes import unit_size
 from marchland.ui.canvas import MapView, pen
 from marchland.ui.editor.panels.panel import Panel
 from marchland.ui.shell.actions import icon, literal
 from marchland.ui.shell.documents import MapDocument
+from marchland.ui.shell.doubts import Doubt
 from marchland.ui.shell.widgets import button, counted, label
 from marchland.ui.tasks import Task
 
@@ -33,6 +34,7 @@ class Problems(Panel):
         self._view = view
         self.problems: tuple[Problem, ...] = ()
         self.checked: Map | None = None
+        self._doubts: dict[Problem, Doubt] = {}
         self._task: Task | None = None
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._check)
@@ -76,6 +78,9 @@ class Problems(Panel):
         if map != self.map:
             self._timer.start()
             return
+        doubts = ((doubt.problem(map), doubt) for doubt in self.document.doubts)
+        self._doubts = {problem: doubt for problem, doubt in doubts if problem}
+        problems = tuple(sorted((*self._doubts, *problems), key=lambda problem: problem.severity))
         picked, changed = self._picked, self.checked is None or problems != self.problems
         self.checked, self.problems = map, problems
         if changed:
@@ -118,8 +123,9 @@ class Problems(Panel):
     def _mark(self) -> None:
         """Ring the picked problem's spot, and offer its fixes."""
         problem = self._picked
+        doubt = self._doubts.get(problem) if problem else None
         ring = (
-            partial(_ring, QPointF(*problem.at), unit_size(self.map) * 0.6)
+            partial(_ring, QPointF(*problem.at), unit_size(self.map) * 0.6, doubt.note.line if doubt else ())
             if problem and problem.at
             else None
         )
@@ -133,6 +139,14 @@ class Problems(Panel):
             offer.setStatusTip(fix.label)
             self._fixes.append(offer)
             self.column.addWidget(offer)
+        if doubt:
+            self._fixes.append(button("It Is Right", partial(self._dismiss, doubt), icon_name="check"))
+            self.column.addWidget(self._fixes[-1])
+
+    def _dismiss(self, doubt: Doubt) -> None:
+        self.document.doubts = tuple(other for other in self.document.doubts if other != doubt)
+        self._check()
+        self.finished.emit()
 
     def _fix(self, problem: Problem | None, fix: Fix) -> None:
         def apply(map: Map) -> Map:
@@ -146,7 +160,8 @@ class Problems(Panel):
         self.finished.emit()
 
 
-def _ring(centre: QPointF, radius: float, painter: QPainter, area: QRectF) -> None:
+def _ring(centre: QPointF, radius: float, line: tuple[Point, ...], painter: QPainter, area: QRectF) -> None:
     for colour, width in (("white", 6), (_SIGNS[Severity.ERROR][1], 3)):
         painter.setPen(pen(colour, width))
         painter.drawEllipse(centre, radius, radius)
+        painter.drawPolyline([QPointF(*point) for point in line])

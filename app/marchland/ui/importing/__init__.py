@@ -1,0 +1,5 @@
+"""The import wizard."""
+
+from marchland.ui.importing.wizard import ImportWizard
+
+__all__ = ["ImportWizard"]
