@@ -112,7 +112,7 @@ class Collection:
     def _line(self, power: str, account: Account) -> str:
         state = self.state
         centres = ", ".join(
-            f"{state.chart.name(centre)} {amount}{' (relief)' * (source is Source.RELIEF)}"
+            f"{state.chart.name(centre)}\N{NBSP}{amount}{' (relief)' * (source is Source.RELIEF)}"
             for centre, source, amount in takings(state, power)
         )
         parts = [centres] if centres else []

@@ -64,7 +64,7 @@ def test_throws_can_be_typed_in(play, auction):
     player.keys("Ctrl+A", "9", "Return")
     assert dialog.isVisible() and auction.phase == "D1"
     player.keys("Ctrl+A", "5", "Return")
-    assert player.pane.notes.section("News").text.text() == "The luck was 5."
+    assert ">The luck was 5.<" in player.pane.notes.section("News").text.text()
 
 
 def test_a_table_is_copied_saved_enlarged_and_folded(play, auction, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """What all panels share: a title that folds the panel away."""
 
+from html import escape
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
@@ -12,6 +13,9 @@ from marchland.ui.shell.widgets import label
 from marchland.ui.table.look import column, row, sized
 
 P = TypeVar("P", bound=Panel)
+
+# A hanging indent shows where each line starts, once long ones have wrapped.
+_PARAGRAPH = '<p style="margin: 0 0 2px 12px; text-indent: -12px">{}</p>'
 
 
 class Section(QWidget, Generic[P]):
@@ -44,10 +48,13 @@ class Section(QWidget, Generic[P]):
 class TextSection(Section[TextPanel]):
     def __init__(self, panel: TextPanel) -> None:
         self.text = label()
+        self.text.setTextFormat(Qt.TextFormat.RichText)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.text.setIndent(6)
+        self.text.setContentsMargins(6, 0, 6, 0)
         super().__init__(panel, self.text)
 
     def show_panel(self, panel: TextPanel, board: Board) -> None:
         super().show_panel(panel, board)
-        self.text.setText(panel.text)
+        self.text.setText(
+            "".join(_PARAGRAPH.format(escape(line, quote=False)) for line in panel.text.splitlines())
+        )
