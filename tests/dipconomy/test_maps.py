@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from marchland.atlas import edits
+from marchland.atlas.check import check
 from marchland.bundled import map_path
 from marchland.errors import MarchlandError
 from marchland.formats import game as game_file
@@ -34,6 +35,12 @@ def test_a_map_that_lacks_everything_is_told_so(marchland, tmp_path):
     ran = marchland("new", "ww2-1931", "--rules", "dipconomy", "-o", tmp_path / "game.json")
     assert ran.status == 2
     assert "lacks the capital, base stability and neighbours of every power" in ran.err
+
+
+def test_the_check_lists_what_is_lacking():
+    drawn = with_settings(native.read(map_path("dipconomy")), {"ITALY": {"capital": ""}})
+    (problem,) = (each for each in check(drawn) if each.code == "rules")
+    assert (problem.severity, "lacks the capital of Italy" in problem.message) == ("error", True)
 
 
 def test_a_map_that_lacks_a_little_is_told_what():

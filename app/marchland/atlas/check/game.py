@@ -8,12 +8,16 @@ from marchland.atlas import edits
 from marchland.atlas.check.problem import Fix, Problem, Severity, named
 from marchland.atlas.model import Map
 from marchland.board import Board, BuildSites, Movement, Terrain, Unit, province_of
+from marchland.errors import MarchlandError
+from marchland.game import find_rules
 
 
 def game_problems(map: Map, board: Board) -> Iterator[Problem]:
     yield from _name_clashes(map)
     if not board.powers:
         yield Problem(Severity.WARNING, "no-powers", "The map has no powers yet, so nobody can play it.")
+    else:
+        yield from _rules_problems(board)
     if not board.kinds:
         return  # A game without units has no use for links, homes or centres.
     yield from _unit_problems(map, board)
@@ -25,6 +29,17 @@ def game_problems(map: Map, board: Board) -> Iterator[Problem]:
             yield Problem(severity, "unreachable", f"No unit can ever reach {province.name}.", (id,))
     if board.powers:
         yield from _victory_problems(board, len(reached.intersection(board.centres)))
+
+
+def _rules_problems(board: Board) -> Iterator[Problem]:
+    """Rules that are not installed here may well be where the map is played."""
+    severity = Severity.WARNING
+    try:
+        rules = find_rules(board.setup.rules)
+        severity = Severity.ERROR
+        rules.prepare(board)
+    except MarchlandError as error:
+        yield Problem(severity, "rules", f"{str(error)[:1].upper()}{str(error)[1:]}.")
 
 
 def _name_clashes(map: Map) -> Iterator[Problem]:

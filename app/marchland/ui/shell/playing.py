@@ -93,7 +93,8 @@ def _start(map: Map, previous: GameDocument | None) -> Session | Advice:
     try:
         session = _game_like(previous, map)
     except MarchlandError as error:
-        return Advice("A game cannot start on this map", (f"•  {error}", *errors), "Problems")
+        others = (line for line in errors if str(error)[1:] not in line)
+        return Advice("A game cannot start on this map", (f"•  {error}", *others), "Problems")
     if errors:
         return Advice("This map has errors that would spoil a game", tuple(errors), "Problems", session)
     if not session.seats:
