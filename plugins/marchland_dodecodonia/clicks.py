@@ -41,7 +41,7 @@ def choices(state: State, seat: str, draft: Move | None) -> Choices:
         )
 
     def from_home() -> Choices:
-        return Choices("Click a nation to declare war on it, or pick another move", (*aimed(war), *menu[1:]))
+        return Choices("Click a nation to declare war on it, or pick another move", (*aimed(war), *menu))
 
     home = (Choice(state.name(seat), at, then=from_home) for at in state.countries[seat].provinces)
     return Choices("Choose a move", (*menu, *home))

@@ -86,7 +86,8 @@ class Day:
         return ()
 
     def _offers(self, id: str, other: str) -> bool:
-        return self.moves[id].kind is Kind.PACT and other in self.moves[id].targets
+        move = self.moves.get(id, Move())
+        return move.kind is Kind.PACT and other in move.targets
 
     def _weakest(self, ids: Iterable[str]) -> str:
         return min(sorted(ids), key=self.state.strength)

@@ -16,6 +16,7 @@ _KEY: dict[str, str] = {
     MarkKind.DISBAND: "Fell",
     Status.BEATEN: "Repelled",
     Status.VOID: "Inconclusive",
+    Status.CUT: "Not returned",
     Status.ILLEGAL: "Refused",
 }
 

@@ -102,7 +102,7 @@ def private_news(day: Day, seat: str) -> str:
 
 def _private(day: Day, seat: str) -> Report:
     state, given, partners = day.state, day.given[seat], day.partners(seat)
-    status = Status.VOID if given.kind is Kind.PACT and not partners else Status.DONE
+    status = Status.CUT if given.kind is Kind.PACT and not partners else Status.DONE
     status = Status.ILLEGAL if given.refusal(state, seat) else status
     result = Result(seat, str(given), status, private_news(day, seat), state.capital(seat))
     return Report((result,), audience=(seat,))

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA
 
-from marchland.game.message import find_seat, fold
+from marchland.game import renamed
+from marchland.game.message import fold, split_message
 from marchland_dodecodonia.orders import Kind
 from marchland_dodecodonia.state import State
 
@@ -79,8 +80,10 @@ def name_problem(state: State, nation: str, name: str) -> str:
     gazetteer = Gazetteer(state)
     others = {
         *(gazetteer.known.get(key) for key in (words, telling)),
-        find_seat(state.board, name),
         # "Borea and Calder" would take the place of both in a pact.
         *(gazetteer.known.get((word,)) for word in telling if all((w,) in gazetteer.known for w in telling)),
     }
-    return f"the name '{name}' is taken" if others - {None, nation} else ""
+    *as_order, after = split_message(renamed(state.board, state.names), f"{name}\nNEUTRAL", state.rulers)
+    if {*others, after.seat} - {None, nation}:
+        return f"the name '{name}' is taken"
+    return "" if as_order or after.seat else f"the name '{name}' would be read as the title of a message"

@@ -17,6 +17,7 @@ from marchland.game.rules import (
     Options,
     Reading,
     RuleSet,
+    renamed,
     seat_name,
 )
 from marchland.game.session import Session
@@ -50,6 +51,7 @@ __all__ = [
     "Table",
     "View",
     "find_rules",
+    "renamed",
     "report_texts",
     "rule_sets",
     "seat_name",

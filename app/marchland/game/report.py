@@ -78,7 +78,9 @@ def _inert(cell: str) -> str:
 def report_texts(view: View, board: Board) -> tuple[TextPanel, ...]:
     """What a picture of the view cannot tell: why orders fared as they did, and the view's own texts."""
     told = [r for r in view.results if r.why and not (r.routine or r.narrated)]
-    lines = [f"{seat_name(board, r.seat)}, {r.order} ({r.status}): {r.why}" for r in told]
+    lines = [
+        f"{seat_name(board, r.seat)}, {r.order} ({view.scene.word_for(r.status)}): {r.why}" for r in told
+    ]
     texts = (panel for panel in view.panels if isinstance(panel, TextPanel))
     return (*texts, *([TextPanel("Results", "\n".join(lines))] if lines else []))
 
@@ -96,6 +98,8 @@ def standings_table(standings: Sequence[Standing], board: Board) -> TablePanel:
         )
         for row in standings
     )
+    if all(row.score <= 1 for row in standings):  # Such scores only repeat who is still in.
+        return TablePanel("Standings", ("Power", "Result", "Points"), tuple((*r[:2], r[3]) for r in rows))
     return TablePanel("Standings", ("Power", "Result", "Score", "Draw size", "Sum of squares"), rows)
 
 
@@ -114,7 +118,8 @@ def _blocks(view: View, board: Board, markup: Markup) -> Iterator[str]:
     def line(result: Result) -> str:
         if result.routine or result.status is Status.PLANNED:
             return clean(result.order)
-        return f"{clean(result.order)} ({style.stress.format(result.status)}) {clean(result.why)}"
+        status = style.stress.format(clean(view.scene.word_for(result.status)))
+        return f"{clean(result.order)} ({status}) {clean(result.why)}"
 
     yield style.title.format(clean(view.title))
     untold = sorted((result for result in view.results if not result.narrated), key=lambda r: r.seat)

@@ -35,7 +35,7 @@ class Standing:
 
 
 def standings(powers: Sequence[str], view: View, eliminations: Mapping[str, str]) -> tuple[Standing, ...]:
-    """The best first."""
+    """The best first, and of those that are out the one that lasted longest. `eliminations` is in order."""
     sharing = view.winners if view.over else tuple(view.scores)
     squares = {power: view.scores.get(power, 0) ** 2 for power in sharing}
     if not any(squares.values()):
@@ -51,7 +51,13 @@ def standings(powers: Sequence[str], view: View, eliminations: Mapping[str, str]
         )
         for power in powers
     )
-    return tuple(sorted(rows, key=lambda row: (-row.draw_size, -row.score, row.fate is Fate.ELIMINATED)))
+    phases = [None, *reversed(eliminations.values())]
+    return tuple(
+        sorted(
+            rows,
+            key=lambda r: (-r.draw_size, -r.score, r.fate is Fate.ELIMINATED, phases.index(r.eliminated_in)),
+        )
+    )
 
 
 def _fate(power: str, view: View) -> Fate:

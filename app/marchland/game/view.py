@@ -75,7 +75,10 @@ class Scene:
     """Province to the text shown in place of its name. A second line, such as a ruler, is set smaller."""
     faded: frozenset[str] = frozenset()
     key: Mapping[str, str] = field(default_factory=dict)
-    """What a legend calls a kind of mark, a status or a badge's symbol, where the usual word will not do."""
+    """What to call a kind of mark, a status or a badge's symbol, where the usual word will not do."""
+
+    def word_for(self, status: Status) -> str:
+        return self.key.get(status, status).lower()
 
     def with_ghosts(self, ghosts: Sequence[Piece]) -> "Scene":
         """A ghost takes the place of any piece at its location: it is what that piece turns into."""

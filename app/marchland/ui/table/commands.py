@@ -252,6 +252,7 @@ class Commands(QObject):
         if on != self._sitting.previewing:
             self._sitting.set_previewing(on)
             if refusal := self._sitting.no_preview:
+                self._sitting.set_previewing(False)
                 self._sitting.document.refused.emit(sentence(refusal))
 
     def _copy(self, markup: Markup) -> None:

@@ -25,6 +25,10 @@ class HistoryPage(Panels):
         if not self.isVisible():
             return
         session = self._sitting.session
+        standings = standings_table(session.standings(), session.board)
+        if all(score == 1 for moment in session.timeline() for score in moment.scores.values()):
+            self.show_panels([standings], session.board)  # There is nothing to chart.
+            return
         # Scores are centres wherever the rules keep any.
         measure = "Centres" if session.position(self._sitting.viewer).centres else "Scores"
         years = session.scores_by_year()
@@ -33,7 +37,7 @@ class HistoryPage(Panels):
         panels = (
             replace(session.scores_by_phase(), title=measure),
             TablePanel(f"{measure} by year", columns, tuple(rows)),
-            standings_table(session.standings(), session.board),
+            standings,
         )
         self.show_panels(panels, session.board)
         chart = self.sections[0]

@@ -99,7 +99,9 @@ class OrderTool(Tool):
     def press(self, pointer: Pointer) -> bool:
         self._grabbed_at = pointer.at
         options = self._options_at(pointer.at) or self._starts_at(pointer.at)
-        spot = self._spots.get(options[0].at) if options else None
+        # In a game with no pieces, an arrow is drawn out from the place itself.
+        grips = options and (options[0].at in self._spots or not self._spots)
+        spot = self._spot(options[0].at) if grips else None
         grip = max(_GRIP_UNITS * self.view.drawing.unit, self.view.steps(_GRIP_PIXELS))
         return bool(spot and distance(self.view.map, spot, pointer.at) < grip)
 

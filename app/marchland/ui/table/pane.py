@@ -64,7 +64,8 @@ class Why(Card):
     def _follow(self) -> None:
         result = self._sitting.explained
         self.setVisible(bool(result and result.why))
-        heading = result and inked(f"{result.order}: {result.status}", status_tone(result.status))
+        word_for = self._sitting.shown.scene.word_for
+        heading = result and inked(f"{result.order}: {word_for(result.status)}", status_tone(result.status))
         self.order.setText(f"<b>{heading}</b>" if heading else "")
         self.text.setText(sentence(result.why) if result else "")
 

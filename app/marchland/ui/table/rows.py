@@ -92,7 +92,7 @@ def _seat_drafts(sitting: Sitting, seat: str, notices: Sequence[Notice]) -> list
         result = tried.get(text)
         status = Status.ILLEGAL if reading.problem else result.status if result else Status.PLANNED
         warning = sentence(reading.problem or warnings.get(text, ""))
-        listed.append(Row(Kind.ORDER, seat, text, reading.at, _tag(status), status, warning, result))
+        listed.append(Row(Kind.ORDER, seat, text, reading.at, _tag(sitting, status), status, warning, result))
     # A dislodged unit is lost for want of an order, so its warning is given in full.
     settled = {
         piece.at for piece in sitting.shown.scene.pieces if not piece.dislodged and piece.power == seat
@@ -117,9 +117,16 @@ def _results(sitting: Sitting) -> Iterator[Row]:
         for result in results:
             if result.seat == seat:
                 yield Row(
-                    Kind.ORDER, seat, result.order, result.at, _tag(result.status), result.status, "", result
+                    Kind.ORDER,
+                    seat,
+                    result.order,
+                    result.at,
+                    _tag(sitting, result.status),
+                    result.status,
+                    "",
+                    result,
                 )
 
 
-def _tag(status: Status) -> str:
-    return "" if status is Status.PLANNED else status.value
+def _tag(sitting: Sitting, status: Status) -> str:
+    return "" if status is Status.PLANNED else sitting.shown.scene.word_for(status)
