@@ -27,7 +27,7 @@ from marchland.atlas.shapes import arcs_of, on_grid, pole
 from marchland.formats import native
 from marchland.ui.shell.appearance import dress
 from marchland.ui.shell.window import MainWindow
-from tests.ui.driving import MIDDLE, Hand
+from tools.driving import MIDDLE, Hand
 
 _SIZES = (200, 2000)
 _WINDOW = (1500, 960)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from marchland.ui.shell.appearance import dress
 from marchland.ui.shell.window import MainWindow
-from tests.ui.editor import tutorial
+from tools import tutorial
 
 _FOLDER = Path(__file__).parents[1] / "docs" / "images"
 _WINDOW = (1180, 760)

@@ -14,7 +14,7 @@ from marchland.board import Province, Terrain
 from marchland.render.drawing import Drawing
 from marchland.ui.canvas import MapView, Tool, highlight
 from marchland.ui.canvas.tiles import Tiles
-from tests.ui.driving import CONTROL, MIDDLE, RIGHT, Hand
+from tools.driving import CONTROL, MIDDLE, RIGHT, Hand
 
 SIZE = (8000, 6000)
 

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QDockWidget
 from marchland.ui.editor.mode import EditMode
 from marchland.ui.shell.documents import MapDocument
 from tests.maps_by_hand import sketch
-from tests.ui.editor.author import Author
+from tools.author import Author
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from marchland.atlas.model import LAKE, SCENERY, Cover, Ground
 from marchland.atlas.shapes import ground_at, outline
 from marchland.board import Terrain
 from tests.maps_by_hand import at
-from tests.ui.driving import CONTROL, RIGHT, SHIFT
+from tools.driving import CONTROL, RIGHT, SHIFT
 
 OCEAN = "s s s s\ns s s s\ns s s s"
 SHORE = "A A s s\nA A s s\nB B s s"

@@ -6,7 +6,7 @@ from marchland.atlas import edits
 from marchland.atlas.borders import borders_of
 from marchland.atlas.shapes import ground_at, outline
 from tests.maps_by_hand import at, sketch
-from tests.ui.driving import CONTROL
+from tools.driving import CONTROL
 
 PAIR = "A A B B\nA A B B\nC C C C"
 

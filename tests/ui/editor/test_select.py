@@ -13,7 +13,7 @@ from marchland.atlas.shapes import ground_at
 from marchland.board import Terrain
 from marchland.ui.editor.page import PageDialog
 from tests.maps_by_hand import at, sketch
-from tests.ui.driving import SHIFT
+from tools.driving import SHIFT
 
 LAND = "n n n n\nA B C D\ns s s s"
 

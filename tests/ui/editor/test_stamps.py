@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 
 from marchland.board import Terrain, Unit
 from tests.maps_by_hand import at
-from tests.ui.driving import SHIFT
+from tools.driving import SHIFT
 
 LAND = "n n n n\nA B C D\ns s s s"
 

@@ -3,7 +3,7 @@
 from marchland.atlas.check import check
 from marchland.game.position import units_in
 from marchland.ui.shell.window import MainWindow
-from tests.ui.editor import tutorial
+from tools import tutorial
 
 
 def test_a_variant_is_drawn_with_the_mouse_alone_and_a_year_is_played(show, monkeypatch):

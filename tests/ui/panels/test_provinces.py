@@ -7,7 +7,7 @@ from marchland.atlas import edits
 from marchland.board import Terrain, Unit
 from marchland.ui.editor.panels.facts import FACTS
 from marchland.ui.editor.panels.inspector import Inspector
-from tests.ui.driving import CONTROL, LEFT, PLAIN, Hand, choose, named, push, type_into
+from tools.driving import CONTROL, LEFT, PLAIN, Hand, choose, named, push, type_into
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from marchland.ui.editor.panels.powers import Powers
 from marchland.ui.editor.panels.problems import Problems
 from marchland.ui.editor.panels.unit_kinds import UnitKinds
 from tests.maps_by_hand import sketch
-from tests.ui.driving import LEFT, Hand, choose, named, push, type_into
+from tools.driving import LEFT, Hand, choose, named, push, type_into
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from marchland.formats import native
 from marchland.ui.shell.opening import load
 from marchland.ui.shell.questions import Question
 from marchland.ui.shell.window import MainWindow
-from tests.ui.driving import push
 from tests.ui.duel import duel
+from tools.driving import push
 
 
 class User:

@@ -18,9 +18,9 @@ from marchland.ui.shell.preferences import recent_files
 from marchland.ui.shell.progress import Working
 from marchland.ui.shell.start import StartScreen
 from tests.maps_by_hand import cells
-from tests.ui.driving import LEFT, PLAIN, choose, named, push, type_into
 from tests.ui.duel import duel
 from tests.ui.shell.steps import order, press, retitle, words
+from tools.driving import LEFT, PLAIN, choose, named, push, type_into
 
 FOREIGN = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 300 100">
 <rect id="aaa" width="100" height="100" fill="tan"/>

@@ -11,9 +11,9 @@ from marchland.formats import game, native
 from marchland.game import Mode
 from marchland.ui.shell import appearance
 from marchland.ui.shell.new_game import NewGameDialog
-from tests.ui.driving import choose, named, push, type_into
 from tests.ui.duel import duel
 from tests.ui.shell.steps import order, press, retitle, words
+from tools.driving import choose, named, push, type_into
 
 
 def close_border(window):

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 from marchland.formats import native
 from marchland.ui.shell.crash import Reporter
 from marchland.ui.shell.preferences import recovery_folder
-from tests.ui.driving import push
 from tests.ui.shell.steps import order, press, retitle, words
+from tools.driving import push
 
 WORK_THEN_WAIT = """
 import sys

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QMenu, QMenuBar
 
 from marchland.ui.shell.actions import fill
-from tests.ui.driving import LEFT, PLAIN, Hand
+from tools.driving import LEFT, PLAIN, Hand
 
 
 class Player(Hand):

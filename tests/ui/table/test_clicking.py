@@ -5,7 +5,7 @@ from marchland.atlas.coasts import coasts
 from marchland.atlas.shapes import pole
 from marchland.game.view import MarkKind
 from marchland.ui.table.rows import Kind
-from tests.ui.driving import RIGHT
+from tools.driving import RIGHT
 
 
 def test_two_clicks_make_a_move_that_the_map_and_the_list_show(play):

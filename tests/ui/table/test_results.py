@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from marchland.game import Status
 from marchland.game.view import MarkKind
-from tests.ui.driving import LEFT, PLAIN
+from tools.driving import LEFT, PLAIN
 
 BATTLE = {"FRANCE": "A PAR, A MAR, F BRE", "GERMANY": "A MUN, A RUH"}
 

@@ -1,7 +1,7 @@
 import pytest
 
 from marchland.game import Mode
-from tests.ui.driving import RIGHT
+from tools.driving import RIGHT
 
 FRANCE, FLEET, OWNER, ERASER = 2, 1, 2, 3
 
