@@ -21,6 +21,8 @@ from marchland.ui.shell.appearance import dress
 from marchland.ui.shell.opening import load
 from marchland.ui.shell.window import MainWindow
 
+_PATIENCE = 120
+"""Seconds after which waiting is given up."""
 # The real command, stopped at the first frame in which the whole board is sharp.
 _START = """
 import os, time
@@ -65,6 +67,8 @@ def _frames(name: str, step: Callable[[int], object], count: int) -> None:
 def _until(done: Callable[[], bool], at_least: float = 0) -> None:
     end = time.perf_counter() + at_least
     while not done() or time.perf_counter() < end:
+        if time.perf_counter() > end + _PATIENCE:
+            raise TimeoutError("the window did not settle")
         QApplication.processEvents()
         time.sleep(0.001)
 
