@@ -192,6 +192,11 @@ def test_no_tint_is_taken_for_the_sea(theme):
         assert np.linalg.norm(tint - sea) > 12
 
 
+def test_the_first_powers_differ_in_hue():
+    hues = [QColor(colour).hue() for colour in list(POWER_COLOURS.values())[:4]]
+    assert min(min(abs(a - b), 360 - abs(a - b)) for a, b in combinations(hues, 2)) > 40
+
+
 def test_a_new_power_is_offered_an_unused_colour():
     first, second, *_ = POWER_COLOURS.values()
     assert unused_colour([first.upper()]) == second
