@@ -13,7 +13,7 @@ from marchland.atlas.shapes import ground_at
 from marchland.board import Terrain
 from marchland.ui.editor.page import PageDialog
 from tests.maps_by_hand import at, sketch
-from tools.driving import SHIFT
+from tools.driving import SHIFT, named
 
 LAND = "n n n n\nA B C D\ns s s s"
 
@@ -178,8 +178,28 @@ def test_split_coasts_are_coloured_apart(author):
     assert 0 < min(blueness()) <= max(blueness()) < 80
 
 
-def test_every_action_is_in_a_menu_with_a_hint_and_a_key_of_its_own(author):
+def test_a_tools_options_are_in_the_menu_and_follow_their_keys(author):
+    def ticked():
+        return [entry.text() for entry in author.mode.toolbox.options_menu.actions() if entry.isChecked()]
+
+    author.keys("D", "2", "Ctrl+3", "Shift+N")
+    assert ticked() == ["Make: Sea", "Over: Only water", "Natural lines"]
+    assert named(author.mode, "Only water").isChecked()
+    assert named(author.mode, "Natural lines").isChecked()
+    author.keys("K", "2")
+    assert ticked() == ["Cut: Only land", "Natural lines"]
+    author.document.apply("Add", lambda map: edits.add_power(edits.add_power(map, "R&D"), "Zed"))
+    author.keys("U", "[", "Shift+U", "Ctrl+3")
+    assert ticked() == ["Power: Zed", "Kind: Fleet"]
+    author.keys("[")
+    assert ticked()[0] == "Power: R&&D"
+
+
+@pytest.mark.parametrize("tool", "VPDKBFTHUW")
+def test_every_action_is_in_a_menu_with_a_hint_and_a_key_of_its_own(author, tool):
     mode = author.mode
+    author.keys(tool)
+    assert all(option.actions() for option in mode.toolbox.tool.options)
 
     def leaves(entries):
         for entry in entries:

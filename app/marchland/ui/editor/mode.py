@@ -79,7 +79,8 @@ class EditMode(Mode):
             c.resize,
             c.wraps,
         ]
-        return [menu(self, "&Tools", self.toolbox.entries), menu(self, "&Map", entries)]
+        tools: Entries = [*self.toolbox.entries, None, self.toolbox.options_menu]
+        return [menu(self, "&Tools", tools), menu(self, "&Map", entries)]
 
     def name_provinces(self) -> None:
         """Step through those that have no name: type, Enter, next."""

@@ -1,12 +1,12 @@
-"""The controls of the tool options bar. None takes the keyboard from the map."""
+"""The controls of the tool options bar, each with its menu entries. None takes the keyboard from the map."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import (
-    QButtonGroup,
     QCheckBox,
     QHBoxLayout,
     QLabel,
@@ -16,15 +16,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from marchland.ui.shell.actions import literal
+from marchland.ui.shell.actions import Keys, action, literal
 
 _Value = TypeVar("_Value")
 
 
 class Option(QWidget):
-    """A caption and what follows it, in a row."""
+    """A caption and what follows it, in a row. Its `actions` do the same from a menu or by a key."""
 
     changed = Signal()
+    offered = Signal()
+    """Its actions have been replaced."""
 
     def __init__(self, caption: str = "") -> None:
         super().__init__()
@@ -37,27 +39,40 @@ class Option(QWidget):
             self.row.addWidget(QLabel(f"{caption}:"))
             self.row.addSpacing(4)
 
-    def key(self, text: str) -> bool:
-        """Take a typed character, if it is one of this option's."""
-        return False
+    def command(
+        self, text: str, keys: Keys, hint: str, run: Callable[[], object], checked: bool | None = None
+    ) -> QAction:
+        """Its key works while the map has the keyboard, so that panels keep their digits."""
+        made = action(self, text, keys=keys, hint=hint, checked=checked)
+        made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        made.triggered.connect(lambda: run())
+        return made
+
+    def withdraw(self, group: QActionGroup) -> None:
+        for old in group.actions():
+            group.removeAction(old)
+            self.removeAction(old)
+            old.deleteLater()
+
+
+def digit_key(index: int, modifier: str = "") -> Keys:
+    """The first nine of a list have the keys 1 to 9."""
+    return f"{modifier}{index + 1}" if index < 9 else ()
 
 
 class Choice(Option, Generic[_Value]):
-    """One of a few values, each with a name and a hint. If `numbered`, the keys 1 to 9 choose."""
+    """One of a few values, each with a name and a hint. Digits choose; in a `second` list, with Ctrl."""
 
-    def __init__(
-        self, caption: str, values: Mapping[_Value, tuple[str, str]], numbered: bool = False
-    ) -> None:
+    def __init__(self, caption: str, values: Mapping[_Value, tuple[str, str]], second: bool = False) -> None:
         super().__init__(caption)
-        self._numbered = numbered
+        self._modifier = "Ctrl+" if second else ""
         self._values: dict[_Value, tuple[str, str]] = {}
-        self._group = QButtonGroup(self)
-        self._group.idClicked.connect(self.changed)
+        self._group = QActionGroup(self)
         self.offer(values)
 
     @property
     def value(self) -> _Value:
-        return list(self._values)[self._group.checkedId()]
+        return list(self._values)[self._group.actions().index(self._group.checkedAction())]
 
     @property
     def name(self) -> str:
@@ -66,55 +81,52 @@ class Choice(Option, Generic[_Value]):
     def offer(self, values: Mapping[_Value, tuple[str, str]]) -> None:
         if values == self._values:
             return
-        for old in self._group.buttons():
-            self._group.removeButton(old)
+        for old in self.findChildren(QToolButton):
             old.hide()
             old.deleteLater()
+        self.withdraw(self._group)
         self._values = dict(values)
         for number, (name, hint) in enumerate(values.values()):
+            text, keys = literal(f"{self.accessibleName()}: {name}"), digit_key(number, self._modifier)
+            entry = self.command(text, keys, hint, self.changed.emit, checked=number == 0)
+            entry.setIconText(literal(name))
+            self._group.addAction(entry)
             button = QToolButton(self, autoRaise=True)
-            button.setText(literal(name))
-            button.setCheckable(True)
-            button.setChecked(number == 0)
-            button.setStatusTip(hint)
-            button.setToolTip(f"Key {number + 1}" if self._numbered and number < 9 else "")
+            button.setDefaultAction(entry)
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            self._group.addButton(button, number)
             self.row.addWidget(button)
-
-    def key(self, text: str) -> bool:
-        index = digit_index(text, len(self._values)) if self._numbered else None
-        if index is not None:
-            self._group.button(index).click()
-        return index is not None
-
-
-def digit_index(text: str, count: int) -> int | None:
-    """Which of `count` things a key from 1 to 9 stands for."""
-    keys = list("123456789"[:count])
-    return keys.index(text) if text in keys else None
+        self.offered.emit()
 
 
 class Switch(Option):
-    def __init__(self, text: str, hint: str, on: bool = False) -> None:
+    """On or off."""
+
+    def __init__(self, text: str, keys: Keys, hint: str, on: bool = False) -> None:
         super().__init__()
-        self.box = QCheckBox(text)
-        self.box.setChecked(on)
-        self.box.setStatusTip(hint)
-        self.box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.box.toggled.connect(self.changed)
-        self.row.addWidget(self.box)
+        self._toggle = self.command(text, keys, hint, self.changed.emit, checked=on)
+        self.row.addWidget(check_box(self._toggle))
 
     @property
     def on(self) -> bool:
-        return self.box.isChecked()
+        return self._toggle.isChecked()
 
 
-def switch_for(toggle: QAction) -> Switch:
-    """A check box that works a checkable action."""
-    made = Switch(toggle.iconText(), toggle.statusTip(), toggle.isChecked())
-    made.box.clicked.connect(toggle.trigger)
-    toggle.toggled.connect(made.box.setChecked)
+def check_box(toggle: QAction) -> QCheckBox:
+    """One that works a checkable action."""
+    box = QCheckBox(toggle.iconText())
+    box.setChecked(toggle.isChecked())
+    box.setStatusTip(toggle.statusTip())
+    box.setToolTip(toggle.toolTip())
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.clicked.connect(toggle.trigger)
+    toggle.toggled.connect(box.setChecked)
+    return box
+
+
+def switch_for(toggle: QAction) -> Option:
+    """For a command that has a menu entry already."""
+    made = Option()
+    made.row.addWidget(check_box(toggle))
     return made
 
 
@@ -133,12 +145,12 @@ class Size(Option):
         self._slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._slider.valueChanged.connect(self.changed)
         self.row.addWidget(self._slider)
+        self.command(f"{caption}: Smaller", "[", hint, partial(self._step, -1))
+        self.command(f"{caption}: Larger", "]", hint, partial(self._step, 1))
 
     @property
     def pixels(self) -> int:
         return self._slider.value()
 
-    def key(self, text: str) -> bool:
-        if way := {"[": -1, "]": 1}.get(text):
-            self._slider.setValue(self.pixels + way * max(2, self.pixels // 4))
-        return bool(way)
+    def _step(self, way: int) -> None:
+        self._slider.setValue(self.pixels + way * max(2, self.pixels // 4))

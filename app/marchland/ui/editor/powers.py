@@ -1,17 +1,17 @@
 """Choosing the power that the stamps work for, and adding powers without leaving the map."""
 
-from functools import reduce
+from functools import partial, reduce
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtGui import QActionGroup, QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QComboBox, QToolButton
 
 from marchland.atlas import edits
 from marchland.board import Power
 from marchland.ui.editor.entry import Entry
-from marchland.ui.editor.options import Option, digit_index
+from marchland.ui.editor.options import Option, digit_key
 from marchland.ui.editor.workbench import Workbench
-from marchland.ui.shell.actions import action
+from marchland.ui.shell.actions import action, literal
 
 
 class PowerPicker(Option):
@@ -21,7 +21,7 @@ class PowerPicker(Option):
         self._powers: tuple[Power, ...] = ()
         self._list = QComboBox(placeholderText="None yet")
         self._list.setAccessibleName("Power")
-        self._list.setToolTip("Keys 1 to 9")
+        self._list.setToolTip("Keys 1 to 9, [ and ]")
         self._list.setMinimumContentsLength(11)
         self._list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._list.currentIndexChanged.connect(self.changed)
@@ -38,6 +38,11 @@ class PowerPicker(Option):
         hint = "Add the powers that are typed here, or one to be named later."
         add.setDefaultAction(action(add, "Add Power", self._add_any, icon_name="plus", hint=hint))
         add.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._choices = QActionGroup(self)
+        self._list.currentIndexChanged.connect(self._tick)
+        self.command("Add Powers…", ("Return", "Enter"), self.entry.statusTip(), self.entry.setFocus)
+        self.command("Previous Power", "[", "Work for the power before this one.", partial(self._step, -1))
+        self.command("Next Power", "]", "Work for the power after this one.", partial(self._step, 1))
         bench.document.changed.connect(self._list_powers)
         self._list_powers()
 
@@ -45,22 +50,29 @@ class PowerPicker(Option):
     def power(self) -> Power | None:
         return self._powers[self._list.currentIndex()] if self._powers else None
 
-    def key(self, text: str) -> bool:
-        index = digit_index(text, len(self._powers))
-        if index is not None:
-            self._list.setCurrentIndex(index)
-        return index is not None
+    def _step(self, way: int) -> None:
+        if self._powers:
+            self._list.setCurrentIndex((self._list.currentIndex() + way) % len(self._powers))
+
+    def _tick(self, index: int) -> None:
+        if index >= 0:
+            self._choices.actions()[index].setChecked(True)
 
     def _list_powers(self) -> None:
         powers, chosen = self._bench.map.setup.powers, self._list.currentIndex()
         if powers != self._powers:
             self._powers = powers
             self._list.clear()
-            for power in powers:
+            self.withdraw(self._choices)
+            for number, power in enumerate(powers):
+                text, choose = literal(f"Power: {power.name}"), partial(self._list.setCurrentIndex, number)
+                hint = f"Give homes and units to {power.name}."
+                self._choices.addAction(self.command(text, digit_key(number), hint, choose, checked=False))
                 swatch = QPixmap(14, 14)
                 swatch.fill(QColor(power.colour))
                 self._list.addItem(QIcon(swatch), power.name)
             self._list.setCurrentIndex(min(max(chosen, 0), len(powers) - 1))
+            self.offered.emit()
 
     def _add(self) -> None:
         names, first = [name for name in self.entry.text().split(",") if name.strip()], len(self._powers)

@@ -23,7 +23,7 @@ from marchland.ui.editor.tools.stamps import CentreStamp, HomeStamp, TerrainStam
 from marchland.ui.editor.tools.stroke import natural_switch
 from marchland.ui.editor.tools.sweeping import Brush, Erase, Merge
 from marchland.ui.editor.workbench import Workbench
-from marchland.ui.shell.actions import action, fill
+from marchland.ui.shell.actions import action, fill, menu
 from marchland.ui.shell.widgets import label
 
 
@@ -67,6 +67,7 @@ class Toolbox(QObject):
         side = _bar(window, "Tools", Qt.ToolBarArea.LeftToolBarArea)
         side.setIconSize(QSize(22, 22))
         fill(side, self.entries)
+        self.options_menu = menu(window, "&Options")
         self._build_options(_bar(window, "Tool Options", Qt.ToolBarArea.TopToolBarArea))
         bench.picked_changed.connect(self._show_options)
         bench.document.changed.connect(self._follow)
@@ -98,6 +99,7 @@ class Toolbox(QObject):
         self._options = {option: bar.addWidget(option) for option in options}
         for option in options:
             option.changed.connect(self._bench.view.refresh)
+            option.offered.connect(self._list_options)
         self._caption = bar.addWidget(self._picked)
         self._mirrors = {flag: bar.addWidget(switch_for(flag)) for flag in commands.flags.values()}
         for command in (commands.reverse, commands.merge, *commands.on_borders, commands.delete):
@@ -134,6 +136,18 @@ class Toolbox(QObject):
         self._show_options()
         self._show_next_step()
         bench.view.set_tool(self.tool)
+        self._list_options()
+
+    def _list_options(self) -> None:
+        """The menu and the keys are those of the tool in hand."""
+        listing, view = self.options_menu, self._bench.view
+        for old in listing.actions():
+            view.removeAction(old)
+        listing.clear()
+        for option in self.tool.options:
+            fill(listing, [*option.actions(), None])
+            view.addActions(option.actions())
+        listing.setEnabled(bool(self.tool.options))
 
     def _follow(self) -> None:
         self._bench.entry.drop()

@@ -75,9 +75,6 @@ class EditTool(Tool):
         """Forget whatever was worked out from the old map."""
         self.cancel()
 
-    def key(self, event: QKeyEvent) -> bool:
-        return any(option.key(event.text()) for option in self.options)
-
     def province_at(self, place: Point | None) -> str:
         return ground_at(self.map, place).province if place else ""
 

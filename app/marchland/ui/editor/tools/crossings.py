@@ -108,7 +108,6 @@ class BarrierTool(BorderTool):
                 (True, False): ("Armies", "Fleets still cross."),
                 (False, True): ("Fleets", "Armies still cross."),
             },
-            numbered=True,
         )
         self.options = (self._stops,)
 

@@ -45,10 +45,10 @@ class Stuff(Enum):
 
 
 def _stuff_choice() -> Choice[Stuff]:
-    return Choice("Make", {stuff: stuff.value for stuff in Stuff}, numbered=True)
+    return Choice("Make", {stuff: stuff.value for stuff in Stuff})
 
 
-def over_choice(caption: str, numbered: bool = True) -> Choice[Over]:
+def over_choice(caption: str, second: bool = False) -> Choice[Over]:
     return Choice(
         caption,
         {
@@ -56,7 +56,7 @@ def over_choice(caption: str, numbered: bool = True) -> Choice[Over]:
             Over.LAND: ("Only land", "Leave the water, and so the shore, as it is."),
             Over.WATER: ("Only water", "Leave the land as it is."),
         },
-        numbered,
+        second,
     )
 
 
@@ -75,7 +75,7 @@ class Draw(StrokeTool):
 
     def __init__(self, bench: Workbench, natural: Switch) -> None:
         super().__init__(bench, natural)
-        self._stuff, self._over = _stuff_choice(), over_choice("Over", numbered=False)
+        self._stuff, self._over = _stuff_choice(), over_choice("Over", second=True)
         self.options = (self._stuff, self._over, natural)
 
     def press(self, pointer: Pointer) -> bool:

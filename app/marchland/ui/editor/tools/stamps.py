@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QPainter
 
 from marchland.atlas import edits
 from marchland.atlas.derive import derive
@@ -16,7 +16,7 @@ from marchland.ui.editor import marks
 from marchland.ui.editor.links import fleet_location
 from marchland.ui.editor.options import Choice, Switch
 from marchland.ui.editor.powers import PowerPicker
-from marchland.ui.editor.tools.base import EditTool, is_enter
+from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.sweeping import provinces_along
 from marchland.ui.editor.workbench import Workbench
 
@@ -107,7 +107,6 @@ class TerrainStamp(Stamp):
                 Terrain.SEA: ("Sea", "For fleets."),
                 Terrain.IMPASSABLE: ("Impassable", "For no unit."),
             },
-            numbered=True,
         )
         self.options = (self._terrain,)
 
@@ -147,11 +146,6 @@ class PowerStamp(Stamp):
         if not self.picker.power:
             self.picker.entry.setFocus()
 
-    def key(self, event: QKeyEvent) -> bool:
-        if is_enter(event):
-            self.picker.entry.setFocus()
-        return is_enter(event) or super().key(event)
-
     def press(self, pointer: Pointer) -> bool:
         if self.picker.power:
             return super().press(pointer)
@@ -176,7 +170,7 @@ class HomeStamp(PowerStamp):
 
     def __init__(self, bench: Workbench, picker: PowerPicker) -> None:
         super().__init__(bench, picker)
-        self._manned = Switch("With a unit", "Give each new home an opening unit.", on=True)
+        self._manned = Switch("With a unit", "Shift+U", "Give each new home an opening unit.", on=True)
         self.options = (picker, self._manned)
 
     def stamping(self, province: str, pointer: Pointer) -> tuple[str, _Stamping]:
@@ -207,9 +201,9 @@ class UnitStamp(PowerStamp):
 
     def __init__(self, bench: Workbench, picker: PowerPicker) -> None:
         super().__init__(bench, picker)
-        self._kind = Choice("Kind", self._kinds())
+        self._kind = Choice("Kind", self._kinds(), second=True)
         self._owners = Switch(
-            "The owner’s", "In a province that has an owner, the unit is that power’s.", True
+            "The owner’s", "Shift+U", "In a province that has an owner, the unit is that power’s.", True
         )
         self.options = (picker, self._owners, self._kind)
 

@@ -26,7 +26,9 @@ _SLIP_PIXELS = 14
 
 
 def natural_switch() -> Switch:
-    return Switch("Natural lines", "Let lines wander between their points, as real coasts and borders do.")
+    return Switch(
+        "Natural lines", "Shift+N", "Let lines wander between their points, as real coasts and borders do."
+    )
 
 
 class StrokeTool(EditTool):
