@@ -65,6 +65,17 @@ def test_a_name_wraps_then_tilts_then_gives_way_to_the_abbreviation():
     assert name(box(1000, 1000, 1130, 1220)).lines == ("Isl",)
 
 
+def test_a_name_is_set_smaller_before_it_is_cut_short():
+    roomy, tight = (island(box(1000, 1000, 1000 + w, 1210), "Rumania").spots("ISL").name for w in (400, 220))
+    assert tight.lines == roomy.lines == ("Rumania",)
+    assert tight.size < 0.8 * roomy.size
+
+
+def test_the_name_of_a_broad_land_keeps_to_its_middle():
+    x, y = island(box(900, 900, 2100, 2100), "Broad").spots("ISL").name.at
+    assert max(abs(x - 1500), abs(y - 1500)) < 250
+
+
 def test_in_a_speck_the_unit_stays_and_the_rest_stands_clear():
     drawing = island(box(1000, 1000, 1020, 1020), "Speck")
     assert outline(drawing.map, "ISL").contains(Point(drawing.unit_spot("ISL")))

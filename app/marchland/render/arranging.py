@@ -23,6 +23,7 @@ UNIT_REACH = (0.6, 0.45)
 CENTRE_REACH = (0.27, 0.27)
 _FOOTING = 0.44
 """How deep inside its province a unit must stand, where the province allows."""
+_BROAD = 2.0
 _TILTS = (-20, 20, -40, 40, -60, 60)
 _STEEPEST = 72
 _TILT_COST = 2.5
@@ -83,14 +84,19 @@ class Arranger:
         self._has_unit = wording.terrain is not Terrain.IMPASSABLE
 
     def arrange(self) -> Arrangement:
-        """The name in full if that fits anywhere, and otherwise its abbreviation."""
+        """The name in full if that fits anywhere, if need be in small letters, and otherwise its abbreviation."""
         full = self._wording.full(self._rooms[0].area)
         if at := self._layout.name:
             name = self._as_placed(at, full)
             found = self._around(name, np.array([name.at], dtype=np.float64))
             return found[1] if found else self._squeezed(name)
-        tries = ((forms, room) for forms in (full, self._wording.short()) for room in self._rooms)
+        tries = ((forms, room) for forms in self._resorts(full) for room in self._rooms)
         return next(filter(None, starmap(self._best, tries)), None) or self._squeezed(None)
+
+    def _resorts(self, full: list[tuple[float, Label]]) -> Iterator[list[tuple[float, Label]]]:
+        yield full
+        yield self._wording.small()
+        yield self._wording.short()
 
     def _best(self, forms: list[tuple[float, Label]], room: Room) -> Arrangement | None:
         """A plainer form wins, unless it fits only in a far corner or leaves the unit a poor place."""
@@ -113,7 +119,9 @@ class Arranger:
         if self._centre:
             anchor = (anchor + self._centre) / 2
         merit = np.minimum(self._depths, 2.4 * self._unit) - 0.25 * distances(self._places, anchor)
-        heart: Line = self._places[np.argmax(merit - 0.4 * self._inland)]
+        # In a broad province the name keeps to the middle, and leaves the shore to the unit.
+        inland = np.maximum(0, self._inland - max(0, self._depths.max() - _BROAD * self._unit) * 3)
+        heart: Line = self._places[np.argmax(merit - 0.4 * inland)]
         return heart
 
     @cached_property

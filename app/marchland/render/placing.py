@@ -24,7 +24,7 @@ from marchland.render.lettering import Face, Label
 from marchland.render.room import Numbers, Patch, Room, distances
 from marchland.render.wording import Wording
 
-_TAG_SIZE = 0.46
+_TAG_SIZE, _TAG_SETBACK = 0.46, 0.42
 _ASIDE = np.array([(1.1 * math.cos(a), 0.9 * math.sin(a)) for a in np.radians(np.arange(-45, 315, 45))])
 _NO_LAYOUT = Layout()
 
@@ -267,9 +267,9 @@ def _berths(site: _Site, coasts: tuple[Coast, ...], layout: Layout, unit: float)
         fleet = given.get(coast.name) or best(costs, reach(UNIT_REACH, unit), 0.22 * unit)
         taken.append(Patch(fleet, reach(UNIT_REACH, unit)))
         tag = Label((coast.name,), _TAG_SIZE * unit, Face.BOLD)
-        tag = replace(
-            tag, at=best(distances(places, fleet) + 1.5 * offshore, _patch_of(tag).reach, 0.25 * unit)
-        )
+        wading = np.maximum(0, _TAG_SETBACK * unit - offshore)
+        costs = distances(places, fleet) + 1.5 * offshore + 6 * wading
+        tag = replace(tag, at=best(costs, _patch_of(tag).reach, 0.25 * unit))
         taken.append(_patch_of(tag))
         berths.append((coast.name, fleet, tag))
     return tuple(berths)

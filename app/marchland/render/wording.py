@@ -10,6 +10,8 @@ from marchland.render.lettering import Face, Label
 
 # Sizes are in units' widths.
 _SIZES = (0.66, 0.61, 0.56)
+_SMALL_SIZES = (0.5, 0.44)
+"""For a name that would otherwise give way to its abbreviation."""
 _GRAND = 0.78
 _GRAND_AREA = 45
 """A province of this many square units or more has its name larger, and spaced out."""
@@ -31,6 +33,13 @@ class Wording:
         sizes = [(1.2 * step, size, 0.0) for step, size in enumerate(_SIZES)]
         if area > _GRAND_AREA * self.unit**2:
             sizes.insert(0, (-1.2, _GRAND, 0.07))
+        return self._forms(sizes)
+
+    def small(self) -> list[tuple[float, Label]]:
+        return self._forms([(3.0 * step, size, 0.0) for step, size in enumerate(_SMALL_SIZES)])
+
+    def _forms(self, sizes: list[tuple[float, float, float]]) -> list[tuple[float, Label]]:
+        """Each of `sizes` is a cost, a size and a tracking."""
         name, _, byline = self.name.partition("\n")
         forms = [
             (
@@ -48,8 +57,8 @@ class Wording:
     def short(self) -> list[tuple[float, Label]]:
         """Seas in capitals and land not, as players write them."""
         text = self.abbreviation if self.terrain is Terrain.SEA else self.abbreviation.capitalize()
-        sizes = _SIZES[2:] if self.terrain is Terrain.SEA else _SIZES[1:]
-        return [(step, self._label((text,), size, 0)) for step, size in enumerate(sizes)]
+        sizes = (*_SIZES[2 if self.terrain is Terrain.SEA else 1 :], _SMALL_SIZES[0])
+        return [(step**2, self._label((text,), size, 0)) for step, size in enumerate(sizes)]
 
     def _label(self, lines: tuple[str, ...], size: float, tracking: float) -> Label:
         size *= self.unit * (0.88 if self.terrain is Terrain.IMPASSABLE else 1)
