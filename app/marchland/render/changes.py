@@ -1,13 +1,16 @@
 """Which parts of the picture differ between two drawings."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import reduce
+from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPolygonF
 
 from marchland.atlas.borders import borders_of
 from marchland.atlas.index import NO_ARCS, Arcs, index_of
-from marchland.atlas.model import Cover, Ground, Map
+from marchland.atlas.model import Cover, Ground, Map, Point
 from marchland.atlas.shapes import outline_arcs
 from marchland.board import province_of
 from marchland.render.drawing import Drawing
@@ -50,10 +53,25 @@ def changed_region(old: Drawing, new: Drawing) -> list[QRectF] | None:
     stamps = [{(stamp.figure, stamp.at): stamp for stamp in side.exceptions} for side in (old, new)]
     boxes += [(stamps[0] | stamps[1])[key].bounds for key in stamps[0].keys() ^ stamps[1].keys()]
     boxes += _moved(old, new, touched, restated)
-    if a.wraps:
-        shifted = (box.translated(x, 0) for box in boxes for x in (-a.size[0], a.size[0]))
-        boxes += [box for box in shifted if box.intersects(new.page)]
-    return boxes
+    return _both_sides(boxes, b)
+
+
+def swept_region(old: Map, new: Map, unit: float) -> list[QRectF]:
+    """Rectangles around the stretches of border that lie differently on two maps."""
+    strokes: dict[tuple[Ground, Ground], set[tuple[Point, Point]]] = defaultdict(set)
+    for arc in old.arcs ^ new.arcs:
+        strokes[arc.left, arc.right] ^= set(pairwise((x, y) for x, y in arc.points.tolist()))
+    ends = (
+        QPolygonF([QPointF(*end) for pair in moved for end in pair]) for moved in strokes.values() if moved
+    )
+    return _both_sides([padded(points.boundingRect(), REACH * unit) for points in ends], new)
+
+
+def _both_sides(boxes: list[QRectF], map: Map) -> list[QRectF]:
+    """What hangs over one edge of a wrapping map shows at the other."""
+    shifts = (-map.size[0], map.size[0]) if map.wraps else ()
+    shifted = (box.translated(x, 0) for box in boxes for x in shifts)
+    return [*boxes, *(box for box in shifted if box.intersects(QRectF(0, 0, *map.size)))]
 
 
 def _differing(old: Mapping[str, object], new: Mapping[str, object]) -> set[str]:

@@ -1,5 +1,6 @@
 """A map and a scene, ready to be painted. All coordinates are the map's grid steps."""
 
+import copy
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -59,6 +60,12 @@ class Drawing:
     def unit(self) -> float:
         """The width of a unit."""
         return self.style.unit
+
+    def reshaped(self, map: Map) -> "Drawing":
+        """With the ground of a map whose borders have moved, and all else where it is."""
+        other = copy.copy(self)
+        other.__dict__["_terrains"] = ground.Terrains(map, self.style, self.scene.owners, self.scene.faded)
+        return other
 
     def paint_still(self, painter: QPainter, rect: QRectF) -> None:
         """Ground, borders, exceptions, names and centres, where they meet `rect`. Tiles join with no seam."""
@@ -172,6 +179,8 @@ class Drawing:
             )
             if (owner := self.scene.owners.get(id)) and not (at_sea or faded):
                 under = ground.tint_of(style.livery(owner), style)
+            elif faded:
+                under = ground.veil_of(style)
             halo = translucent(under, 0.8) if busy else ""
             yield from spots.name.inks(mixed(colour, under, 0.35) if quiet else colour, halo)
             for tag in spots.tags:

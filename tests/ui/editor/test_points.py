@@ -36,6 +36,19 @@ def test_a_border_is_dragged_anywhere_along_it_with_a_soft_pull(author):
     assert author.map is first
 
 
+def test_the_fills_follow_a_drag_and_go_back_when_it_is_dropped(edit):
+    author = edit("A A s s\nA A s s")
+    author.keys("P")
+    before, land, sea = author.picture(), author.colour_at(at(1.8, 0.2)), author.colour_at(at(2.4, 1))
+    author.hold(at(2, 1), at(2.3, 1), at(2.7, 1))
+    assert author.colour_at(at(2.4, 1)) == land != sea
+    author.keys("Escape")
+    author.release(at(2.7, 1))
+    assert author.colour_at(at(2.4, 1)) == sea
+    author.view.tool.leave()
+    assert author.picture() == before
+
+
 def test_control_drags_one_point_alone(author):
     author.drag(at(2, 1), at(2.4, 1), modifiers=CONTROL)
     assert len(border(author).points) == 3

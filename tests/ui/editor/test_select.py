@@ -169,13 +169,16 @@ def test_the_overlay_shows_links_and_follows_edits(author):
 
 
 def test_split_coasts_are_coloured_apart(author):
-    def blueness():
-        return [author.colour_at(at(2.8, y)).blue() - author.colour_at(at(2.8, y)).red() for y in (1, 2)]
+    def colours(*heights):
+        return [author.colour_at((2800, y + author.view.steps(pixels))) for y, pixels in heights]
 
-    north, south = blueness()
-    assert north > 80 > 0 > south
+    seaward, inland = [(1000, -2), (2000, 1)], [(1000, 2), (2000, -2)]
+    (north, south), ashore = colours(*seaward), colours(*inland)
+    assert north.blue() - north.red() > 80
+    assert south.red() > south.green()
     author.keys("Shift+C")
-    assert 0 < min(blueness()) <= max(blueness()) < 80
+    assert all(0 < each.blue() - each.red() < 80 and each.green() > each.red() for each in colours(*seaward))
+    assert colours(*inland) == ashore
 
 
 def test_a_tools_options_are_in_the_menu_and_follow_their_keys(author):

@@ -11,7 +11,7 @@ from marchland.atlas.model import Artwork, Map
 from marchland.errors import MarchlandError
 from marchland.game.view import Scene
 from marchland.render.artwork import layers_shown, render_artwork
-from marchland.render.changes import changed_region
+from marchland.render.changes import changed_region, swept_region
 from marchland.render.drawing import Drawing, opening_scene
 from marchland.ui.canvas.tiles import Job, Paint, Tiles
 from marchland.ui.canvas.viewport import Viewport
@@ -27,6 +27,8 @@ class Layers:
     def __init__(self, view: "MapView", changed: Callable[[], None]) -> None:
         self._view, self._changed = view, changed
         self.drawing: Drawing | None = None
+        self._preview: tuple[Map, Drawing] | None = None
+        self._previewed: list[QRectF] = []
         self.pieces_shown = True
         self._references = False
         self._still = Tiles(self._paint_still)
@@ -41,6 +43,7 @@ class Layers:
         return self._still.empty
 
     def show(self, map: Map, scene: Scene | None, references: bool) -> None:
+        self.preview(None)
         self._references = references
         self._fetch_artwork(map)
         images = {layer: self._images[layer.data] for layer in map.artwork if layer.data in self._images}
@@ -51,6 +54,15 @@ class Layers:
             self._still.invalidate(region)
             alike = (old.scene.pieces, old.map.setup) == (new.scene.pieces, map.setup)
             self._pieces.invalidate(region if alike and not (old.scene.marks or new.scene.marks) else None)
+        self._changed()
+
+    def preview(self, map: Map | None) -> None:
+        shown = self._preview[0] if self._preview else None
+        if map is shown or not self.drawing:
+            return
+        swept = swept_region(self.drawing.map, map, self.drawing.unit) if map else []
+        self._still.invalidate([*self._previewed, *swept])
+        self._preview, self._previewed = (map, self.drawing.reshaped(map)) if map else None, swept
         self._changed()
 
     def set_overlay(self, name: str, paint: Paint | None, changed: Iterable[QRectF] | None) -> None:
@@ -97,7 +109,7 @@ class Layers:
         return [self._still, *self._overlays.values(), *pieces]
 
     def _paint_still(self, painter: QPainter, area: QRectF) -> None:
-        self._view.drawing.paint_still(painter, area)
+        (self._preview[1] if self._preview else self._view.drawing).paint_still(painter, area)
 
     def _paint_pieces(self, painter: QPainter, area: QRectF) -> None:
         self._view.drawing.paint_live(painter, area)

@@ -49,7 +49,15 @@ class _Level:
         return QRect(key[0] * TILE, key[1] * TILE, TILE, TILE) & self.page
 
     def keys(self, area: QRectF, border: int = 0) -> list[Point]:
-        box = self.pixels(area).adjusted(-border, -border, border, border) & self.page
+        return self._keys_in(self.pixels(area).adjusted(-border, -border, border, border))
+
+    def spoil(self, box: QRect) -> None:
+        for key in self._keys_in(box):
+            if key in self.tiles or key in self.begun:
+                self.stale[key] = self.stale.get(key, QRegion()).united(box & self.box(key))
+
+    def _keys_in(self, box: QRect) -> list[Point]:
+        box = box & self.page
         if box.isEmpty():
             return []
         columns = range(box.left() // TILE, box.right() // TILE + 1)
@@ -88,12 +96,8 @@ class Tiles:
             return
         del self._levels[1:]
         for level in self._stand_ins():
-            boxes = [level.page] if changed is None else [level.pixels(area) for area in changed]
-            for key in (*level.tiles, *level.begun):
-                tile = level.box(key)
-                for box in boxes:
-                    if part := box.adjusted(-2, -2, 2, 2) & tile:
-                        level.stale[key] = level.stale.get(key, QRegion()).united(part)
+            for box in [level.page] if changed is None else [level.pixels(area) for area in changed]:
+                level.spoil(box.adjusted(-2, -2, 2, 2))
 
     def due(self, viewport: Viewport) -> Iterator[Job]:
         """What it takes to make the view sharp, from its middle outwards."""

@@ -118,6 +118,10 @@ class MapView(QWidget):
             self.viewport = replace(self.viewport, page=map.size, wraps=map.wraps)
             self.fit(glide=False)
 
+    def preview(self, map: Map | None) -> None:
+        """Show the ground as a border that is being dragged would leave it, until None or the next map."""
+        self._layers.preview(map)
+
     def set_overlay(self, name: str, paint: Paint | None, changed: Iterable[QRectF] | None = None) -> None:
         """Lay something over the map and under the pieces, or with None take it away.
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import cycle
 
-from PySide6.QtCore import QObject, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QObject, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath
 
 from marchland.atlas.coasts import Coast, Shores
 from marchland.atlas.index import Arcs
@@ -96,5 +96,11 @@ class Overlays(QObject):
 
     def _paint_coasts(self, painter: QPainter, area: QRectF) -> None:
         for id in sorted(self._split.keys() & self._near(painter, area)):
+            # On the seaward side alone, which leaves the shore and the coasts' tags as they are.
+            sea = QPainterPath(self._bench.view.drawing.province_path(id))
+            sea.addRect(padded(sea.controlPointRect(), _PEN_PIXELS * marks.pixel(painter)))
+            painter.save()
+            painter.setClipPath(sea, Qt.ClipOperation.IntersectClip)
             for coast, colour in zip(self._split[id], cycle(_COAST_COLOURS)):
-                painter.strokePath(marks.outline_path(coast.lines), pen(marks.tinted(colour, 0.7), 3))
+                painter.strokePath(marks.outline_path(coast.lines), pen(marks.tinted(colour, 0.45), 5))
+            painter.restore()

@@ -129,6 +129,7 @@ class Points(EditTool):
         if self._drag:
             to = pointer.unwrapped[0] + self._offset[0], pointer.unwrapped[1] + self._offset[1]
             self._drag.aim(to, self.view.steps(_CLEARANCE_PIXELS), tries)
+            self.view.preview(self._drag.result)
 
     def release(self, pointer: Pointer) -> None:
         self._aim(pointer, tries=6)
@@ -170,6 +171,7 @@ class Points(EditTool):
 
     def cancel(self) -> None:
         self._snap = self._drag = None
+        self.view.preview(None)
 
     def leave(self) -> None:
         super().leave()
