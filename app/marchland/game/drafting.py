@@ -71,6 +71,8 @@ class Drafting(History):
             if reading.at_once and reading.order and not reading.problem:
                 self._enact(seat, reading.order)
         drafted = list(self.checked(seat).readings)
+        ordered = {reading.subject for reading in drafted}
+        readings = tuple(r for r in readings if not (r.fallback and r.subject in ordered))
         for reading in readings:
             if reading.order is None or reading.at_once:
                 continue
@@ -112,7 +114,10 @@ class Drafting(History):
         readings: list[Reading] = []
         for line in lines:
             owner = line.seat or only or self._only_seat_for(line.text)
-            if owner is None:
+            if line.quoted:
+                problem = "the earlier message that is quoted from here on is left out"
+                read = [Reading(owner or "", text.splitlines()[line.number - 1].strip(), None, problem)]
+            elif owner is None:
                 read = [
                     Reading(
                         "",
@@ -123,6 +128,8 @@ class Drafting(History):
                 ]
             elif only and owner != only:
                 read = [Reading(owner, line.text, None, f"only {seat_name(self.board, only)} may order now")]
+            elif self.over and not self._may_overrule(owner):
+                read = [Reading(owner, line.text, None, "the game is over")]
             else:
                 read = list(self.give(owner, line.text))
             readings += (dataclasses.replace(reading, line=line.number - 1) for reading in read)
@@ -250,7 +257,8 @@ class Drafting(History):
         def fits(seat: str) -> bool:
             return any((r.order and not r.problem) or r.candidates for r in self.read(seat, text))
 
-        seats = [seat for seat in self.seats if fits(seat)]
+        asked = dict.fromkeys([*self.seats, *[MASTER] * self._may_overrule(MASTER)])
+        seats = [seat for seat in asked if fits(seat)]
         return seats[0] if len(seats) == 1 else None
 
 

@@ -7,54 +7,34 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from marchland.board import Board
+from marchland.game import letters
 from marchland.game.rules import MASTER
 
-_STRUCK = re.compile(r"~~.*?~~|\[s\].*?\[/s\]|<(s|del|strike)>.*?</\1>", re.IGNORECASE)
+_STRUCK = re.compile(r"~~.*?~~|\[s\].*?\[/s\]|<(s|del|strike)>.*?</\1>|<!--.*?-->|/\*.*?\*/", re.IGNORECASE)
 _TAG_NAMES = (
-    "b|i|u|p|li|ul|ol|br|em|tt|div|pre|url|code|font|list|size|span|color|quote|center|strong|spoiler"
+    "b|i|u|p|li|ul|ol|br|em|tt|td|th|tr|div|pre|url|code|font|list|size|span|color|quote|table|center|strong|"
+    "spoiler|blockquote"
 )
 _TAGS = re.compile(rf"\[/?(?:{_TAG_NAMES}|\*)(?:=[^\]]*)?\]|</?(?:{_TAG_NAMES}|h\d)\b[^<>]*>", re.IGNORECASE)
 _EMPHASIS = re.compile(r"[*`\"“”]+|\|\||(?<![^\W_])_+|_+(?![^\W_])")
 _BULLETS = re.compile(r"^(?:#\d+|[^\w+(\[]|\(?\d{1,3}[.):\]]|\[[ xX]?\]|[a-z]\)\s)*")
 _COMMENT = re.compile(r"#|//|%|<-")
 _REMARK = re.compile(r"\s*(?:#(?!\d)|//|%|;)")
-_ASIDE = re.compile(r"\([^()]*\)")
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_LONE_ORDERS = frozenset({"waive", "waives", "hold", "holds", "pass", "all", "build", "disband"})
+_CHAT_CODES = re.compile(r"<a?:\w+:\d+>|<@[!&]?\d+>|:flag_\w+:")
 _DATE = re.compile(r"[sfwa]?\d{2,4}[a-z]?|d?\d+")
 _HEADING_WORDS = frozenset(
-    [
-        "order",
-        "orders",
-        "move",
-        "moves",
-        "movement",
-        "retreat",
-        "retreats",
-        "build",
-        "builds",
-        "adjustment",
-        "adjustments",
-        "budget",
-        "phase",
-        "turn",
-        "day",
-        "spring",
-        "summer",
-        "fall",
-        "autumn",
-        "winter",
-        "for",
-        "from",
-        "of",
-        "the",
-        "s",
-        "my",
-        "here",
-        "are",
-        "and",
-        "final",
-        "revised",
-    ]
+    re.findall(
+        r"\w+",
+        """order orders move moves movement retreat retreats build builds adjustment adjustments budget results
+        phase turn day game spring summer fall autumn winter power country empire centres centers units
+        for from of the s my here are and final revised subject re i m am playing as follows""",
+    )
 )
+_LABELLED = re.compile(r"(.+?)\s*(?:[(\[]([^()\[\]]+)[)\]]|(?:\s[-–—]\s|[/|,])\s*(.+))")
+"""A power and its player, either way round: "England - Alice", "Alice (England)"."""
+_FIRST_CELL = re.compile(r"([^\W\d]+)(?:\s[-–—]\s|\s?[|,]\s?)(.+)")
 
 
 class Line(NamedTuple):
@@ -63,6 +43,8 @@ class Line(NamedTuple):
     seat: str | None
     """Named by the nearest heading above."""
     text: str
+    quoted: bool = False
+    """It stands for an earlier message that is quoted from here on, and left out."""
 
 
 def plain(line: str) -> str:
@@ -90,33 +72,108 @@ def find_seat(board: Board, name: str, players: Mapping[str, str] | None = None)
 
 def split_message(board: Board, text: str, players: Mapping[str, str] | None = None) -> Iterator[Line]:
     """The lines that should hold orders."""
-    seats = _seats(board, players)
-    seat = None
-    for number, line in enumerate(text.splitlines(), 1):
-        head, colon, rest = (part.strip() for part in plain(line).partition(":"))
-        named = _heading(board, seats, head, alone=bool(colon) and not rest)
-        if named and not (rest and _REMARK.match(line)):
+    headings = _Headings(board, players)
+    seat, signing = None, False
+    for number, line in _own_lines(text):
+        if line is None:
+            yield Line(number, seat, "", quoted=True)
+            continue
+        bare, signed, signing = plain(line), signing, False
+        head, colon, rest = (part.strip() for part in bare.partition(":"))
+        if letters.SENDER.fullmatch(bare):
+            seat = headings.named_in(bare)
+        elif named := headings.whole(bare):
             seat = named
-            if rest and not _is_title(_words(rest), rest):
+        elif (named := headings.seat(head, alone=bool(colon) and not rest)) and not (
+            rest and _REMARK.match(line)
+        ):
+            seat = named
+            if rest and not _is_title(_words(rest), rest) and not (rest[0] == "(" and headings.is_name(rest)):
                 yield Line(number, seat, rest)
-        elif not is_remark(line) and not _is_title(_words(plain(line)), line):
+        elif (farewell := letters.FAREWELL.fullmatch(bare)) and headings.is_name(farewell["name"] or "X"):
+            signing = not farewell["name"]
+        elif is_remark(line):
+            signing = signed or line.strip() == "--"
+        elif not (
+            _is_title(_words(bare), line)
+            or letters.COURTESY.fullmatch(bare)
+            or (signed and headings.is_name(bare))
+        ):
             # What follows a heading that names nobody must not fall to the power before it.
             seat = None if colon and not rest else seat
-            yield Line(number, seat, line.strip())
+            yield Line(number, headings.in_first_cell(bare) or seat, line.strip())
 
 
-def _heading(board: Board, seats: dict[tuple[str, ...], str], head: str, alone: bool) -> str | None:
-    """The seat in "France", "French orders for Spring 1901", "France (Bob)" or "Austria-Hungary"."""
-    words = _words(_ASIDE.sub(" ", head)) or _words(head)
-    if named := seats.get(tuple(words)) or seats.get(_gist(words)):
-        return named
-    double_barrelled = re.fullmatch(r"\w+-\w+", head) and not any(
-        fold(name).startswith(word)
-        for id, p in board.provinces.items()
-        for name in (id, p.name)
-        for word in words[1:]
-    )
-    return seats.get(_gist(words)[:1]) if alone or double_barrelled else None
+def _own_lines(text: str) -> Iterator[tuple[int, str | None]]:
+    """The numbered lines, with a None in place of each earlier message that is quoted.
+
+    Its orders would otherwise replace those that the reply corrects them with.
+    """
+    quoting, written = "", False
+    for number, line in enumerate(text.splitlines(), 1):
+        if quoting and (quoting != ":" or line.lstrip()[:1] in ("", ">")):
+            continue
+        quoting = line.strip()[-1] if written and letters.QUOTING.fullmatch(line.strip()) else ""
+        written = written or not is_remark(line)
+        yield number, None if quoting else line
+
+
+class _Headings:
+    def __init__(self, board: Board, players: Mapping[str, str] | None) -> None:
+        self._seats = _seats(board, players)
+        self._places = {fold(name) for id, p in board.provinces.items() for name in (id, p.name, *p.aliases)}
+
+    def seat(self, head: str, alone: bool) -> str | None:
+        """The seat in "France", "French orders for Spring 1901", "France (Bob)" or "Austria-Hungary"."""
+        seats, words = self._seats, _words(_ASIDE.sub(" ", head)) or _words(head)
+        if named := seats.get(tuple(words)) or seats.get(_gist(words)):
+            return named
+        double_barrelled = re.fullmatch(r"\w+-\w+", head) and not self._is_place(words[1])
+        if not (alone or double_barrelled) or not (gist := _gist(words)):
+            return None
+        begun = {seat for key, seat in seats.items() if gist[1:] == () and key[0].startswith(gist[0])} - {
+            MASTER
+        }
+        return seats.get(gist[:1]) or (begun.pop() if len(begun) == 1 else None)
+
+    def whole(self, line: str) -> str | None:
+        """The seat in "Power: France", "France - Bob" or "Bob (France)"."""
+        if ":" in line.rstrip(":") and not _gist(_words(line.partition(":")[0])):
+            return self._power(" ".join(_gist(_words(line))))
+        if match := _LABELLED.fullmatch(line.rstrip(":")):
+            parts = match[1], match[2] or match[3]
+            for power, player in (parts, parts[::-1]):
+                if (named := self._power(power)) and self.is_name(player):
+                    return named
+        return None
+
+    def in_first_cell(self, line: str) -> str | None:
+        """The seat of one row of a table: "Turkey | A Con - Bul"."""
+        match = _FIRST_CELL.fullmatch(line)
+        return self._power(match[1]) if match and self._places.intersection(_words(match[2])) else None
+
+    def named_in(self, line: str) -> str | None:
+        named = {self._power(word) for word in _words(line)} - {None}
+        return named.pop() if len(named) == 1 else None
+
+    def is_name(self, text: str) -> bool:
+        """Whether some words can be nothing but a person's name."""
+        words = re.findall(r"[^\W_]+", text)
+        return (
+            0 < len(words) <= 3
+            and all(
+                word.istitle() and word.isalpha() and not self._is_place(fold(word)) and not self._power(word)
+                for word in words
+            )
+            and fold(words[0]) not in _LONE_ORDERS
+        )
+
+    def _power(self, text: str) -> str | None:
+        """One that shares its name with a province may be an order's target, so it is not taken here."""
+        return None if fold(text) in self._places else self._seats.get(tuple(_words(text)))
+
+    def _is_place(self, word: str) -> bool:
+        return len(word) > 1 and any(name.startswith(word) for name in self._places)
 
 
 def _is_title(words: list[str], line: str) -> bool:
@@ -125,7 +182,7 @@ def _is_title(words: list[str], line: str) -> bool:
 
 
 def _unmarked(line: str) -> str:
-    line = _TAGS.sub(" ", _STRUCK.sub(" ", line))
+    line = _TAGS.sub(" ", _STRUCK.sub(" ", _CHAT_CODES.sub(" ", line)))
     visible = (c for c in html.unescape(line) if unicodedata.category(c) != "Cf")
     return _EMPHASIS.sub(" ", "".join(visible))
 

@@ -47,6 +47,8 @@ class Reading:
     """It is an order for another kind of phase."""
     at_once: bool = False
     """It is not drafted, but carried out as it is given, unless it has a problem. See `Decrees`."""
+    fallback: bool = False
+    """It replaces no earlier order, as in "the rest hold"."""
 
 
 @dataclass(frozen=True, slots=True)

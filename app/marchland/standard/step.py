@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from enum import Enum
 from typing import Protocol
 
@@ -11,7 +12,7 @@ from marchland.game.view import Mark
 from marchland.standard.explain import describe_flaw
 from marchland.standard.marks import order_marks
 from marchland.standard.orders import Flaw, Order, Orders
-from marchland.standard.reading import Unread, read_line
+from marchland.standard.reading import Unread, read_blanket, read_line
 from marchland.standard.state import State
 
 
@@ -76,7 +77,7 @@ class Step(ABC):
         return read_line(state, seat, line, self.judge)
 
     def read(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
-        parts = [(n, part) for n, line in enumerate(lines) for part in self.read_line(state, seat, line)]
+        parts, fallbacks = self._parts(state, seat, lines)
         orders = self.reconcile(state, [part for _, part in parts if isinstance(part, Order)])
         chart, reconciled = state.chart, iter(orders)
         readings = []
@@ -88,5 +89,27 @@ class Step(ABC):
                 problem, at = describe_flaw(chart, order) if order.flaw else "", order.unit.at
                 subject = chart.province.get(at, "") if order.amount is None else order.verb.value
                 untimely = order.flaw is Flaw.WRONG_PHASE
-                readings.append(Reading(seat, lines[n], str(order), problem, (), subject, at, n, untimely))
+                reading = Reading(seat, lines[n], str(order), problem, (), subject, at, n, untimely)
+                readings.append(replace(reading, fallback=True) if n in fallbacks else reading)
         return Checked(tuple(orders), tuple(readings))
+
+    def _parts(
+        self, state: State, seat: str, lines: Sequence[str]
+    ) -> tuple[list[tuple[int, Order | Unread]], set[int]]:
+        """What each line holds, and which lines are only for the units that have no other order."""
+        parts: list[tuple[int, Order | Unread]] = []
+        fallbacks = set()
+        for n, line in enumerate(lines):
+            found = self.read_line(state, seat, line)
+            if found and isinstance(found[0], Unread) and (blanket := read_blanket(state, seat, line)):
+                found = [order._replace(flaw=self.judge(state, order)) for order in blanket.orders]
+                fallbacks |= {n} if blanket.rest else set()
+            parts += ((n, part) for part in found)
+        if fallbacks:
+            ordered = {part.unit for n, part in parts if n not in fallbacks and isinstance(part, Order)}
+            parts = [
+                (n, p)
+                for n, p in parts
+                if not (n in fallbacks and isinstance(p, Order) and p.unit in ordered)
+            ]
+        return parts, fallbacks

@@ -6,10 +6,11 @@ and `meaning` lets the position choose. A legal order in canonical form skips al
 
 from marchland.board import Unit
 from marchland.standard.orders import Judge, Order, Verb
+from marchland.standard.reading.blanket import read_blanket
 from marchland.standard.reading.line import Unread, read_freely
 from marchland.standard.state import State
 
-__all__ = ["Unread", "read_line"]
+__all__ = ["Unread", "read_blanket", "read_line"]
 
 # The canonical orders, by their third word and their number of words.
 _LENGTHS = {"H": (3,), "B": (3,), "D": (3,), "-": (4, 5), "R": (4,), "S": (5, 7), "C": (7,)}

@@ -1,6 +1,8 @@
 """Every meaning that each word of a line may have. The grammar and the position choose among them."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -10,33 +12,53 @@ from marchland.standard.reading.names import Fit, Names
 from marchland.standard.reading.tokens import DASH, tokenise
 
 _KEYWORDS = {
-    "TO": "-, to, into, towards, toward, onto",
+    "TO": "-, to, into, towards, toward, onto, - to -",
     "MOVE": "m, mv, move, moves, moving, go, goes, attack, attacks, attacking, sail, sails, march, "
-    "marches, advance, advances, invade, invades, enter, enters, take, takes",
+    "marches, advance, advances, invade, invades, enter, enters, take, takes, moved, mto, send, sends, "
+    "head, heads",
     "HOLD": "h, hld, hold, holds, holding, stand, stands, standing, stay, stays, stay put, stays put, "
-    "remain, remains, xxx, xx, hold position, holds position, in place, unordered",
-    "SUPPORT": "s, sup, sups, supp, supps, spt, supt, support, supports, supporting",
-    "CONVOY": "c, con, conv, cvy, convoy, convoys, convoying, convoyed, transport, transports, carry, "
+    "remain, remains, xxx, xx, hold position, holds position, in place, unordered, held, std, sit, "
+    "sits, wait, waits, defend, defends, stand firm, stands firm, stand fast, stands fast, "
+    "hold its ground, holds its ground, stay where it is, stays where it is",
+    "SUPPORT": "s, sp, sup, sups, supp, supps, spt, supt, support, supports, supporting",
+    "CONVOY": "c, t, con, conv, cvy, convoy, convoys, convoies, convoying, convoyed, transport, transports, carry, "
     "carries, ferry, ferries",
     "VIA": "via, by, through, thru, with, using, over, across",
     "SEA": "sea, water, ship, boat",
     "LAND": "land, overland, foot",
     "FROM": "from, out of",
-    "RETREAT": "r, ret, retreat, retreats, retreating, withdraw, withdraws",
+    "RETREAT": "r, ret, retreat, retreats, retreating, withdraw, withdraws, retreated, rto, flee, flees, "
+    "fall back, falls back",
     "DISBAND": "d, dis, disb, disband, disbands, disbanded, remove, removes, removed, rem, destroy, "
-    "destroys, destroyed, otb, off the board, off board, off",
-    "BUILD": "b, +, bld, build, builds, built, building, raise, raises",
-    "WAIVE": "waive, waives, waived, no build, skip, forgo",
-    "ON": "on, upon, against",
+    "destroys, destroyed, otb, off the board, off board, off, off the map, box, dsb, delete, kill, "
+    "removing, disbanding",
+    "BUILD": "b, +, bld, build, builds, built, building, raise, raises, add, create, place",
+    "WAIVE": "waive, waives, waived, no build, skip, forgo, wve, postpone, do not build",
+    "ON": "on, upon, against, for",
 }
 _FILLERS = (
     "the, in, at, on, of, my, our, his, her, their, its, unit, will, shall, should, is, i, we, please, new, "
-    "an, gives, and, order, orders"
+    "an, gives, and, order, orders, provides, pls, plz, again, other, last, unused, unusable, defaults"
 )
+_CONTRACTIONS = {
+    "sa": "s a",
+    "sf": "s f",
+    "ca": "c a",
+    "sh": "s h",
+    "sm": "s m",
+    "vc": "via convoy",
+    "moveviaconvoy": "via convoy to",
+    "cto": "move to",
+}
+_OFTEN_MISSPELT = ("support", "supports", "convoy", "convoys", "retreat", "retreats", "disband")
 _NUMBERS = {"one": 1, "two": 2, "both": 2, "three": 3, "four": 4, "five": 5} | {
     str(n): n for n in range(1, 10)
 }
-_GENERIC_KINDS = {Movement.ARMY: ("a", "army", "armies"), Movement.FLEET: ("f", "fl", "flt", "fleet", "navy")}
+_GENERIC_KINDS = {
+    Movement.ARMY: ("a", "amy", "army", "armies"),
+    Movement.FLEET: ("f", "fl", "flt", "fleet", "navy"),
+}
+_OTHER_ADJECTIVES = {"english": ("british", "britain"), "turkish": ("ottoman",)}
 _SHORTEST_NATION = 3
 _NAMELIKE = frozenset({"NATION", "SHORT_NATION", "COAST"})
 
@@ -70,23 +92,36 @@ class Lexicon:
             self._learn("NUMBER", number, [word])
         for power in board.setup.powers:
             self._learn("NATION", power.id, [power.id, power.name, power.adjective])
+            self._learn("NATION", power.id, _OTHER_ADJECTIVES.get(power.adjective.lower(), ()))
         for coast in sorted({"nc", "sc", "ec", "wc"} | self._coasts):
             self._learn("COAST", coast.upper(), _coast_spellings(coast))
         for spelling, letters in _kind_spellings(board).items():
             self._learn("KIND", letters, [spelling])
         self._longest = max(map(len, self._phrases))
+        self._known = self._fillers.union(*self._phrases)
+        self._letters = sorted({"a", "f", *(kind.lower() for kind in board.kinds)})
+        self.respell = lru_cache(maxsize=4096)(self._respell)
 
     def _learn(self, category: str, value: Any, spellings: Iterable[str]) -> None:
         for words in {tokenise(spelling).words for spelling in spellings} - {()}:
             self._phrases.setdefault(words, []).append((category, value))
 
-    def unglue(self, word: str) -> str:
-        """Parts a coast from its province: "spanc"."""
-        for coast in sorted(self._coasts):
-            place = word.removesuffix(coast)
-            if place != word and self.names.is_exact(place) and not self.names.find([word], [False]):
-                return f"{place} {coast}"
-        return word
+    def _respell(self, word: str) -> str:
+        """What a word that means nothing as it stands was meant for: "apar", "spanc", "sh", "suports"."""
+        if word in self._known or self.names.is_exact(word):
+            return word
+        if word in _CONTRACTIONS:
+            return _CONTRACTIONS[word]
+        if self.names.shortens(word):
+            return word
+        for kind, coast in product(("", *self._letters), ("", *sorted(self._coasts))):
+            place = word.removeprefix(kind).removesuffix(coast)
+            if kind + place + coast == word and self.names.is_exact(place):
+                return f"{kind} {place} {coast}"
+        from rapidfuzz.distance import OSA  # Slow to load, and seldom needed.
+
+        verb = next((verb for verb in _OFTEN_MISSPELT if OSA.distance(word, verb) == 1), None)
+        return verb if verb and not self.names.find([word], [False]) else word
 
     def scan(self, words: Sequence[str], bullets: bool) -> Lattice:
         """With `bullets`, a plus sign may be one; otherwise it always means a build."""
@@ -128,7 +163,12 @@ def _coast_spellings(coast: str) -> list[str]:
     if compass := compass_words(coast.upper()):
         points = [joint.join(compass) + ending for joint in ("", " ", DASH) for ending in ("", "ern")]
         letters = "".join(word[0] for word in compass)
-        spellings += [*points, *(f"{point} coast" for point in (*points, letters)), f"{letters}c"]
+        spellings += [
+            *points,
+            *(f"{point} coast" for point in (*points, letters)),
+            f"{letters}c",
+            f"{letters}cs",
+        ]
     return spellings
 
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from marchland.game.message import fold, is_remark, plain
 from marchland.standard.orders import Judge, Order
+from marchland.standard.reading import asides
+from marchland.standard.reading.asides import HEDGES, REVERSALS
 from marchland.standard.reading.grammar import Parser, Phrase
 from marchland.standard.reading.lexicon import lexicon_of
 from marchland.standard.reading.meaning import Interpreter, Verdict
@@ -14,17 +16,8 @@ from marchland.standard.reading.names import Fit
 from marchland.standard.reading.tokens import DASH, tokenise
 from marchland.standard.state import MOVEMENT, RETREATS, State
 
-_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}")
-_LAST_ASIDE = re.compile(rf"(?:{_ASIDE.pattern})\W*$")
-_EXCUSE = re.compile(
-    r"\b(?:because|since|so that|as|hoping|bounce|thanks|to (?:stop|block|cut|keep)|"
-    r"(?:with support|supported) (?:from|by|of))\b.*"
-)
-_HEDGES = frozenset({"or", "if", "unless", "else", "otherwise", "either", "maybe", "perhaps", "?"})
-_REVERSALS = frozenset(
-    {"not", "no", "never", "cancel", "cancelled", "ignore", "scratch", "instead", "actually"}
-)
 _ORDER_WORDS = frozenset({"HOLD", "SUPPORT", "CONVOY", "RETREAT", "DISBAND", "BUILD", "WAIVE"})
+_SHARED_VERBS = frozenset({"HOLD", "SUPPORT", "CONVOY", "DISBAND"})
 _MOST_WORDS = 250
 _MOST_REMARKS = 3
 
@@ -40,11 +33,13 @@ def read_freely(state: State, seat: str, text: str, judge: Judge) -> list[Order 
     if is_remark(text):
         return []
     interpreter, line = Interpreter(state, seat, judge), fold(plain(text))
+    if asides.WITHDRAWN.search(line):
+        return [Unread(text, "it is a question, or has been taken back")]
     whole = _Line(state, interpreter, line)
     if len(whole.words) > _MOST_WORDS:
         return [Unread(text, "the line is too long: put each order on a line of its own")]
     parts: list[Order | Unread] = []
-    for verdict in whole.read() or _read_around_comments(state, interpreter, line):
+    for verdict in whole.read() or _read_around_comments(state, interpreter, asides.unadorned(line)):
         parts += verdict.orders or [Unread(text, verdict.problem, verdict.candidates)]
     return parts
 
@@ -52,13 +47,14 @@ def read_freely(state: State, seat: str, text: str, judge: Judge) -> list[Order 
 def _read_around_comments(state: State, interpreter: Interpreter, line: str) -> list[Verdict]:
     def unless_chatter(match: re.Match[str]) -> str:
         aside = _Line(state, interpreter, match[0])
-        return " " if aside.unknown and aside.words[0] not in _HEDGES else match[0]
+        return " " if aside.unknown and aside.words[0] not in HEDGES else match[0]
 
-    text = _ASIDE.sub(unless_chatter, line)
+    text = asides.ASIDE.sub(unless_chatter, line)
     quiet = _Line(state, interpreter, text)
-    if _HEDGES.intersection(quiet.words):
+    if HEDGES.intersection(quiet.words):
         return [Verdict((), "it leaves a choice or a condition open", quiet.alternatives())]
-    for trimmed in dict.fromkeys((text, _EXCUSE.sub("", text), _LAST_ASIDE.sub("", text))):
+    cuts = (asides.without_result(text), asides.EXCUSE.sub("", text), asides.LAST_ASIDE.sub("", text))
+    for trimmed in dict.fromkeys((text, *cuts)):
         shorter = _Line(state, interpreter, trimmed)
         for attempt in (shorter, *islice(shorter.without_remark(), _MOST_REMARKS)):
             if verdicts := attempt.read():
@@ -71,7 +67,7 @@ class _Line:
         lexicon = lexicon_of(state.chart)
         self._state, self._interpreter = state, interpreter
         self.words, stops, self._pauses = tokenise(
-            re.sub(r"[^\W_]{5,}", lambda word: lexicon.unglue(word[0]), text)
+            re.sub(r"[^\W_]{2,}", lambda word: lexicon.respell(word[0]), text)
         )
         self._size = len(self.words)
         if not lexicon.names.is_exact("and"):
@@ -86,6 +82,8 @@ class _Line:
 
     def read(self) -> list[Verdict]:
         """A verdict for each order in the line, or nothing if it is not made of orders alone."""
+        if shared := self._shared():
+            return shared
         pieces = [self._span(start, end) for start, end in self._pieces()]
         if len(pieces) > 1 and all(verdict.legal for piece in pieces for verdict in piece):
             return [verdict for piece in pieces for verdict in piece]
@@ -95,10 +93,34 @@ class _Line:
                 return verdicts
         return []
 
+    def _shared(self) -> list[Verdict]:
+        """Several units with one order between them: "Mar and Pic support Par - Bur", "Hold Par and Bre"."""
+        pieces, words = self._pieces(), self.words
+        if len(pieces) < 2:
+            return []
+        (first, after_first), (last, end) = pieces[0], pieces[-1]
+        lines = []
+        if verb := next((n for n in range(last + 1, end) if self._is_verb(n)), None):
+            units = [*pieces[:-1], (last, verb - (words[verb - 1] in ("both", "all")))]
+            lines = [(*words[start:stop], *words[verb:]) for start, stop in units]
+        elif self._is_verb(first):
+            units = [(first + 1, after_first), *pieces[1:]]
+            lines = [(words[first], *words[start:stop]) for start, stop in units]
+        if not lines or not all(self._names_a_unit(start, stop) for start, stop in units):
+            return []
+        verdicts = [self._from(line)._verdict(0, len(line)) for line in lines]
+        return verdicts if all(verdict.legal for verdict in verdicts) else []
+
+    def _is_verb(self, at: int) -> bool:
+        return any(x.category in _SHARED_VERBS and x.end == at + 1 for x in self._lattice.lexemes[at])
+
+    def _names_a_unit(self, start: int, end: int) -> bool:
+        return any(phrase.verb == "bare" for phrase in self._starting(start).get(end, ()))
+
     def salvage(self) -> list[Verdict]:
         """The orders between the commas that can be read, and why the rest cannot."""
         pieces = self._pieces()
-        if len(pieces) > 1 and not _REVERSALS.intersection(self.words):
+        if len(pieces) > 1 and not REVERSALS.intersection(self.words):
             spans = [(self._span(start, end), self.words[start:end]) for start, end in pieces]
             if any(verdict.orders for verdicts, _ in spans for verdict in verdicts):
                 return [self._explained(verdict, words) for verdicts, words in spans for verdict in verdicts]
@@ -106,7 +128,7 @@ class _Line:
 
     def alternatives(self) -> tuple[str, ...]:
         """What a hedged line may mean: the part before the hedge or after, or one finishing the other."""
-        at = next(n for n, word in enumerate(self.words) if word in _HEDGES)
+        at = next(n for n, word in enumerate(self.words) if word in HEDGES)
         before, after = self.words[:at], self.words[at + 1 :]
         options = [before, after, *((*before[:keep], *after) for keep in range(max(at - 3, 1), at))]
         orders: set[str] = set()
@@ -119,16 +141,32 @@ class _Line:
         """The line up to a pause, where what follows is talk that could be no part of an order."""
         for pause in sorted(self._pauses - {0, self._size}):
             rest = self.words[pause:]
-            telling = any(
-                x.category in _ORDER_WORDS or (x.category == "PLACE" and min(x.value.values()) <= Fit.ALIAS)
-                for lexemes in self._lattice.lexemes[pause:]
-                for x in lexemes
-            )
             # After a dash that could be a move's, strange words are more likely a place that the map lacks.
             loose_dash = rest[0] == DASH and (len(rest) < 3 or DASH not in self.words[:pause])
             chatter = any(word in self.unknown for word in rest) and not loose_dash
-            if chatter and not telling and not _REVERSALS.intersection(rest):
+            if chatter and not REVERSALS.intersection(rest) and not self._is_telling(pause):
                 yield self._from(self.words[:pause], self._stops)
+
+    def _is_telling(self, pause: int) -> bool:
+        """Whether what follows a pause may be another order, or a better ending for the one before it."""
+        after = [(n, x) for n in range(pause, self._size) for x in self._lattice.lexemes[n]]
+        places = [
+            (n, x.end) for n, x in after if x.category == "PLACE" and min(x.value.values()) <= Fit.ALIAS
+        ]
+        if any(x.category in _ORDER_WORDS for _, x in after):
+            return True
+        if not places:
+            return False
+        wordy = sum(word in self.unknown for word in self.words[pause:]) > 1
+        if not wordy or any(x.category in ("TO", "MOVE") for n, x in after if n > pause):
+            return True
+        endings = (
+            (*self.words[:keep], *self.words[start:end])
+            for start, end in places[:_MOST_REMARKS]
+            for keep in range(max(pause - 3, 1), pause)
+        )
+        verdicts = (self._from(words)._verdict(0, len(words)) for words in endings)
+        return len(places) > _MOST_REMARKS or any(v.legal or v.candidates for v in verdicts)
 
     def _from(self, words: Sequence[str], stops: Sequence[int] = ()) -> "_Line":
         text = " ".join(f", {word}" if n in stops else word for n, word in enumerate(words))
@@ -162,7 +200,7 @@ class _Line:
         for at in range(start, end):
             for stop, phrases in self._starting(at).items() if at in ways else ():
                 verdict = self._interpreter.verdict(
-                    [phrase for phrase in phrases if "loose" not in phrase.notes]
+                    [phrase for phrase in phrases if not phrase.notes & {"loose", "led"}]
                 )
                 if stop <= end and (verdict.legal if legal else verdict.orders):
                     longer = [*ways.get(stop, ()), *(way + verdict.orders for way in ways[at])]

@@ -49,6 +49,9 @@ class Names:
         self._joined: dict[str, set[str]] = {}
         """Every name and alias without its spaces."""
         self._names: set[str] = set()
+        self._words: set[str] = set()
+        self._phrases: set[tuple[tuple[str, ...], str]] = set()
+        """The names of several words, with their provinces."""
         self._seas = {id for id, province in board.provinces.items() if province.terrain is Terrain.SEA}
         for id, province in board.provinces.items():
             self._add(id, id, Fit.EXACT, Fit.HINT)
@@ -64,7 +67,9 @@ class Names:
         if not words:
             return
         forms = [(words, whole, partial)]
+        self._words.update(every)
         if len(every) > 1:
+            self._phrases |= {(words, province), (every, province)}
             forms += [(("".join(parts),), whole, partial) for parts in (words, every)]
             forms += [(("".join(word[0] for word in parts),), Fit.PART, Fit.HINT) for parts in (words, every)]
             forms += [
@@ -78,6 +83,10 @@ class Names:
 
     def is_exact(self, word: str) -> bool:
         return any(s.words == (word,) and s.whole <= Fit.ALIAS for s in self._by_initial.get(word[:1], ()))
+
+    def shortens(self, word: str) -> bool:
+        """Whether some word of a name or an alias starts so."""
+        return any(whole.startswith(word) for whole in self._words)
 
     def find(self, words: Sequence[str], reserved: Sequence[bool]) -> dict[tuple[int, int], Places]:
         """The provinces for each run (start, end) of words. A reserved word alone is no abbreviation."""
@@ -95,8 +104,13 @@ class Names:
             for n in range(start, end)
         }
         for n, word in enumerate(words):
-            if not reserved[n] and n not in known and len(word) > _LONGEST_MISSPELLING:
+            if reserved[n] or n in known:
+                continue
+            if len(word) > _LONGEST_MISSPELLING:
                 found |= self._near_misses(words, reserved, n)
+            if len(word) > _SHORTEST_PREFIX and (n, n + 1) not in found:
+                glued = {id: Fit.MISSPELT for name, id in self._phrases if _is_run_together(word, name)}
+                found |= {(n, n + 1): glued} if glued else {}
         runs = {run: self._likely(words[slice(*run)], places) for run, places in found.items()}
         # "North Sea" is one place, and not a move from the North Atlantic to Seattle.
         wholes = [
@@ -128,7 +142,7 @@ class Names:
                 if reserved[start] or (reserved[end - 1] and words[end - 1] not in _GENERIC):
                     continue
                 text = "".join(word for word in words[start:end] if word != DASH)
-                slips = 2 if len(words[odd]) >= 8 else 1
+                slips = 1 + (len(words[odd]) >= 8) + (len(words[odd]) >= 11)
                 near = process.extract(
                     text, list(self._joined), scorer=OSA.distance, score_cutoff=slips, limit=None
                 )
@@ -136,6 +150,14 @@ class Names:
                 if places:
                     found[start, end] = places
         return found
+
+
+def _is_run_together(word: str, name: Sequence[str]) -> bool:
+    """Whether a word is the starts of a name's first two or more words: "NAtl", "EngCh", "GoLyon"."""
+    if len(name) < 2:
+        return False
+    rests = (word[n:] for n in range(1, len(word)) if name[0].startswith(word[:n]))
+    return any(name[1].startswith(rest) or _is_run_together(rest, name[1:]) for rest in rests)
 
 
 def _restated(
@@ -179,5 +201,10 @@ def _matches(
         elif not dashed:
             fit = spelling.whole if last and full else spelling.partial
             yield at, fit if letters >= _SHORTEST_PREFIX else Fit.HINT
-        if last and spelling.sea and letters > _SHORTEST_PREFIX and _GENERIC.intersection(words[at : at + 1]):
+        if (
+            last
+            and spelling.sea
+            and letters >= _SHORTEST_PREFIX
+            and _GENERIC.intersection(words[at : at + 1])
+        ):
             yield at + 1, Fit.PART

@@ -9,13 +9,15 @@ DASH = "-"
 
 _BACKWARD = "<←↔⇐⇦⟵⬅"
 _DASHES = re.compile(
-    rf"(?:(?![{_BACKWARD}])[-=>~»›−─►▶▸\u2010-\u2015\u2190-\u21ff\u2794-\u27be\u27f0-\u27ff\u2b05-\u2b95\U0001f800-\U0001f8ff👉])+"
+    rf"(?:(?![{_BACKWARD}])[-=>~»›−⁃─━►▶▷▸⮕\u2900-\u2933\u2010-\u2015\u2190-\u21ff\u2794-\u27be\u27f0-\u27ff\u2b05-\u2b95\U0001f800-\U0001f8ff👉])+"
 )
 _INITIALS = re.compile(r"\b[a-z](?:\.[a-z]\b)+")
-_POSSESSIVE = re.compile(r"['’]s\b")
+_ARROW_NAMES = re.compile(r":(?:arrow_(?:right|forward)|point_right|fast_forward):")
+_APOSTROPHES = re.compile(r"['’](?:s|ll|m)\b|(?<=\bi)['’]d\b|(?<=[a-z])['’](?=[a-z]{3})")
 # A lone compass letter is a coast after a slash; in brackets it may also be "supports".
 _SHORT_COAST = re.compile(
-    r"/\s*([nsew])\b(?![ .]*c\b)(?!\s*coast)|\(([new])\)|\((s)\)(?=\s*(?:$|-|to\b|[schbdr]\b|hold|sup))"
+    r"/\s*([nsew])\b(?![ .]*c\b)(?!\s*coast)|(?:(?<! )|(?!...\s*[af]\b))\(([new])\)|"
+    r"\((s)\)(?=\s*(?:$|-|to\b|[schbdr]\b|hold|sup))"
 )
 _TOKEN = re.compile(rf"[^\W_]+|\s-\s|[-+?,;|&.!:{_BACKWARD}]")
 
@@ -29,8 +31,8 @@ class Tokens(NamedTuple):
 
 
 def tokenise(text: str) -> Tokens:
-    text = _DASHES.sub(DASH, fold(text).replace("\ufe0f", "").replace(":arrow_right:", DASH))
-    text = _INITIALS.sub(lambda match: match[0].replace(".", ""), _POSSESSIVE.sub("", text))
+    text = _DASHES.sub(DASH, _ARROW_NAMES.sub(DASH, fold(text).replace("\ufe0f", "")))
+    text = _INITIALS.sub(lambda match: match[0].replace(".", ""), _APOSTROPHES.sub("", text))
     text = _SHORT_COAST.sub(lambda match: f" {match[1] or match[2] or match[3]}c ", text)
     words: list[str] = []
     stops, pauses = set(), set()

@@ -1,0 +1,47 @@
+"""What players and other tools write around an order, and the words that put an order in doubt."""
+
+import re
+
+ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}")
+LAST_ASIDE = re.compile(rf"(?:{ASIDE.pattern})\W*$")
+EXCUSE = re.compile(
+    r"\b(?:because|since|so that|as|hoping|thanks|thx|to (?:stop|block|cut|keep|cover|bounce)|"
+    r"(?:with support|supported) (?:from|by|of))\b.*|\bwith support\W*$"
+)
+HEDGES = frozenset({"or", "if", "unless", "else", "otherwise", "either", "maybe", "perhaps", "?"})
+REVERSALS = frozenset(
+    {"not", "no", "never", "cancel", "cancelled", "ignore", "scratch", "instead", "actually"}
+)
+WITHDRAWN = re.compile(
+    r"^(?:should|shall|will|can|could|would|do) (?:i|we)\b|\b(?:no|not) build \w|"
+    r"[(\[]\W*(?:cancel+(?:ed)?|ignored?|disregard|scratch|retracted|superseded)(?: this| that| it)?\W*[)\]]"
+)
+"""A question, or an order that its writer has taken back."""
+
+_PICTURES = re.compile(r"(?<!\w):\w+:(?!\w)|(?<= )[:;]-?[dp]$")
+_HYPHENATED_KIND = re.compile(r"\b([af])-(?=\w)")
+_LEAD = re.compile(
+    r"""^(?:\W*(?:
+        @\w+ | gm\b | o(?=\ ) | [ivx]+[.)] | [a-z]\d{1,2}[.):]
+        | (?:correction|edit|update|revised|change|final|spring|fall|autumn|winter|[sfw](?=\d))
+          [\d\ ]*[mra]?(?:\ orders?)?[:,]
+        | (?:and\ )?(?:also|then|next|finally|lastly)\b
+        | (?:i|we)(?:['’]d|\ would|['’]m|\ am)?\ (?:like|want|wish|going)\b
+    ))+""",
+    re.VERBOSE,
+)
+_RESULT = re.compile(
+    r"(?<=[^\W_]|[)\]])[^\w)\]]+"
+    r"(?:succe(?:ss|ed)\w*|fail\w*|resolved|ok|done|beaten|bounce[ds]?|stand-?off|(?:support )?cut|void|"
+    r"dislodged|disrupted|invalid|illegal|(?:attack|defen[sc]e|prevent|hold) strength)\b.*"
+)
+
+
+def unadorned(line: str) -> str:
+    """Without emoji, mentions, and an opening such as "Correction:" or "I would like"."""
+    return _HYPHENATED_KIND.sub(r"\1 ", _LEAD.sub("", _PICTURES.sub(" ", line)))
+
+
+def without_result(line: str) -> str:
+    """Without what an adjudicator has added: "FAILS", "-> resolved", "Bounced with Mun (1 against 1)"."""
+    return _RESULT.sub("", line)

@@ -1,0 +1,35 @@
+"""One line that orders many units: "All units hold", "The rest hold"."""
+
+import re
+from typing import NamedTuple
+
+from marchland.game.message import fold, plain
+from marchland.standard.orders import Order, Verb
+from marchland.standard.state import State
+
+_HOLD = r"(?:(?:will|to) )?(?:h|holds?|stands?|stays?)(?: put| position| in place)?"
+_WHO = (
+    r"(?=all|both|every|the|other|rest|remaining)(?:all|both|every(?:thing|one|body)?)? ?(?:of )?(?:my|our|the)? ?"
+    r"(?P<rest>else|others?|rest|remaining)? ?(?:(?P<armies>armies)|(?P<fleets>fleets)|units?)?"
+)
+_FORMS = [re.compile(form) for form in (f"{_WHO} ?{_HOLD}", f"{_HOLD} {_WHO}")]
+_MANY = re.compile(r"\b(?:all|both|every\w*|others?|rest|remaining)\b")
+
+
+class Blanket(NamedTuple):
+    orders: list[Order]
+    rest: bool
+    """It is only for the units that have no other order."""
+
+
+def read_blanket(state: State, seat: str, line: str) -> Blanket | None:
+    text = " ".join(re.findall(r"[^\W_]+|\?", fold(plain(line))))
+    match = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
+    if match is None or not _MANY.search(text):
+        return None
+    units = [
+        unit
+        for unit in sorted(state.forces.get(seat, ()))
+        if not match["armies" if unit.kind in state.chart.carriers else "fleets"]
+    ]
+    return Blanket([Order(Verb.HOLD, unit) for unit in units], bool(match["rest"])) if units else None

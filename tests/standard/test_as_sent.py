@@ -1,0 +1,118 @@
+from copy import copy
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from marchland.formats import game as game_file
+from marchland.standard import RULES
+from tests.standard.playing import Turn, position
+
+FRONT = (
+    "FRANCE: A PAR, A MAR, F BRE, F MAO, A PIC, F ENG, A LON, F NTH, F IRI, A TYR, F TYS, F STP/SC;"
+    "GERMANY: A MUN, A RUH, F HOL; ENGLAND: F WAL"
+)
+ROUT = "FRANCE: A BUR H, F MAO H; GERMANY: A MUN - BUR, A RUH S A MUN - BUR, F IRI - MAO, F NAO S F IRI - MAO"
+WINTER = {"RUSSIA": ["MOS", "WAR", "SEV", "STP", "RUM"], "FRANCE": ["PAR"]}
+
+
+@cache
+def setting(name):
+    match name:
+        case "movement":
+            return position(FRONT), "FRANCE"
+        case "three units":
+            return position("FRANCE: A PAR, A MAR, F BRE"), "FRANCE"
+        case "retreats":
+            return Turn(ROUT).state, "FRANCE"
+        case "builds":
+            return position("RUSSIA: A RUM", "W1901A", WINTER), "RUSSIA"
+        case "disbands":
+            return position("FRANCE: A GAS, F MAO, A BUR", "W1901A", WINTER), "FRANCE"
+
+
+def lines():
+    for line in Path(__file__).with_name("as_sent.txt").read_text(encoding="utf-8").splitlines():
+        typed, sign, meant = line.rpartition(" == ")
+        if sign:
+            yield name, typed, meant
+        elif line.startswith("["):
+            name = line.strip("[]")
+
+
+@pytest.mark.parametrize(("name", "typed", "meant"), lines())
+def test_a_line_is_read_as_it_is_meant(name, typed, meant):
+    state, seat = setting(name)
+    orders = [reading.order for reading in RULES.read(state, seat, [typed]).readings]
+    assert ("; ".join(orders) if orders and all(orders) else "?") == meant
+
+
+@pytest.fixture
+def game(opening):
+    return copy(opening)
+
+
+@pytest.fixture(scope="module")
+def opening():
+    return game_file.new("standard", seed=1)
+
+
+HEADINGS = """
+England (3) | === England === | England's orders: | ENGLAND - Alice | England: (Alice) | I'm playing England |
+Subject: England S1901 orders | ENG: | E: | 🇬🇧 England | :flag_gb: England | **__England__** | Alice (England) |
+England/Alice | England [3 centres] | Power: England | Alice [England] — Today at 10:42 | England: 3 centres |
+ENGLAND ORDERS - GAME 12 | Here are England's orders for S01: | <h2>England</h2> | England orders as follows:
+"""
+
+
+@pytest.mark.parametrize("heading", HEADINGS.split("|"))
+def test_a_heading_names_its_power(game, heading):
+    readings = game.paste(f"France:\nA Par - Bur\n{heading.strip()}\nF Edi - Mos")
+    assert [(r.seat, r.order) for r in readings] == [("FRANCE", "A PAR - BUR"), ("ENGLAND", "F EDI - MOS")]
+
+
+MAIL = """From: Bob <bob@example.org>
+To: gm@example.org
+Subject: Re: Game 12
+Date: Mon, 1 Jan 2024
+
+Hi John,
+
+Here are my orders for France:
+A Par - Bur
+All other units hold
+
+Cheers,
+Bob
+Sent from my phone
+"""
+FRENCH = ("A PAR - BUR", "A MAR H", "F BRE H")
+
+
+def test_a_mail_is_read_without_its_headers_and_courtesies(game):
+    assert tuple(reading.order for reading in game.paste(MAIL)) == FRENCH
+
+
+@pytest.mark.parametrize(
+    "quotation", ["On Monday, Bob wrote:\n> France:\n> A Par - Pic", "--Original Message--\nA Par - Pic"]
+)
+def test_a_quoted_mail_replaces_no_order_and_that_is_said(game, quotation):
+    assert "quoted" in game.paste(MAIL + quotation)[-1].problem
+    assert game.draft("FRANCE") == FRENCH
+
+
+def test_an_order_after_a_farewell_is_not_taken_for_a_signature(game):
+    game.paste("France:\nThanks,\nPar Bur")
+    assert game.draft("FRANCE") == ("A PAR - BUR",)
+
+
+def test_each_speaker_in_a_chat_and_each_row_of_a_table_has_its_own_power(game):
+    game.paste("France\npar-bur\nAlice — Today at 10:43 AM\nlon-nth\nItaly:\n| Turkey | A Con - Bul |\nVen H")
+    orders = {"FRANCE": "A PAR - BUR", "ENGLAND": "F LON - NTH", "TURKEY": "A CON - BUL", "ITALY": "A VEN H"}
+    assert game.drafts() == {power: (order,) for power, order in orders.items()}
+
+
+def test_the_rest_are_the_units_that_no_other_line_orders():
+    state, seat = setting("three units")
+    readings = RULES.read(state, seat, ["The rest hold", "Par - Bur"]).readings
+    assert [(r.order, r.problem) for r in readings] == [("A MAR H", ""), ("F BRE H", ""), ("A PAR - BUR", "")]
