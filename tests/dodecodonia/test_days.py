@@ -172,6 +172,13 @@ def test_the_game_master_may_undo_the_last_fall_but_nobody_else_plays_on():
     assert session.seats == ("ARDENT", "BOREA")
 
 
+def test_an_overrule_needs_no_heading_and_may_end_the_game():
+    session = among(ARDENT=1, BOREA=2)
+    readings = session.paste("eliminate Ardent: resigned\nBorea: neutral")
+    assert [reading.problem for reading in readings] == ["", "the game is over"]
+    assert session.position().winners == ("BOREA",)
+
+
 def test_an_overrule_in_a_day_already_played_starts_a_branch():
     session = started()
     play(session, ELAND="WAR Calder")

@@ -51,7 +51,7 @@ def standings(powers: Sequence[str], view: View, eliminations: Mapping[str, str]
         )
         for power in powers
     )
-    phases = [None, *reversed(eliminations.values())]
+    phases = [None, *list(eliminations.values())[::-1]]
     return tuple(
         sorted(
             rows,

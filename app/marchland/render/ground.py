@@ -137,8 +137,7 @@ class Terrains:
             if finest < _RIBBONS[0][0]:
                 yield from self._ribbons(ground, owner, livery)
         if ground.province in self._faded:
-            veil = mixed(style.palette.scenery, style.palette.paper, 0.3)
-            yield Ink(self._path(ground), fill=translucent(veil, 0.88))
+            yield Ink(self._path(ground), fill=translucent(veil_of(style), 0.88))
 
     def _pattern(self, ground: Ground, livery: Livery) -> Iterator[Ink]:
         for angle, gap in pattern_of(livery):
@@ -198,6 +197,11 @@ def tint_of(livery: Livery, style: Style) -> str:
     greyness = max(0, 1 - 4 * QColor(livery.colour).saturationF())
     strength = min(0.9, style.theme.tint * (0.9 + 0.8 * likeness**4 + 0.3 * greyness))
     return mixed(mixed(land, f"#{f'{level:02x}' * 3}", 0.7 + 0.3 * greyness), livery.colour, strength)
+
+
+def veil_of(style: Style) -> str:
+    """What faded ground is covered with."""
+    return mixed(style.palette.scenery, style.palette.paper, 0.3)
 
 
 def ribbon_of(colour: str) -> str:

@@ -60,8 +60,10 @@ class Routes:
         return len(mark.path) < 3 or _ends(mark.path[1:]) in self._moves
 
     def ends_at_piece(self, mark: Mark) -> bool:
-        """In a game with no pieces, a province's place stands for one."""
-        return not self._pieces or (province_of(mark.path[-1]), False) in self._pieces
+        """In a game with no pieces, a move stops as short as if there were one."""
+        if not self._pieces:
+            return mark.kind is MarkKind.MOVE
+        return (province_of(mark.path[-1]), False) in self._pieces
 
     def _unit_at(self, location: str, dislodged: bool = False) -> Place:
         """An order may leave out the coast of a fleet that it names."""

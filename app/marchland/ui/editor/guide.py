@@ -35,12 +35,17 @@ def next_step(map: Map) -> tuple[str, type[EditTool]] | None:
     """What a map most lacks before it can be played, and the tool for that."""
     provinces = map.provinces.values()
     homes = {province.home for province in provinces}
+    units = bool(map.setup.kinds)
     lacks: list[tuple[object, str, type[EditTool]]] = [
         (all(province.terrain is Terrain.SEA for province in provinces), "draw some land", Draw),
         (len(provinces) < _FEW, "cut it into provinces", Knife),
         (unnamed(map), "name the provinces", Name),
-        (not any(power.id in homes for power in map.setup.powers), "add powers and homes", HomeStamp),
-        (not map.setup.units, "place the opening units", UnitStamp),
+        (
+            units and not any(power.id in homes for power in map.setup.powers),
+            "add powers and homes",
+            HomeStamp,
+        ),
+        (units and not map.setup.units, "place the opening units", UnitStamp),
     ]
     return next(((step, tool) for lacking, step, tool in lacks if lacking), None)
 

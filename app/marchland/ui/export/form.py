@@ -68,7 +68,8 @@ class OptionsForm(QWidget):
             [("", "The map's own"), *((name, theme.title) for name, theme in THEMES.items())]
         )
         self.heading, self.legend = QCheckBox("&Title"), QCheckBox("&Legend")
-        self.report = QCheckBox("&Report", toolTip="The phase's report, or a power's briefing, under the map")
+        self.report = QCheckBox("&Report")
+        self.report.setToolTip("The phase's report, or a power's briefing, under the map")
         self.title = QLineEdit(placeholderText=map.setup.title)
         self.title.setEnabled(False)
         self.pixels = QSpinBox(

@@ -137,7 +137,8 @@ class Pane(QWidget):
         figures = [panel for panel in sitting.shown.panels if _is_figure(panel)]
         self.figures.show_panels(figures, sitting.board)
         self._offer(self.figures, bool(figures))
-        self._offer(self.sandbox, sitting.way is Mode.SANDBOX and sitting.reviewing is None)
+        editable = sitting.way is Mode.SANDBOX and bool(sitting.board.kinds)
+        self._offer(self.sandbox, editable and sitting.reviewing is None)
         self._show_notes()
 
     def _offer(self, page: QWidget, offered: bool) -> None:
