@@ -84,7 +84,7 @@ class Arranger:
         self._has_unit = wording.terrain is not Terrain.IMPASSABLE
 
     def arrange(self) -> Arrangement:
-        """The name in full if that fits anywhere, if need be in small letters, and otherwise its abbreviation."""
+        """The name in full if that fits anywhere, even in small letters; otherwise its abbreviation."""
         full = self._wording.full(self._rooms[0].area)
         if at := self._layout.name:
             name = self._as_placed(at, full)

@@ -189,7 +189,7 @@ def test_a_tools_options_are_in_the_menu_and_follow_their_keys(author):
     assert ticked() == ["Make: Sea", "Over: Only water", "Natural lines"]
     assert named(author.mode, "Only water").isChecked()
     assert named(author.mode, "Natural lines").isChecked()
-    author.keys("K", "2")
+    author.keys("K", "2", "V", "K")
     assert ticked() == ["Cut: Only land", "Natural lines"]
     author.document.apply("Add", lambda map: edits.add_power(edits.add_power(map, "R&D"), "Zed"))
     author.keys("U", "[", "Shift+U", "Ctrl+3")
@@ -217,3 +217,9 @@ def test_every_action_is_in_a_menu_with_a_hint_and_a_key_of_its_own(author, tool
     assert [each.text() for each in listed if not each.statusTip() or each.shortcut().isEmpty()] == []
     keys = Counter(key.toString() for each in listed for key in each.shortcuts())
     assert [key for key, uses in keys.items() if uses > 1] == []
+
+
+def test_a_fault_in_a_tool_is_an_exception_and_not_the_end_of_the_process(author, monkeypatch):
+    monkeypatch.setattr(author.view.tool, "press", lambda pointer: [][0])
+    with pytest.raises(IndexError):
+        author.press(at(0.5, 0.5))

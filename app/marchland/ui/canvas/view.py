@@ -39,6 +39,7 @@ from marchland.ui.canvas.tiles import Job, Paint
 from marchland.ui.canvas.toast import Toast
 from marchland.ui.canvas.tool import Tool
 from marchland.ui.canvas.viewport import Viewport
+from marchland.ui.overrides import guarded
 
 _GLIDE_MS = 140
 _QUIET_MS = 250
@@ -51,6 +52,7 @@ _SMALLEST_REGION = 14
 """In unit widths: zooming to something tiny still shows where it is."""
 
 
+@guarded
 class MapView(QWidget):
     """Shows a map and a scene, pans and zooms by itself, and passes all else to its tool.
 

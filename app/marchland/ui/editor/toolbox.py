@@ -143,7 +143,9 @@ class Toolbox(QObject):
         listing, view = self.options_menu, self._bench.view
         for old in listing.actions():
             view.removeAction(old)
-        listing.clear()
+            listing.removeAction(old)  # PySide's `clear` would destroy it.
+            if old.isSeparator():
+                old.deleteLater()
         for option in self.tool.options:
             fill(listing, [*option.actions(), None])
             view.addActions(option.actions())
