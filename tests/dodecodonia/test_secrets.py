@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from marchland import MASTER, PUBLIC, MarchlandError, Stage
@@ -78,7 +78,7 @@ def output(session, viewer):
     ]
 
 
-@settings(max_examples=15)
+@settings(max_examples=15, phases=[Phase.generate])
 @given(games(), games())
 def test_views_reports_charts_errors_and_copies(first, second):
     assert set(first.view(PUBLIC).scores) == set(NATIONS) - {"ELAND", "LORNE", "DUNMORE"}
@@ -86,7 +86,7 @@ def test_views_reports_charts_errors_and_copies(first, second):
         assert output(first, viewer) == output(second, viewer)
 
 
-@settings(max_examples=2, report_multiple_bugs=False)
+@settings(max_examples=2, phases=[Phase.generate])
 @given(first=games(), second=games())
 def test_pictures(qapp, first, second):
     def picture(session, format, phase, viewer):
@@ -95,6 +95,21 @@ def test_pictures(qapp, first, second):
 
     for asked in ((Format.SVG, "D1", PUBLIC), (Format.PDF, "D2", ONLOOKER), (Format.PNG, None, ONLOOKER)):
         assert picture(first, *asked) == picture(second, *asked)
+
+
+def test_a_secret_overrule_in_a_day_played_again_leaves_no_trace():
+    copies = []
+    for overrule in ("", "give bomb Iskar: a prize"):
+        session = started()
+        session.resolve()
+        session.resolve()
+        session.go_to(1)
+        session.give(MASTER, overrule)
+        session.give("ELAND", "war on Calder")
+        session.resolve()
+        copies.append(game.dumps(session, PUBLIC))
+    assert copies[0] == copies[1]
+    assert [moment.phase for moment in game.loads(copies[1]).timeline()] == ["D1", "D2", "D3"]
 
 
 def test_a_whole_game_by_commands_tells_each_only_their_own(marchland, tmp_path, qapp):

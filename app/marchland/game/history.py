@@ -212,14 +212,27 @@ class History:
     def copy_for(self, viewer: str) -> Record:
         """The current branch as a viewer may know it: no seed or draws, and no other seat's secrets."""
         record = self.record.keeping({self.record.branch: self._tip(self.record.branch)})
-        nodes = []
-        for node in record.nodes:
+        nodes: list[Node] = []
+        current = 0
+        for index, node in enumerate(record.nodes):
             turn = node.turn and Turn(_known_orders(node.turn, viewer), {}, _heard(node.turn.reports, viewer))
             state = self.rules.load(self._board(record.maps[node.map]), record.options, node.position)
             drafts = {seat: lines for seat, lines in node.drafts.items() if may_see(viewer, seat)}
             ahead = {seat: lines for seat, lines in node.ahead.items() if may_see(viewer, seat)}
             position = self.rules.position(state, viewer)
-            nodes.append(replace(node, position=position, turn=turn, drafts=drafts, ahead=ahead))
+            parent = len(nodes) - 1 if nodes else None
+            # An edit that the viewer cannot see, such as a secret overrule, must leave no node behind.
+            if (
+                nodes
+                and not (turn or node.agreement)
+                and (position, node.map) == (nodes[-1].position, nodes[-1].map)
+            ):
+                parent, turn = nodes[-1].parent, nodes.pop().turn
+            nodes.append(
+                replace(node, position=position, parent=parent, turn=turn, drafts=drafts, ahead=ahead)
+            )
+            current = len(nodes) - 1 if index == record.current else current
+        record = replace(record, current=current, branches={record.branch: len(nodes) - 1})
         options = record.options | {field.key: field.value for field in self.rules.options if field.secret}
         return replace(record, nodes=tuple(nodes), options=options, seed=None, draws={}, copy_for=viewer)
 
@@ -285,6 +298,10 @@ def staged(view: View, reports: Sequence[Report], viewer: str, stage: Stage) -> 
     else:
         pushed = {at for report in heard for at in report.dislodged}
         pieces = tuple(dataclasses.replace(p, dislodged=True) if p.at in pushed else p for p in pieces)
+        marks = tuple(
+            dataclasses.replace(m, status=Status.DONE) if m.kind is MarkKind.OPEN_RETREAT else m
+            for m in marks
+        )
         marks += tuple(mark for report in heard for mark in report.outcomes)
         faded = faded.union(*(report.faded for report in heard))
     kept = tuple(
