@@ -38,3 +38,16 @@ def svg(body, page='viewBox="0 0 300 200"'):
 
 def pairs(links):
     return {"-".join(sorted((start, end))) for start, ends in links.items() for end in ends}
+
+
+def line_drawing(gap=3, extra=""):
+    """A sea in the west, Ash and Birch in the north, and Elm. `gap` is left between Ash and Birch."""
+    names = {"Grey Sea": (100, 200), "Ash": (300, 100), "Birch": (500, 100), "Elm": (400, 300)}
+    texts = "".join(
+        f'<text x="{x}" y="{y}" text-anchor="middle">{name}</text>' for name, (x, y) in names.items()
+    )
+    return f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 600 400">
+        <g id="borders" fill="none" stroke="black">
+            <path d="M200 2 190 100 200 198"/><polyline points="201 202 215 300 200 404"/>
+            <line x1="203" y1="200" x2="598" y2="200"/><path d="M400 -3V{200 - gap}"/>
+        </g>{extra}{texts}</svg>"""

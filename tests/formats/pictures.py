@@ -2,6 +2,7 @@
 
 import io
 import json
+from itertools import product
 from typing import NamedTuple
 
 import shapely
@@ -46,8 +47,11 @@ def traced_score(traced, shapes, folder):
     playable = [id for id, province in traced.provinces.items() if province.terrain is not Terrain.IMPASSABLE]
     outlines = [outline(traced, id) for id in playable]
     tree, ids = shapely.STRtree(outlines), {id: f"?{id}" for id in playable}
-    for id in facts.keys() & shapes.provinces.keys():
-        shape = shapely.transform(body(shapes, id), lambda xy: xy * traced.size[0] / shapes.size[0]).buffer(0)
+    # A picture may or may not show the water that a province takes in.
+    for id, extent in product(sorted(facts.keys() & shapes.provinces.keys()), (body, outline)):
+        shape = shapely.transform(extent(shapes, id), lambda xy: xy * traced.size[0] / shapes.size[0]).buffer(
+            0
+        )
         for near in tree.query(shape):
             if 2 * shape.intersection(outlines[near]).area > max(shape.area, outlines[near].area):
                 ids[playable[near]] = id

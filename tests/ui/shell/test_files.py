@@ -11,6 +11,7 @@ from marchland.atlas.model import Ground
 from marchland.atlas.shapes import ground_at
 from marchland.errors import MarchlandError
 from marchland.formats import game, native
+from marchland.ui.importing import ImportWizard
 from marchland.ui.shell.new_map import NewMapDialog
 from marchland.ui.shell.opening import load
 from marchland.ui.shell.pictures import read_picture
@@ -153,7 +154,10 @@ def test_a_dropped_drawing_is_imported_and_never_saved_over(launch, tmp_path, us
     (path := tmp_path / "theirs.svg").write_text(FOREIGN)
     window = launch()
     drop(window, path)
-    qtbot.waitUntil(lambda: window.mode_name == "edit")
+    qtbot.waitUntil(lambda: "3 provinces" in words(window))
+    push(window.findChild(ImportWizard), "Open in the Editor")
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
     assert "Found 3 provinces in theirs.svg" in words(window)
     user.will(tmp_path / "ours.svg")
     press(window, "Ctrl+S")
@@ -162,13 +166,6 @@ def test_a_dropped_drawing_is_imported_and_never_saved_over(launch, tmp_path, us
         "BBB",
         "CCC",
     }
-
-
-def test_another_tools_variant_is_left_to_the_importer(tmp_path):
-    (path := tmp_path / "variant.map").write_text("BEGIN SPRING 1901 MOVEMENT")
-    with pytest.raises(MarchlandError, match=r"variant\.map") as refusal:
-        load(path)
-    assert "not an SVG" not in str(refusal.value)
 
 
 def test_a_bad_file_leaves_what_was_open(launch, map_file, tmp_path, user, qtbot):
@@ -180,22 +177,16 @@ def test_a_bad_file_leaves_what_was_open(launch, map_file, tmp_path, user, qtbot
     assert "bad.svg" in user.asked[-1] and window.workspace.map.path == map_file
 
 
-def test_a_slow_import_shows_its_progress_and_can_be_cancelled(launch, map_file, qtbot, monkeypatch):
-    stopped = threading.Event()
-
-    def endless(path, progress):
-        try:
-            while not stopped.wait(0.01):
-                progress(0.5, "Closing gaps")
-        finally:
-            stopped.set()
-
-    monkeypatch.setattr("marchland.ui.shell.filing.load", endless)
+def test_a_slow_file_can_be_given_up(launch, map_file, qtbot, monkeypatch):
+    released = threading.Event()
+    monkeypatch.setattr("marchland.ui.shell.filing.load", lambda path: released.wait(5) and load(path))
     window = launch()
     drop(window, map_file)
-    qtbot.waitUntil(lambda: "Closing gaps" in words(window))
+    qtbot.waitUntil(lambda: "Opening my duel.svg" in words(window))
     push(window.findChild(Working), "Cancel")
-    assert stopped.wait(5) and window.workspace is None
+    released.set()
+    qtbot.wait(100)
+    assert window.workspace is None
 
 
 def test_a_new_map_has_the_page_that_was_chosen(launch):
@@ -209,11 +200,12 @@ def test_a_new_map_has_the_page_that_was_chosen(launch):
     assert (map.size, map.wraps, map.setup.title) == ((24000, 12000), True, "<b>&World")
 
 
-def test_a_dropped_picture_starts_a_map_over_it(launch, tmp_path, qtbot):
+def test_a_picture_that_cannot_be_traced_starts_a_map_over_it(launch, tmp_path, qtbot):
     Image.new("RGB", (300, 150), "green").save(path := tmp_path / "sketch.bmp")
     window = launch()
     drop(window, path)
-    qtbot.waitUntil(lambda: window.findChild(NewMapDialog) is not None)
+    qtbot.waitUntil(lambda: "found no borders" in words(window), timeout=30_000)
+    push(window.findChild(ImportWizard), "Trace by Hand…")
     push(window.findChild(NewMapDialog), "Create")
     (layer,) = window.workspace.map.map.artwork
     assert (layer.box, layer.media_type, layer.reference) == ((0, 0, 12000, 6000), "image/png", True)

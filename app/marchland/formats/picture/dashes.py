@@ -34,7 +34,11 @@ def dashed_lines(ink: NDArray[np.bool_]) -> list[Line]:
     lean = (np.bincount(numbers, (offsets**2).real) + 1j * np.bincount(numbers, (offsets**2).imag)) / areas
     longest = _LONGEST_DASH * max(ink.shape)
     is_dot, is_dash = 2 * math.pi * spread < 1.25 * areas, np.abs(lean) > 0.6 * spread
-    marks = np.flatnonzero((areas > 1) & (12 * spread < longest**2) & (is_dot | is_dash))
+    is_small = 12 * spread < longest**2
+    # JPEG noise beside a line repeats as evenly as dots do.
+    beside_line = ndimage.maximum_filter(np.append(False, ~is_small)[blobs[::2, ::2]], 7)
+    is_clear = ~beside_line[tuple((middles[:, ::-1] // 2).astype(int).T)]
+    marks = np.flatnonzero((areas > 1) & is_small & is_clear & (is_dot | is_dash))
     if len(marks) < _FEWEST_DASHES:
         return []
     links = _links(middles[marks], areas[marks], np.where(is_dot, 0, lean)[marks], 2 * longest)

@@ -23,6 +23,7 @@ _SAME_FILL = 3.5
 _NEAR_FILL = 20
 """In tones: a pixel further than this from every fill is ink."""
 _MOST_FILLS = 1000
+_ROUNDS = 3
 _LEAST_FILL = 2e-5
 """As a part of the picture's area."""
 _WIDEST_LINE = 0.009
@@ -50,12 +51,12 @@ def tones(rgb: NDArray[Any]) -> Floats:
 
 def find_cells(rgb: NDArray[np.uint8], gap: float) -> Cells:
     """`gap` is the widest break in a line, in pixels, through which a cell must not leak."""
-    rgb, contrast, calm = _without_grain(rgb)
+    rgb, contrast, grain = _without_grain(rgb)
+    calm, same = contrast <= max(_CALM, grain), max(_SAME_FILL, 0.9 * grain)
     widest = max(5.0, _WIDEST_LINE * max(calm.shape))
     codes = _codes(rgb)
-    palette = _palette(codes[calm], rgb[calm], _LEAST_FILL * calm.size)
-    palette = palette[~_are_inks(_nearest_fills(codes, palette), len(palette), widest)]
-    fills = _nearest_fills(codes, palette)
+    palette = _palette(codes[calm], rgb[calm], _LEAST_FILL * calm.size, same)
+    fills = _without_inks(codes, palette, widest, same)
     rgb, fills = _with_dashes_joined(rgb, fills)
     seeds = _seeds(fills, gap)
     filled = int(seeds.max())
@@ -85,15 +86,15 @@ def spread(labels: Labels) -> Labels:
     return cast(Labels, labels[tuple(cast(Labels, nearest))])
 
 
-def _without_grain(rgb: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.uint8], Mask]:
-    """The picture blurred until dithering and paper are flat, its contrast, and where it is flat."""
+def _without_grain(rgb: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.uint8], float]:
+    """The picture blurred until dithering and paper are flat, its contrast, and that of a flat part."""
     contrast = _contrast(rgb)
     for _ in range(2):
         if np.percentile(contrast[::3, ::3], 45) <= 2 * _CALM:
             break
         rgb = ndimage.gaussian_filter(rgb, (1.1, 1.1, 0), truncate=2)
         contrast = _contrast(rgb)
-    return rgb, contrast, contrast <= max(_CALM, np.percentile(contrast[::3, ::3], 40))
+    return rgb, contrast, min(2 * _CALM, float(np.percentile(contrast[::3, ::3], 40)))
 
 
 def _contrast(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -119,7 +120,7 @@ def _codes(rgb: NDArray[np.uint8]) -> Labels:
     return red << 12 | green << 6 | blue
 
 
-def _palette(codes: Labels, rgb: NDArray[np.uint8], least: float) -> Floats:
+def _palette(codes: Labels, rgb: NDArray[np.uint8], least: float, same: float) -> Floats:
     """The tones that flat areas have, commonest first."""
     counts = np.bincount(codes)
     used = np.flatnonzero(counts)
@@ -127,7 +128,7 @@ def _palette(codes: Labels, rgb: NDArray[np.uint8], least: float) -> Floats:
     counts, palette = counts[used], list[Floats]()
     while len(counts) and len(palette) < _MOST_FILLS and counts.max() > least / 4:
         tone = found[counts.argmax()]
-        alike = np.linalg.norm(found - tone, axis=1) < _SAME_FILL
+        alike = np.linalg.norm(found - tone, axis=1) < same
         if counts[alike].sum() > least:
             palette.append(tone)
         found, counts = found[~alike], counts[~alike]
@@ -145,10 +146,26 @@ def _nearest_fills(codes: Labels, palette: Floats) -> NDArray[np.int16]:
     return table[codes]
 
 
+def _without_inks(codes: Labels, palette: Floats, widest: float, same: float) -> NDArray[np.int16]:
+    """As `_nearest_fills`, once the colours that only draw lines have left the palette."""
+    fills = _nearest_fills(codes, palette)
+    for _ in range(_ROUNDS):
+        if not (inks := _are_inks(fills, len(palette), widest)).any():
+            break
+        # Noise breaks a colour into shades that all look like ink. The commonest is judged again without them.
+        alike = np.linalg.norm(palette[:, None] - palette, axis=2) < same + 5
+        has_commoner, has_rarer = np.tril(alike, -1).any(axis=1), (np.triu(alike, 1) & inks).any(axis=1)
+        palette = palette[~(inks & (has_commoner | ~has_rarer))]
+        fills = _nearest_fills(codes, palette)
+    return fills
+
+
 def _are_inks(fills: NDArray[np.int16], count: int, widest: float) -> Mask:
     """A colour is an ink, or a fringe of noise, if nearly every run of it is as short as a line is wide."""
     long, runs = np.zeros(count + 1), np.zeros(count + 1)
-    solid = np.where(_inside(fills), fills, -1)
+    # The fringes of lines take every colour in turn, but have no inside.
+    patches, inside = _patches(fills)
+    solid = np.where(np.bincount(patches[inside], minlength=patches.max() + 1)[patches] > 0, fills, -1)
     for rows in (solid[::3], solid.T[::3]):
         line = rows.ravel()
         starts = np.flatnonzero(np.diff(line, prepend=-2))
@@ -156,11 +173,16 @@ def _are_inks(fills: NDArray[np.int16], count: int, widest: float) -> Mask:
         long += np.bincount(line[starts] + 1, lengths > widest, count + 1)
         runs += np.bincount(line[starts] + 1, None, count + 1)
     # A few short runs are one small province in a colour of its own.
-    return cast(Mask, ((long <= 0.22 * runs) & (runs > 2 * widest))[1:])
+    return cast(Mask, ((long <= 0.18 * runs) & (runs > 2 * widest))[1:])
 
 
-def _inside(fills: NDArray[np.int16]) -> Mask:
-    return cast(Mask, _around(fills, 1, np.minimum) == _around(fills, 1, np.maximum))
+def _patches(fills: NDArray[np.int16]) -> tuple[Labels, Mask]:
+    """The patches of each fill, numbered from 1, and the pixels that are well inside one."""
+    joined = fills >= 0
+    joined[1:] &= fills[1:] == fills[:-1]
+    joined[:, 1:] &= fills[:, 1:] == fills[:, :-1]
+    inside = (_around(fills, 1, np.minimum) == _around(fills, 1, np.maximum)) & joined
+    return cast(Labels, ndimage.label(joined)[0]), inside
 
 
 def _with_dashes_joined(
@@ -179,13 +201,12 @@ def _with_dashes_joined(
 
 def _seeds(fills: NDArray[np.int16], gap: float) -> Labels:
     """The insides of the patches of each fill, numbered from 1."""
-    joined = fills >= 0
-    joined[1:] &= fills[1:] == fills[:-1]
-    joined[:, 1:] &= fills[:, 1:] == fills[:, :-1]
-    inside = _inside(fills) & joined
+    patches, inside = _patches(fills)
     if gap > 2:
-        joined = inside = cast(Floats, ndimage.distance_transform_edt(inside)) > gap / 2 - 1
-    return cast(Labels, ndimage.label(joined)[0] * inside)
+        return cast(
+            Labels, ndimage.label(cast(Floats, ndimage.distance_transform_edt(inside)) > gap / 2 - 1)[0]
+        )
+    return patches * inside
 
 
 def _wide(mask: Mask, width: float, margin: float) -> Mask:

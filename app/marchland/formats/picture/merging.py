@@ -16,6 +16,7 @@ _ALIKE = 9
 _SHADING = 9
 """A change of colour over a few pixels that is less than this, of 255, is no edge."""
 _DEEPEST_SHADOW = 70
+_FEWEST_STRIPES = 4
 _BLUR = 2.2
 _FEWEST_COUNTERS = 8
 """A picture with names on it has at least this many holes in letters such as O."""
@@ -25,7 +26,9 @@ _SURELY_LARGE = 2.5e-4
 # As parts of a typical province's area.
 _SPECK = 1 / 150
 _SCRAP = 1 / 22
+_SCRAP_OF_LETTERING = 1 / 11
 _PIECE = 1 / 3.5
+_HALF = 1 / 2
 
 
 @dataclass(eq=False)
@@ -67,6 +70,7 @@ class Patchwork:
         for one, other, samples in _seams(cells):
             first[one].seams[first[other]] = first[other].seams[first[one]] = samples
         self._join_all(self._shading)
+        self._join_hatching()
         self.typical = self._typical_area()
         self._lightest = self._lightest_line()
         counters = sum(len(p.seams) == 1 and p.is_like(next(iter(p.seams))) for p in self._live)
@@ -153,6 +157,26 @@ class Patchwork:
                 open_to[other] = length
         return max(open_to, key=open_to.__getitem__, default=None)
 
+    def _join_hatching(self) -> None:
+        """Several narrow stripes side by side, with no ink between them, are one hatched area."""
+        widest = 0.5 * math.sqrt(self._least)
+        stripes = {
+            patch for patch in self._live if 3 * patch.perimeter < 2 * patch.area < widest * patch.perimeter
+        }
+        for first in [patch for patch in self._live if patch in stripes]:
+            group = [first] if first in stripes else []
+            stripes.discard(first)
+            for patch in group:
+                for other, seam in patch.seams.items():
+                    bare = np.median(seam[:, 0]) < 0.5 * patch.unlikeness(other)
+                    if other in stripes and bare and len(seam) > min(patch.perimeter, other.perimeter) / 4:
+                        stripes.remove(other)
+                        group.append(other)
+            if len(group) >= _FEWEST_STRIPES:
+                for patch in group[1:]:
+                    self._join(patch, first)
+                first.blot = True
+
     def _heir(self, patch: Patch) -> Patch | None:
         if not patch.seams:
             return None
@@ -166,7 +190,7 @@ class Patchwork:
                 return min(patch.seams, key=lambda o: (patch.unlikeness(o) + 10) / len(patch.seams[o]))
             return None
         ways_out = sorted(alike, key=lambda other: _weakest(alike[other]))
-        if share < _SCRAP or is_thin:
+        if share < (_SCRAP_OF_LETTERING if self._lettering else _SCRAP) or is_thin:
             return ways_out[0]
         return next((other for other in ways_out if self._is_no_border(patch, other)), None)
 
@@ -180,17 +204,20 @@ class Patchwork:
         """Whether what parts two patches of one colour is lettering, or their own outline at a neck."""
         seam = patch.seams[other]
         weights = seam[:, 0]
+        dip, usual = np.percentile(weights, (20, 55))
+        is_short = len(seam) < 5 * math.sqrt(self._least)
+        share = min(patch.area, other.area) / self.typical
+        if self._lettering and is_short and share < _HALF and usual < 0.88 * self._lightest:
+            return True
         if self._is_ruled(seam):
             return False
         # Letters have hairlines and joints, where a line has none.
-        dip, usual = np.percentile(weights, (12, 55))
-        is_short = len(seam) < 5 * math.sqrt(self._least)
         if is_short and dip < 0.85 * min(usual, self._lightest) and self._is_lettered(patch, other):
             return True
-        if min(patch.area, other.area) > _PIECE * self.typical:
+        if share > _PIECE:
             return False
         alike = sum(len(seam) for each, seam in patch.seams.items() if patch.is_like(each))
-        return len(seam) == alike and len(seam) < 0.07 * patch.perimeter
+        return len(seam) == alike and len(seam) < min(0.07 * patch.perimeter, 0.65 * math.sqrt(self._least))
 
 
 def _weakest(weights: Floats) -> float:

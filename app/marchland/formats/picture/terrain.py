@@ -1,6 +1,6 @@
 """Saying what each patch of a picture is: sea, land, impassable ground or scenery."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
 from statistics import median
 
@@ -13,8 +13,10 @@ from marchland.formats.picture.merging import Patch, Patchwork
 _SHADE_OF_SEA = 14
 """In tones."""
 # As parts of a typical province's area.
-_ISLET = 1 / 9
+_ISLET = 1 / 13
 _POND = 1 / 5
+_CHANNEL = 1 / 4
+_HALF = 1 / 2
 
 
 class Kind(Enum):
@@ -23,8 +25,6 @@ class Kind(Enum):
     IMPASSABLE = auto()
     SCENERY = auto()
     LAKE = auto()
-    WATERS = auto()
-    """The ring of sea that is drawn round a small island, and belongs to it."""
 
 
 def kinds_of(work: Patchwork, dotted: Collection[Patch]) -> dict[Patch, Kind]:
@@ -39,15 +39,42 @@ def kinds_of(work: Patchwork, dotted: Collection[Patch]) -> dict[Patch, Kind]:
         if patch in margins:
             return Kind.SCENERY
         if patch in seas:
-            islets = [other for other in ashore if len(other.seams) == 1 and other in dotted]
-            if len(islets) == 1 and islets[0].area < _ISLET * work.typical and share < 1.5:
-                return Kind.WATERS
             return Kind.LAKE if share < _POND and seas.isdisjoint(patch.seams) else Kind.SEA
         if patch in closed:
             return Kind.IMPASSABLE if share > _ISLET and set(ashore) - closed else Kind.SCENERY
         return Kind.SCENERY if share < _ISLET and not ashore and patch not in dotted else Kind.LAND
 
     return {patch: kind(patch) for patch in work.patches}
+
+
+def enclosures(work: Patchwork, kinds: Mapping[Patch, Kind], dotted: Collection[Patch]) -> dict[Patch, Patch]:
+    """The patches that belong to a land province beside them, each with that province.
+
+    Water that is too small for a sea is ruled off round a province's islands, or runs between its halves.
+    """
+    owners: dict[Patch, Patch] = {}
+    for water in work.patches:
+        if kinds[water] not in (Kind.SEA, Kind.LAKE):
+            continue
+        share = water.area / work.typical
+        shores = [p for p in water.seams if kinds[p] is Kind.LAND and p not in owners]
+        shores.sort(key=lambda shore: -len(water.seams[shore]))
+        islands = [shore for shore in shores if 2 * len(water.seams[shore]) > shore.perimeter]
+        lands: list[Patch] = []
+        if len(islands) == 1 and islands[0].area < _HALF * work.typical and share < _HALF:
+            mainland = [shore for shore in shores if shore not in islands and shore.area < work.typical]
+            lands = islands + mainland[:1]
+        elif len(islands) == 1 and islands[0] in dotted and islands[0].area < _POND * work.typical:
+            lands = islands if share < 1.5 and len(shores) == 1 else []
+        elif share < _CHANNEL and len(shores) > 1:
+            banks = sum(len(water.seams[shore]) for shore in shores[:2])
+            if banks > 0.7 * water.perimeter and min(s.area for s in shores[:2]) < _HALF * work.typical:
+                lands = shores[:2]
+        is_one = all(land.is_like(lands[0]) for land in lands) and sum(land in dotted for land in lands) < 2
+        if lands and is_one and set(lands).isdisjoint(owners.values()):
+            owner = max(lands, key=lambda land: land.area)
+            owners |= {patch: owner for patch in (water, *lands) if patch is not owner}
+    return owners
 
 
 def _edge_lengths(work: Patchwork) -> dict[Patch, int]:

@@ -1,28 +1,31 @@
 """The steps from a picture to a map."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import PurePath
 
 import numpy as np
 
 from marchland.atlas.build import arcs_from_shapes
+from marchland.atlas.coasts import coasts
 from marchland.atlas.index import index_of
 from marchland.atlas.model import LAKE, SCENERY, Artwork, Cover, Ground, Layout, Map
 from marchland.atlas.naming import placeholder
-from marchland.atlas.shapes import ground_at, on_grid
+from marchland.atlas.shapes import ground_at, on_grid, shapes
 from marchland.board import Province, Setup, Terrain
 from marchland.errors import MarchlandError
 from marchland.formats.drawing import tidy
 from marchland.formats.drawing.reading import Imported, ImportOptions, Progress, Source, corner_notes
 from marchland.formats.drawing.regions import Note
+from marchland.formats.drawing.waterways import with_canals
 from marchland.formats.picture.dots import find_dots
+from marchland.formats.picture.doubts import doubts
 from marchland.formats.picture.fills import find_cells
 from marchland.formats.picture.merging import Patch, Patchwork
 from marchland.formats.picture.outlines import outlines
 from marchland.formats.picture.pixels import at_working_size, open_picture
-from marchland.formats.picture.terrain import Kind, kinds_of
+from marchland.formats.picture.terrain import Kind, enclosures, kinds_of
 
 MAX_PROVINCES = 2000
 _MOST_CELLS = 30_000
@@ -30,8 +33,6 @@ _GRID = 10
 _TERRAINS = {Kind.LAND: Terrain.LAND, Kind.SEA: Terrain.SEA, Kind.IMPASSABLE: Terrain.IMPASSABLE}
 _SHORTEST_BORDER = 0.025
 """As a part of a typical province's width."""
-_SMALL = 1 / 6
-"""As a part of a typical province's area."""
 _WHAT_WORKS = "tracing needs provinces in flat colours, or with lines between them"
 
 
@@ -63,12 +64,12 @@ def trace_picture(data: bytes, source: str, options: ImportOptions, progress: Pr
     if len(dots) > 1.5 * len(dict(dots)):
         dots = []  # Stippling, or towns.
     kinds = kinds_of(work, dict(dots))
-    grounds, provinces = _grounds(kinds)
+    owners = enclosures(work, kinds, dict(dots))
+    grounds, provinces = _grounds(kinds, owners)
 
     progress(0.75, "Smoothing the borders")
     faces = outlines(work.labels, size, max(1, zoom))
     arcs = arcs_from_shapes(size, [(face, grounds[work.patches[label]]) for face, label in faces], SCENERY)
-    seas = {id for id, province in provinces.items() if province.terrain is Terrain.SEA}
     shortest = _SHORTEST_BORDER * np.sqrt(work.typical) * pixel
     arcs, corners = tidy.with_corners(tidy.without_crumbs(arcs, 2 * pixel), shortest, ())
     provinces = {id: province for id, province in provinces.items() if id in index_of(arcs).by_outline}
@@ -78,36 +79,47 @@ def trace_picture(data: bytes, source: str, options: ImportOptions, progress: Pr
     name = PurePath(source)
     reference = Artwork(name.name, picture.data, picture.media_type, (0, 0, *size), 0.3, reference=True)
     map = Map(size, arcs, provinces, Setup(title=name.stem), _GRID, artwork=(reference,))
-    map, doubts = _with_centres(map, [on_grid(place) for _, place in dots])
-    notes = [
-        *_terrain_notes(map, bool(seas)),
-        *doubts,
-        *_size_notes(map, work, grounds),
-        *corner_notes(map, corners),
-    ]
+    map, strays = _with_centres(map, [on_grid(place) for _, place in dots])
+    map, guesses = _with_canals(map, {grounds[owner].province for owner in owners.values()})
+    notes = [*doubts(map, work), *guesses, *strays, *corner_notes(map, corners)]
     return Imported(map, tuple(notes), replace(options, tolerance=tolerance), kind=Source.PICTURE)
 
 
-def _grounds(kinds: Mapping[Patch, Kind]) -> tuple[dict[Patch, Ground], dict[str, Province]]:
+def _grounds(
+    kinds: Mapping[Patch, Kind], owners: Mapping[Patch, Patch]
+) -> tuple[dict[Patch, Ground], dict[str, Province]]:
     grounds, provinces = {}, dict[str, Province]()
     for patch, kind in kinds.items():
-        if kind in _TERRAINS:
+        if kind in _TERRAINS and patch not in owners:
             new = placeholder(_TERRAINS[kind], provinces)
             provinces[new.id], grounds[patch] = new, Ground(new.id)
+    for patch, owner in owners.items():
+        grounds[patch] = Ground(
+            grounds[owner].province, Cover.OWN if kinds[patch] is Kind.LAND else Cover.WATER
+        )
     for patch in [patch for patch in kinds if patch not in grounds]:
-        if kinds[patch] is Kind.WATERS:
-            island = next(
-                other for other in patch.seams if len(other.seams) == 1 and kinds[other] is Kind.LAND
-            )
-            grounds[patch] = Ground(grounds[island].province, Cover.WATER)
-            continue
         # An islet or a pond belongs to the one province round it, and so makes no coast or hole.
         is_lake, around = kinds[patch] is Kind.LAKE, list(patch.seams)
         grounds[patch] = LAKE if is_lake else SCENERY
         host = around[0] if len(around) == 1 and patch.area < around[0].area / 4 else None
         if host and kinds[host] is (Kind.LAND if is_lake else Kind.SEA):
-            grounds[patch] = Ground(grounds[host].province, Cover.WATER if is_lake else Cover.LAND)
+            cover = Cover.WATER if is_lake else Cover.OWN if host in owners else Cover.LAND
+            grounds[patch] = Ground(grounds[host].province, cover)
     return grounds, provinces
+
+
+def _with_canals(map: Map, joined: Collection[str]) -> tuple[Map, list[Note]]:
+    """Fleets sail through the water that a province takes in."""
+    notes = []
+    for id in [id for id in map.provinces if id in joined]:
+        if water := shapes(map).get(Ground(id, Cover.WATER)):
+            middle = on_grid(water.point_on_surface())
+            notes.append(
+                Note(f"{map.provinces[id].name} is taken to include the water in it.", (id,), middle)
+            )
+            if len(apart := coasts(map, id)) > 1:
+                map = with_canals(map, id, apart)
+    return map, notes
 
 
 def _with_centres(map: Map, dots: list[tuple[int, int]]) -> tuple[Map, list[Note]]:
@@ -122,20 +134,3 @@ def _with_centres(map: Map, dots: list[tuple[int, int]]) -> tuple[Map, list[Note
             notes.append(Note(f"{provinces[id].name} has two dots. Is it two provinces?", (id,), dot))
         provinces[id], layouts[id] = replace(provinces[id], supply_centre=True), Layout(centre=dot)
     return replace(map, provinces=provinces, layouts=layouts), notes
-
-
-def _size_notes(map: Map, work: Patchwork, grounds: Mapping[Patch, Ground]) -> Iterator[Note]:
-    for patch in work.patches:
-        province = map.provinces.get(grounds[patch].province)
-        if province and not grounds[patch].cover and not province.supply_centre:
-            small = patch.area < _SMALL * work.typical and province.terrain is not Terrain.IMPASSABLE
-            if small:
-                yield Note(f"{province.name} is very small. Is it a piece of a neighbour?", (province.id,))
-
-
-def _terrain_notes(map: Map, has_seas: bool) -> Iterator[Note]:
-    if not has_seas:
-        yield Note("No colour looks like the sea, so every province is land.")
-    for id, province in map.provinces.items():
-        if province.terrain is Terrain.IMPASSABLE:
-            yield Note(f"{province.name} is grey, black or hatched, so it is taken to be impassable.", (id,))

@@ -256,7 +256,7 @@ def _summary(map: Map) -> str:
     kinds = Counter(province.terrain for province in provinces)
     names = {Terrain.LAND: "land", Terrain.SEA: "sea", Terrain.IMPASSABLE: "impassable"}
     parts = ", ".join(f"{kinds[terrain]} {name}" for terrain, name in names.items() if kinds[terrain])
-    lines = [f"{counted(len(provinces), 'province')}: {parts}"]
+    lines = [f"{counted(len(provinces), 'province')}", parts]
     lines.append(counted(sum(province.supply_centre for province in provinces), "supply centre"))
     if map.setup.powers:
         lines[-1] += f", {counted(len(map.setup.powers), 'power')}"

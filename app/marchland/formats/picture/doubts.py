@@ -1,0 +1,57 @@
+"""The places where tracing a picture may have gone wrong."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import ndimage
+
+from marchland.atlas.borders import borders_of
+from marchland.atlas.model import Map
+from marchland.atlas.shapes import ground_at, on_grid, outline
+from marchland.board import Terrain
+from marchland.formats.drawing.regions import Note
+from marchland.formats.picture.merging import Patchwork
+
+_SMALL = 1 / 5
+"""As a part of a typical province's area."""
+_LONG_LINE = 0.05
+"""As a part of the picture's longer side."""
+_INK = 60
+_LINE_WIDTH = 12
+_MOST_LINES = 12
+
+
+def doubts(map: Map, work: Patchwork) -> Iterator[Note]:
+    pixel = map.size[0] / work.labels.shape[1]
+    seas = {id for id, province in map.provinces.items() if province.terrain is Terrain.SEA}
+    if not seas:
+        yield Note("No colour looks like the sea, so every province is land.")
+    yield from _idle_lines(map, work, pixel)
+    for id, province in map.provinces.items():
+        if province.terrain is Terrain.IMPASSABLE:
+            yield Note(f"{province.name} is grey, black or hatched, so it is taken to be impassable.", (id,))
+        elif id in seas and len(seas) > 1 and seas.isdisjoint(borders_of(map, id)):
+            yield Note(f"{province.name} touches no other sea. Is it only scenery?", (id,))
+        elif not province.supply_centre and outline(map, id).area < _SMALL * work.typical * pixel**2:
+            yield Note(f"{province.name} is very small. Is it a piece of a neighbour?", (id,))
+
+
+def _idle_lines(map: Map, work: Patchwork, pixel: float) -> Iterator[Note]:
+    """Long lines inside a province: borders with a gap in them, or rivers."""
+    labels = work.labels[::2, ::2]
+    near_border = ndimage.maximum_filter(labels, 7) != ndimage.minimum_filter(labels, 7)
+    inked = ndimage.maximum_filter(work.ink > _INK, 2)[::2, ::2] & ~near_border
+    inked[:6] = inked[-6:] = inked[:, :6] = inked[:, -6:] = False  # The picture's frame.
+    strokes, _ = ndimage.label(inked, np.ones((3, 3)))
+    found = {}
+    for number, box in enumerate(ndimage.find_objects(strokes), 1):
+        length = max(strokes[box].shape)
+        if length > _LONG_LINE * max(labels.shape):
+            points = np.argwhere(strokes[box] == number)[:, ::-1] + (box[1].start, box[0].start)
+            at = on_grid(points[len(points) // 2] * 2 * pixel)
+            if len(points) < length * _LINE_WIDTH / 2 and (id := ground_at(map, at).province):
+                found[id] = at
+    for id, at in list(found.items())[:_MOST_LINES]:
+        yield Note(
+            f"A line runs through {map.provinces[id].name} but divides nothing. Has it a gap?", (id,), at
+        )

@@ -1,0 +1,195 @@
+"""Tracing pictures that are painted here from a known map, in many styles."""
+
+import colorsys
+import io
+import struct
+import zlib
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+import pytest
+import shapely
+from PIL import Image, ImageDraw, ImageFont
+
+from marchland.atlas.derive import derive
+from marchland.atlas.naming import is_placeholder
+from marchland.atlas.shapes import ground_at
+from marchland.atlas.validate import first_fault
+from marchland.board import Terrain
+from marchland.errors import MarchlandError
+from marchland.formats import native
+from marchland.formats.importing import ImportOptions, Source, import_map
+from tests.formats.pictures import rendering, traced_score
+
+SIZE = 720, 480
+CREAM, BLUE = (245, 228, 190), (165, 205, 235)
+_random = np.random.default_rng(5)
+SITES = [
+    (round(90 + 180 * column + _random.uniform(-25, 25)), round(80 + 160 * row + 45 * (column % 2 - 0.5)))
+    for column in range(4)
+    for row in range(3)
+]
+SEAS = {0, 1, 2, 5}
+CENTRES = {3, 7, 8, 10}
+CELLS = shapely.intersection(
+    shapely.voronoi_polygons(shapely.MultiPoint(SITES), ordered=True).geoms, shapely.box(0, 0, *SIZE)
+)
+BORDERS = {(a, b) for a, b in combinations(range(len(SITES)), 2) if CELLS[a].intersects(CELLS[b])}
+
+
+def own_colour(number):
+    """No two alike, and none as blue as the sea."""
+    return tuple(
+        round(255 * part) for part in colorsys.hsv_to_rgb(number * 0.618 % 1 * 0.4, 0.5, 1 - number % 3 / 7)
+    )
+
+
+@cache
+def painted(*, flat=False, line=2, ink="black", lettered=False, dashed=False, fine=2, sea=BLUE, land=CREAM):
+    """`fine` above 1 anti-aliases."""
+    pen = ImageDraw.Draw(image := Image.new("RGB", (SIZE[0] * fine, SIZE[1] * fine)))
+    for number, cell in enumerate(CELLS):
+        fill = sea if number in SEAS else own_colour(number) if flat else land
+        pen.polygon((shapely.get_coordinates(cell) * fine).ravel().tolist(), fill)
+    for a, b in sorted(BORDERS):
+        border, at_sea = CELLS[a].intersection(CELLS[b]), {a, b} <= SEAS
+        starts = np.arange(0, border.length, 9) if dashed and at_sea else [0]
+        for start in starts if line or at_sea else ():
+            ends = shapely.line_interpolate_point(border, [start, start + 5 if len(starts) > 1 else 9999])
+            pen.line((shapely.get_coordinates(ends) * fine).ravel().tolist(), ink, max(line, 1) * fine)
+    for number, (x, y) in enumerate(np.multiply(SITES, fine).tolist() if lettered else ()):
+        pen.text((x, y - 18 * fine), "Abode Bog", "black", ImageFont.load_default(17 * fine), "mm")
+        if number in CENTRES:
+            pen.circle((x, y + 15 * fine), 6 * fine, "black")
+    return image.resize(SIZE, Image.Resampling.BOX)
+
+
+def traced(tmp_path, image, name="map.png", options=None, **saving):
+    image.save(tmp_path / name, **saving)
+    return import_map([tmp_path / name], options)
+
+
+def numbers(map):
+    return {ground_at(map, np.multiply(site, map.grid).tolist()).province: n for n, site in enumerate(SITES)}
+
+
+def assert_is_the_map(map, seas=SEAS):
+    number = numbers(map)
+    assert number.keys() == map.provinces.keys() and len(number) == len(SITES)
+    found = {
+        tuple(sorted((number[a], number[b]))) for a, others in derive(map).borders.items() for b in others
+    }
+    assert found == BORDERS
+    assert {number[id] for id, each in map.provinces.items() if each.terrain is Terrain.SEA} == seas
+    assert first_fault(map) is None
+
+
+def speckled(image, spread=0, strays=0):
+    random = np.random.default_rng(1)
+    pixels = np.asarray(image) + random.normal(0, spread, (*SIZE[::-1], 1))
+    pixels[random.integers(SIZE[1], size=strays), random.integers(SIZE[0], size=strays)] = (200, 0, 90)
+    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
+
+
+STYLES = {
+    "hairlines.gif": lambda: painted(line=1, fine=1),
+    "thick lines.bmp": lambda: painted(line=6),
+    "white lines.png": lambda: painted(ink="white", flat=True),
+    "no lines.png": lambda: painted(flat=True, line=0),
+    "no lines.jpg": lambda: painted(flat=True, line=0),
+    "dashed seas.png": lambda: painted(dashed=True),
+    "stray pixels.png": lambda: speckled(painted(), strays=900),
+    "grain.png": lambda: speckled(painted(), spread=7),
+    "dithered.gif": lambda: painted().convert("P"),
+}
+
+
+@pytest.mark.parametrize("name", STYLES)
+def test_each_style_gives_the_same_map(tmp_path, name):
+    assert_is_the_map(traced(tmp_path, STYLES[name](), name).map)
+
+
+def test_a_lettered_jpeg_keeps_its_page_its_centres_and_itself(tmp_path):
+    imported = traced(tmp_path, painted(lettered=True), "old map.jpg", quality=60)
+    map = imported.map
+    assert_is_the_map(map)
+    assert {n for id, n in numbers(map).items() if map.provinces[id].supply_centre} == CENTRES
+    assert (imported.kind, map.setup.title, np.divide(map.size, map.grid).tolist()) == (
+        Source.PICTURE,
+        "old map",
+        [*SIZE],
+    )
+    (layer,) = map.artwork
+    assert layer.reference and layer.data == (tmp_path / "old map.jpg").read_bytes()
+    assert all(is_placeholder(p) for p in map.provinces.values())
+    assert native.loads(native.dumps(map), "saved") == map
+    true = shapely.union_all(shapely.boundary(CELLS))
+    points = np.vstack([arc.points for arc in map.arcs]) / map.grid
+    assert shapely.distance(true, shapely.points(points)).max() < 2.5
+    assert len(points) < 10 * len(map.arcs)
+
+
+def test_black_on_white_is_all_land_and_says_so(tmp_path):
+    imported = traced(tmp_path, painted(sea="white", land="white").convert("L"))
+    assert_is_the_map(imported.map, seas=set())
+    assert "No colour looks like the sea" in imported.notes[0].message
+
+
+def test_a_gap_in_a_line_is_pointed_out_and_a_tolerance_closes_it(tmp_path):
+    image = painted().copy()
+    gap = CELLS[6].intersection(CELLS[7]).centroid
+    ImageDraw.Draw(image).circle((gap.x, gap.y), 3, CREAM)
+    leaky = traced(tmp_path, image)
+    assert len(leaky.map.provinces) == len(SITES) - 1
+    (note,) = leaky.notes
+    assert "divides nothing" in note.message and CELLS[6].distance(shapely.Point(np.divide(note.at, 10))) < 4
+    assert_is_the_map(traced(tmp_path, image, options=ImportOptions(tolerance=10)).map)
+
+
+def test_islets_and_margins_are_no_provinces(tmp_path):
+    image = Image.new("RGBA", (SIZE[0], SIZE[1] + 50))
+    image.paste(painted())
+    ImageDraw.Draw(image).circle((SITES[1][0], SITES[1][1] + 35), 12, CREAM, "black", 2)
+    map = traced(tmp_path, image).map
+    assert_is_the_map(map)
+    assert ground_at(map, (SITES[1][0] * 10, SITES[1][1] * 10 + 350)).cover == "land"
+
+
+def claiming_size(width, height):
+    Image.new("1", (1, 1)).save(buffer := io.BytesIO(), "PNG")
+    data = buffer.getvalue()
+    header = b"IHDR" + struct.pack(">II", width, height) + data[24:29]
+    return data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
+
+
+def saved(image, kind="PNG"):
+    image.save(buffer := io.BytesIO(), kind)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (lambda: claiming_size(9000, 9000), "9,000 by 9,000 pixels; the limit is 64 million"),
+        (lambda: claiming_size(90_000, 90_000), "too large; the limit is 64 million"),
+        (lambda: saved(Image.new("RGB", (4, 4))), "too few"),
+        (lambda: saved(painted())[:900], "cut short"),
+        (lambda: saved(Image.new("RGB", (60, 40), "green")), "found no borders"),
+        (lambda: saved(speckled(Image.new("RGB", SIZE, "grey"), 90).resize((200, 150), 0)), "flat colours"),
+        (lambda: saved(painted(), "TIFF"), "seems to be a TIFF picture; save it as PNG"),
+        (lambda: b"%PDF-1.7", "seems to be a PDF .*; save it as SVG or PNG"),
+        (lambda: b"Dear Sultan,", "seems to be plain text; Marchland imports SVG drawings"),
+        (lambda: b"<kml/>", "starts <kml>; Marchland imports"),
+    ],
+)
+def test_what_cannot_be_imported_is_refused_in_one_line(tmp_path, data, message):
+    (path := tmp_path / "thing.png").write_bytes(data())
+    with pytest.raises(MarchlandError, match=rf"^\S*thing\.png: [^\n]*{message}[^\n]*$"):
+        import_map([path])
+
+
+def test_a_rendering_of_a_crowded_map_is_traced(shared, tmp_path):
+    folder = shared / "maps" / "diplomacy-modern"
+    map = traced(tmp_path, rendering(folder / "map.svg", 2000), compress_level=1).map
+    assert min(traced_score(map, import_map([folder / "map.svg"]).map, folder).figures) >= 0.95

@@ -1,0 +1,148 @@
+import threading
+
+import pytest
+from PIL import Image, ImageDraw
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from marchland.atlas.edits import set_name
+from marchland.atlas.shapes import ground_at
+from marchland.board import Terrain
+from marchland.ui.editor.panels.problems import Problems
+from marchland.ui.importing import ImportWizard
+from tests.formats.drawings import line_drawing
+from tests.ui.shell.steps import words
+from tools.driving import LEFT, Hand, named, push, type_into
+
+WEST, MIDDLE, EAST = (400, 1000), (1500, 1000), (2500, 1000)
+
+
+@pytest.fixture
+def picture(tmp_path):
+    """A sea, and two provinces of one colour."""
+    pen = ImageDraw.Draw(image := Image.new("RGB", (300, 200), "wheat"))
+    pen.rectangle((0, 0, 100, 200), "lightblue")
+    for x in (100, 200):
+        pen.line((x, 0, x, 200), "black", 2)
+    image.save(path := tmp_path / "sketch.png")
+    return path
+
+
+@pytest.fixture
+def broken(tmp_path):
+    river = '<g id="rivers" fill="none" stroke="blue"><path d="M560 201 560 399"/></g>'
+    (path := tmp_path / "lines.svg").write_text(line_drawing(gap=28, extra=river))
+    return path
+
+
+@pytest.fixture
+def wizard_in(qtbot):
+    def find(window):
+        wizard = window.findChild(ImportWizard)
+        qtbot.waitUntil(lambda: not wizard.busy, timeout=30_000)
+        wizard.activateWindow()
+        qtbot.waitUntil(wizard.isActiveWindow)
+        return wizard
+
+    return find
+
+
+def click_row(listing, text):
+    (item,) = listing.findItems(text, Qt.MatchFlag.MatchContains)
+    box = listing.visualItemRect(item)
+    QTest.mouseClick(listing.viewport(), LEFT, pos=QPoint(box.left() + 9, box.center().y()))
+
+
+def terrain_at(map, place):
+    id = ground_at(map, place).province
+    return map.provinces[id].terrain if id else None
+
+
+def test_clicks_mend_a_traced_picture(launch, picture, wizard_in, user):
+    wizard = wizard_in(launch(picture))
+    document, hand = wizard.preview.document, Hand(wizard.preview.view)
+    assert "2 land, 1 sea" in words(wizard)
+    for tool, terrain in (("Sea", Terrain.SEA), ("Scenery", None), ("Impassable", Terrain.IMPASSABLE)):
+        push(wizard, tool)
+        hand.click(EAST)
+        assert terrain_at(document.map, EAST) is terrain
+    hand.keys("L")
+    hand.click(EAST)
+    hand.keys("J")
+    hand.click(MIDDLE, EAST)
+    assert "1 land, 1 sea" in words(wizard)
+    hand.keys("P")
+    hand.drag((1000, 500), (2000, 500), (3000, 500))
+    assert ground_at(document.map, (1500, 200)) != ground_at(document.map, MIDDLE)
+    hand.keys("Ctrl+Z", "Escape")
+    assert len(document.map.provinces) == 2 and wizard.isVisible()
+    user.will("Cancel")
+    push(wizard, "Cancel")
+    assert "will be lost" in user.asked[0] and wizard.isVisible()
+
+
+def test_import_leads_through_the_wizard_to_naming(launch, picture, wizard_in, qtbot, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(picture)], ""))
+    window = launch()
+    QTest.keyClick(window, Qt.Key.Key_I, Qt.KeyboardModifier.ControlModifier)
+    push(wizard_in(window), "Name the Provinces")
+    window.activateWindow()
+    for name in ("Ash", "Birch", "Grey Sea"):
+        qtbot.waitUntil(lambda: QApplication.focusWidget() is window.mode.bench.entry)
+        type_into(QApplication.focusWidget(), name)
+    map = window.workspace.map.map
+    assert [ground_at(map, place).province for place in (MIDDLE, EAST, WEST)] == ["ASH", "BIR", "GRE"]
+    assert map.artwork[0].reference and window.workspace.map.path is None
+
+
+def test_the_layers_and_the_tolerance_can_be_changed(launch, broken, wizard_in):
+    wizard = wizard_in(window := launch(broken))
+    assert "a line drawing" in words(wizard) and "3 provinces" in words(wizard)
+    click_row(named(wizard, "Doubtful places"), "broken")
+    assert Hand(wizard.preview.view).colour_at((40000, 15000)).name() == "#d0453a"
+    type_into(named(wizard, "Tolerance"), "29")
+    assert "4 provinces" in words(wizard_in(window))
+    click_row(named(wizard, "Layers"), "rivers")
+    assert "5 provinces" in words(wizard_in(window))
+    push(wizard, "Choose for Me")
+    assert "3 provinces" in words(wizard_in(window)) and named(wizard, "Tolerance").value() < 28
+
+
+def test_doubts_go_to_the_problems_list_and_follow_a_new_name(launch, broken, wizard_in, qtbot):
+    push(wizard_in(window := launch(broken)), "Open in the Editor")
+    window.activateWindow()
+    panel = window.findChild(Problems)
+
+    def doubts():
+        return [problem for problem in panel.problems if problem.code == "import"]
+
+    qtbot.waitUntil(lambda: len(doubts()) == 2)
+    window.workspace.map.apply("Rename", lambda map: set_name(map, doubts()[0].provinces[0], "Oak"))
+    qtbot.waitUntil(lambda: "A line in Oak is broken" in doubts()[0].message)
+    click_row(panel.list, "broken")
+    push(panel, "It Is Right")
+    qtbot.waitUntil(lambda: len(doubts()) == 1)
+
+
+def test_a_slow_import_shows_its_progress_and_can_be_cancelled(launch, picture, qtbot, monkeypatch):
+    stopped = threading.Event()
+
+    def endless(paths, options, progress):
+        try:
+            while not stopped.wait(0.01):
+                progress(0.5, "Closing gaps")
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr("marchland.ui.importing.job.import_map", endless)
+    window = launch(picture)
+    qtbot.waitUntil(lambda: "Closing gaps" in words(window))
+    push(window.findChild(ImportWizard), "Cancel")
+    assert stopped.wait(5) and window.workspace is None
+
+
+def test_a_file_that_makes_no_map_says_why(launch, tmp_path, wizard_in):
+    (path := tmp_path / "variant.map").write_text("BEGIN SPRING 1901 MOVEMENT")
+    wizard = wizard_in(launch(path))
+    assert "variant.map: " in words(wizard) and not named(wizard, "Open in the Editor").isEnabled()
