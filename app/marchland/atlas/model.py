@@ -164,6 +164,27 @@ class Look:
     """The width of a unit, which sets the size of names and lines too. None suits it to the provinces."""
 
 
+class Projection(StrEnum):
+    CONIC = "conic"
+    AZIMUTHAL = "azimuthal"
+    MILLER = "miller"
+    MERCATOR = "mercator"
+    EQUIRECTANGULAR = "equirectangular"
+
+
+@dataclass(frozen=True, slots=True)
+class Georeference:
+    """Where the page lies on the Earth."""
+
+    projection: Projection
+    centre: tuple[float, float]
+    """The projection's own longitude and latitude."""
+    origin: Point
+    """Where that place is on the page."""
+    scale: float
+    """Grid steps to one of the projection's kilometres."""
+
+
 @dataclass(frozen=True)
 class Map:
     """Immutable. The arcs cover the page with no gap and no overlap."""
@@ -183,6 +204,7 @@ class Map:
     layouts: Mapping[str, Layout] = field(default_factory=dict)
     artwork: tuple[Artwork, ...] = ()
     look: Look = field(default_factory=Look)
+    georeference: Georeference | None = None
 
     def __post_init__(self) -> None:
         # Caches are keyed on `arcs`. Finding an equal set there compares every arc; the same set is free.

@@ -62,10 +62,15 @@ def _value_faults(map: Map) -> Iterator[str]:
         yield "the first year must be from 1 to 9999"
     if map.look.unit_size is not None and not 0 < map.look.unit_size <= max(map.size):
         yield "the unit size must be above 0 and fit the page"
+    if (earth := map.georeference) and not (
+        abs(earth.centre[0]) <= 180 and abs(earth.centre[1]) < 90 and 1e-6 < earth.scale < 1e12
+    ):
+        yield "the georeference needs a centre on the Earth and a scale above 0"
     paths = [*(canal.path for canal in map.canals), *(arrow.path for arrow in map.arrows)]
     if any(len(path) < 2 for path in paths):
         yield "a canal or an arrow has fewer than two points"
     places: list[Point | None] = [point for path in paths for point in path]
+    places.append(earth.origin if earth else None)
     for layout in map.layouts.values():
         places += [layout.name, layout.unit, layout.centre]
         places += [point for _, point in (*layout.coast_names, *layout.coast_units)]

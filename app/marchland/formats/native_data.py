@@ -21,6 +21,7 @@ from marchland.atlas.model import (
     Barrier,
     Canal,
     Cover,
+    Georeference,
     Ground,
     Layout,
     Look,
@@ -44,6 +45,7 @@ class _Page:
     size: Point
     grid: int
     wraps: bool = False
+    georeference: Georeference | None = None
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ def data_lines(map: Map) -> Iterator[str]:
 
 
 def _items(map: Map) -> Iterator[tuple[str, object]]:
-    yield "page", _Page(map.size, map.grid, map.wraps)
+    yield "page", _Page(map.size, map.grid, map.wraps, map.georeference)
     yield "setup", replace(map.setup, powers=(), kinds=Setup().kinds, units=())
     yield "look", map.look
     board = derive(map)
@@ -192,6 +194,7 @@ def read_data(data: etree._Element, source: str, images: Mapping[str, bytes]) ->
             if art.image in images  # One that was deleted in another program stays deleted.
         ),
         look,
+        page.georeference,
     )
 
 

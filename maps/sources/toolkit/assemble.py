@@ -1,15 +1,11 @@
 """Puts a recipe's geometry and facts together as a map."""
 
-import shapely
-
 from maps.sources.toolkit.grounds import patches
 from maps.sources.toolkit.recipe import Entry, Recipe
 from maps.sources.toolkit.sheet import Sheet
-from marchland.atlas.build import arcs_from_shapes
-from marchland.atlas.model import LAKE, Arrow, Canal, Layout, Look, Map, Point, Strait
+from marchland.atlas.model import Arrow, Canal, Layout, Look, Map, Point, Strait
 from marchland.board import ARMY, FLEET, Power, Province, Setup, Terrain, Unit, UnitKind, location
-
-GRID = 10
+from marchland.world.patches import GRID, arcs_of_patches
 
 
 def _path(sheet: Sheet, course: str) -> tuple[Point, ...]:
@@ -79,14 +75,11 @@ def _arrow(sheet: Sheet, ends: str, course: str) -> Arrow:
 def assemble(recipe: Recipe) -> Map:
     sheet = Sheet(recipe.page)
     size = recipe.page.size[0] * GRID, recipe.page.size[1] * GRID
-    painted = [
-        (shapely.transform(patch, lambda xy: xy * GRID), kind) for patch, kind in patches(sheet, recipe)
-    ]
     entries = dict(sorted(recipe.provinces.items()))
     layouts = {id: _layout(sheet, entry) for id, entry in entries.items()}
     return Map(
         size=size,
-        arcs=arcs_from_shapes(size, painted, LAKE),
+        arcs=arcs_of_patches(size, patches(sheet, recipe)),
         provinces={id: _province(id, entry, recipe) for id, entry in entries.items()},
         setup=_setup(recipe),
         grid=GRID,

@@ -6,17 +6,14 @@ from collections.abc import Iterator
 import shapely
 from shapely import LineString, MultiPolygon, Point, Polygon
 from shapely.affinity import translate
-from shapely.geometry.base import BaseGeometry
 
-from maps.sources.toolkit.lines import curve, faces, loop, overshot, polygons
 from maps.sources.toolkit.recipe import Recipe
 from maps.sources.toolkit.sheet import Sheet
 from maps.sources.toolkit.shore import draw_lakes, draw_land
 from maps.sources.toolkit.territory import Territories, share_out
-from maps.sources.toolkit.warp import Floats
 from marchland.atlas.model import LAKE, SCENERY, Cover, Ground
-
-Patch = tuple[Polygon, Ground]
+from marchland.world.lines import Floats, curve, faces, loop, overshot, polygons
+from marchland.world.patches import Patch, flooded, islet_ground, longest_neighbour
 
 
 def _sea_borders(sheet: Sheet, recipe: Recipe, land: MultiPolygon) -> Iterator[LineString]:
@@ -33,12 +30,6 @@ def _sea_borders(sheet: Sheet, recipe: Recipe, land: MultiPolygon) -> Iterator[L
         yield line
         if recipe.page.wraps:
             yield translate(line, -recipe.page.size[0])
-
-
-def _longest_neighbour(patch: Polygon, others: list[Patch]) -> Ground | None:
-    rim = patch.buffer(0.05)
-    shared = [(rim.intersection(other).area, ground) for other, ground in others if rim.intersects(other)]
-    return max(shared)[1] if shared else None
 
 
 def _waters(sheet: Sheet, recipe: Recipe, land: MultiPolygon, large: list[Polygon]) -> list[Patch]:
@@ -65,7 +56,7 @@ def _waters(sheet: Sheet, recipe: Recipe, land: MultiPolygon, large: list[Polygo
                     f"no border parts the waters of {named[face].province or 'the ice'} and {id}"
                 )
     seeded = list(named.items())
-    return seeded + [(face, _longest_neighbour(face, seeded) or LAKE) for face in wet if face not in named]
+    return seeded + [(face, longest_neighbour(face, seeded) or LAKE) for face in wet if face not in named]
 
 
 def _divided(island: Polygon, territories: Territories, smallest: float) -> list[Patch]:
@@ -79,14 +70,7 @@ def _divided(island: Polygon, territories: Territories, smallest: float) -> list
     largest = max(piece.area for piece, _ in pieces)
     kept = [(piece, ground) for piece, ground in pieces if piece.area >= min(smallest, largest)]
     scraps = [(piece, ground) for piece, ground in pieces if piece.area < min(smallest, largest)]
-    return kept + [(piece, _longest_neighbour(piece, kept) or ground) for piece, ground in scraps]
-
-
-def _islet(island: Polygon, waters: list[Patch]) -> Ground:
-    around = _longest_neighbour(island, waters)
-    if around is None or around == LAKE:
-        return SCENERY
-    return Ground(around.province, Cover.OWN if around.cover is Cover.WATER else Cover.LAND)
+    return kept + [(piece, longest_neighbour(piece, kept) or ground) for piece, ground in scraps]
 
 
 def _holding(shapes: list[Polygon], places: Floats) -> list[Polygon]:
@@ -94,7 +78,7 @@ def _holding(shapes: list[Polygon], places: Floats) -> list[Polygon]:
     return [shapes[tree.nearest(Point(place))] for place in places]
 
 
-def patches(sheet: Sheet, recipe: Recipe) -> list[tuple[BaseGeometry, Ground]]:
+def patches(sheet: Sheet, recipe: Recipe) -> list[Patch]:
     """In the order of painting, in units of the page."""
     land = draw_land(sheet, recipe.coast)
     territories = share_out(sheet, recipe)
@@ -103,15 +87,10 @@ def patches(sheet: Sheet, recipe: Recipe) -> list[tuple[BaseGeometry, Ground]]:
     scenery = _holding(islands, sheet.places(recipe.scenery_islands))
     settled = _holding(islands, sheet.places(recipe.mainlands))
     waters = _waters(sheet, recipe, land, list(dict.fromkeys(scenery + settled)))
-    painted: list[tuple[BaseGeometry, Ground]] = list(waters)
+    painted: list[Patch] = list(waters)
     for island in islands:
         if island in settled:
             painted += _divided(island, territories, recipe.page.unit_size**2 / 3)
         else:
-            painted.append((island, SCENERY if island in scenery else _islet(island, waters)))
-    lakes = draw_lakes(sheet, recipe.coast, land)
-    return painted + [
-        (water, Ground(ground.province, Cover.WATER))
-        for patch, ground in painted
-        for water in polygons(patch.intersection(lakes))
-    ]
+            painted.append((island, SCENERY if island in scenery else islet_ground(island, waters)))
+    return flooded(painted, draw_lakes(sheet, recipe.coast, land))

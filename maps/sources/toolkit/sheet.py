@@ -7,9 +7,10 @@ import pyproj
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from maps.sources.toolkit.geography import Feature, features
 from maps.sources.toolkit.recipe import Page
-from maps.sources.toolkit.warp import Floats, Warp, blurred
+from maps.sources.toolkit.warp import Warp, blurred
+from marchland.world.geography import Feature, features
+from marchland.world.lines import Floats
 
 MESH_COLUMNS = 200
 

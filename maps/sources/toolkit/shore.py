@@ -5,15 +5,10 @@ from shapely import LineString, MultiPolygon, Point, Polygon
 from shapely.affinity import scale, translate
 from shapely.geometry.base import BaseGeometry
 
-from maps.sources.toolkit.lines import curve, polygons, wandering
 from maps.sources.toolkit.recipe import Channel, Coast
 from maps.sources.toolkit.sheet import Sheet
-
-
-def _offset(geometry: BaseGeometry, *distances: float) -> BaseGeometry:
-    for distance in distances:
-        geometry = geometry.buffer(distance, quad_segs=4).simplify(abs(distance) / 20)
-    return geometry
+from marchland.world.lines import curve, polygons, wandering
+from marchland.world.shore import Grain, generalised_lakes, generalised_land
 
 
 def _band(sheet: Sheet, channel: Channel) -> BaseGeometry:
@@ -21,26 +16,6 @@ def _band(sheet: Sheet, channel: Channel) -> BaseGeometry:
     spine = LineString(curve(places)) if len(places) > 1 else Point(places[0])
     rough = wandering(shapely.get_coordinates(spine.buffer(channel.width / 2).boundary), 0.55)
     return Polygon(rough).buffer(0)
-
-
-def _without_pools(island: Polygon, smallest: float) -> Polygon:
-    return Polygon(island.exterior, [ring for ring in island.interiors if Polygon(ring).area > smallest])
-
-
-def _kept_apart(islands: list[Polygon], coast: Coast) -> list[Polygon]:
-    """The smaller of two islands gives way, so that the water between them can be seen."""
-    islands = sorted(islands, key=lambda island: -island.area)
-    moats = [_offset(island, 2 * coast.detail) for island in islands]
-    tree = shapely.STRtree(moats)
-    kept = []
-    for rank, island in enumerate(islands):
-        larger = [moats[i] for i in sorted(tree.query(island, predicate="intersects")) if i < rank]
-        if larger:
-            near = shapely.union_all(shapely.intersection(larger, island.envelope))
-            kept += polygons(_offset(island.difference(near), -coast.detail, coast.detail))
-        else:
-            kept.append(island)
-    return [island for island in kept if island.area >= coast.smallest_island]
 
 
 def _with_liberties(sheet: Sheet, coast: Coast, islands: list[Polygon]) -> list[Polygon]:
@@ -62,13 +37,8 @@ def draw_land(sheet: Sheet, coast: Coast) -> MultiPolygon:
     real = shapely.union_all([*surveyed, *islets]).simplify(detail / 5)
     channels = shapely.union_all([_band(sheet, channel) for channel in coast.channels.values()])
     omitted = shapely.multipoints(sheet.places(coast.omit))
-    islands = []
-    for island in polygons(real):
-        if island.area >= coast.smallest_island and not island.intersects(omitted):
-            closed = _offset(island, detail, -detail).difference(channels)
-            opened = _offset(closed, -detail * 0.9, detail * 0.8)
-            islands += [_without_pools(part, 20 * coast.smallest_island) for part in polygons(opened)]
-    return MultiPolygon(list(shapely.simplify(_kept_apart(islands, coast), detail / 7)))
+    islands = [island for island in polygons(real) if not island.intersects(omitted)]
+    return generalised_land(islands, channels, Grain(detail, coast.smallest_island, 2 * detail))
 
 
 def draw_lakes(sheet: Sheet, coast: Coast, land: BaseGeometry) -> MultiPolygon:
@@ -76,8 +46,4 @@ def draw_lakes(sheet: Sheet, coast: Coast, land: BaseGeometry) -> MultiPolygon:
     if missing := set(coast.lakes) - {lake.facts["name"] for lake in named}:
         raise ValueError(f"no such lakes: {sorted(missing)}")
     water = shapely.union_all([sheet.drawn(lake.shape) for lake in named])
-    water = _offset(water, coast.detail * 1.2, -coast.detail * 2, coast.detail)
-    inland = water.difference(land.boundary.intersection(water.buffer(5)).buffer(3 * coast.detail))
-    return MultiPolygon(
-        [Polygon(lake.exterior) for lake in polygons(inland) if lake.area >= 2 * coast.smallest_island]
-    )
+    return generalised_lakes(water, land, Grain(coast.detail, coast.smallest_island, 2 * coast.detail))

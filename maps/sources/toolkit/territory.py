@@ -9,11 +9,10 @@ from shapely import LineString, Point, Polygon
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
-from maps.sources.toolkit.geography import Feature
-from maps.sources.toolkit.lines import faces, polygons, smoothed, spaced, wandering
 from maps.sources.toolkit.recipe import Recipe
 from maps.sources.toolkit.sheet import Sheet
-from maps.sources.toolkit.warp import Floats
+from marchland.world.geography import Feature
+from marchland.world.lines import Floats, faces, polygons, smoothed, spaced, wandering
 
 Territories = dict[str, BaseGeometry]
 

@@ -5,9 +5,8 @@ quarrel, with the page's sides held straight, and puts most of the strain where 
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from marchland.world.lines import Floats
 
 CRUSHED = 0.42
 """Where the scale falls below this, the mesh is stiffened and solved again."""

@@ -77,4 +77,5 @@ def _shifted(map: Map, offset: Point) -> Map:
         arrows=tuple(replace(arrow, path=tuple(moved(p) for p in arrow.path)) for arrow in map.arrows),
         layouts={id: layout(spots) for id, spots in map.layouts.items()},
         artwork=tuple(replace(art, box=(*moved(art.box[:2]), *art.box[2:])) for art in map.artwork),
+        georeference=map.georeference and replace(map.georeference, origin=moved(map.georeference.origin)),
     )

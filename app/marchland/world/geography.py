@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from functools import cache
+from functools import cache, reduce
 from typing import Any, NamedTuple
 
 import shapely
@@ -13,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from marchland.bundled import resource
 
 Window = tuple[float, float, float, float]
+"""West, south, east and north."""
 
 
 class Feature(NamedTuple):
@@ -26,17 +27,18 @@ def _layer(name: str) -> list[Feature]:
     return [Feature(item["properties"], shape(item["geometry"])) for item in collection["features"]]
 
 
-def _cut(geometry: BaseGeometry, window: Window) -> BaseGeometry:
-    """A window may run past 180° east, where the far west of the world comes round again."""
+def cut(geometry: BaseGeometry, window: Window) -> BaseGeometry:
+    """A window may run past 180° either way, where the other side of the world comes round again."""
     west, south, east, north = window
-    near = geometry.intersection(shapely.box(*window))
-    if east <= 180 or geometry.bounds[0] > east - 360:
-        return near
-    return near.union(
-        translate(geometry.intersection(shapely.box(west - 360, south, east - 360, north)), 360)
-    )
+    left, bottom, right, top = geometry.bounds
+    parts = [
+        translate(geometry.intersection(shapely.box(west - turn, south, east - turn, north)), turn)
+        for turn in (0, 360, -360, 720)
+        if west <= right + turn and left + turn <= east and south <= top and bottom <= north
+    ]
+    return reduce(shapely.union, parts) if parts else shapely.Polygon()
 
 
 def features(layer: str, window: Window) -> list[Feature]:
-    cut = (Feature(facts, _cut(geometry, window)) for facts, geometry in _layer(layer))
-    return [feature for feature in cut if not feature.shape.is_empty]
+    shown = (Feature(facts, cut(geometry, window)) for facts, geometry in _layer(layer))
+    return [feature for feature in shown if not feature.shape.is_empty]

@@ -2,13 +2,15 @@
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely import LineString, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from maps.sources.toolkit.warp import Floats
+Floats = NDArray[np.float64]
 
 
 def polygons(geometry: BaseGeometry) -> list[Polygon]:
+    """With their rings running as they came."""
     parts = shapely.get_parts(shapely.get_parts(geometry))
     return [part for part in parts if isinstance(part, Polygon) and not part.is_empty]
 

@@ -1,0 +1,42 @@
+"""From numbered cells to the smooth lines that part them."""
+
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from scipy import ndimage
+
+Line = NDArray[np.float64]
+
+
+def lines_between(labels: NDArray[Any], smoothing: float, *, around_zero: bool = True) -> list[Line]:
+    """Each runs from junction to junction, or is a ring. Lengths are in cells."""
+    cracks = shapely.multilinestrings(_cracks(labels, around_zero))
+    borders = shapely.get_parts(shapely.line_merge(cracks))
+    return [_smoothed(shapely.get_coordinates(border), smoothing) for border in borders]
+
+
+def _cracks(labels: NDArray[Any], around_zero: bool) -> Line:
+    """The sides of cells that part two labels."""
+
+    def parting(first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.intp]:
+        differ = first != second
+        return np.argwhere(differ if around_zero else differ & (first != 0) & (second != 0))[:, None, ::-1]
+
+    upright = parting(labels[:, 1:], labels[:, :-1]) + np.array([(1, 0), (1, 1)])
+    level = parting(labels[1:], labels[:-1]) + np.array([(0, 1), (1, 1)])
+    return np.concatenate([upright, level]).astype(np.float64)
+
+
+def _smoothed(steps: Line, width: float) -> Line:
+    """A staircase of cells as a curve with the same ends."""
+    width = min(width, len(steps) / 12)
+    reach = int(4 * width) + 1
+    if len(steps) <= reach + 1:
+        return steps
+    # Carried on past each end by its own reflection in that end, a line is not pulled away from it.
+    longer = np.pad(steps, ((reach, reach), (0, 0)), "reflect", reflect_type="odd")
+    curve: Line = ndimage.gaussian_filter1d(longer, width, axis=0)[reach:-reach]
+    curve[[0, -1]] = steps[[0, -1]]
+    return curve

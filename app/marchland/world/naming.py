@@ -1,0 +1,172 @@
+"""Names for provinces: after the places that they cover, or invented."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+import numpy as np
+import shapely
+from scipy.optimize import linear_sum_assignment
+from shapely import Polygon
+
+from marchland.world.raster import Labels
+from marchland.world.survey import Region
+
+_BEARINGS = {
+    "North": (0, -1),
+    "South": (0, 1),
+    "East": (1, 0),
+    "West": (-1, 0),
+    "Central": (0, 0),
+    "North-East": (0.8, -0.8),
+    "North-West": (-0.8, -0.8),
+    "South-East": (0.8, 0.8),
+    "South-West": (-0.8, 0.8),
+}
+_STARTS = "b br c d dr f g gl h k kr l m n p r s sk st t th tr v w y z".split()  # noqa: SIM905
+_VOWELS = "a a a e e i o o u ae ia ei".split()  # noqa: SIM905
+_MIDDLES = "l ld lm lv m n nd r rd rn rv s sk st th v".split()  # noqa: SIM905
+_ENDINGS = "a ia or en is and ar eth un ora ica heim mark wick mere gard ine os ay ath esse on".split()  # noqa: SIM905
+_LONGEST_WORD = 9
+_TONGUES = 5
+
+
+class Inventor:
+    """Neighbours get names from the same tongue, so that each part of a map has a sound of its own."""
+
+    def __init__(self, seed: int, size: tuple[int, int]) -> None:
+        self._chance = chance = random.Random(seed)
+        self._hearths = [shapely.Point([side * chance.random() for side in size]) for _ in range(_TONGUES)]
+        self._tongues = [
+            [chance.sample(sounds, len(sounds) * 2 // 5) for sounds in (_STARTS, _VOWELS, _MIDDLES, _ENDINGS)]
+            for _ in self._hearths
+        ]
+        self._used: set[str] = set()
+
+    def word(self, where: shapely.Geometry) -> str:
+        tongue = self._tongues[int(shapely.distance(self._hearths, where).argmin())]
+        words = ("".join(map(self._chance.choice, tongue)).title() for _ in count())
+        # Words that start differently are easy to tell apart and to abbreviate, while such words last.
+        for attempt, word in enumerate(words):
+            key = word[:3] if attempt < 30 else word
+            if key not in self._used and (len(word) <= _LONGEST_WORD or attempt > 300):
+                break
+        self._used |= {word, word[:3]}
+        return word
+
+    def choice(self, forms: Sequence[str]) -> str:
+        return self._chance.choice(forms)
+
+
+def land_names(
+    shapes: list[Polygon], regions: Sequence[Region], cover: Labels, inventor: Inventor
+) -> list[str]:
+    """`cover` says how much of each region each shape has."""
+    levels = [
+        _totals(cover, [(r.country, r.country) for r in regions]),
+        _totals(cover, [(r.country, r.group) for r in regions]),
+        _totals(cover, [(r.country, r.name) for r in regions]),
+    ]
+    names = [_fitting_name(i, levels) or inventor.word(shape) for i, shape in enumerate(shapes)]
+    return _told_apart(names, shapes)
+
+
+def _totals(cover: Labels, keys: list[tuple[str, str]]) -> tuple[list[str], Labels]:
+    """The names of one level, and how much of each every shape has."""
+    columns = defaultdict(list)
+    for column, key in enumerate(keys):
+        columns[key].append(column)
+    sums = [cover[:, each].sum(axis=1) for each in columns.values()]
+    return [name for _, name in columns], np.array(sums).reshape(len(sums), len(cover)).T
+
+
+def _fitting_name(shape: int, levels: list[tuple[list[str], Labels]]) -> str:
+    """The country, group or region that is most nearly the same ground."""
+    best = (0.0, "")
+    for favour, (names, table) in zip((1.5, 1.1, 1), levels, strict=True):
+        own = table[shape]
+        for i in np.flatnonzero(own):
+            likeness = own[i] / (own.sum() + table[:, i].sum() - own[i])
+            if names[i] and (favour == 1 or own[i] > 0.55 * table[:, i].sum()):
+                best = max(best, (favour * likeness, names[i]))
+    return best[1]
+
+
+def sea_names(
+    shapes: list[Polygon],
+    waters: Sequence[Region],
+    cover: Labels,
+    shores: dict[str, Polygon],
+    inventor: Inventor,
+) -> list[str]:
+    """A sea that shares its name with several others takes a new one from its shore, where it can."""
+    names = [waters[row.argmax()].name if row.any() else "" for row in cover]
+    # A gulf that lies whole in a sea names it better than the ocean of which that has a corner.
+    for water, column in zip(waters, cover.T, strict=True):
+        if len(column) and water.name not in names:
+            i = int(column.argmax())
+            if column[i] > 0.2 * cover[i].sum() and names.count(names[i]) > 1:
+                names[i] = water.name
+    free = {name: shore for name, shore in shores.items() if " " not in name}
+    for i in sorted(range(len(shapes)), key=lambda i: -_enclosure(shapes[i], shores)):
+        bearers = names.count(names[i])
+        if not names[i] or bearers > 3:
+            local = next(_local_names(shapes[i], free, shores, inventor), "")
+            if not local and (not names[i] or bearers > len(_BEARINGS)):
+                forms = (
+                    ("{} Deep", "{} Basin") if names[i] else ("{} Ocean", "{} Sea", "Sea of {}", "{} Deep")
+                )
+                local = inventor.choice(forms).format(inventor.word(shapes[i]))
+            names[i] = local or names[i]
+    return _told_apart(names, shapes, taken=list(shores))
+
+
+def _shore_length(sea: Polygon, shore: Polygon) -> float:
+    return (sea.boundary & shore.boundary).length if sea.intersects(shore) else 0
+
+
+def _enclosure(sea: Polygon, shores: dict[str, Polygon]) -> float:
+    """The share of a sea's outline that is shore."""
+    return sum(_shore_length(sea, shore) for shore in shores.values()) / sea.length
+
+
+def _local_names(
+    sea: Polygon, free: dict[str, Polygon], shores: dict[str, Polygon], inventor: Inventor
+) -> Iterator[str]:
+    length, name = max(((_shore_length(sea, shore), name) for name, shore in free.items()), default=(0, ""))
+    if length:
+        del free[name]
+        enclosed = _enclosure(sea, shores) > 0.6
+        forms = ("Gulf of {}", "Bay of {}", "{} Sound") if enclosed else ("{} Sea", "Sea of {}", "{} Coast")
+        yield inventor.choice(forms).format(name)
+
+
+def _told_apart(names: list[str], shapes: list[Polygon], taken: Sequence[str] = ()) -> list[str]:
+    """Those that share a name get a bearing before it, and failing that a number after it."""
+    told = list(names)
+    for name, bearers in Counter(names).items():
+        if bearers > 1:
+            sharing = [i for i, each in enumerate(names) if each == name]
+            for i, bearing in _bearings([shapes[i] for i in sharing]):
+                told[sharing[i]] = _with_bearing(bearing, name)
+    seen = {name.upper() for name in taken}
+    for i, name in enumerate(told):
+        told[i] = next(n for k in count(1) if (n := name if k == 1 else f"{name} {k}").upper() not in seen)
+        seen.add(told[i].upper())
+    return told
+
+
+def _bearings(shapes: list[Polygon]) -> list[tuple[int, str]]:
+    places = shapely.get_coordinates(shapely.centroid(shapes))
+    places -= places.mean(axis=0)
+    places /= max(np.hypot(*places.T).max(), 1)
+    words = list(_BEARINGS)[: 4 if len(shapes) == 2 else 5 if len(shapes) < 5 else None]
+    misfit = ((places[:, None] - np.array([_BEARINGS[word] for word in words])) ** 2).sum(axis=-1)
+    return [(int(i), words[j]) for i, j in zip(*linear_sum_assignment(misfit), strict=True)]
+
+
+def _with_bearing(bearing: str, name: str) -> str:
+    if bearing != "Central" and name.startswith(tuple(_BEARINGS)):
+        bearing += "ern"
+    return f"{bearing} {name.removesuffix(' Ocean') if name.count(' ') > 1 else name}"
