@@ -1,4 +1,4 @@
-"""Play mode, from a click or a key to the finished picture, with a fleet in each of 100 seas."""
+"""Play mode, from a click or a key to the finished picture, on bundled maps and among 100 fleets."""
 
 import os
 import statistics
@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -15,6 +15,8 @@ from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
 from marchland.board import Province, Terrain, Unit
 from marchland.formats import game
+from marchland.game import Session
+from marchland.game.position import units_in
 from marchland.ui.shell.documents import GameDocument
 from marchland.ui.table.mode import PlayMode
 
@@ -54,15 +56,50 @@ class _Timer:
         QApplication.processEvents()
         self.times.setdefault(name, []).append((time.process_time() - cpu, time.perf_counter() - wall))
 
+    def report(self, heading: str) -> None:
+        print(heading)
+        for name, times in self.times.items():
+            cpu, wall = ([seconds * 1000 for seconds in column] for column in zip(*times, strict=True))
+            print(
+                f"  {name:34} CPU median {statistics.median(cpu):4.0f} ms, worst {max(cpu):4.0f} ms;"
+                f" wall median {statistics.median(wall):4.0f} ms"
+            )
 
-def main() -> None:
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    application = QApplication([])
-    mode = PlayMode(GameDocument(game.new(_armada(), seed=1)))
+
+def _open(session: Session) -> PlayMode:
+    mode = PlayMode(GameDocument(session))
     mode.resize(1366, 690)
     mode.show()
-    application.processEvents()
+    QApplication.processEvents()
     mode.view.settle()
+    return mode
+
+
+def _bundled(name: str) -> None:
+    """The first movement phase, ordered unit by unit and then panned at three times the fitted size."""
+    session = game.new(name, seed=1)
+    while not session.position().units:
+        for seat in session.seats:
+            for centre in session.position().centres[seat]:
+                session.give(seat, f"Build {next(iter(session.board.kinds))} {centre}")
+        session.resolve()
+    mode = _open(session)
+    timer, units = _Timer(mode), units_in(session.position().units)
+    for unit in units:
+        timer.time("pick up a unit: its targets lit", timer.click, unit.at)
+        if mode.ordering.picker.path and mode.ordering.picker.places:
+            timer.time("give its move", timer.click, max(mode.ordering.picker.places))
+        mode.view.cancel()
+    mode.view.zoom_by(3, glide=False)
+    mode.view.settle()
+    for frame in range(60):
+        timer.time("pan 25 pixels, until sharp", mode.view.pan_by, QPointF(-25 if frame < 20 else 25, 0))
+    timer.report(f"{name}: {len(session.board.provinces)} provinces, {len(units)} units")
+    mode.close()
+
+
+def _crowded() -> None:
+    mode = _open(game.new(_armada(), seed=1))
     timer, units, most = _Timer(mode), mode.view.map.setup.units, 0
     armies, fleets = ([unit.at for unit in units if unit.kind == kind] for kind in "AF")
     for army in armies[:_TRIES]:
@@ -81,13 +118,16 @@ def main() -> None:
     mode.reviewing.play()
     for _ in range(_TRIES):
         timer.time("a frame of the glide", mode.view.update)
-    print(f"{_PROVINCES} provinces, {len(fleets)} fleets, {len(armies)} armies, up to {most} targets")
-    for name, times in timer.times.items():
-        cpu, wall = ([seconds * 1000 for seconds in column] for column in zip(*times, strict=True))
-        print(
-            f"{name:34} CPU median {statistics.median(cpu):4.0f} ms, worst {max(cpu):4.0f} ms;"
-            f" wall median {statistics.median(wall):4.0f} ms"
-        )
+    timer.report(f"{_PROVINCES} provinces, {len(fleets)} fleets, {len(armies)} armies, up to {most} targets")
+    mode.close()
+
+
+def main() -> None:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    QApplication([])
+    _crowded()
+    for name in ("standard", "ww2-1931"):
+        _bundled(name)
 
 
 if __name__ == "__main__":

@@ -7,10 +7,13 @@ import pytest
 from marchland.atlas.model import Layout
 from marchland.game.view import Mark, MarkKind, Piece, Scene, Status
 from marchland.render.drawing import Drawing
+from marchland.render.export.options import Options
+from marchland.render.export.plates import Plate
+from marchland.render.export.sheet import Sheet
 from marchland.render.icons import unit_icon, unit_image
 from marchland.render.routes import Routes, curve_of
 from marchland.render.symbols import symbol_names
-from tests.render.pixels import array, at, differing, live, painted
+from tests.render.pixels import SCALE, array, at, differing, live, painted
 from tests.render.sample import SIZE, UNIT, sample
 
 PLACES = {
@@ -144,3 +147,34 @@ def test_marks_that_make_no_sense_do_not_stop_the_picture(kind):
     paths = [("ALD", "ALD"), ("ALD", "ALD", "ALD"), ("ALD", "NOWHERE"), ("COR/XX", "ALD", "COR"), ("ALD",)]
     marks = [Mark(kind, path, "NOBODY", Status.ILLEGAL) for path in (*paths, ())]
     assert picture(*marks, pieces=(ARMY, Piece("X", "", "NOWHERE")))[..., 3].any()
+
+
+def test_a_name_is_written_again_over_an_order_that_crosses_it():
+    map = sample(layouts={**MAP.layouts, "COR": Layout(unit=(5500, 3000), name=(4200, 3050))})
+    named, bare = (picture(mark(MarkKind.MOVE), pieces=(ARMY,), map=each) for each in (map, MAP))
+    crossing = np.s_[145:160, 195:225]
+    assert differing(named[crossing], bare[crossing]).mean() > 0.2
+    assert not picture(mark(MarkKind.HOLD), pieces=(ARMY,), map=map)[crossing].any()
+
+
+def test_another_order_changes_the_picture_only_where_that_is_said():
+    marks = [mark(kind) for kind in (MarkKind.SUPPORT, MarkKind.HOLD, MarkKind.MOVE)]
+    old, new = (Drawing(MAP, Scene(pieces=(ARMY,), marks=tuple(some))) for some in (marks[:2], marks))
+    changed = differing(live(old), live(new), 0)
+    assert changed.any()
+    for box in new.marks_changed(old):
+        left, top, right, bottom = (round(side * SCALE) for side in box.getCoords())
+        changed[max(top - 2, 0) : bottom + 2, max(left - 2, 0) : right + 2] = False
+    assert not changed.any()
+
+
+def test_an_open_retreat_is_quieter_among_results():
+    planned, told = (picture(mark(MarkKind.OPEN_RETREAT, status)) for status in (Status.PLANNED, Status.DONE))
+    assert 0 < np.count_nonzero(told[..., 3]) < np.count_nonzero(planned[..., 3]) / 2
+
+
+def test_exported_results_have_the_units_where_they_arrived():
+    scene = Scene(pieces=(ARMY,), marks=(mark(MarkKind.MOVE, Status.DONE),))
+    *_, pieces = Sheet(Plate(MAP, scene), Options()).layers()
+    places = [stamp.at for stamp in pieces.items if stamp.at != (0, 0)]
+    assert places == [pytest.approx(PLACES["COR"])]

@@ -32,6 +32,7 @@ def setting(name):
 
 
 def lines():
+    name = ""
     for line in Path(__file__).with_name("as_sent.txt").read_text(encoding="utf-8").splitlines():
         typed, sign, meant = line.rpartition(" == ")
         if sign:
@@ -40,7 +41,7 @@ def lines():
             name = line.strip("[]")
 
 
-@pytest.mark.parametrize(("name", "typed", "meant"), lines())
+@pytest.mark.parametrize(("name", "typed", "meant"), list(lines()))
 def test_a_line_is_read_as_it_is_meant(name, typed, meant):
     state, seat = setting(name)
     orders = [reading.order for reading in RULES.read(state, seat, [typed]).readings]
@@ -61,7 +62,8 @@ HEADINGS = """
 England (3) | === England === | England's orders: | ENGLAND - Alice | England: (Alice) | I'm playing England |
 Subject: England S1901 orders | ENG: | E: | 🇬🇧 England | :flag_gb: England | **__England__** | Alice (England) |
 England/Alice | England [3 centres] | Power: England | Alice [England] — Today at 10:42 | England: 3 centres |
-ENGLAND ORDERS - GAME 12 | Here are England's orders for S01: | <h2>England</h2> | England orders as follows:
+ENGLAND ORDERS - GAME 12 | Here are England's orders for S01: | <h2>England</h2> |
+England orders as follows:
 """
 
 
@@ -116,3 +118,9 @@ def test_the_rest_are_the_units_that_no_other_line_orders():
     state, seat = setting("three units")
     readings = RULES.read(state, seat, ["The rest hold", "Par - Bur"]).readings
     assert [(r.order, r.problem) for r in readings] == [("A MAR H", ""), ("F BRE H", ""), ("A PAR - BUR", "")]
+
+
+def test_an_illegal_order_does_not_become_another_when_it_is_resolved(game):
+    game.paste("Italy:\nF Naples - Tyrolia")
+    results = {result.at: (result.order, result.status) for result in game.resolve().results}
+    assert results["NAP"] == ("F NAP - TYR", "illegal")

@@ -18,6 +18,7 @@ from marchland.game.rules import (
     Foresight,
     Notice,
     Reading,
+    Settled,
     may_see,
     seat_name,
 )
@@ -48,7 +49,7 @@ class Drafting(History):
 
     def checked(self, seat: str) -> Checked[Any]:
         """A seat's draft as the rules read it: a reading for each order, and any refusal of the whole."""
-        return self._read(self.seat(seat), self.draft(seat))
+        return self._reread(self.seat(seat), self.draft(seat))
 
     def read(self, seat: str, text: str) -> tuple[Reading, ...]:
         """How a seat's text would be read, without giving it."""
@@ -202,7 +203,7 @@ class Drafting(History):
         if not isinstance(self.rules, Foresight) or seat not in self.seats:
             return None
         node = self.record.node
-        draft = self.rules.read(self._state(node), seat, node.drafts.get(seat, ())).orders
+        draft = self.rules.read(self._state(node), seat, settled(node.drafts.get(seat, ()))).orders
         return self.rules.foresee(self._state(node), seat, draft)
 
     def _state_for(self, seat: str) -> Any:
@@ -235,7 +236,7 @@ class Drafting(History):
         """Make drafts of the orders that were written ahead, as they read now that the position is known."""
         self.clear()
         for seat, lines in ahead.items():
-            self._set_draft(seat, _canonical(self._read(seat, lines)))
+            self._set_draft(seat, _canonical(self._reread(seat, lines)))
 
     def _require_play(self) -> None:
         if self.over:
@@ -244,8 +245,11 @@ class Drafting(History):
     def _read(self, seat: str, lines: Sequence[str]) -> Checked[Any]:
         return self.rules.read(self._state_for(seat), seat, lines)
 
+    def _reread(self, seat: str, draft: Sequence[str]) -> Checked[Any]:
+        return self._read(seat, settled(draft))
+
     def _orders(self, viewer: str) -> dict[str, Any]:
-        return {seat: self._read(seat, lines).orders for seat, lines in self.drafts(viewer).items()}
+        return {seat: self._reread(seat, lines).orders for seat, lines in self.drafts(viewer).items()}
 
     def _set_draft(self, seat: str, orders: Sequence[str], ahead: bool = False) -> None:
         node, part = self.record.node, "ahead" if ahead or seat == self.writing_ahead else "drafts"
@@ -260,6 +264,10 @@ class Drafting(History):
         asked = dict.fromkeys([*self.seats, *[MASTER] * self._may_overrule(MASTER)])
         seats = [seat for seat in asked if fits(seat)]
         return seats[0] if len(seats) == 1 else None
+
+
+def settled(draft: Sequence[str]) -> list[str]:
+    return [Settled(order) for order in draft]
 
 
 def _canonical(checked: Checked[Any]) -> list[str]:

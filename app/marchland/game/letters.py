@@ -4,7 +4,8 @@ import re
 
 _FLAGS = re.IGNORECASE
 SENDER = re.compile(
-    r"from:.*@.*|.{1,60}?\s(?:[-—]\s)?(?:today at|yesterday at|\d{1,4}[/.-]\d\d?[/.-]\d{1,4},?)\s\d\d?:\d\d(?:\s?[ap]m)?",
+    r"from:.*@.*|.{1,60}?\s(?:[-—]\s)?"
+    r"(?:today at|yesterday at|\d{1,4}[/.-]\d\d?[/.-]\d{1,4},?)\s\d\d?:\d\d(?:\s?[ap]m)?",
     _FLAGS,
 )
 """Someone else's message begins."""
@@ -14,7 +15,8 @@ COURTESY = re.compile(
     _FLAGS,
 )
 FAREWELL = re.compile(
-    r"(?:cheers|(?:many )?thanks|thank you|(?:best |kind )?regards|best(?: wishes)?|yours)[,!.]*(?: (?P<name>.+))?",
+    r"(?:cheers|(?:many )?thanks|thank you|(?:best |kind )?regards|best(?: wishes)?|yours)"
+    r"[,!.]*(?: (?P<name>.+))?",
     _FLAGS,
 )
 QUOTING = re.compile(r"[^>].*\bwrote:|-+ ?original message ?-+", _FLAGS)

@@ -12,8 +12,8 @@ from marchland.game.rules import MASTER
 
 _STRUCK = re.compile(r"~~.*?~~|\[s\].*?\[/s\]|<(s|del|strike)>.*?</\1>|<!--.*?-->|/\*.*?\*/", re.IGNORECASE)
 _TAG_NAMES = (
-    "b|i|u|p|li|ul|ol|br|em|tt|td|th|tr|div|pre|url|code|font|list|size|span|color|quote|table|center|strong|"
-    "spoiler|blockquote"
+    "b|i|u|p|li|ul|ol|br|em|tt|td|th|tr|div|pre|url|code|font|list|size|span|color|quote|table|center|"
+    "strong|spoiler|blockquote"
 )
 _TAGS = re.compile(rf"\[/?(?:{_TAG_NAMES}|\*)(?:=[^\]]*)?\]|</?(?:{_TAG_NAMES}|h\d)\b[^<>]*>", re.IGNORECASE)
 _EMPHASIS = re.compile(r"[*`\"“”]+|\|\||(?<![^\W_])_+|_+(?![^\W_])")

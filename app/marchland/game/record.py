@@ -35,6 +35,17 @@ class Table(Struct, frozen=True):
     """The seconds that each seat has for a phase."""
 
 
+class Sittings(Struct, frozen=True):
+    """How far hot seat has got with one phase."""
+
+    at: Index
+    """The phase's node."""
+    done: tuple[str, ...] = ()
+    """The seats that have had their turn."""
+    spent: dict[str, Annotated[int, Meta(ge=0)]] = {}
+    """The seconds that each seat has used."""
+
+
 class Turn(Struct, frozen=True, omit_defaults=True):
     """A phase as it was played."""
 
@@ -91,6 +102,7 @@ class Record(Struct, frozen=True, kw_only=True):
     copy_for: str | None = None
     """The viewer whose copy this is; None for the game itself."""
     table: Table = Table()
+    sittings: Sittings | None = None
     branch: str = MAIN
     branches: dict[str, Index] = {}
     """Each line of play by name, with its last node."""
@@ -139,6 +151,8 @@ class Record(Struct, frozen=True, kw_only=True):
         kept = sorted({index for branch in branches for index in self.line(branch)})
         number = {old: new for new, old in enumerate(kept)}
         maps = sorted({self.nodes[index].map for index in kept})
+        sittings = self.sittings
+        sittings = replace(sittings, at=number[sittings.at]) if sittings and sittings.at in number else None
         nodes = tuple(
             replace(
                 node, parent=None if node.parent is None else number[node.parent], map=maps.index(node.map)
@@ -151,6 +165,7 @@ class Record(Struct, frozen=True, kw_only=True):
             maps=tuple(self.maps[index] for index in maps),
             branches={branch: number[tip] for branch, tip in branches.items()},
             current=number[self.current],
+            sittings=sittings,
         )
 
     def free_name(self, name: str) -> str:

@@ -133,7 +133,22 @@ class Decrees(Protocol[State]):
         """The state after an order that was read as `at_once`. It must keep its own record of that."""
 
 
+@runtime_checkable
+class Staging(Protocol[State]):
+    """What a rule set adds if the sandbox needs more than units and owners to set up one of its phases."""
+
+    def brushes(self, state: State) -> Mapping[str, str]:
+        """A label for each brush, by a key in lower case."""
+
+    def brush(self, state: State, brush: str, province: str) -> State:
+        """The state after a brush is used on a province. A second use takes it back."""
+
+
 AnyRules = RuleSet[Any, Any, Any]
+
+
+class Settled(str):
+    """An order that has been read before, in its canonical form. Even if illegal, it means nothing else."""
 
 
 def may_see(viewer: str, seat: str) -> bool:

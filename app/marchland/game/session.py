@@ -9,15 +9,16 @@ from msgspec.structs import replace
 from marchland.board import Board
 from marchland.errors import MarchlandError
 from marchland.game.chance import Chance
-from marchland.game.drafting import Drafting
+from marchland.game.drafting import Drafting, settled
 from marchland.game.history import staged
 from marchland.game.position import Position
-from marchland.game.record import MAIN, Agreement, Mode, Node, Record, Table, Turn
+from marchland.game.record import MAIN, Agreement, Mode, Node, Record, Sittings, Table, Turn
 from marchland.game.registry import find_rules
 from marchland.game.repair import refit
 from marchland.game.rules import (
     MASTER,
     Options,
+    Staging,
     settle_options,
 )
 from marchland.game.view import Stage, View
@@ -66,7 +67,20 @@ class Session(Drafting):
 
     @table.setter
     def table(self, table: Table) -> None:
-        self.record = replace(self.record, table=table)
+        sittings = self.record.sittings if table.mode is self.table.mode else None
+        if sittings and table.clock != self.table.clock:
+            sittings = replace(sittings, spent={})
+        self.record = replace(self.record, table=table, sittings=sittings)
+
+    @property
+    def sittings(self) -> Sittings:
+        """Who has had a turn at this phase in hot seat, and the time used. Assign to have it saved."""
+        kept = self.record.sittings
+        return kept if kept and kept.at == self.record.current else Sittings(self.record.current)
+
+    @sittings.setter
+    def sittings(self, sittings: Sittings) -> None:
+        self.record = replace(self.record, sittings=sittings)
 
     # Resolving
 
@@ -95,7 +109,7 @@ class Session(Drafting):
         self._require_play()
         self.writing_ahead = None
         sealed = self.table.mode is Mode.HOT_SEAT and any(map(self.following, self.seats))
-        record, node = self.record, self.record.node
+        record, node = replace(self.record, sittings=None), self.record.node
         chance = Chance(record.seed, self.phase, dice)
         after, events = self.rules.resolve(self._state(node), self._orders(MASTER), chance)
         if unused := sorted(set(dice or ()) - chance.drawn.keys()):
@@ -153,6 +167,16 @@ class Session(Drafting):
             raise MarchlandError("the game has ended by agreement: take that back first")
         self._amend(position, self.map_text())
 
+    def brushes(self) -> Mapping[str, str]:
+        """What else the rules let the sandbox set up in this phase: a label for each key that `brushed` takes."""
+        return self.rules.brushes(self._state(self.record.node)) if isinstance(self.rules, Staging) else {}
+
+    def brushed(self, brush: str, province: str) -> Position:
+        """The position after one of `brushes` is used on a province, for `edit`."""
+        if not (isinstance(self.rules, Staging) and brush in self.brushes()):
+            raise MarchlandError(f"{self.phase} has no brush '{brush}'")
+        return self.rules.position(self.rules.brush(self._state(self.record.node), brush, province), MASTER)
+
     def repair_changes(self, map_text: str) -> tuple[str, ...]:
         """What `repair` would change, a line each. Changes nothing."""
         record = self.record
@@ -175,9 +199,11 @@ class Session(Drafting):
         drafts, dropped = {}, []
         for seat, orders in node.drafts.items():
             readings = (
-                self.rules.read(state, seat, orders).readings if seat in (*board.powers, MASTER) else ()
+                self.rules.read(state, seat, settled(orders)).readings
+                if seat in (*board.powers, MASTER)
+                else ()
             )
-            before = self._read(seat, orders).readings
+            before = self._reread(seat, orders).readings
             kept = {
                 r.line: r.order for r in readings if r.order and (not r.problem or before[r.line].problem)
             }

@@ -30,7 +30,7 @@ class MarkKind(StrEnum):
     RETREAT = "retreat"
     """(from, to)"""
     OPEN_RETREAT = "open-retreat"
-    """(from, to): a way that a dislodged unit could take"""
+    """(from, to): a way that a dislodged unit could take; drawn more quietly unless it is planned"""
     BUILD = "build"
     """(site), around a ghost piece"""
     DISBAND = "disband"

@@ -16,7 +16,8 @@ from marchland.game.view import Piece, Scene
 from marchland.render import ground
 from marchland.render.artwork import layers_shown
 from marchland.render.exceptions import exceptions
-from marchland.render.ink import Figure, Ink, Item, Picture, Stamp, mixed, padded, translucent
+from marchland.render.ink import Figure, Item, Picture, Stamp, mixed, padded, translucent
+from marchland.render.lettering import Label
 from marchland.render.live import Live
 from marchland.render.painting import blank_image, paint, scale_of
 from marchland.render.placing import Placer, Spots, placer_of
@@ -73,6 +74,10 @@ class Drawing:
         painter.setClipRect(self.page, Qt.ClipOperation.IntersectClip)
         paint(painter, self.still(rect, scale_of(painter)), screen=True)
         painter.restore()
+
+    def paint_ground(self, painter: QPainter, rect: QRectF) -> None:
+        """Without all that has to be placed, for a first sight of a large map."""
+        paint(painter, self._terrains.items(rect, scale_of(painter), ()), screen=True)
 
     def paint_live(
         self, painter: QPainter, rect: QRectF, progress: float = 0, moved: Mapping[str, Place] | None = None
@@ -140,15 +145,26 @@ class Drawing:
         self, rect: QRectF, progress: float = 0, moved: Mapping[str, Place] | None = None
     ) -> Iterator[Stamp]:
         """What `paint_live` paints."""
-        yield from self._live.stamps(rect, self._provinces_near(rect), progress, moved or {})
-        if self.scene.marks and not self.scene.pieces:
-            yield from (stamp for stamp in self._raised_names if stamp.bounds.intersects(rect))
+        near = self._provinces_near(rect)
+        return self._live.stamps(rect, near, progress, moved or {}, self._raised_names(near))
 
-    @cached_property
-    def _raised_names(self) -> list[Stamp]:
-        """With no pieces, only the names that the rules give say who is where, so no mark may hide them."""
-        captions = (self._captions(id, True, over_marks=True) for id in self.scene.names if self.has(id))
-        return [Stamp(Figure(tuple(i for i in items if isinstance(i, Ink))), (0, 0)) for items in captions]
+    def marks_changed(self, old: "Drawing") -> list[QRectF]:
+        """Where `paint_live` differs from that of a drawing with the same map and pieces."""
+        boxes = self._live.differences(old._live)
+        near = sorted({id for box in boxes for id in self._provinces_near(box)})
+        ours, theirs = ({stamp.figure for stamp in side._raised_names(near)} for side in (self, old))
+        return [*boxes, *(figure.bounds for figure in ours ^ theirs)]
+
+    def _raised_names(self, provinces: list[str]) -> Iterator[Stamp]:
+        """The names that an order runs through, to be written again over it.
+
+        With no pieces, only the names that the rules give say who is where, so no mark may hide them.
+        """
+        for id in provinces if self.scene.marks else ():
+            colour, under = self._name_colours(id)
+            figure = _haloed(self.spots(id).name, colour, translucent(under, 0.85))
+            if (id in self.scene.names and not self.scene.pieces) or self._live.crosses(figure.bounds):
+                yield Stamp(figure, (0, 0))
 
     @cached_property
     def exceptions(self) -> list[Stamp]:
@@ -163,26 +179,23 @@ class Drawing:
         smallest_unit = 5 if len(self.map.provinces) <= _MANY_PROVINCES else 8
         return scale * self.unit >= smallest_unit
 
-    def _captions(self, id: str, named: bool, over_marks: bool = False) -> Iterator[Item]:
-        province, style, palette = self.map.provinces[id], self.style, self.style.palette
-        faded = id in self.scene.faded
+    def _name_colours(self, id: str) -> tuple[str, str]:
+        """That of a province's name, and that of the ground under it."""
+        palette, terrain, faded = self.style.palette, self.map.provinces[id].terrain, id in self.scene.faded
+        at_sea = terrain is Terrain.SEA
+        colour, under = (palette.sea_name, palette.sea) if at_sea else (palette.land_name, palette.land)
+        if (owner := self.scene.owners.get(id)) and not (at_sea or faded):
+            under = ground.tint_of(self.style.livery(owner), self.style)
+        return mixed(colour, under, 0.35) if faded or terrain is Terrain.IMPASSABLE else colour, under
+
+    def _captions(self, id: str, named: bool) -> Iterator[Item]:
+        province, style, faded = self.map.provinces[id], self.style, id in self.scene.faded
         if named:
-            spots, at_sea = self.spots(id), province.terrain is Terrain.SEA
-            colour, under = (palette.sea_name, palette.sea) if at_sea else (palette.land_name, palette.land)
-            quiet = faded or province.terrain is Terrain.IMPASSABLE
-            busy = (
-                over_marks
-                or self.artwork
-                or spots.astray
-                or style.theme.monochrome
-                or province.terrain is Terrain.IMPASSABLE
-            )
-            if (owner := self.scene.owners.get(id)) and not (at_sea or faded):
-                under = ground.tint_of(style.livery(owner), style)
-            elif faded:
-                under = ground.veil_of(style)
-            halo = translucent(under, 0.8) if busy else ""
-            yield from spots.name.inks(mixed(colour, under, 0.35) if quiet else colour, halo)
+            spots, (colour, under) = self.spots(id), self._name_colours(id)
+            hatched = style.theme.monochrome or province.terrain is Terrain.IMPASSABLE
+            busy = self.artwork or spots.astray or hatched
+            for name in (spots.name, *spots.echoes):
+                yield from name.inks(colour, translucent(under, 0.8) if busy else "")
             for tag in spots.tags:
                 yield from tag.inks(mixed(colour, under, 0.2), translucent(under, 0.8))
         if province.supply_centre and (
@@ -236,6 +249,11 @@ class Drawing:
             pieces=tuple(piece for piece in self.scene.pieces if self.has(piece.at)),
             marks=tuple(mark for mark in self.scene.marks if mark.path and all(map(self.has, mark.path))),
         )
+
+
+@lru_cache(maxsize=CACHED_PARTS)
+def _haloed(name: Label, colour: str, halo: str) -> Figure:
+    return Figure(tuple(replace(ink, text="") for ink in name.inks(colour, halo)))
 
 
 @lru_cache(maxsize=CACHED_PARTS)

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
+import numpy as np
 from PySide6.QtCore import QRectF
 
 from marchland.atlas.model import Map
 from marchland.atlas.shapes import Place
 from marchland.board import province_of
 from marchland.game.view import Mark, MarkKind, Piece, Scene, Status
-from marchland.render.ink import Stamp
+from marchland.render.ink import Line, Stamp
 from marchland.render.marks import Sketch, mark_figure
 from marchland.render.routes import Route, Routes, curve_of
 from marchland.render.style import Style
@@ -28,6 +29,7 @@ _UNDER_PIECES = (
     MarkKind.STANDOFF,
 )
 """From the bottom up. Other marks lie over the pieces."""
+_LINES = (MarkKind.MOVE, MarkKind.SUPPORT, MarkKind.CONVOY, MarkKind.RETREAT)
 
 
 class Live:
@@ -49,9 +51,17 @@ class Live:
             self._pieces[province_of(piece.at)].append(piece)
 
     def stamps(
-        self, rect: QRectF, provinces: Iterable[str], progress: float, moved: Mapping[str, Place]
+        self,
+        rect: QRectF,
+        provinces: Iterable[str],
+        progress: float,
+        moved: Mapping[str, Place],
+        names: Iterable[Stamp] = (),
     ) -> Iterator[Stamp]:
-        """What meets `rect`. Of the pieces that stand still, only those in `provinces` are considered."""
+        """What meets `rect`. Of the pieces that stand still, only those in `provinces` are considered.
+
+        `names` go over the lines, and under the pieces.
+        """
         under, over = self._marks
         journeys = self._journeys if progress > 0 else {}
         roaming = {province_of(at) for at in moved} | {province for province, _ in journeys}
@@ -65,8 +75,30 @@ class Live:
             figure = unit_figure(piece.symbol, self._style.livery(piece.power), self._style, piece.dislodged)
             stamps += self._copies(Stamp(figure, at, _GHOST if piece.ghost else 1))
         yield from (stamp for stamp, box in under if box.intersects(rect))
-        yield from (stamp for stamp in stamps if stamp.bounds.intersects(rect))
+        yield from (stamp for stamp in (*names, *stamps) if stamp.bounds.intersects(rect))
         yield from (stamp for stamp, box in over if box.intersects(rect))
+
+    def crosses(self, box: QRectF) -> bool:
+        """Whether the line of some order runs through a rectangle."""
+        x, y = self._trails.T
+        return bool(((x > box.left()) & (x < box.right()) & (y > box.top()) & (y < box.bottom())).any())
+
+    def differences(self, other: "Live") -> list[QRectF]:
+        """Where the marks of two scenes differ."""
+        ours, theirs = (
+            {(stamp.figure, stamp.at): box for stamps in live._marks for stamp, box in stamps}
+            for live in (self, other)
+        )
+        both = ours | theirs
+        return [both[key] for key in ours.keys() ^ theirs.keys()]
+
+    @cached_property
+    def _trails(self) -> Line:
+        marks = (mark for mark in self._scene.marks if mark.kind in _LINES)
+        curves = (curve_of(self._routes.of(mark)) for mark in marks)
+        points = [curve.at(curve.stations(self._style.unit / 4)) for curve in curves]
+        trail = np.concatenate([np.empty((0, 2)), *points])
+        return np.concatenate([trail + np.array((x, 0)) for x in self._shifts])
 
     def _copies(self, stamp: Stamp) -> list[Stamp]:
         return [Stamp(stamp.figure, (stamp.at[0] + x, stamp.at[1]), stamp.opacity) for x in self._shifts]

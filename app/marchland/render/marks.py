@@ -127,6 +127,13 @@ def _tapered(curve: Curve, unit: float, girth: float = 1) -> QPainterPath:
     return closed(np.vstack([shaft.offset(along, widths), barbs, shaft.offset(along, -widths)[::-1]]))
 
 
+def _ribbon(line: Line, width: float) -> QPainterPath:
+    """A line as a shape. Qt fills one that crosses the map many times faster than it strokes it."""
+    ahead = np.gradient(line, axis=0)
+    aside = ahead[:, ::-1] * (-1, 1) * width / 2 / np.maximum(np.hypot(*ahead.T), 1e-9)[:, None]
+    return closed(np.vstack([line + aside, (line - aside)[::-1]]))
+
+
 def _dotted_arrow(curve: Curve, sketch: Sketch, colour: str) -> list[Ink]:
     unit = sketch.unit
     path = curve.dashes(0.03 * unit, 0.17 * unit)
@@ -137,12 +144,12 @@ def _dotted_arrow(curve: Curve, sketch: Sketch, colour: str) -> list[Ink]:
 
 def _move(sketch: Sketch) -> list[Ink]:
     beaten, unit = sketch.status is Status.BEATEN, sketch.unit
-    curve = sketch.curve(0.72 if beaten else 0.62 if sketch.at_piece else 0.3)
+    curve = sketch.curve(0.72 if beaten else 0.62 if sketch.at_piece or sketch.status is Status.DONE else 0.3)
     inks = sketch.solid(_tapered(curve, unit))
     if sketch.carried:
         along = curve.trimmed(0.3 * unit, 0.7 * unit, unit / 2)
         wake = Curve(along.offset(along.stations(unit / 4), 0.28 * unit)).wave(0.55 * unit, 0.07 * unit)
-        inks.insert(0, Ink(polylines([wake]), stroke=sketch.style.palette.sea_name, width=0.06 * unit))
+        inks.insert(0, Ink(_ribbon(wake, 0.06 * unit), sketch.style.palette.sea_name))
     if beaten:
         heading = curve.heading(curve.length)
         return inks + sketch.verdict(curve.points[-1] + heading * 0.07 * unit, heading)
@@ -151,7 +158,7 @@ def _move(sketch: Sketch) -> list[Ink]:
 
 def _retreat(sketch: Sketch) -> list[Ink]:
     """A zigzag, as of flight."""
-    curve, unit = sketch.curve(0.35), sketch.unit
+    curve, unit = sketch.curve(0.62 if sketch.status is Status.DONE else 0.35), sketch.unit
     size = min(0.45 * unit, curve.length / 2)
     shaft = curve.between(0, curve.length - size)
     along = shaft.stations(0.2 * unit)
@@ -167,7 +174,18 @@ def _retreat(sketch: Sketch) -> list[Ink]:
 
 
 def _open_retreat(sketch: Sketch) -> list[Ink]:
-    return _dotted_arrow(sketch.curve(0.3), sketch, sketch.style.palette.arrow)
+    """Among a phase's results, where the orders need the room, it is only an arrowhead in the open province."""
+    palette, unit = sketch.style.palette, sketch.unit
+    if sketch.status is Status.PLANNED:
+        return _dotted_arrow(sketch.curve(0.3), sketch, palette.arrow)
+    curve = sketch.curve(0.12)
+    heading = curve.heading(curve.length)
+    chevrons = polylines(
+        head(curve.points[-1] - heading * back * unit, heading, 0.17 * unit, 0.34 * unit)
+        for back in (0, 0.19)
+    )
+    halo = Ink(chevrons, stroke=translucent(palette.paper, 0.8), width=0.16 * unit)
+    return [halo, Ink(chevrons, stroke=palette.arrow, width=0.07 * unit)]
 
 
 def _support(sketch: Sketch) -> list[Ink]:

@@ -17,6 +17,7 @@ from marchland.standard.movement import MovementStep
 from marchland.standard.orders import Orders
 from marchland.standard.positions import place_units, to_position, to_state
 from marchland.standard.retreats import RetreatStep
+from marchland.standard.staging import BRUSHES
 from marchland.standard.state import ADJUSTMENTS, MOVEMENT, RETREATS, Phase, State
 from marchland.standard.step import Events, Step
 
@@ -81,10 +82,15 @@ class Standard:
         return to_state(chart_of(board), Phase(match[1], int(match[2]), match[3]), options, position)
 
     def phases(self, state: State) -> tuple[str, ...]:
-        """Those of the years around. A retreat phase can only come of a dislodgement."""
+        """Those of the years around."""
         years = range(state.phase.year - 1, state.phase.year + 2)
-        phases = (Phase(season, year, kind) for year in years for season, kind in self.calendar)
-        return tuple(str(phase) for phase in phases if phase.kind != RETREATS or phase == state.phase)
+        return tuple(str(Phase(season, year, kind)) for year in years for season, kind in self.calendar)
+
+    def brushes(self, state: State) -> Mapping[str, str]:
+        return {key: label for key, (label, _) in BRUSHES.items()} if state.phase.kind == RETREATS else {}
+
+    def brush(self, state: State, brush: str, province: str) -> State:
+        return BRUSHES[brush][1](state, province)
 
     def seats(self, state: State) -> tuple[str, ...]:
         return () if state.winners else self.steps[state.phase.kind].seats(state)

@@ -151,3 +151,19 @@ def test_a_players_copy_holds_no_one_elses_orders_and_never_replaces_the_game(pl
     assert not (tmp_path / "game.json").exists()
     copy = game.read(tmp_path / "copy.json").record
     assert (copy.seed, copy.node.drafts) == (None, {"AUSTRIA": ("A BUD - SER",)})
+
+
+def test_turns_and_clocks_survive_reopening(play):
+    player = play(way=Mode.HOT_SEAT, clock=60)
+    player.push("I Am Austria")
+    player.push("Done: Draw the Curtain")
+    player.push("I Am England")
+    for _ in range(10):
+        player.pane.clock.timer.timeout.emit()
+    reopened = play(game.loads(game.dumps(player.session)), way=Mode.HOT_SEAT, clock=60)
+    assert reopened.pane.state.text() == "Hot seat: 1 of 7 ready"
+    reopened.push("I Am England")
+    assert reopened.pane.clock.text() == "0:50"
+    reopened.sitting.resolve()
+    reopened.push("Try Other Orders")
+    assert reopened.pane.state.text() == "Hot seat: 0 of 7 ready"

@@ -119,6 +119,20 @@ def test_other_orders_start_a_branch_that_is_renamed_left_and_deleted(play):
     assert player.session.branches == ("North",)
 
 
+def test_a_branch_is_named_as_it_is_made(play):
+    player = play()
+    assert not player.pane.branch.isVisible()
+    player.play_phase()
+    player.push("Previous Phase")
+    player.push("Try Other Orders")
+    player.tap(player.pane.branch)
+    player.type("Northern opening")
+    player.click("PAR", "PIC")
+    player.play_phase()
+    assert player.session.branches == ("Main", "Northern opening")
+    assert not player.pane.branch.isVisible()
+
+
 def test_the_chart_and_the_timeline_move_each_other(play):
     player = play()
     player.click("BUD", "SER")

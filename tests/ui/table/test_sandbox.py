@@ -4,6 +4,7 @@ from marchland.game import Mode
 from tools.driving import RIGHT
 
 FRANCE, FLEET, OWNER, ERASER = 2, 1, 2, 3
+DISLODGE, ATTACKER, STANDOFF = 4, 5, 6
 
 
 @pytest.fixture
@@ -32,6 +33,24 @@ def test_units_are_placed_moved_and_removed(player):
     assert units(player) == {"FRANCE": ("A GAS", "F SPA/SC")}
     player.mode.undo()
     assert "A UKR" in units(player)["FRANCE"]
+
+
+def test_a_retreat_phase_is_set_up_and_played(player):
+    page = player.pane.sandbox
+    player.click("BUR")
+    player.tap(page.phase.lineEdit())
+    player.keys("Ctrl+A")
+    player.type("F1903R\n")
+    for brush, province in ((DISLODGE, "BUR"), (ATTACKER, "MUN"), (STANDOFF, "BEL"), (STANDOFF, "RUH")):
+        player.tap_item(page.brushes, brush)
+        player.click(province)
+    player.click("RUH")
+    player.open_tab("Orders")
+    player.click("BUR")
+    assert player.lit == {"GAS", "MAR", "PAR", "PIC", "RUH"}
+    player.click("GAS")
+    player.play_phase()
+    assert units(player) == {"FRANCE": ("A GAS",)}
 
 
 def test_owners_are_set_and_cleared(player):

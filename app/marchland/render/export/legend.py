@@ -154,8 +154,9 @@ def _orders(plate: Plate, style: Style) -> Iterator[_Entry]:
     for symbol in sorted({mark.symbol for mark in marks} & key.keys()):
         yield _Entry(unit_figure(symbol, style.livery(None), style), key[symbol])
     for kind, text in _MARKS.items():
-        if any(mark.kind is kind for mark in marks):
-            yield _Entry(sample(kind, Status.PLANNED), key.get(kind, text))
+        if shown := [mark.status for mark in marks if mark.kind is kind]:
+            status = shown[0] if kind is MarkKind.OPEN_RETREAT else Status.PLANNED
+            yield _Entry(sample(kind, status), key.get(kind, text))
     for status, kind in _FAILURES.items():
         if any(
             mark.status is status and mark.kind not in (MarkKind.STANDOFF, MarkKind.BADGE) for mark in marks

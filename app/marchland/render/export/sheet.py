@@ -67,7 +67,7 @@ class Sheet:
             yield Layer("margins", [paper, *self._margins], area)
         if not (seen := area & drawing.page).isEmpty():
             yield Layer("map", drawing.still(seen, scale or _VECTOR_UNIT / drawing.unit), seen)
-            yield Layer("pieces", drawing.live(seen), seen)
+            yield Layer("pieces", drawing.live(seen, progress=1), seen)
 
     def image(self, width: int, height: int = 0) -> QImage:
         """A greater `height` than its own is filled with paper."""

@@ -5,6 +5,7 @@ and `meaning` lets the position choose. A legal order in canonical form skips al
 """
 
 from marchland.board import Unit
+from marchland.game.rules import Settled
 from marchland.standard.orders import Judge, Order, Verb
 from marchland.standard.reading.blanket import read_blanket
 from marchland.standard.reading.line import Unread, read_freely
@@ -20,8 +21,12 @@ _SHAPES = {(word, length): Verb(word) for word, lengths in _LENGTHS.items() for 
 def read_line(state: State, seat: str, text: str, judge: Judge) -> list[Order | Unread]:
     """The orders in a line, each with its flaw if it has one, and the parts that cannot be read."""
     order = _canonical(state, seat, text)
-    if order is not None and judge(state, order) is None:
-        return [order]
+    if order is not None:
+        flaw = judge(state, order)
+        if flaw is None:
+            return [order]
+        if isinstance(text, Settled):
+            return [order._replace(flaw=flaw)]
     return read_freely(state, seat, text, judge)
 
 
@@ -41,8 +46,10 @@ def _canonical(state: State, seat: str, text: str) -> Order | None:
         return Order(shape, unit, words[3]) if words[3] in province else None
     if shape is Verb.MOVE:
         return Order(shape, unit, words[3], via=True) if words[3] in province and words[4] == "VIA" else None
-    other = state.units.get(province.get(words[4], ""))
-    if other is None or other.kind != words[3] or other.at != words[4]:
+    if words[4] not in province or words[3] not in state.chart.links:
+        return None
+    other = state.units.get(province[words[4]]) or Unit("", words[3], words[4])
+    if other.kind != words[3] or other.at != words[4]:
         return None
     if len(words) == 5:
         return Order(shape, unit, "", other)

@@ -9,7 +9,8 @@ from marchland.standard.state import State
 
 _HOLD = r"(?:(?:will|to) )?(?:h|holds?|stands?|stays?)(?: put| position| in place)?"
 _WHO = (
-    r"(?=all|both|every|the|other|rest|remaining)(?:all|both|every(?:thing|one|body)?)? ?(?:of )?(?:my|our|the)? ?"
+    r"(?=all|both|every|the|other|rest|remaining)"
+    r"(?:all|both|every(?:thing|one|body)?)? ?(?:of )?(?:my|our|the)? ?"
     r"(?P<rest>else|others?|rest|remaining)? ?(?:(?P<armies>armies)|(?P<fleets>fleets)|units?)?"
 )
 _FORMS = [re.compile(form) for form in (f"{_WHO} ?{_HOLD}", f"{_HOLD} {_WHO}")]

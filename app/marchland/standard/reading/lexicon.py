@@ -21,8 +21,8 @@ _KEYWORDS = {
     "sits, wait, waits, defend, defends, stand firm, stands firm, stand fast, stands fast, "
     "hold its ground, holds its ground, stay where it is, stays where it is",
     "SUPPORT": "s, sp, sup, sups, supp, supps, spt, supt, support, supports, supporting",
-    "CONVOY": "c, t, con, conv, cvy, convoy, convoys, convoies, convoying, convoyed, transport, transports, carry, "
-    "carries, ferry, ferries",
+    "CONVOY": "c, t, con, conv, cvy, convoy, convoys, convoies, convoying, convoyed, transport, "
+    "transports, carry, carries, ferry, ferries",
     "VIA": "via, by, through, thru, with, using, over, across",
     "SEA": "sea, water, ship, boat",
     "LAND": "land, overland, foot",
@@ -167,7 +167,6 @@ def _coast_spellings(coast: str) -> list[str]:
             *points,
             *(f"{point} coast" for point in (*points, letters)),
             f"{letters}c",
-            f"{letters}cs",
         ]
     return spellings
 

@@ -53,6 +53,9 @@ class Interpreter:
     def verdict(self, phrases: list[Phrase]) -> Verdict:
         candidates = [candidate for phrase in phrases for candidate in self._candidates(phrase)]
         legal = [candidate for candidate in candidates if not candidate.order.flaw]
+        if any(c.order.flaw and not c.cost for c in candidates):
+            # What is spelt out exactly, though illegal, is not mended by supplying or correcting words.
+            legal = [candidate for candidate in legal if candidate.cost < _LOOSE]
         if best := _cheapest(c for c in legal if c.fit < Fit.HINT):
             if len(best) == 1:
                 return Verdict((best[0].order,) * best[0].times)

@@ -53,7 +53,12 @@ class Layers:
             region = changed_region(old, new)
             self._still.invalidate(region)
             alike = (old.scene.pieces, old.map.setup) == (new.scene.pieces, map.setup)
-            self._pieces.invalidate(region if alike and not (old.scene.marks or new.scene.marks) else None)
+            if alike and region == [] and old.scene.marks and new.scene.marks and old.map is map:
+                self._pieces.invalidate(new.marks_changed(old))
+            else:
+                self._pieces.invalidate(
+                    region if alike and not (old.scene.marks or new.scene.marks) else None
+                )
         self._changed()
 
     def preview(self, map: Map | None) -> None:
@@ -85,6 +90,9 @@ class Layers:
     def ahead(self, viewport: Viewport) -> Iterator[Job]:
         for tiles in self._shown():
             yield from tiles.ahead(viewport)
+
+    def sketch(self, viewport: Viewport) -> None:
+        self._still.sketch(viewport, self._view.drawing.paint_ground)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if not viewport.wraps:

@@ -11,6 +11,7 @@ from marchland.ui.table.sitting import Sitting
 
 _HURRY = 30
 """The seconds left when the clock turns red."""
+_SAVED_EVERY = 5
 
 
 def minutes(seconds: int) -> str:
@@ -110,6 +111,8 @@ class Clock(QLabel):
         sitting, seat = self._sitting, self._sitting.seated or ""
         sitting.rota.tick(seat)
         self._follow()
+        if (sitting.rota.seconds_left(seat) or 0) % _SAVED_EVERY == 0:
+            sitting.keep_rota()
         if not sitting.rota.seconds_left(seat):
             # A dialog left open, such as the preview of an export, may show this seat's orders.
             for dialog in QApplication.topLevelWidgets():

@@ -169,7 +169,9 @@ class OrderTool(Tool):
     def _refuse(self, point: Place) -> None:
         province = self.view.map.provinces.get(ground_at(self.view.map, point).province)
         if province and self.picker.path:
-            self.view.notify(f"{province.name} is not a choice for {self.picker.path[0].choice.label}.")
+            self.view.notify(
+                f"{self.picker.path[0].choice.label}: {province.name} is not one of the lit places."
+            )
 
     # The keyboard
 

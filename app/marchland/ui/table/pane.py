@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QTabWidget, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QSizePolicy, QTabWidget, QWidget
 
 from marchland.game import MASTER, Mode
 from marchland.game.view import FormPanel, Panel, SeriesPanel, TablePanel
@@ -84,6 +84,9 @@ class Pane(QWidget):
         self.go_back = action_button(back := commands.go_back, text=True)
         self.go_back.hide()
         back.visibleChanged.connect(lambda: self.go_back.setVisible(back.isVisible()))
+        self.branch = QLineEdit(placeholderText="Name the new branch (optional)", maxLength=60)
+        self.branch.setAccessibleName("Name of the new branch")
+        self.branch.textEdited.connect(lambda name: setattr(sitting, "branch_name", name))
         self.review_bar = QWidget()
         stages = [action_button(stage) for stage in commands.stages.values()]
         copy = action_button(commands.copy.menuAction(), text=True)
@@ -92,7 +95,8 @@ class Pane(QWidget):
         heading = row(column(self.title, self.state, spacing=1), self.clock, margin=10)
         heading.setStretch(0, 1)
         heading.setContentsMargins(10, 8, 10, 2)
-        self.setLayout(column(heading, self.tabs, column(self.go_back, self.go_on, margin=8), spacing=0))
+        foot = column(self.branch, self.go_back, self.go_on, margin=8)
+        self.setLayout(column(heading, self.tabs, foot, spacing=0))
         self.setMinimumWidth(270)
         for first, second in pairwise((self.tabs.tabBar(), self.orders, self.line.edit, *stages, copy)):
             self.setTabOrder(first, second)
@@ -133,6 +137,9 @@ class Pane(QWidget):
         self.title.setText(sitting.shown.title)
         self.state.setText(self._state())
         self.line.setVisible(bool(sitting.seats))
+        self.branch.setVisible(sitting.retrying)
+        if self.branch.text() != sitting.branch_name:
+            self.branch.setText(sitting.branch_name)
         self.review_bar.setVisible(sitting.reviewing is not None)
         figures = [panel for panel in sitting.shown.panels if _is_figure(panel)]
         self.figures.show_panels(figures, sitting.board)
@@ -159,7 +166,7 @@ class Pane(QWidget):
         parts = [sitting.name(sitting.seated)] if sitting.seated else []
         if (owner := session.record.copy_for) is not None:
             parts.append(f"{sitting.name(owner)}'s copy" if owner else "Public copy")
-        if session.record.current != session.timeline()[-1].id:
+        if sitting.retrying:
             parts.append("Trying again")
         if session.writing_ahead:
             parts.append("Others' changes unseen")

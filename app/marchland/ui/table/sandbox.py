@@ -1,6 +1,6 @@
 """The sandbox: a page of brushes, and the tool that puts units and owners on the map with them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
@@ -38,6 +38,8 @@ class SandboxPage(QWidget):
         super().__init__()
         self._sitting = sitting
         self._board: Board | None = None
+        self._special: Mapping[str, str] = {}
+        """The brushes that the rules add in this phase."""
         self.powers = QListWidget()
         self.powers.setAccessibleName("Power")
         self.brushes = QListWidget()
@@ -66,7 +68,7 @@ class SandboxPage(QWidget):
 
     @property
     def brush(self) -> str:
-        return [*self._sitting.board.kinds, OWNER, ERASER][self.brushes.currentRow()]
+        return [*self._sitting.board.kinds, OWNER, ERASER, *self._special][self.brushes.currentRow()]
 
     def edit(self, name: str, change: Callable[[Position], Position]) -> bool:
         return self._sitting.change(name, lambda session: session.edit(change(session.position())))
@@ -80,6 +82,8 @@ class SandboxPage(QWidget):
         power, brush = self.power, self.brush
         if brush == ERASER:
             return self.remove(province)
+        if brush in self._special:
+            return self.edit(self._special[brush], lambda _: self._sitting.session.brushed(brush, province))
         if brush == OWNER:
             return self.edit("Set owner", partial(self._owned, province, power))
 
@@ -137,18 +141,21 @@ class SandboxPage(QWidget):
 
     def _follow(self) -> None:
         session = self._sitting.session
-        if session.board is not self._board:
-            self._board = session.board
+        if session.board is not self._board or session.brushes() != self._special:
+            power = max(self.powers.currentRow(), 0) if session.board is self._board else 0
+            self._board, self._special = session.board, session.brushes()
             with QSignalBlocker(self.powers):
                 self.powers.clear()
-                for power in session.board.powers.values():
-                    self.powers.addItem(QListWidgetItem(swatch(session.board, power.id), power.name))
+                for each in session.board.powers.values():
+                    self.powers.addItem(QListWidgetItem(swatch(session.board, each.id), each.name))
             self.brushes.clear()
             self.brushes.addItems([sentence(kind.name) for kind in session.board.kinds.values()])
             self.brushes.addItem(QListWidgetItem(icon("flag-outline"), "Centre's owner"))
             self.brushes.addItem(QListWidgetItem(icon("eraser"), "Remove unit"))
+            for text in self._special.values():
+                self.brushes.addItem(QListWidgetItem(icon("brush"), text))
             self.brushes.setCurrentRow(0)
-            self.powers.setCurrentRow(0)
+            self.powers.setCurrentRow(power)
         self.phase.clear()
         self.phase.addItems(session.phases())
         self.phase.setCurrentIndex(self.phase.findText(session.phase))

@@ -47,6 +47,8 @@ class Sitting(QObject):
         """The seat that gets an order which several could give."""
         self.unit = ""
         """The location that is picked out, on the map and in the list."""
+        self.branch_name = ""
+        """For the branch that other orders in an earlier phase will start."""
         self.undone: list[Step] = []
         self.steps: list[Step] = []
         self._run: object = None
@@ -85,6 +87,12 @@ class Sitting(QObject):
     def present(self) -> bool:
         """Whether a phase that is still to be played is shown."""
         return self.reviewing is None and not self.session.over
+
+    @property
+    def retrying(self) -> bool:
+        """Whether a phase that has been resolved is being played again."""
+        record = self.session.record
+        return self.present and record.current != record.branches[record.branch]
 
     @property
     def seats(self) -> tuple[str, ...]:
@@ -179,7 +187,7 @@ class Sitting(QObject):
         standing = self.session.view(PUBLIC).scores.keys()
 
         def play(session: Session) -> None:
-            session.resolve(dice)
+            session.resolve(dice, self.branch_name.strip() if self.retrying else None)
             self.reviewing, self.stage, self.seated = before.current, Stage.RESULTS, None
 
         if not self.change(f"Resolve {self.session.phase}", play):
@@ -236,7 +244,13 @@ class Sitting(QObject):
     def sit(self, seat: str | None) -> None:
         """Let a seat behind the curtain; with None, draw it."""
         self.seated = seat
+        self.keep_rota()
         self._refresh()
+
+    def keep_rota(self) -> None:
+        """Put who has had a turn, and the time used, into the game, so that they are saved with it."""
+        if (so_far := self.rota.so_far) != self.session.sittings:
+            self._apply(lambda session: setattr(session, "sittings", so_far))
 
     @property
     def following(self) -> View | None:
@@ -287,6 +301,7 @@ class Sitting(QObject):
             self._apply(lambda session: setattr(session, "record", step.record))
             self.reviewing, self._run = step.reviewing, None
             self._refresh()
+            self.keep_rota()
 
     def _forget_steps(self) -> None:
         self.steps, self.undone, self._run = [], [], None
@@ -310,8 +325,9 @@ class Sitting(QObject):
         occasion = (session.record.current, session.phase, session.table, session.seats)
         if occasion != self._occasion:
             hot = self.way is Mode.HOT_SEAT
-            self._occasion, self.rota = occasion, Rota(session.seats, session.table.clock if hot else None)
-            self.seated = self.seated if self.seated == MASTER else None
+            self._occasion = occasion
+            self.rota = Rota(session.seats, session.table.clock if hot else None, session.sittings)
+            self.seated, self.branch_name = self.seated if self.seated == MASTER else None, ""
         if self.viewer != self._viewer:
             self._viewer, self.steps, self.undone, self._run = self.viewer, [], [], None
             self.previewing = self.way is Mode.SANDBOX
