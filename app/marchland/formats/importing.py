@@ -11,12 +11,12 @@ from marchland.formats import native, xmltree
 from marchland.formats.drawing.reading import Imported, ImportOptions, Progress, Source, read_drawing
 from marchland.formats.drawing.regions import Note
 from marchland.formats.linework.reading import read_shapes_or_lines
-from marchland.formats.recognising import drawing_in, is_picture
+from marchland.formats.recognising import drawing_in, is_geojson, is_picture
 from marchland.formats.svgshapes import Drawing
 from marchland.formats.variants import bundle, dpjudge, jdip
 from marchland.formats.variants.bundle import PICTURES, File
 from marchland.formats.variants.fitting import Fitting
-from marchland.formats.variants.stated import Variant
+from marchland.formats.variants.stated import Variant, choose
 
 __all__ = ["ImportOptions", "Imported", "Note", "Progress", "Source", "import_map"]
 
@@ -30,20 +30,20 @@ def import_map(
         raise MarchlandError(f"the tolerance must be a length of 0 or more, not {options.tolerance}")
     progress(0, "Reading")
     given, beside = _gather(paths)
-    rules = next((file for file in given if _states_a_board(file)), None)
-    if not rules and beside and not (rules := next(filter(_states_a_board, beside), None)):
-        raise MarchlandError(f"{paths[0]}: holds neither a jDip variants.xml nor a .map file")
-    if rules:
-        if not beside:
-            beside = bundle.in_folder(Path(rules.source).parent)
-        variant, picture = _read_variant(rules, given, beside, options)
-        drawing = Drawing(_parsed(picture), picture.source)
+    if boards := [*filter(_states_a_board, given)][:1] or [*filter(_states_a_board, beside)]:
+        beside = beside or bundle.in_folder(Path(boards[0].source).parent)
+        variant, picture, variants = _read_variant(boards, given, beside, options.variant)
+        jdip.read_colours(variant, root := _parsed(picture))
+        drawing = Drawing(root, picture.source)
         imported = read_drawing(drawing, options, progress, Fitting(variant, picture.source))
-        entries = [] if rules.name.endswith(".map") else _parsed(rules).findall("VARIANT")
-        return replace(imported, kind=Source.VARIANT, variants=tuple(e.get("name", "") for e in entries))
+        return replace(imported, kind=Source.VARIANT, variants=tuple(variants))
+    if beside:
+        raise MarchlandError(f"{paths[0]}: holds neither a jDip variants.xml nor a .map file")
     if len(given) != 1:
         raise MarchlandError("give one drawing, or a variants.xml or .map file with its picture")
     data, source = given[0].read(), given[0].source
+    if is_geojson(data):
+        return _from_geojson(data, source, options, progress)
     if is_picture(data):
         from marchland.formats.picture.tracing import trace_picture  # scipy is slow to load.
 
@@ -56,6 +56,18 @@ def import_map(
             f"{source}: this is a jDip adjacency file; import the variants.xml that names it"
         )
     return read_shapes_or_lines(Drawing(root, source), options, progress)
+
+
+def _from_geojson(data: bytes, source: str, options: ImportOptions, progress: Progress) -> Imported:
+    from marchland.formats import geojson  # scipy and pyproj are slow to load.
+    from marchland.world.making import make_map
+
+    survey = geojson.read(data, source, options.projection)
+    try:
+        map, notes = make_map(survey, options.wishes, progress)
+    except MarchlandError as error:
+        raise MarchlandError(f"{source}: {error}") from None
+    return Imported(map, tuple(Note(note) for note in notes), options, kind=Source.GEOJSON)
 
 
 def _gather(paths: Sequence[Path]) -> tuple[list[File], list[File]]:
@@ -80,21 +92,36 @@ def _states_a_board(file: File) -> bool:
 
 
 def _read_variant(
-    rules: File, given: list[File], beside: list[File], options: ImportOptions
-) -> tuple[Variant, File]:
-    def companion(what: str, name: str, suffixes: tuple[str, ...]) -> File:
+    boards: list[File], given: list[File], beside: list[File], wanted: str | None
+) -> tuple[Variant, File, list[str]]:
+    """The variant, its picture, and the name of every variant that could have been chosen."""
+    maps = {Path(file.source).stem: file for file in boards if file.name.endswith(".map")}
+    rules = maps[choose(list(maps), wanted, boards[0].source)] if boards[0] in maps.values() else boards[0]
+
+    def companion(what: str, names: list[str], suffixes: tuple[str, ...]) -> File:
         choices = ([file for file in files if file.source != rules.source] for files in (given, beside))
-        if not (found := bundle.find(name, suffixes, *choices)):
-            raise MarchlandError(f"{rules.source}: its {what} {name} is not beside it; give that file too")
+        if not (found := bundle.find(names, suffixes, *choices)):
+            raise MarchlandError(
+                f"{rules.source}: its {what} {names[-1]} is not beside it; give that file too"
+            )
         return found
 
     def adjacency(name: str) -> tuple[xmltree.Element, str]:
-        file = companion("adjacency file", name, (".xml",))
+        file = companion("adjacency file", [name], (".xml",))
         return _parsed(file), file.source
 
-    if rules.name.endswith(".map"):
-        variant = dpjudge.read(decode_text(rules.read(), rules.source), rules.source)
-        name = f"{rules.name.removesuffix('.map')}.svg"
+    def used(name: str) -> tuple[str, str] | None:
+        file = bundle.named([name], [file for file in given + beside if file.name.endswith(".map")])
+        return file and (decode_text(file.read(), file.source), file.source)
+
+    if rules in maps.values():
+        variant, pictures = dpjudge.read(decode_text(rules.read(), rules.source), rules.source, used)
+        variants = list(maps)
     else:
-        variant, name = jdip.read(_parsed(rules), rules.source, options.variant, adjacency)
-    return variant, companion("picture", name, PICTURES)
+        variant, picture = jdip.read(root := _parsed(rules), rules.source, wanted, adjacency)
+        pictures, variants = [picture], [entry.get("name", "") for entry in root.iterfind("VARIANT")]
+    if (others := [name for name in variants if name != variant.setup.title]) and not wanted:
+        variant.notes.append(
+            Note(f"This is {variant.setup.title}. The source also has: {', '.join(others)}.")
+        )
+    return variant, companion("picture", pictures, PICTURES), variants

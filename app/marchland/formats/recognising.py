@@ -1,12 +1,19 @@
 """What a file seems to be, and for one that cannot be imported, what would work instead."""
 
 import re
+from pathlib import Path
 
 from marchland.errors import MarchlandError
+from marchland.files import read_bytes
 from marchland.formats import xmltree
+from marchland.formats.native_data import NAMESPACE
 
-WHAT_WORKS = "Marchland imports SVG drawings; PNG, JPEG, GIF and BMP pictures; jDip variants; and .map files"
+WHAT_WORKS = (
+    "Marchland imports SVG drawings; PNG, JPEG, GIF and BMP pictures; GeoJSON; jDip variants; and .map files"
+)
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0", re.DOTALL)
+_JSON_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
+_GEOJSON_TYPE = re.compile(rb'"type"\s*:\s*"(Feature|(Multi)?(Polygon|Point|LineString)|Geometry|Topology)')
 _ADVICE = (
     ("picture", "save it as PNG, and import that"),
     ("PDF|PostScript", "save it as SVG or PNG, and import that"),
@@ -16,8 +23,18 @@ _ADVICE = (
 _READABLE_ROOTS = ("svg", "VARIANTS", "PROVINCES")
 
 
+def is_geojson(data: bytes) -> bool:
+    """TopoJSON counts, so that its reader can say what to do with it."""
+    return bool(_JSON_OBJECT.match(data) and _GEOJSON_TYPE.search(data))
+
+
 def is_picture(data: bytes) -> bool:
     return bool(_PICTURE.match(data))
+
+
+def is_map(path: Path) -> bool:
+    """Whether there is a Marchland map at a path."""
+    return path.is_file() and f'="{NAMESPACE}"'.encode() in read_bytes(path)
 
 
 def drawing_in(data: bytes, source: str) -> xmltree.Element:

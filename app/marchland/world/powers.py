@@ -30,7 +30,7 @@ class _Chart:
     """How many moves it is from each province to each other."""
 
     def __init__(self, board: Board) -> None:
-        self.ids = sorted(board.provinces)
+        self.ids = sorted(id for id, p in board.provinces.items() if p.terrain is not Terrain.IMPASSABLE)
         self.borders = np.array([[b in board.borders[a] for b in self.ids] for a in self.ids])
         self.moves: Floats = shortest_path(self.borders.astype(float), unweighted=True).clip(max=_FAR)
         self.wet = np.array([board.provinces[id].terrain is Terrain.SEA for id in self.ids])
@@ -60,8 +60,12 @@ class _Chart:
         return float(3 * room.std() / room.mean() - 2 * np.log(room.mean()) + crowding + sprawl + unsailed)
 
 
-def with_powers(map: Map, wanted: int | None, countries: Mapping[str, str], seed: int) -> Map:
+def with_powers(
+    map: Map, wanted: int | None = None, countries: Mapping[str, str] | None = None, seed: int = 1
+) -> Map:
     """As many powers as are wanted and have room. `countries` says whose each province is, to name them."""
+    if sum(p.terrain is not Terrain.IMPASSABLE for p in map.provinces.values()) < 4:
+        return map
     chart, chance = _Chart(derive(map)), np.random.default_rng(seed)
     sites = len(chart.sites)
     suited = min(max(sites // _LAND_PER_POWER, 2), _USUAL_POWERS)
@@ -71,7 +75,7 @@ def with_powers(map: Map, wanted: int | None, countries: Mapping[str, str], seed
     each = min(max(round(0.4 * sites / count), 1), 3)
     homes = min((_layout(chart, count, each, chance) for _ in range(_LAYOUTS)), key=chart.unfairness)
     for own in homes:
-        map = _with_power(map, [chart.ids[i] for i in own], countries)
+        map = _with_power(map, [chart.ids[i] for i in own], countries or {})
     map, unreached = _without_dead_seas(map)
     free = np.array([i for i in np.setdiff1d(chart.sites, homes) if chart.ids[i] not in unreached], np.intp)
     neutrals = _neutrals(chart, homes, free, max(round(_CENTRE_SHARE * sites) - homes.size, count), chance)

@@ -10,7 +10,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.model import Georeference, Point, Projection
-from marchland.world.geography import Window
+from marchland.world.geography import Window, cut
 from marchland.world.lines import Floats, polygons, spaced
 from marchland.world.patches import GRID
 from marchland.world.survey import page_for
@@ -61,7 +61,7 @@ class Sheet(Projector):
         west, south, east, north = frame
         middle = (west + east) / 2
         centre = round((middle + 180) % 360 - 180, 4), round((south + north) / 2, 4)
-        rim = spaced(shapely.box(*frame).boundary, min(east - west, north - south) / 40)
+        rim = spaced(shapely.box(*frame).boundary, max(east - west, north - south) / 60)
         rim = np.concatenate([rim, shapely.get_coordinates(shapely.box(*frame))])
         rim[:, 0] += centre[0] - middle
         plain = Georeference(projection, centre, (0, 0), GRID)
@@ -91,6 +91,10 @@ class Sheet(Projector):
             and self.window[2] - self.window[0] < 340
             and not shapely.intersects_xy(self._surround, poles).any()
         )
+
+    def shown(self, geometry: BaseGeometry) -> BaseGeometry:
+        """The same as `drawn`, for one that has not been cut to the window."""
+        return self.drawn(cut(geometry, self.window))
 
     def drawn(self, geometry: BaseGeometry) -> BaseGeometry:
         """The areas of a geometry in degrees, as they lie on the page."""

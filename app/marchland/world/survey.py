@@ -47,8 +47,7 @@ class Survey:
     credit: str = ""
 
 
-@dataclass(frozen=True)
-class Wishes:
+class Wishes(NamedTuple):
     provinces: int | None = 56
     """About how many on land. With None, one for each region."""
     powers: int | None = None

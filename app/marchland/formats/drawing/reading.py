@@ -1,7 +1,7 @@
 """The steps from a drawing to a map."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import PurePath
@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.borders import borders_of
 from marchland.atlas.index import index_of
-from marchland.atlas.model import Artwork, Layout, Map, Point
+from marchland.atlas.model import Artwork, Layout, Map, Point, Projection
 from marchland.atlas.shapes import outline
 from marchland.atlas.validate import MAX_PAGE_STEPS, first_fault
 from marchland.board import Province, Setup, Terrain
@@ -30,12 +30,12 @@ from marchland.formats.drawing.shores import settle_coasts
 from marchland.formats.drawing.superseded import border_lines, flat_ground
 from marchland.formats.drawing.terrain import read_terrain, set_scenery_aside
 from marchland.formats.svgshapes import Drawing, Node
-
-Progress = Callable[[float, str], object]
-"""Told the part of the work that is done and what comes next. It may raise to cancel."""
+from marchland.world.survey import Progress as Progress
+from marchland.world.survey import Wishes
 
 _LEAST_STEPS = 7000
 """Along the page's longer side, so that rounding to the grid never shows."""
+_EACH_A_PROVINCE = Wishes(provinces=None)
 
 
 class Source(StrEnum):
@@ -43,6 +43,7 @@ class Source(StrEnum):
     LINES = "a line drawing"
     PICTURE = "a picture"
     VARIANT = "a variant's files"
+    GEOJSON = "GeoJSON"
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,9 @@ class ImportOptions:
     """The widest gap to close, in the drawing's own units. With None, it is measured."""
     variant: str | None = None
     """Which of a jDip file's variants to take. With None, the first."""
+    wishes: Wishes = _EACH_A_PROVINCE
+    """What to make of GeoJSON."""
+    projection: Projection | None = None
 
 
 @dataclass(frozen=True)

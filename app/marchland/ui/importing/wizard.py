@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
@@ -17,14 +18,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
 from marchland.board import Terrain
-from marchland.formats.importing import Imported, ImportOptions
+from marchland.formats.importing import Imported, ImportOptions, Progress, import_map
 from marchland.ui.editor.tools.base import EditTool, is_enter
 from marchland.ui.editor.tools.naming import unnamed
 from marchland.ui.importing.form import OptionsForm
-from marchland.ui.importing.job import Job
 from marchland.ui.importing.preview import Preview
+from marchland.ui.jobs import Job
 from marchland.ui.shell.documents import MapDocument
 from marchland.ui.shell.doubts import Doubt
 from marchland.ui.shell.pictures import RASTER_SUFFIXES
@@ -54,7 +56,7 @@ class ImportWizard(QDialog):
         self.preview: Preview | None = None
         self._shown: tuple[Imported, ImportOptions] | None = None
         self._listed: list[Doubt] = []
-        self._job, self._form = Job(self, paths), OptionsForm()
+        self._paths, self._job, self._form = paths, Job(self), OptionsForm()
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._message = label(f"Reading {paths[0].name}…", scale=1.15)
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -139,7 +141,7 @@ class ImportWizard(QDialog):
 
     def _start(self) -> None:
         if self._may_lose_mending("Import again?", "Import Again"):
-            self._job.start(self._form.options)
+            self._job.start(partial(_import, self._paths, self._form.options))
             self._show_state()
         else:
             self._go_back()
@@ -249,6 +251,13 @@ class ImportWizard(QDialog):
                 self._open.click()
         else:
             super().keyPressEvent(event)
+
+
+def _import(paths: Sequence[Path], options: ImportOptions, progress: Progress) -> Imported:
+    imported = import_map(paths, options, progress)
+    progress(0.95, "Working out the links")
+    derive(imported.map)  # It is cached, and the preview would otherwise wait for it.
+    return imported
 
 
 def _summary(map: Map) -> str:

@@ -75,6 +75,18 @@ class Bars:
             keys=_Key.New,
             hint="Start from open sea, or over a picture",
         )
+        world = make(
+            "New from the &World…",
+            files.new_from_world,
+            icon_name="earth",
+            hint="Frame a region of the real world, and have it cut into provinces",
+        )
+        invent = make(
+            "In&vent a Map…",
+            files.invent,
+            icon_name="dice-multiple-outline",
+            hint="Have a continent made up, with its provinces and powers",
+        )
         self._open = make(
             "&Open…",
             files.choose_and_open,
@@ -119,6 +131,11 @@ class Bars:
             keys="Ctrl+E",
             hint="Make a picture of the map or the game",
         )
+        exchange = make(
+            "Export &for Another Program…",
+            files.export_board,
+            hint="Save the map as a jDip variant, a .map file, JSON or CSV",
+        )
         self._close = make(
             "&Close",
             files.close,
@@ -132,6 +149,8 @@ class Bars:
         self._recent.aboutToShow.connect(self._list_recent)
         entries = [
             new,
+            world,
+            invent,
             game,
             self._open,
             self._recent,
@@ -140,6 +159,7 @@ class Bars:
             self._save,
             save_as,
             self._export,
+            exchange,
             None,
             repair,
             None,
@@ -147,7 +167,7 @@ class Bars:
             leave,
         ]
         self._file_menu = menu(window, "&File", entries)
-        self._need_workspace += [game, repair, self._save, save_as, self._export, self._close]
+        self._need_workspace += [game, repair, self._save, save_as, self._export, exchange, self._close]
 
     def _make_history_actions(self) -> None:
         window = self._window

@@ -15,7 +15,7 @@ from marchland.ui.shell import saving
 from marchland.ui.shell.documents import Document, GameDocument, MapDocument
 from marchland.ui.shell.new_game import NewGameDialog
 from marchland.ui.shell.new_map import NewMapDialog, empty_map
-from marchland.ui.shell.opening import Foreign, Opened, digest_on_disk, load
+from marchland.ui.shell.opening import Foreign, Opened, digest_on_disk, holds_geojson, load
 from marchland.ui.shell.pictures import RASTER_SUFFIXES, choose_picture
 from marchland.ui.shell.preferences import remember_file, working_folder
 from marchland.ui.shell.progress import Working
@@ -27,16 +27,18 @@ from marchland.ui.shell.workspace import Workspace
 if TYPE_CHECKING:
     from marchland.formats.native_changes import ShapeChanges
     from marchland.ui.shell.window import MainWindow
+    from marchland.ui.world import Source
 
 _FILTERS = (
-    "Maps, games and drawings (*.svg *.svgz *.json)",
+    "Maps, games and drawings (*.svg *.svgz *.json *.geojson)",
     "Other tools' variants (*.xml *.map *.zip *.jar)",
+    "Regions of the world (*.geojson *.json)",
     f"Pictures to trace ({' '.join(f'*{suffix}' for suffix in RASTER_SUFFIXES)})",
     "All files (*)",
 )
 _IMPORTS = (
-    "Drawings, pictures and variants (*.svg *.svgz *.png *.jpg *.jpeg *.gif *.bmp *.xml *.map *.zip *.jar)"
-    ";;All files (*)"
+    "Drawings, pictures and variants (*.svg *.svgz *.png *.jpg *.jpeg *.gif *.bmp *.xml *.map *.zip *.jar"
+    " *.geojson *.json);;All files (*)"
 )
 _BY_HAND_ONLY = (".webp", ".tif", ".tiff")
 _USE_SHAPES, _IGNORE_SHAPES = "Use the New Shapes", "Keep the Old Borders"
@@ -81,6 +83,28 @@ class Filing(QObject):
         dialog.accepted.connect(lambda: self._start_map(dialog.map()))
         dialog.open()
 
+    def new_from_world(self) -> None:
+        from marchland.ui.world import FromTheWorld
+
+        self._make_map(FromTheWorld())
+
+    def invent(self) -> None:
+        from marchland.ui.world import Invented
+
+        self._make_map(Invented())
+
+    def _make_map(self, source: "Source") -> None:
+        from marchland.ui.world import MakingDialog
+
+        def take(map: Map, mode: str) -> None:
+            if self.may_close():
+                dialog.accept()
+                self._install(Workspace(MapDocument(map, dirty=True)), mode)
+
+        dialog = MakingDialog(self._window, source)
+        dialog.opening.connect(take)
+        dialog.open()
+
     def trace(self) -> None:
         if picture := choose_picture(self._window):
             self.open(picture)
@@ -91,6 +115,11 @@ class Filing(QObject):
             self.import_files([Path(name) for name in names])
 
     def import_files(self, paths: Sequence[Path], mode: str | None = None) -> None:
+        if len(paths) == 1 and holds_geojson(paths[0]):
+            from marchland.ui.world import FromFile
+
+            self._make_map(FromFile(paths[0]))
+            return
         from marchland.ui.importing import ImportWizard
 
         def take(document: MapDocument, naming: bool) -> None:
@@ -225,6 +254,13 @@ class Filing(QObject):
         session = document.session if isinstance(document, GameDocument) else None
         viewer, phase = (mode.viewer(), mode.phase_shown()) if mode else (None, None)
         show_export_dialog(self._window, document.map, session, viewer, saving.file_stem(document), phase)
+
+    def export_board(self) -> None:
+        from marchland.ui.export.board import BoardDialog
+
+        self._window.commit_typing()
+        document = self._window.document
+        BoardDialog(self._window, document.map, saving.file_stem(document)).open()
 
     def notice_outside_changes(self) -> None:
         for document in self._window.workspace.documents if self._window.workspace else ():

@@ -11,7 +11,7 @@ from marchland.bundled import is_bundled
 from marchland.errors import MarchlandError
 from marchland.files import read_bytes
 from marchland.formats import game, native
-from marchland.formats.recognising import drawing_in, is_picture
+from marchland.formats.recognising import drawing_in, is_geojson, is_picture
 from marchland.game import Session
 
 if TYPE_CHECKING:
@@ -49,11 +49,18 @@ def digest_on_disk(path: Path) -> str | None:
         return None
 
 
+def holds_geojson(path: Path) -> bool:
+    try:
+        return is_geojson(read_bytes(path))
+    except MarchlandError:
+        return False
+
+
 def load(path: Path) -> Opened | Foreign:
     if path.is_dir():
         return Foreign(path)
     data = read_bytes(path)
-    if is_picture(data) or path.suffix.lower() in _NOT_XML:
+    if is_picture(data) or is_geojson(data) or path.suffix.lower() in _NOT_XML:
         return Foreign(path)
     digest = digest_of(data)
     if game.is_game(path):

@@ -97,6 +97,8 @@ class StartScreen(QWidget):
     chosen = Signal(Path, str)
     """A file, and the mode to open it in, or "" for whichever suits it."""
     new_asked = Signal()
+    world_asked = Signal()
+    invention_asked = Signal()
     trace_asked = Signal()
     open_asked = Signal()
 
@@ -137,6 +139,8 @@ class StartScreen(QWidget):
         column.addSpacing(24)
         for text, icon_name, signal in (
             ("New map…", "map-plus", self.new_asked),
+            ("From the world…", "earth", self.world_asked),
+            ("Invent a map…", "dice-multiple-outline", self.invention_asked),
             ("Trace a picture…", "image-edit-outline", self.trace_asked),
             ("Open a map, a game or an SVG…", "folder-open-outline", self.open_asked),
         ):

@@ -166,6 +166,8 @@ class MainWindow(QMainWindow):
         screen = StartScreen()
         screen.chosen.connect(self.files.open)
         screen.new_asked.connect(self.files.new_map)
+        screen.world_asked.connect(self.files.new_from_world)
+        screen.invention_asked.connect(self.files.invent)
         screen.trace_asked.connect(self.files.trace)
         screen.open_asked.connect(self.files.choose_and_open)
         return screen

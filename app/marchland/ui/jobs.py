@@ -1,16 +1,14 @@
-"""An import that runs in the background, and can be stopped or started afresh."""
+"""Work that runs in the background, and can be stopped or started afresh."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from marchland.atlas.derive import derive
 from marchland.errors import MarchlandError
-from marchland.formats.importing import Imported, ImportOptions, import_map
 from marchland.ui.tasks import Task
+from marchland.world.survey import Progress
 
 
 @dataclass
@@ -31,9 +29,9 @@ class Job(QObject):
     done = Signal(object)
     failed = Signal(str)
 
-    def __init__(self, parent: QObject, paths: Sequence[Path]) -> None:
+    def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._paths, self._news = paths, _News()
+        self._news = _News()
         self._task: Task | None = None
         self._poll = QTimer(self, interval=80)
         self._poll.timeout.connect(self._pass_on)
@@ -42,11 +40,11 @@ class Job(QObject):
     def running(self) -> bool:
         return bool(self._task and self._task.running)
 
-    def start(self, options: ImportOptions) -> None:
+    def start(self, work: Callable[[Progress], object]) -> None:
         self.stop()
         self._news = _News()
-        work = partial(_import, self._paths, options, self._news)
-        self._task = Task(self, work, self.done.emit, lambda error: self.failed.emit(str(error)))
+        told = partial(work, self._news.report)
+        self._task = Task(self, told, self.done.emit, lambda error: self.failed.emit(str(error)))
         self._poll.start()
         self._pass_on()
 
@@ -60,10 +58,3 @@ class Job(QObject):
             self.advanced.emit(*self._news.latest)
         else:
             self._poll.stop()
-
-
-def _import(paths: Sequence[Path], options: ImportOptions, news: _News) -> Imported:
-    imported = import_map(paths, options, news.report)
-    news.report(0.95, "Working out the links")
-    derive(imported.map)  # It is cached, and the preview would otherwise wait for it.
-    return imported
