@@ -184,7 +184,7 @@ def _measure(path: Path) -> None:
             time.sleep(0.002)
         application.processEvents()
 
-    first, sharp = _timed(opening), _timed(lambda: window.mode.view.settle())
+    first, sharp = _clocked(opening), _timed(lambda: window.mode.view.settle())
     print(f"  open: {first[1] / 1000:.2f} s to a frame, {(first[1] + sharp[1]) / 1000:.2f} s until sharp")
     print(f"  {'ms':<36}{'CPU':>6} {'95%':>6} {'clock':>8}")
     window.activateWindow()

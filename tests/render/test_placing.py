@@ -1,18 +1,23 @@
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPointF
 from shapely import Point, affinity, box
 
-from marchland.atlas.build import arcs_from_shapes
+from marchland.atlas import edits
+from marchland.atlas.build import arcs_from_shapes, blank
 from marchland.atlas.coasts import coasts
 from marchland.atlas.model import Ground, Layout, Look, Map
 from marchland.atlas.shapes import outline
 from marchland.board import Province, Terrain
 from marchland.game.view import Scene
+from marchland.render.changes import changed_region
 from marchland.render.drawing import Drawing
 from marchland.render.ink import circle
 from marchland.render.lettering import Face
+from marchland.render.placing import Placer
+from tests.atlas.test_random_edits import Author
 from tests.render.sample import sample
 
 
@@ -74,6 +79,18 @@ def test_a_name_is_set_smaller_before_it_is_cut_short():
 def test_the_name_of_a_broad_land_keeps_to_its_middle():
     x, y = island(box(900, 900, 2100, 2100), "Broad").spots("ISL").name.at
     assert max(abs(x - 1500), abs(y - 1500)) < 250
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_places_that_are_carried_over_an_edit_are_those_found_afresh(seed):
+    author, old = Author(seed), Drawing(edits.add_power(blank((8000, 6000)), "Red"))
+    for _ in range(60):
+        with suppress(edits.EditRefused):
+            new = Drawing(author.edit(old.map))
+            changed_region(old, new)
+            afresh = Placer(new.map, new.unit, {})
+            assert [id for id in new.map.provinces if new.spots(id) != afresh.spots(id)] == []
+            old = new
 
 
 def test_in_a_speck_the_unit_stays_and_the_rest_stands_clear():

@@ -9,6 +9,7 @@ from marchland.board import Province, Terrain
 
 _SMALL_WORDS = {"OF", "THE", "AND", "DE", "DU", "LA", "LE", "EL"}
 _ID = re.compile(r"[^\W_]\w*")
+_NUMBERED = re.compile(r"[PS]\d+")
 MAX_ID_LENGTH = 64
 
 
@@ -36,7 +37,7 @@ def placeholder(terrain: Terrain, provinces: Mapping[str, Province]) -> Province
 
 
 def is_placeholder(province: Province) -> bool:
-    return bool(re.fullmatch(r"[PS]\d+", province.id)) or (province.id, province.name) == ("SEA", "Open Sea")
+    return bool(_NUMBERED.fullmatch(province.id)) or (province.id, province.name) == ("SEA", "Open Sea")
 
 
 def _words(name: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Which parts of the picture differ between two drawings."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 from itertools import pairwise
 
@@ -14,7 +14,7 @@ from marchland.atlas.model import Cover, Ground, Map, Point
 from marchland.atlas.shapes import outline_arcs
 from marchland.board import province_of
 from marchland.render.drawing import Drawing
-from marchland.render.ground import REACH, bounds_around
+from marchland.render.ground import REACH, bounds_around, closed_waters
 from marchland.render.ink import padded
 from marchland.render.placing import Placer
 
@@ -29,6 +29,8 @@ def changed_region(old: Drawing, new: Drawing) -> list[QRectF] | None:
     """
     a, b = old.map, new.map
     if old.style is not new.style or (a.size, a.wraps, old.artwork) != (b.size, b.wraps, new.artwork):
+        return None
+    if bool(a.setup.kinds) != bool(b.setup.kinds):
         return None
     arcs = a.arcs ^ b.arcs if a.arcs is not b.arcs else frozenset()
     facts = _differing(a.provinces, b.provinces)
@@ -50,9 +52,12 @@ def changed_region(old: Drawing, new: Drawing) -> list[QRectF] | None:
         index_of(b.arcs).by_ground.get(Ground(id, Cover.WATER), NO_ARCS) for id in sorted(waters) if id
     ]
     boxes = [padded(_box(ring), REACH * new.unit) for ring in dict.fromkeys(around) if ring]
+    if arcs or flooded:
+        edges = (water.bounds for water in closed_waters(a) ^ closed_waters(b))
+        boxes += [QRectF(QPointF(x0, y0), QPointF(x1, y1)) for x0, y0, x1, y1 in edges]
     stamps = [{(stamp.figure, stamp.at): stamp for stamp in side.exceptions} for side in (old, new)]
     boxes += [(stamps[0] | stamps[1])[key].bounds for key in stamps[0].keys() ^ stamps[1].keys()]
-    boxes += _moved(old, new, touched, restated)
+    boxes += _moved(old, new, touched, restated, touched if a.wraps else flooded)
     return _both_sides(boxes, b)
 
 
@@ -99,16 +104,26 @@ def _box(arcs: Arcs) -> QRectF:
     return QRectF(QPointF(x0, y0), QPointF(x1, y1))
 
 
-def _moved(old: Drawing, new: Drawing, touched: set[str], restated: set[str]) -> Iterator[QRectF]:
-    """An edit may change its neighbours' coasts, whose fleets may in turn push other names aside."""
+def _moved(
+    old: Drawing, new: Drawing, touched: set[str], restated: set[str], reshoring: set[str]
+) -> Iterator[QRectF]:
+    """Those that are `reshoring` may change their neighbours' coasts, whose fleets may push names aside.
+
+    The new drawing is handed the places that cannot have moved.
+    """
 
     def with_neighbours(ids: set[str]) -> set[str]:
         return ids.union(*(borders_of(side.map, id) for side in (old, new) for id in ids if side.has(id)))
 
-    near = with_neighbours(touched)
-    for round in (Placer.fixtures, Placer.draft):
+    def shifted(places: Callable[[Placer, str], object]) -> set[str]:
         kept = (id for id in near if old.has(id) and new.has(id))
-        near |= with_neighbours({id for id in kept if round(old.placer, id) != round(new.placer, id)})
+        return {id for id in kept if places(old.placer, id) != places(new.placer, id)}
+
+    near = touched | with_neighbours(reshoring)
+    near |= with_neighbours(shifted(Placer.fixtures))
+    new.placer.inherit_drafts(old.placer, near)
+    near |= with_neighbours(shifted(Placer.tokens))
+    new.placer.inherit_spots(old.placer, near)
     for id in sorted(touched | restated):
         rough = [side.placer.rough(id) for side in (old, new) if side.has(id)]
         if id in restated or len(set(rough)) > 1 or len(rough) < 2:

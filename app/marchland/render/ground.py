@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainterPath, QTransform
+from shapely import Polygon
 
 from marchland.atlas.borders import seam
-from marchland.atlas.index import CACHED_PARTS, Arcs, in_order, index_of
-from marchland.atlas.model import OFF_PAGE, Arc, Cover, Ground, Map
+from marchland.atlas.index import CACHED_PARTS, NO_ARCS, Arcs, in_order, index_of
+from marchland.atlas.model import LAKE, OFF_PAGE, Arc, Cover, Ground, Map
 from marchland.atlas.shapes import arcs_within, enclosed, line_of
 from marchland.board import Terrain
 from marchland.render.ink import (
@@ -66,6 +67,7 @@ class Terrains:
         finest = _VISIBLE_PIXELS / (scale * style.unit)
 
         yield Ink(rectangle(rect & page), fill=style.palette.sea)
+        yield from self._closed_waters(rect)
         yield from self._shallows(shores, finest)
         for ground in grounds:
             yield from self._land(ground)
@@ -83,6 +85,21 @@ class Terrains:
 
     def _is_wet(self, ground: Ground) -> bool:
         return ground.cover is Cover.WATER if ground.cover else self._terrain(ground) is Terrain.SEA
+
+    @cached_property
+    def _ice(self) -> list[tuple[QPainterPath, QPainterPath]]:
+        """The outline and the hatching of each of `closed_waters`."""
+        waters = sorted(closed_waters(self._map), key=lambda water: water.bounds)
+        return [_ice_paths(water, 2 * _HATCH * self._style.unit) for water in waters]
+
+    def _closed_waters(self, rect: QRectF) -> Iterator[Ink]:
+        palette, width = self._style.palette, 0.03 * self._style.unit
+        for path, lines in self._ice:
+            if path.controlPointRect().intersects(rect):
+                yield Ink(path, fill=mixed(palette.sea, palette.paper, 0.6))
+                yield Ink(
+                    lines, stroke=translucent(palette.sea_border, 0.3), width=width, clip=path, fine=True
+                )
 
     def _shallows(self, shores: list[Arc], finest: float) -> Iterator[Ink]:
         """Opaque strokes that the land then covers half of, so that where they meet nothing shows."""
@@ -185,6 +202,31 @@ class Terrains:
         return self._terrain(ground) not in (None, Terrain.SEA)
 
 
+def closed_waters(map: Map) -> frozenset[Polygon]:
+    """Each stretch of nobody's water that meets a sea, and so could be taken for more of that sea."""
+    arcs = index_of(map.arcs).by_ground.get(LAKE, NO_ARCS)
+
+    def is_sea(side: Ground) -> bool:
+        province = map.provinces.get(side.province)
+        return province is not None and province.terrain is Terrain.SEA and side.cover is Cover.OWN
+
+    mouths = frozenset(arc for arc in arcs if is_sea(arc.left) or is_sea(arc.right))
+    return _waters_at(arcs, mouths) if mouths else frozenset()
+
+
+@lru_cache(maxsize=4)
+def _waters_at(arcs: Arcs, mouths: Arcs) -> frozenset[Polygon]:
+    lines = shapely.MultiLineString([line_of(arc) for arc in mouths])
+    return frozenset(water for water in enclosed(arcs, LAKE).geoms if water.intersects(lines))
+
+
+@lru_cache(maxsize=64)
+def _ice_paths(water: Polygon, gap: float) -> tuple[QPainterPath, QPainterPath]:
+    path = area_path(water)
+    return path, hatch_lines(path.controlPointRect(), 45, gap)
+
+
+@lru_cache(maxsize=1024)
 def tint_of(livery: Livery, style: Style) -> str:
     """A colour near the land's own brightness is laid on thickly and one far from it thinly, so names read.
 
@@ -204,6 +246,7 @@ def veil_of(style: Style) -> str:
     return mixed(style.palette.scenery, style.palette.paper, 0.3)
 
 
+@lru_cache(maxsize=1024)
 def ribbon_of(colour: str) -> str:
     """A colour near white would not show against the land."""
     return mixed(colour, "#5b4a8a", max(0, brightness(colour) - 0.8) * 3)

@@ -113,8 +113,13 @@ def elements_of(path: QPainterPath) -> list[tuple[int, float, float]]:
 
 
 def area_path(shape: BaseGeometry) -> QPainterPath:
-    rings = shapely.get_rings(shapely.get_parts(shape))
-    path = polylines(shapely.get_coordinates(ring) for ring in rings)
+    points = shapely.get_coordinates(shape)
+    # Most shapes are one ring, which comes back to its start only at the end; taking one apart is slow.
+    if len(points) and np.count_nonzero((points == points[0]).all(axis=1)[:-1]) == 1:
+        path = polylines([points])
+    else:
+        rings = shapely.get_rings(shapely.get_parts(shape))
+        path = polylines(shapely.get_coordinates(ring) for ring in rings)
     path.setFillRule(Qt.FillRule.OddEvenFill)
     return path
 

@@ -43,7 +43,7 @@ class Label:
 
     @property
     def extent(self) -> tuple[float, float]:
-        width = max([_advance(line, self.face) + self.tracking * (len(line) - 1) for line in self.lines])
+        width = _width(self.lines, self.face, self.tracking)
         if self.byline:
             width = max(width, _BYLINE * _advance(self.byline, Face.ITALIC))
         return width * self.size, self.rows * _LEADING * self.size
@@ -98,12 +98,17 @@ def _advance(text: str, face: Face) -> float:
     return QFontMetricsF(_font(face)).horizontalAdvance(text) / _EM
 
 
+@lru_cache(maxsize=CACHED_PARTS)
+def _width(lines: tuple[str, ...], face: Face, tracking: float) -> float:
+    return max(_advance(line, face) + tracking * (len(line) - 1) for line in lines)
+
+
 @lru_cache(maxsize=4096)
 def _outlines(label: Label) -> QPainterPath:
     path = QPainterPath()
     path.setFillRule(Qt.FillRule.WindingFill)
     for row, line in enumerate(label.lines):
-        width = _advance(line, label.face) + label.tracking * (len(line) - 1)
+        width = _width((line,), label.face, label.tracking)
         baseline = (row - (label.rows - 1) / 2) * _LEADING + _BASELINE
         path.addText(-width / 2 * _EM, baseline * _EM, _font(label.face, label.tracking), line)
     if label.byline:

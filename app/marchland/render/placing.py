@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import shapely
@@ -26,7 +26,10 @@ from marchland.render.wording import Wording
 
 _TAG_SIZE, _TAG_SETBACK = 0.46, 0.42
 _ASIDE = np.array([(1.1 * math.cos(a), 0.9 * math.sin(a)) for a in np.radians(np.arange(-45, 315, 45))])
+_ECHO_ROOM = 8
+"""In square units' widths."""
 _NO_LAYOUT = Layout()
+_Known = TypeVar("_Known")
 
 
 @dataclass(frozen=True)
@@ -43,11 +46,13 @@ class Spots:
     """The names of those coasts."""
     astray: bool = False
     """The name may lie over a shore or a border."""
+    echoes: tuple[Label, ...] = ()
+    """The name again, in the part that lies beyond a wrapping page's seam."""
 
     def boxes(self, unit: float) -> list[QRectF]:
         """What all of these may cover."""
         points = [self.unit, self.aside, *self.fleets.values(), *filter(None, [self.centre])]
-        labels = [label.frame.controlPointRect() for label in (self.name, *self.tags)]
+        labels = [label.frame.controlPointRect() for label in (self.name, *self.tags, *self.echoes)]
         return [*(Patch(at, (unit, unit)).box for at in points), *(padded(box, unit / 2) for box in labels)]
 
 
@@ -80,6 +85,8 @@ class _Brief(NamedTuple):
     lines: tuple[tuple[Point, ...], ...]
     """Canals and arrows, which a name keeps off."""
     neighbours: tuple[Patch, ...]
+    seam: int | None
+    """The east edge of a page that wraps."""
 
 
 class Placer:
@@ -139,11 +146,21 @@ class Placer:
             self._spots[id] = spots
         return self._spots[id]
 
+    def tokens(self, id: str) -> list[Patch]:
+        """Its unit's place and its centre, which its neighbours' names keep off."""
+        draft = self.draft(id)
+        return _patches([draft.unit], draft.centre, self._unit) if self._is_passable(id) else []
+
+    def inherit_drafts(self, other: "Placer", but: set[str]) -> None:
+        """Take what was worked out for a map that differs only in some provinces."""
+        self._fixtures.update(_without(other._fixtures, but))
+        self._drafts.update(_without(other._drafts, but))
+
+    def inherit_spots(self, other: "Placer", but: set[str]) -> None:
+        self._spots.update(_without(other._spots, but))
+
     def _tokens_around(self, id: str) -> list[Patch]:
-        others = [other for other in borders_of(self._map, id) if self._is_passable(other)]
-        return [
-            p for draft in map(self.draft, others) for p in _patches([draft.unit], draft.centre, self._unit)
-        ]
+        return [patch for other in borders_of(self._map, id) for patch in self.tokens(other)]
 
     def _coasts(self, id: str) -> tuple[Coast, ...]:
         """A game without units has no use for the names of coasts."""
@@ -165,6 +182,7 @@ class Placer:
                 *(patch for other in borders_of(self._map, id) for patch in self.fixtures(other)),
                 *self._frame_by(id),
             ),
+            self._map.size[0] if self._map.wraps else None,
         )
 
     def _frame_by(self, id: str) -> list[Patch]:
@@ -176,6 +194,13 @@ class Placer:
 
     def _site(self, id: str) -> _Site:
         return _Site(id, outline_arcs(self._map, id), self._by_ground.get(Ground(id)))
+
+
+def _without(known: dict[str, _Known], ids: set[str]) -> dict[str, _Known]:
+    rest = known.copy()
+    for id in ids:
+        rest.pop(id, None)
+    return rest
 
 
 _recent: list[tuple[Map, Mapping[str, str], Placer]] = []
@@ -203,7 +228,7 @@ def _patches(stands: list[Place], centre: Place | None, unit: float) -> list[Pat
 
 @lru_cache(maxsize=CACHED_PARTS)
 def _spots(brief: _Brief, settled: Layout | None = None) -> Spots:
-    site, wording, layout, has_centre, coasts, lines, neighbours = brief
+    site, wording, layout, has_centre, coasts, lines, neighbours, _ = brief
     unit, berths = wording.unit, _berths(site, coasts, layout, wording.unit)
     layout = settled or layout
     tags = tuple(tag for _, _, tag in berths)
@@ -221,7 +246,23 @@ def _spots(brief: _Brief, settled: Layout | None = None) -> Spots:
         {coast: fleet for coast, fleet, _ in berths},
         tags,
         astray=not rooms[0].path.contains(found.name.frame),
+        echoes=_echoes(brief, found.name, taken),
     )
+
+
+def _echoes(brief: _Brief, name: Label, taken: tuple[Patch, ...]) -> tuple[Label, ...]:
+    """On paper the two sides of the seam are a page apart, so each is named if it has the room."""
+    x0, _, x1, _ = bounds_around(brief.site.outline)
+    if (x0, x1) != (0, brief.seam):
+        return ()
+    unit, shape = brief.wording.unit, brief.site.shapes()[0]
+    near, far = (x0, x1) if name.at[0] < x1 / 2 else (x1, x0)
+    beyond = [part for part in shape.geoms if far in part.bounds[::2] and near not in part.bounds[::2]]
+    if not any(part.area > _ECHO_ROOM * unit**2 for part in beyond):
+        return ()
+    room = Room(MultiPolygon(beyond), unit, taken, brief.lines)
+    echo = Arranger([room], brief.wording, _NO_LAYOUT, False, taken, (), None).arrange().name
+    return (echo,) if room.path.contains(echo.frame) else ()
 
 
 def _patch_of(label: Label) -> Patch:

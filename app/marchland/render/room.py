@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QTransform
@@ -50,7 +51,9 @@ class Room:
         taken: tuple[Patch, ...] = (),
         lines: tuple[tuple[Point, ...], ...] = (),
     ) -> None:
-        part = shape if len(shape.geoms) == 1 else max(shape.geoms, key=lambda part: part.area)
+        part = (
+            shape if shapely.get_num_geometries(shape) == 1 else max(shape.geoms, key=lambda part: part.area)
+        )
         x0, y0, x1, y1 = part.bounds
         self.area: float = part.area
         self.cell = max(

@@ -223,3 +223,17 @@ def test_artwork_arrives_later_and_bad_artwork_is_named(view, hand):
     )
     view.settle()
     assert "Strip" in view.toast.text()
+
+
+def test_a_large_map_shows_whole_in_its_first_frame_and_sharp_after(qtbot, monkeypatch):
+    monkeypatch.setattr("marchland.ui.canvas.view._ORDINARY_PROVINCES", 2)
+    qtbot.addWidget(view := MapView())
+    view.resize(800, 600)
+    view.show_map(islands())
+    first, palette = view.grab().toImage(), view.drawing.style.palette
+    assert not view.sharp
+    for place, colour in {(1200, 1200): palette.land, (7600, 5600): palette.sea}.items():
+        assert first.pixelColor(view.to_widget(place)).name() == colour
+    view.settle()
+    assert view.sharp
+    assert view.grab().toImage() != first

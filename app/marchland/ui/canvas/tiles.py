@@ -17,6 +17,8 @@ _OLDER_LEVELS = 2
 _SPARE_TILES = 64
 _SMALLEST_BITE, _BITE_SECONDS = 32, 0.008
 _FADING = 0.7
+_SKETCH = 0.5
+"""The size of a sketch, beside the real thing."""
 
 Paint = Callable[[QPainter, QRectF], None]
 """Draws what lies in a rectangle of the page, in grid steps."""
@@ -38,9 +40,10 @@ class _Level:
     """The part of each tile that is out of date. It is shown until it has been redrawn."""
 
     @staticmethod
-    def of(viewport: Viewport) -> "_Level":
-        scale = viewport.span / viewport.page[0]
-        return _Level(viewport.span, scale, QRect(0, 0, viewport.span, math.ceil(viewport.page[1] * scale)))
+    def of(viewport: Viewport, share: float = 1) -> "_Level":
+        span = math.ceil(viewport.span * share)
+        scale = span / viewport.page[0]
+        return _Level(span, scale, QRect(0, 0, span, math.ceil(viewport.page[1] * scale)))
 
     def pixels(self, area: QRectF) -> QRect:
         return QRectF(area.topLeft() * self.scale, area.size() * self.scale).toAlignedRect()
@@ -117,6 +120,14 @@ class Tiles:
         yield from self._jobs(self._overview, self._overview.keys(QRectF(0, 0, *whole.page)))
         yield from self._jobs(level, near)
 
+    def sketch(self, viewport: Viewport, paint: Paint) -> None:
+        """Draw something quicker over the whole view, to stand in until the real tiles are ready."""
+        level = _Level.of(viewport, _SKETCH)
+        for key in level.seen(viewport):
+            self._draw(paint, level, key, hurried=False)
+        level.spoil(level.page)
+        self._levels.append(level)
+
     def show(self, painter: QPainter, viewport: Viewport) -> None:
         """Copy the best tiles that there are to a painter that works in the widget's pixels."""
         painter.save()
@@ -160,9 +171,9 @@ class Tiles:
     def _jobs(self, level: _Level, keys: list[Point]) -> Iterator[Job]:
         for key in keys:
             while level.lacks(key):
-                yield partial(self._draw, level, key)
+                yield partial(self._draw, self.paint, level, key)
 
-    def _draw(self, level: _Level, key: Point, hurried: bool) -> None:
+    def _draw(self, paint: Paint, level: _Level, key: Point, hurried: bool) -> None:
         box = level.box(key)
         if key not in level.tiles and key not in level.begun:
             level.begun[key] = QImage(box.size(), QImage.Format.Format_ARGB32_Premultiplied)
@@ -185,7 +196,7 @@ class Tiles:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.scale(level.scale, level.scale)
-            self.paint(painter, area)
+            paint(painter, area)
         self._cost = max((time.thread_time() - began) / (area.width() * area.height()), self._cost * _FADING)
 
     def _bite(self, stale: QRegion, scale: float) -> QRect:

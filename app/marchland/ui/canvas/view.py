@@ -47,6 +47,7 @@ _PAUSE_MS = 60
 # Seconds of a frame that may go to drawing tiles: few while the pointer moves, and otherwise enough
 # for an edit, or at first an ordinary map, to appear all at once.
 _HURRIED_SLICE, _SLICE, _FIRST_SLICE = 0.004, 0.04, 0.6
+_ORDINARY_PROVINCES = 120
 _REGION_MARGIN = 60
 _SMALLEST_REGION = 14
 """In unit widths: zooming to something tiny still shows where it is."""
@@ -267,11 +268,16 @@ class MapView(QWidget):
         """Sharp tiles are not worth drawing at a size that is about to pass."""
         return time.perf_counter() - self._zoomed_at < _PAUSE_MS / 1000 and not self._layers.empty
 
-    def _slice(self) -> float:
-        if self._layers.empty:
-            return _FIRST_SLICE
-        in_use = time.perf_counter() - self._used_at < _QUIET_MS / 1000
-        return _HURRIED_SLICE if in_use and not self._fresh else _SLICE
+    def _draw_tiles(self) -> bool:
+        """As many as suit one frame. Says whether any are left."""
+        layers, viewport = self._layers, self.viewport
+        if not layers.empty:
+            in_use = time.perf_counter() - self._used_at < _QUIET_MS / 1000
+            return _run(layers.due(viewport), _HURRIED_SLICE if in_use and not self._fresh else _SLICE)
+        unfinished = len(self.map.provinces) > _ORDINARY_PROVINCES or _run(layers.due(viewport), _FIRST_SLICE)
+        if unfinished:
+            layers.sketch(viewport)
+        return unfinished
 
     def _work(self) -> None:
         if not self.isVisible():
@@ -291,8 +297,7 @@ class MapView(QWidget):
             if self._zooming:
                 self._worker.start(_PAUSE_MS)
             else:
-                unfinished = _run(self._layers.due(self.viewport), self._slice())
-                self._worker.start(0 if unfinished else _QUIET_MS)
+                self._worker.start(0 if self._draw_tiles() else _QUIET_MS)
                 self._fresh = False
             self._layers.paint(painter, self.viewport)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

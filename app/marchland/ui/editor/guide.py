@@ -4,11 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from marchland.atlas.model import Map
+from marchland.atlas.naming import is_placeholder
 from marchland.board import Terrain
 from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.drawing import Draw
 from marchland.ui.editor.tools.knife import Knife
-from marchland.ui.editor.tools.naming import Name, unnamed
+from marchland.ui.editor.tools.naming import Name
 from marchland.ui.editor.tools.stamps import CentreStamp, HomeStamp, UnitStamp
 from marchland.ui.editor.workbench import Workbench
 
@@ -39,7 +40,7 @@ def next_step(map: Map) -> tuple[str, type[EditTool]] | None:
     lacks: list[tuple[object, str, type[EditTool]]] = [
         (all(province.terrain is Terrain.SEA for province in provinces), "draw some land", Draw),
         (len(provinces) < _FEW, "cut it into provinces", Knife),
-        (unnamed(map), "name the provinces", Name),
+        (any(is_placeholder(province) for province in provinces), "name the provinces", Name),
         (
             units and not any(power.id in homes for power in map.setup.powers),
             "add powers and homes",
