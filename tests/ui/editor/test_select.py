@@ -35,7 +35,7 @@ def test_clicks_and_a_band_select(author):
     assert author.document.selection == {"A", "B"}
     author.drag(at(3.05, 0.9), at(3.95, 2.1), modifiers=SHIFT)
     author.hover(at(-0.02, 0))
-    author.keys("Ctrl+I")
+    author.keys("Ctrl+Shift+I")
     assert author.document.selection == {"C", "N", "S"}
     author.keys("Ctrl+A")
     assert len(author.document.selection) == 6
@@ -185,14 +185,14 @@ def test_a_tools_options_are_in_the_menu_and_follow_their_keys(author):
     def ticked():
         return [entry.text() for entry in author.mode.toolbox.options_menu.actions() if entry.isChecked()]
 
-    author.keys("D", "2", "Ctrl+3", "Shift+N")
+    author.keys("D", "2", "Shift+3", "Shift+N")
     assert ticked() == ["Make: Sea", "Over: Only water", "Natural lines"]
     assert named(author.mode, "Only water").isChecked()
     assert named(author.mode, "Natural lines").isChecked()
     author.keys("K", "2", "V", "K")
     assert ticked() == ["Cut: Only land", "Natural lines"]
     author.document.apply("Add", lambda map: edits.add_power(edits.add_power(map, "R&D"), "Zed"))
-    author.keys("U", "[", "Shift+U", "Ctrl+3")
+    author.keys("U", "[", "Shift+U", "Shift+3")
     assert ticked() == ["Power: Zed", "Kind: Fleet"]
     author.keys("[")
     assert ticked()[0] == "Power: R&&D"

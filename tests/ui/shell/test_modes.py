@@ -9,6 +9,7 @@ from marchland.atlas import edits
 from marchland.board import Terrain
 from marchland.formats import game, native
 from marchland.game import Mode
+from marchland.ui.editor.options import Option
 from marchland.ui.shell import appearance
 from marchland.ui.shell.new_game import NewGameDialog
 from tests.ui.duel import duel
@@ -166,9 +167,16 @@ def test_docks_remember_their_layout_and_can_be_reset(launch, map_file):
 @pytest.mark.parametrize("mode", ["edit", "play"])
 def test_no_key_means_two_things_and_every_button_has_a_name(launch, map_file, mode):
     window = launch(map_file, mode)
-    actions = {*window.actions(), *window.mode.findChildren(QAction)}
-    keys = Counter(key.toString() for action in actions for key in action.shortcuts())
-    assert [key for key, uses in keys.items() if uses > 1] == []
+    # Tools share keys among their options, as only one is in hand at a time.
+    for tool in "VDBHU" if mode == "edit" else [None]:
+        if tool:
+            press(window, tool)
+        own = {
+            action for action in window.mode.findChildren(QAction) if not isinstance(action.parent(), Option)
+        }
+        actions = {*window.actions(), *own, *window.mode.view.actions()}
+        keys = Counter(key.toString() for action in actions for key in action.shortcuts())
+        assert [key for key, uses in keys.items() if uses > 1] == []
     buttons = (b for b in window.findChildren(QAbstractButton) if b.isVisible() and b.window() is window)
     assert [
         b for b in buttons if not (b.text() or b.accessibleName() or b.objectName().startswith("qt_"))

@@ -55,7 +55,12 @@ class Commands(QObject):
         self.selecting = [
             new("Select &All", "Ctrl+A", "Select every province.", lambda: bench.select(bench.map.provinces)),
             new("Select &None", "Ctrl+Shift+A", "Select nothing.", lambda: bench.select(())),
-            new("&Invert Selection", "Ctrl+I", "Select the provinces that are not selected.", self._invert),
+            new(
+                "&Invert Selection",
+                "Ctrl+Shift+I",
+                "Select the provinces that are not selected.",
+                self._invert,
+            ),
         ]
         # In a dock these keys belong to its lists and tables.
         for own in (self.delete, self.selecting[0]):

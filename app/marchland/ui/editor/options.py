@@ -61,11 +61,11 @@ def digit_key(index: int, modifier: str = "") -> Keys:
 
 
 class Choice(Option, Generic[_Value]):
-    """One of a few values, each with a name and a hint. Digits choose; in a `second` list, with Ctrl."""
+    """One of a few values, each with a name and a hint. Digits choose; in a `second` list, with Shift."""
 
     def __init__(self, caption: str, values: Mapping[_Value, tuple[str, str]], second: bool = False) -> None:
         super().__init__(caption)
-        self._modifier = "Ctrl+" if second else ""
+        self._modifier = "Shift+" if second else ""
         self._values: dict[_Value, tuple[str, str]] = {}
         self._group = QActionGroup(self)
         self.offer(values)

@@ -17,7 +17,7 @@ from marchland.ui.editor import marks
 from marchland.ui.editor.links import paint_links
 from marchland.ui.editor.workbench import Workbench
 
-_COAST_COLOURS = ("#0f6fde", "#d6338a", "#0a9a6b", "#c98a00")
+_COAST_COLOURS = ("#0f6fde", "#f07800", "#0a9a6b", "#d6338a")
 _PEN_PIXELS = 4
 
 
