@@ -126,3 +126,9 @@ def test_the_next_step_is_offered_until_the_map_can_be_played(edit):
     author.click("B")
     author.keys("V")
     assert not author.mode.toolbox.next.isVisible()
+
+
+def test_powers_are_not_placed_where_there_is_no_room(edit):
+    author = edit("A s")
+    author.keys("Shift+H")
+    assert "no room" in author.said and not author.map.setup.powers

@@ -146,3 +146,12 @@ def test_problems_follow_the_map_zoom_to_the_fault_and_fix_it(mode, document, qt
     push(panel, problem.fixes[0].label)
     qtbot.waitUntil(lambda: panel.checked is document.map)
     assert "point-contact" not in [p.code for p in panel.problems] and document.map.setup.title == "Kept"
+
+
+def test_powers_are_placed_as_the_fix_for_having_none(mode, document, qtbot):
+    document.apply("Replace", lambda _: sketch("n n n n \n A B C D \n E E F F"))
+    panel = mode.findChild(Problems)
+    qtbot.waitUntil(lambda: panel.checked is document.map)
+    panel.list.setCurrentRow([problem.code for problem in panel.problems].index("no-powers"))
+    push(panel, "Place Powers for Me")
+    assert {unit.power for unit in document.map.setup.units} == set(document.board.powers) != set()

@@ -12,6 +12,7 @@ from marchland.game import Mode
 from marchland.ui.editor.options import Option
 from marchland.ui.shell import appearance
 from marchland.ui.shell.new_game import NewGameDialog
+from tests.maps_by_hand import sketch
 from tests.ui.duel import duel
 from tests.ui.shell.steps import order, press, retitle, words
 from tools.driving import choose, named, push, type_into
@@ -130,6 +131,15 @@ def test_a_map_with_no_powers_gets_advice(launch):
     assert "no powers yet" in words(window)
     push(window, "Open the Powers Panel")
     assert window.mode_name == "edit" and "A game needs powers" in words(window)
+
+
+def test_a_drawing_with_no_powers_plays_in_one_click(launch, tmp_path):
+    native.write(bare := sketch("n n n n \n A B C D \n E E F F"), path := tmp_path / "bare.svg")
+    window = launch(path, "play")
+    push(window, "Place Powers for Me")
+    assert window.mode_name == "play" and len(window.workspace.game.session.seats) == 2
+    window.workspace.map.undo()
+    assert window.workspace.map.map == bare
 
 
 def test_a_map_with_errors_lists_them_and_can_be_played_anyway(launch, tmp_path):

@@ -186,8 +186,8 @@ class MapView(QWidget):
     def pan_by(self, pixels: QPointF, glide: bool = False) -> None:
         self._go(self._goal.panned(pixels), glide)
 
-    def zoom_to(self, region: QRectF, glide: bool = True) -> None:
-        least = _SMALLEST_REGION * unit_size(self.map)
+    def zoom_to(self, region: QRectF, glide: bool = True, least: float = _SMALLEST_REGION) -> None:
+        least *= unit_size(self.map)
         around = QRectF(region.center().x() - least / 2, region.center().y() - least / 2, least, least)
         self._go(self.viewport.showing(region | around, _REGION_MARGIN), glide)
 

@@ -19,6 +19,7 @@ from marchland.ui.editor.picking import kind_of
 from marchland.ui.editor.tools.naming import ask_name
 from marchland.ui.editor.workbench import Workbench
 from marchland.ui.shell.actions import action
+from marchland.ui.shell.peopling import PLACE_POWERS
 
 _NAME_TURN = 15
 
@@ -125,6 +126,12 @@ class Commands(QObject):
         )
 
     def _make_page_commands(self) -> None:
+        self.place_powers = self._action(
+            PLACE_POWERS.label,
+            "Shift+H",
+            "Give a map that has no powers some, with homes and units, placed evenly.",
+            lambda: self._bench.apply(PLACE_POWERS.label, PLACE_POWERS.apply),
+        )
         self.resize = self._action(
             "Resi&ze Page…", "Ctrl+R", "Add room around the map, or trim it.", self._resize, "resize"
         )
@@ -153,6 +160,7 @@ class Commands(QObject):
             each.setEnabled(hasattr(picked, field))
             each.setChecked(getattr(picked, field, False))
         self.reverse.setEnabled(isinstance(picked, Arrow))
+        self.place_powers.setEnabled(not self._bench.map.setup.powers)
         self.wraps.setChecked(self._bench.map.wraps)
 
     def _context_entries(self) -> list[QAction | None]:

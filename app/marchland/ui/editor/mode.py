@@ -76,6 +76,7 @@ class EditMode(Mode):
             menu(self, "&Arrow or Barrier", [*c.flags.values(), c.reverse]),
             None,
             menu(self, "&Facts", self._panel_entries),
+            c.place_powers,
             c.resize,
             c.wraps,
         ]

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from marchland.atlas.check import Severity, check
+from marchland.atlas.check import Fix, Severity, check
 from marchland.atlas.model import Map
 from marchland.errors import MarchlandError
 from marchland.formats import game
 from marchland.game import Session
 from marchland.ui.shell.documents import GameDocument
+from marchland.ui.shell.peopling import PLACE_POWERS
 from marchland.ui.shell.questions import CANCEL, ask
 from marchland.ui.shell.saving import may_close
 from marchland.ui.shell.widgets import button, label
@@ -30,6 +32,8 @@ class Advice:
     """The editor's dock where it can be put right."""
     session: Session | None = None
     """A game that can be played all the same."""
+    fix: Fix | None = None
+    """An edit after which it could be."""
 
 
 def prepare(parent: QWidget, workspace: Workspace) -> Advice | bool:
@@ -83,10 +87,10 @@ def _opening_changes(old: Map, new: Map) -> list[str]:
 def _start(map: Map, previous: GameDocument | None) -> Session | Advice:
     if not map.setup.powers:
         steps = (
-            "The quick way: in Edit, press H, type the powers' names, and click their homes.",
-            "Or add them in the Powers panel, then set each province's Home and Unit in the Province panel.",
+            "Marchland can place powers, homes and units evenly. Undo in Edit takes them away again.",
+            "To choose them yourself: in Edit, press H, type the powers' names, and click their homes.",
         )
-        return Advice("This map has no powers yet", steps, "Powers")
+        return Advice("This map has no powers yet", steps, "Powers", fix=PLACE_POWERS)
     errors = [f"•  {problem.message}" for problem in check(map) if problem.severity is Severity.ERROR]
     if len(errors) > _MOST_LISTED:
         errors[_MOST_LISTED - 1 :] = [f"and {len(errors) - _MOST_LISTED + 1} more."]
@@ -115,7 +119,13 @@ def _game_like(previous: GameDocument | None, map: Map) -> Session:
 class AdvicePage(QWidget):
     """Stands where the board would be."""
 
-    def __init__(self, advice: Advice, edit: Callable[[], object], play: Callable[[Session], object]) -> None:
+    def __init__(
+        self,
+        advice: Advice,
+        edit: Callable[[], object],
+        play: Callable[[Session], object],
+        mend: Callable[[Fix], object],
+    ) -> None:
         super().__init__()
         self.advice = advice
         card = QFrame()
@@ -130,9 +140,15 @@ class AdvicePage(QWidget):
         column.addWidget(label("F5 switches between Edit and Play, and loses nothing.", quiet=True))
         column.addSpacing(8)
         column.addLayout(row := QHBoxLayout())
-        row.addWidget(first := button(f"Open the {advice.panel} Panel", edit, kind="primary"))
-        if session := advice.session:
-            row.addWidget(button("Play Anyway", lambda: play(session)))
+        offers: dict[str, Callable[[], object]] = {f"Open the {advice.panel} Panel": edit}
+        if advice.fix:
+            offers = {advice.fix.label: partial(mend, advice.fix), **offers}
+        if advice.session:
+            offers["Play Anyway"] = partial(play, advice.session)
+        (text, run), *others = offers.items()
+        row.addWidget(first := button(text, run, kind="primary"))
+        for text, run in others:
+            row.addWidget(button(text, run))
         row.addStretch()
         self.setFocusProxy(first)
         grid = QGridLayout(self)

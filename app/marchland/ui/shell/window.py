@@ -8,6 +8,8 @@ from PySide6.QtCore import QByteArray, QEvent, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
+from marchland.atlas.check import Fix
+from marchland.errors import MarchlandError
 from marchland.game import Session
 from marchland.ui.shell.bars import Bars
 from marchland.ui.shell.documents import Document, GameDocument
@@ -91,7 +93,8 @@ class MainWindow(QMainWindow):
         self.commit_typing()
         ready = prepare(self, self.workspace) if name == "play" else True
         if isinstance(ready, Advice):
-            self._show_page(name, AdvicePage(ready, lambda: self._edit_in(ready.panel), self._play_anyway))
+            page = AdvicePage(ready, lambda: self._edit_in(ready.panel), self._play_anyway, self._play_mended)
+            self._show_page(name, page)
         elif ready:
             self._show_page(name, self._mode_for(name, self.workspace))
         else:
@@ -176,6 +179,16 @@ class MainWindow(QMainWindow):
         self.show_mode("edit")
         if self.mode:
             self.mode.show_dock(panel)
+
+    def _play_mended(self, fix: Fix) -> None:
+        assert self.workspace
+        try:
+            mended = fix.apply(self.workspace.map.map)
+        except MarchlandError as error:
+            self.refuse(str(error))
+        else:
+            self.workspace.map.apply(fix.label, lambda _: mended)
+            self.show_mode("play")
 
     def _play_anyway(self, session: Session) -> None:
         assert self.workspace

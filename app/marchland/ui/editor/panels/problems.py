@@ -1,6 +1,7 @@
 """The live list of a map's problems."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt, QTimer, Signal
@@ -16,12 +17,19 @@ from marchland.ui.editor.panels.panel import Panel
 from marchland.ui.shell.actions import icon, literal
 from marchland.ui.shell.documents import MapDocument
 from marchland.ui.shell.doubts import Doubt
+from marchland.ui.shell.peopling import PLACE_POWERS
 from marchland.ui.shell.widgets import button, counted, label
 from marchland.ui.tasks import Task
 
 _DELAY_MS = 80
 _MOST_SHOWN = 200
+_CLOSE_UP = 6
+"""The units' widths shown around a fault, most of which are far smaller than a unit."""
 _SIGNS = {Severity.ERROR: ("alert-circle", "#d0453a"), Severity.WARNING: ("alert", "#d9962b")}
+
+
+def _problems_of(map: Map) -> tuple[Problem, ...]:
+    return tuple(replace(p, fixes=(PLACE_POWERS,)) if p.code == "no-powers" else p for p in check(map))
 
 
 class Problems(Panel):
@@ -72,7 +80,7 @@ class Problems(Panel):
 
     def _check(self) -> None:
         if not (self._task and self._task.running):
-            self._task = Task(self, partial(check, self.map), partial(self._arrive, self.map))
+            self._task = Task(self, partial(_problems_of, self.map), partial(self._arrive, self.map))
 
     def _arrive(self, map: Map, problems: tuple[Problem, ...]) -> None:
         if map != self.map:
@@ -110,7 +118,7 @@ class Problems(Panel):
         if problem := self._picked:
             self.document.select(problem.provinces)
             if problem.at:
-                self._view.zoom_to(QRectF(*problem.at, 1, 1))
+                self._view.zoom_to(QRectF(*problem.at, 1, 1), least=_CLOSE_UP)
             else:
                 self._view.zoom_to_provinces(problem.provinces)
         self._mark()
@@ -151,7 +159,7 @@ class Problems(Panel):
     def _fix(self, problem: Problem | None, fix: Fix) -> None:
         def apply(map: Map) -> Map:
             # A fix is made for one map, and the list may be a moment behind.
-            for current in self.problems if map is self.checked else check(map):
+            for current in self.problems if map is self.checked else _problems_of(map):
                 if current == problem:
                     return current.fixes[current.fixes.index(fix)].apply(map)
             raise EditRefused("That problem has gone.")
