@@ -136,15 +136,33 @@ def test_black_on_white_is_all_land_and_says_so(tmp_path):
     assert "No colour looks like the sea" in imported.notes[0].message
 
 
-def test_a_gap_in_a_line_is_pointed_out_and_a_tolerance_closes_it(tmp_path):
-    image = painted().copy()
-    gap = CELLS[6].intersection(CELLS[7]).centroid
-    ImageDraw.Draw(image).circle((gap.x, gap.y), 3, CREAM)
-    leaky = traced(tmp_path, image)
+def with_gap(width):
+    image, gap = painted().copy(), CELLS[6].intersection(CELLS[7]).centroid
+    ImageDraw.Draw(image).circle((gap.x, gap.y), width / 2, CREAM)
+    return image
+
+
+def test_a_small_gap_in_a_line_is_closed_unasked(tmp_path):
+    imported = traced(tmp_path, with_gap(4))
+    assert_is_the_map(imported.map)
+    assert 4 <= imported.options.tolerance <= 15
+
+
+def test_a_wide_gap_is_pointed_out_and_a_tolerance_closes_it(tmp_path):
+    leaky = traced(tmp_path, with_gap(24))
     assert len(leaky.map.provinces) == len(SITES) - 1
     (note,) = leaky.notes
     assert "divides nothing" in note.message and CELLS[6].distance(shapely.Point(np.divide(note.at, 10))) < 4
-    assert_is_the_map(traced(tmp_path, image, options=ImportOptions(tolerance=10)).map)
+    assert_is_the_map(traced(tmp_path, with_gap(24), options=ImportOptions(tolerance=30)).map)
+
+
+def test_hatched_ground_is_one_impassable_province(tmp_path):
+    x, y = np.meshgrid(np.arange(SIZE[0]), np.arange(SIZE[1]))
+    pixels = np.array(painted())
+    pixels[shapely.contains_xy(CELLS[7].buffer(-1), x, y) & ((x + y) % 12 < 6)] = (190, 150, 120)
+    map = traced(tmp_path, Image.fromarray(pixels)).map
+    assert [n for id, n in numbers(map).items() if map.provinces[id].terrain is Terrain.IMPASSABLE] == [7]
+    assert len(map.provinces) == len(SITES)
 
 
 def test_islets_and_margins_are_no_provinces(tmp_path):

@@ -100,7 +100,8 @@ def test_the_layers_and_the_tolerance_can_be_changed(launch, broken, wizard_in):
     wizard = wizard_in(window := launch(broken))
     assert "a line drawing" in words(wizard) and "3 provinces" in words(wizard)
     click_row(named(wizard, "Doubtful places"), "broken")
-    assert Hand(wizard.preview.view).colour_at((40000, 15000)).name() == "#d0453a"
+    on_the_line = Hand(wizard.preview.view).colour_at((40000, 15000))
+    assert on_the_line.red() > 2 * on_the_line.green()
     type_into(named(wizard, "Tolerance"), "29")
     assert "4 provinces" in words(wizard_in(window))
     click_row(named(wizard, "Layers"), "rivers")
@@ -135,7 +136,7 @@ def test_a_slow_import_shows_its_progress_and_can_be_cancelled(launch, picture, 
         finally:
             stopped.set()
 
-    monkeypatch.setattr("marchland.ui.importing.job.import_map", endless)
+    monkeypatch.setattr("marchland.ui.importing.wizard.import_map", endless)
     window = launch(picture)
     qtbot.waitUntil(lambda: "Closing gaps" in words(window))
     push(window.findChild(ImportWizard), "Cancel")

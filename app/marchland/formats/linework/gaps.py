@@ -40,7 +40,7 @@ def fitting_tolerance(lines: Sequence[LineString], page: Polygon) -> float:
     ink = float(shapely.length(lines).sum())
     typical = min(2 * shapely.multilinestrings(lines).envelope.area / ink, math.sqrt(page.area) / 3)
     gaps = [gap for _, _, gap in _reaches(list(lines), page, _MOST_TOLERANCE * typical)]
-    usual = float(np.percentile(gaps, 90)) if gaps else 0
+    usual = float(np.percentile(gaps, 85, method="lower")) if gaps else 0
     return float(np.clip(3 * usual, _LEAST_TOLERANCE * typical, _MOST_TOLERANCE * typical))
 
 
@@ -64,7 +64,7 @@ def _ends(lines: Sequence[LineString]) -> Line:
 def _ends_together(lines: Sequence[LineString], page: Polygon, tolerance: float) -> list[LineString]:
     """Ends that are near each other move to one point, nearest first, but no line shrinks to nothing."""
     ends, lengths = _ends(lines), shapely.length(lines)
-    points = shapely.points(ends)
+    points = np.asarray(shapely.points(ends))
     pairs = shapely.STRtree(points).query(points, "dwithin", tolerance)
     is_open = np.repeat(~shapely.is_closed(lines), 2)
     pairs = pairs[:, (pairs[0] < pairs[1]) & is_open[pairs].all(axis=0)]

@@ -128,7 +128,11 @@ def _read_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, prog
     page, chosen = shapely.box(0, 0, *size), _chosen(strokes, options.layers, drawing.source)
     shapes = [shape for name in chosen for shape in strokes[name]]
     shapes = [shape for shape in shapes if not shape.hidden] or shapes
-    lines = [LineString(line * grid).simplify(1) for shape in shapes for line in _borders_in(shape)]
+    lines = [
+        LineString(LineString(line * grid).simplify(1).coords)
+        for shape in shapes
+        for line in _borders_in(shape)
+    ]
     if len(lines) > MAX_LINES:
         raise NoShapes(f"{drawing.source}: has {len(lines):,} loose lines; the limit is {MAX_LINES:,}")
     if options.tolerance is None:

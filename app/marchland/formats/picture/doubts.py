@@ -2,22 +2,16 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-from scipy import ndimage
-
 from marchland.atlas.borders import borders_of
 from marchland.atlas.model import Map
 from marchland.atlas.shapes import ground_at, on_grid, outline
 from marchland.board import Terrain
 from marchland.formats.drawing.regions import Note
+from marchland.formats.picture.leaks import idle_lines
 from marchland.formats.picture.merging import Patchwork
 
 _SMALL = 1 / 5
 """As a part of a typical province's area."""
-_LONG_LINE = 0.05
-"""As a part of the picture's longer side."""
-_INK = 60
-_LINE_WIDTH = 12
 _MOST_LINES = 12
 
 
@@ -38,19 +32,10 @@ def doubts(map: Map, work: Patchwork) -> Iterator[Note]:
 
 def _idle_lines(map: Map, work: Patchwork, pixel: float) -> Iterator[Note]:
     """Long lines inside a province: borders with a gap in them, or rivers."""
-    labels = work.labels[::2, ::2]
-    near_border = ndimage.maximum_filter(labels, 7) != ndimage.minimum_filter(labels, 7)
-    inked = ndimage.maximum_filter(work.ink > _INK, 2)[::2, ::2] & ~near_border
-    inked[:6] = inked[-6:] = inked[:, :6] = inked[:, -6:] = False  # The picture's frame.
-    strokes, _ = ndimage.label(inked, np.ones((3, 3)))
-    found = {}
-    for number, box in enumerate(ndimage.find_objects(strokes), 1):
-        length = max(strokes[box].shape)
-        if length > _LONG_LINE * max(labels.shape):
-            points = np.argwhere(strokes[box] == number)[:, ::-1] + (box[1].start, box[0].start)
-            at = on_grid(points[len(points) // 2] * 2 * pixel)
-            if len(points) < length * _LINE_WIDTH / 2 and (id := ground_at(map, at).province):
-                found[id] = at
+    middles = (
+        on_grid(points[len(points) // 2, ::-1] * pixel) for points in idle_lines(work.labels, work.ink)
+    )
+    found = {id: at for at in middles if (id := ground_at(map, at).province)}
     for id, at in list(found.items())[:_MOST_LINES]:
         yield Note(
             f"A line runs through {map.provinces[id].name} but divides nothing. Has it a gap?", (id,), at

@@ -24,6 +24,8 @@ _NEAR_FILL = 20
 """In tones: a pixel further than this from every fill is ink."""
 _MOST_FILLS = 1000
 _ROUNDS = 3
+_DARK = 60
+"""Lines that are darker than this are often much thicker than others."""
 _LEAST_FILL = 2e-5
 """As a part of the picture's area."""
 _WIDEST_LINE = 0.009
@@ -83,7 +85,7 @@ def ink_on(rgb: NDArray[np.uint8], labels: Labels, colours: Floats) -> Floats:
 def spread(labels: Labels) -> Labels:
     """Each negative label gives way to the nearest that is not."""
     nearest = ndimage.distance_transform_edt(labels < 0, return_distances=False, return_indices=True)
-    return cast(Labels, labels[tuple(cast(Labels, nearest))])
+    return labels[tuple(cast(Labels, nearest))]
 
 
 def _without_grain(rgb: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.uint8], float]:
@@ -150,9 +152,10 @@ def _without_inks(codes: Labels, palette: Floats, widest: float, same: float) ->
     """As `_nearest_fills`, once the colours that only draw lines have left the palette."""
     fills = _nearest_fills(codes, palette)
     for _ in range(_ROUNDS):
-        if not (inks := _are_inks(fills, len(palette), widest)).any():
+        widths = np.where(palette[:, 0] < _DARK, 2.2 * widest, widest)
+        if not (inks := _are_inks(fills, widths)).any():
             break
-        # Noise breaks a colour into shades that all look like ink. The commonest is judged again without them.
+        # Noise breaks a colour into shades that all look like ink. The commonest gets another trial.
         alike = np.linalg.norm(palette[:, None] - palette, axis=2) < same + 5
         has_commoner, has_rarer = np.tril(alike, -1).any(axis=1), (np.triu(alike, 1) & inks).any(axis=1)
         palette = palette[~(inks & (has_commoner | ~has_rarer))]
@@ -160,8 +163,9 @@ def _without_inks(codes: Labels, palette: Floats, widest: float, same: float) ->
     return fills
 
 
-def _are_inks(fills: NDArray[np.int16], count: int, widest: float) -> Mask:
+def _are_inks(fills: NDArray[np.int16], widths: NDArray[np.float64]) -> Mask:
     """A colour is an ink, or a fringe of noise, if nearly every run of it is as short as a line is wide."""
+    count = len(widths)
     long, runs = np.zeros(count + 1), np.zeros(count + 1)
     # The fringes of lines take every colour in turn, but have no inside.
     patches, inside = _patches(fills)
@@ -170,10 +174,10 @@ def _are_inks(fills: NDArray[np.int16], count: int, widest: float) -> Mask:
         line = rows.ravel()
         starts = np.flatnonzero(np.diff(line, prepend=-2))
         lengths = np.diff(starts, append=len(line))
-        long += np.bincount(line[starts] + 1, lengths > widest, count + 1)
+        long += np.bincount(line[starts] + 1, lengths > np.append(0, widths)[line[starts] + 1], count + 1)
         runs += np.bincount(line[starts] + 1, None, count + 1)
     # A few short runs are one small province in a colour of its own.
-    return cast(Mask, ((long <= 0.18 * runs) & (runs > 2 * widest))[1:])
+    return (long <= 0.18 * runs)[1:] & (runs[1:] > 2 * widths)
 
 
 def _patches(fills: NDArray[np.int16]) -> tuple[Labels, Mask]:

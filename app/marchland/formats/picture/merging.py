@@ -120,7 +120,7 @@ class Patchwork:
     def _is_ruled(self, seam: Floats) -> bool:
         """Whether a good length of a seam is one even line."""
         weights = seam[:, 0]
-        even = np.count_nonzero(np.abs(weights / max(np.median(weights), 1) - 1) < 0.08)
+        even = np.count_nonzero(np.abs(weights / max(float(np.median(weights)), 1) - 1) < 0.08)
         return bool(even > max(0.5 * len(seam), math.sqrt(self._least)))
 
     def _join_all(self, heir_of: Callable[[Patch], Patch | None]) -> None:
@@ -198,7 +198,7 @@ class Patchwork:
         """Whether two patches could be the halves of a province that a name runs across."""
         if self._lettering:
             return min(patch.area, other.area) < self.typical
-        return self._lightest > patch.seams[other][:, 0].min() * 5
+        return self._lightest > float(patch.seams[other][:, 0].min()) * 5
 
     def _is_no_border(self, patch: Patch, other: Patch) -> bool:
         """Whether what parts two patches of one colour is lettering, or their own outline at a neck."""

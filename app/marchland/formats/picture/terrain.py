@@ -1,5 +1,6 @@
 """Saying what each patch of a picture is: sea, land, impassable ground or scenery."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
 from statistics import median
@@ -128,7 +129,7 @@ def _seas(work: Patchwork, patches: Sequence[Patch], dotted: Collection[Patch]) 
         members = set(group)
         islands = sum(other not in members and other.seams.keys() <= members for other in patches)
         looks = 1.5 * _is_blue(group[0]) + 0.4 * wide + edge + 0.15 * min(islands, 4) - 4 * settled
-        return looks * min(1, area / 0.1) ** 0.5 + min(area, 0.3)
+        return looks * math.sqrt(min(1, area / 0.1)) + min(area, 0.3)
 
     sea = max(tints, key=wetness)
     if wetness(sea) < 0.9 or sum(patch.area for patch in sea) > 0.97 * whole:

@@ -22,13 +22,16 @@ from marchland.formats.drawing.waterways import with_canals
 from marchland.formats.picture.dots import find_dots
 from marchland.formats.picture.doubts import doubts
 from marchland.formats.picture.fills import find_cells
+from marchland.formats.picture.leaks import without_leaks
 from marchland.formats.picture.merging import Patch, Patchwork
 from marchland.formats.picture.outlines import outlines
 from marchland.formats.picture.pixels import at_working_size, open_picture
 from marchland.formats.picture.terrain import Kind, enclosures, kinds_of
 
-MAX_PROVINCES = 2000
+MAX_PATCHES = 3000
 _MOST_CELLS = 30_000
+_MOTTLED = 9
+"""In tones: how far the usual pixel may be from the colour of its province."""
 _GRID = 10
 _TERRAINS = {Kind.LAND: Terrain.LAND, Kind.SEA: Terrain.SEA, Kind.IMPASSABLE: Terrain.IMPASSABLE}
 _SHORTEST_BORDER = 0.025
@@ -48,14 +51,22 @@ def trace_picture(data: bytes, source: str, options: ImportOptions, progress: Pr
     progress(0.1, "Finding the colours")
     tolerance = min(options.tolerance or 0, max(picture.image.size) / 20)
     cells = find_cells(rgb, tolerance * zoom)
+    photograph = MarchlandError(f"{source}: seems to be a photograph or a pattern; {_WHAT_WORKS}")
     if len(cells.colours) > _MOST_CELLS:
-        raise MarchlandError(f"{source}: seems to be a photograph or a pattern; {_WHAT_WORKS}")
+        raise photograph
+
+    if options.tolerance is None:
+        cells, closed = without_leaks(cells)
+        tolerance = round(closed / zoom)
 
     progress(0.45, "Telling borders from lettering")
     work = Patchwork(cells)
-    if not 2 <= len(work.patches) <= 2 * MAX_PROVINCES:
+    if not 2 <= len(work.patches) <= MAX_PATCHES:
         found = "no borders" if len(work.patches) < 2 else f"{len(work.patches):,} patches of colour"
         raise MarchlandError(f"{source}: found {found}; {_WHAT_WORKS}")
+
+    if np.median(work.ink[::4, ::4]) > _MOTTLED:
+        raise photograph
 
     progress(0.6, "Telling sea from land")
     dots = [

@@ -85,8 +85,8 @@ class _Part(Knife):
 class MendingBar(QToolBar):
     def __init__(self, parent: QWidget, bench: Workbench) -> None:
         super().__init__("Mend", parent)
-        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.setIconSize(QSize(18, 18))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        self.setIconSize(QSize(20, 20))
         self._bench, choices = bench, QActionGroup(self)
         natural = natural_switch()
         natural.setParent(self)
