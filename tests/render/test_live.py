@@ -178,3 +178,12 @@ def test_exported_results_have_the_units_where_they_arrived():
     *_, pieces = Sheet(Plate(MAP, scene), Options()).layers()
     places = [stamp.at for stamp in pieces.items if stamp.at != (0, 0)]
     assert places == [pytest.approx(PLACES["COR"])]
+
+
+def test_with_no_pieces_an_arrow_stops_short_of_the_name_that_would_hide_its_head():
+    layouts = {"ALD": Layout(name=(2500, 3400), unit=(2500, 2800)), "BRE": Layout(unit=PLACES["BRE"])}
+    scene = Scene(marks=(Mark(MarkKind.MOVE, ("BRE", "ALD")),), names={"ALD": "Alder\nAnn"})
+    drawing = Drawing(replace(sample(), layouts=layouts), scene)
+    arrow = next(iter(drawing.live(drawing.page)))
+    foot = drawing.spots("ALD").name.frame.controlPointRect().bottom()
+    assert foot < arrow.bounds.top() < foot + UNIT

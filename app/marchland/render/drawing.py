@@ -229,8 +229,18 @@ class Drawing:
     @cached_property
     def _live(self) -> Live:
         return Live(
-            self.map, self._drawable, self.style, self.unit_spot, lambda id: self.placer.draft(id).centre
+            self.map,
+            self._drawable,
+            self.style,
+            self.unit_spot,
+            lambda id: self.placer.draft(id).centre,
+            self._name_box,
         )
+
+    def _name_box(self, id: str) -> QRectF | None:
+        """A name that the rules give is written over the marks, so it would hide an arrow's head."""
+        is_raised = id in self.scene.names and not self.scene.pieces
+        return self.spots(id).name.frame.controlPointRect() if is_raised else None
 
     @cached_property
     def _rough_live(self) -> Live:

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
+from PySide6.QtCore import QPointF, QRectF
 
 from marchland.atlas.shapes import Place
 from marchland.board import province_of
@@ -31,12 +32,20 @@ def curve_of(route: Route) -> Curve:
 
 
 class Routes:
-    """`spot` gives the place of a unit at a location, standing or dislodged."""
+    """`spot` gives the place of a unit at a location, standing or dislodged.
+
+    `name_box` gives the room that a province's name takes, if no arrow's head may lie there.
+    """
 
     def __init__(
-        self, scene: Scene, spot: Callable[[str, bool], Place], unit: float, wrap_width: int
+        self,
+        scene: Scene,
+        spot: Callable[[str, bool], Place],
+        unit: float,
+        wrap_width: int,
+        name_box: Callable[[str], QRectF | None] = lambda _: None,
     ) -> None:
-        self._spot, self._unit, self._wrap_width = spot, unit, wrap_width
+        self._spot, self._unit, self._wrap_width, self._name_box = spot, unit, wrap_width, name_box
         self._pieces = {(province_of(piece.at), piece.dislodged): piece.at for piece in scene.pieces}
         self._moves = {_ends(mark.path): mark for mark in scene.marks if mark.kind in _TRAVEL}
 
@@ -78,9 +87,17 @@ class Routes:
             places.append(self._near(self._spot(location, False), places[-1]))
         if len(places) > 2:
             return self._past_fleets(places)
+        if mark.kind is MarkKind.MOVE and (box := self._name_box(province_of(mark.path[-1]))):
+            places[-1] = self._short_of(box, places[0], places[-1])
         if _ends(mark.path)[::-1] in self._moves:
             return self._bowed(places[0], places[-1], (0.16, 0.26), 0.5 * self._unit)
         return self._bowed(places[0], places[-1], _BENDS)
+
+    def _short_of(self, box: QRectF, start: Place, end: Place) -> Place:
+        """Where the line between two places meets a box, or else its end."""
+        line = Curve([start, end])
+        places = ((x, y) for x, y in line.at(line.stations(self._unit / 8)[1:]).tolist())
+        return next((place for place in places if box.contains(QPointF(*place))), end)
 
     def _past_fleets(self, places: list[Place]) -> Route:
         """A convoyed army passes inside each fleet rather than over it, and takes a sharp turn wide."""
