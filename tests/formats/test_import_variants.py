@@ -120,7 +120,11 @@ def test_coasts_that_the_picture_does_not_part(from_map):
     [
         ("UNOWNED OAK", "UNOWNED FIR", "line 6: there is no province 'FIR'"),
         ("VICTORY 2", "VICTORY soon", "line 3: 'soon' is not a number"),
-        ("VICTORY 2", "USE standard", "line 3: USE changes another .map file"),
+        ("VICTORY 2", "USE standard", "line 3: standard.map is not beside it"),
+        ("VICTORY 2", "USE woods", "line 3: woods.map is used twice"),
+        ("VICTORY 2", "AMEND FIR ABUTS OAK", "line 3: there is no province 'FIR' to amend"),
+        ("VICTORY 2", "UNPLAYED GAUL", "line 3: there is no power 'GAUL'"),
+        ("VICTORY 2", "OWNS OAK", "line 3: expected a power before OWNS"),
         ("VICTORY 2", "A ELM", "line 3: expected a unit"),
         ("1066", "", "line 2: the first turn"),
         ("COAST OAK ABUTS", "COAST OAK", "line 11: expected COAST"),
@@ -132,6 +136,44 @@ def test_coasts_that_the_picture_does_not_part(from_map):
 def test_map_file_refusals(from_map, old, new, message):
     with pytest.raises(MarchlandError, match=message):
         from_map(MAP.replace(old, new))
+
+
+def test_a_map_file_that_changes_another(folder):
+    changes = """MAP woods
+        DROP EST
+        AMEND ASH ABUTS -ELM elm
+        AMEND ELM ABUTS -ASH ash
+        LAND OAK
+        NEW_NORTH
+        UNITS
+        A OAK
+        HOME ELM
+        OWNS OAK
+        SOUTH ASH
+        A ELM
+        UNPLAYED SOUTH
+    """
+    files = {"woods.map": MAP, "winter.map": changes, "woods.svg": PICTURE, "other.svg": "<svg/>"}
+    result = import_map([folder(files)])
+    board = derive(result.map)
+    assert (result.variants, board.setup.units) == (("winter", "woods"), (("NEW_NORTH", "A", "OAK"),))
+    assert (pairs(board.fleet_links), list(board.powers)) == ({"ASH-WES", "ELM-WES"}, ["NEW_NORTH"])
+    assert {id: (board.provinces[id].home, board.provinces[id].owner) for id in board.centres} == {
+        "ASH": (None, None),
+        "ELM": ("NEW_NORTH", None),
+        "OAK": (None, "NEW_NORTH"),
+    }
+    assert import_map([folder(files)], ImportOptions(variant="Woods")).map.setup.title == "woods"
+
+
+def test_names_in_a_zip_that_climb_out_do_nothing(tmp_path, monkeypatch):
+    (inner := tmp_path / "in" / "here").mkdir(parents=True)
+    monkeypatch.chdir(inner)
+    with zipfile.ZipFile(inner / "woods.zip", "w") as archive:
+        for (name, content), way in zip(JDIP.items(), ("../", "../../", f"{tmp_path}/", "..\\"), strict=True):
+            archive.writestr(way + name, content)
+    assert import_map([inner / "woods.zip"]).map.setup.title == "Woods"
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["woods.zip"]
 
 
 def test_a_jdip_variant(folder):

@@ -1,15 +1,18 @@
-"""The commands that save pictures. They need no display."""
+"""The commands that save pictures, and boards for other programs. They need no display."""
 
 import sys
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
+from marchland.atlas.model import Map
 from marchland.atlas.palette import THEMES
 from marchland.bundled import map_path
 from marchland.errors import MarchlandError
 from marchland.files import write_atomic
 from marchland.formats import game, native
+from marchland.formats.exporting import FORMATS, BoardFormat, save
 from marchland.game import MASTER, PUBLIC, Session
 from marchland.render.export.options import (
     ANIMATION_WIDTH,
@@ -20,7 +23,6 @@ from marchland.render.export.options import (
     Paper,
     check_target,
     format_named,
-    format_of,
 )
 from marchland.render.qt import start_headless
 
@@ -34,7 +36,7 @@ _DEFAULT = Options()
     "--output",
     required=True,
     type=click.Path(path_type=Path),
-    help="Ends in .png, .jpg, .webp, .svg, .pdf or .gif.",
+    help="Ends in .png, .jpg, .webp, .svg, .pdf or .gif, for a picture.",
 )
 @click.option(
     "--width",
@@ -43,7 +45,12 @@ _DEFAULT = Options()
     help=f"Up to {MAX_SIDE}. Default: {_DEFAULT.width}, or {ANIMATION_WIDTH} for a GIF.",
 )
 @click.option("--phase", metavar="PHASE", help="Such as S1901M. Default: where the game stands.")
-@click.option("--format", "format_name", metavar="F", help="The format, whatever the output's name.")
+@click.option(
+    "--format",
+    "format_name",
+    metavar="F",
+    help=f"A picture's format, whatever the output's name; or for another program: {', '.join(FORMATS)}.",
+)
 @click.option(
     "--show",
     type=click.Choice(Content, case_sensitive=False),
@@ -99,12 +106,17 @@ def export_command(
     paper: Paper | None,
     poster: int | None,
 ) -> None:
-    """Save a picture of a map, a position, its orders or a whole game."""
+    """Save a picture of a map, a position, its orders or a whole game; or a map for another program."""
     format, path = _format(output, format_name), map_path(source)
     session = game.read(path) if game.is_game(path) else None
     map = game.map_of(session) if session else native.read(path)
     if output.exists() and output.samefile(path):
-        raise MarchlandError(f"{output}: the picture would replace the file that it is made from")
+        raise MarchlandError(f"{output}: the export would replace the file that it is made from")
+    if isinstance(format, BoardFormat):
+        _export_board(map, source, format, output)
+        if session:
+            click.echo("note: This is the game's map, with its opening position.", err=True)
+        return
     check_target(output)
     whole_game = whole_game or (format is Format.GIF and session is not None and not phase)
     options = Options(
@@ -163,12 +175,35 @@ def briefings_command(source: Path, folder: Path) -> None:
             click.echo(path)
 
 
-def _format(output: Path, name: str | None) -> Format:
+def _export_board(map: Map, source: str, format: BoardFormat, output: Path) -> None:
+    context = click.get_current_context()
+    for option in context.command.params:
+        given = context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+        if given and option.name not in ("source", "output", "format_name"):
+            raise MarchlandError(
+                f"{option.opts[0]} is for pictures, and means nothing in a {format.suffix} file"
+            )
+    try:
+        exported = format.make(map)
+    except MarchlandError as error:
+        raise MarchlandError(f"{source}: {error}") from None
+    written, notes = save(exported, output)
+    for note in (*exported.notes, *notes):
+        click.echo(f"note: {note}", err=True)
+    if written[1:]:
+        click.echo(f"{output}: its picture is {' and '.join(path.name for path in written[1:])}", err=True)
+
+
+def _format(output: Path, name: str | None) -> Format | BoardFormat:
     if name is None:
-        return format_of(output)
-    if format := format_named(name):
+        by_suffix = {format.suffix: format for format in FORMATS.values()}
+        if format := format_named(output.suffix) or by_suffix.get(output.suffix.lower()):
+            return format
+        suffixes = ", ".join([*(format.suffix for format in Format), *by_suffix])
+        raise MarchlandError(f"{output}: the name must end in one of {suffixes}")
+    if format := format_named(name) or FORMATS.get(name.lower()):
         return format
-    raise MarchlandError(f"there is no format '{name}'; there are: {', '.join(Format)}")
+    raise MarchlandError(f"there is no format '{name}'; there are: {', '.join([*Format, *FORMATS])}")
 
 
 def _viewer(name: str | None, session: Session | None) -> str:

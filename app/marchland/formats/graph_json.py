@@ -8,6 +8,7 @@ from typing import Any
 from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
 from marchland.atlas.shapes import pole
+from marchland.board import Board, Terrain
 
 
 def graph(map: Map) -> dict[str, Any]:
@@ -37,6 +38,33 @@ def graph(map: Map) -> dict[str, Any]:
         "one_way": [list(pair) for pair in sorted(board.one_way)],
         "units": _by_power((unit.power, str(unit)) for unit in map.setup.units),
         "centres": _by_power((centre.owner, centre.id) for centre in centres if centre.owner),
+        **_rules(board),
+    }
+
+
+def _rules(board: Board) -> dict[str, Any]:
+    setup, provinces = board.setup, board.provinces
+    return {
+        "rules": setup.rules,
+        "first_year": setup.first_year,
+        "builds": setup.builds,
+        "powers": {
+            id: {"name": p.name, "adjective": p.adjective, "colour": p.colour, "settings": dict(p.settings)}
+            for id, p in board.powers.items()
+        },
+        "unit_kinds": {
+            letter: {
+                "name": kind.name,
+                "moves": kind.moves,
+                "strength": str(kind.strength),
+                "support_range": kind.support_range,
+                "convoyable": kind.convoyable,
+            }
+            for letter, kind in board.kinds.items()
+        },
+        "no_retreat": [list(link) for link in sorted(board.no_retreat)],
+        "convoy_coasts": [id for id, p in provinces.items() if p.convoys and p.terrain is Terrain.COAST],
+        "aliases": {id: list(p.aliases) for id, p in provinces.items() if p.aliases},
     }
 
 

@@ -112,7 +112,8 @@ def _claimed(water: Polygon, shapes: dict[Region, MultiPolygon], tolerance: floa
     around = [region for region, shape in shapes.items() if region.playable and reach.intersects(shape)]
     shores = {r: shapes[r].boundary.intersection(reach).length for r in around if r.terrain is Terrain.LAND}
     owners = [r for r, shore in shores.items() if shore > min(0.6 * water.length, 0.5 * shapes[r].length)]
-    if not owners or len(shores) == len(around) > 1:
+    # With no tolerance, the shapes are to be taken as they are.
+    if not (owners and tolerance) or len(shores) == len(around) > 1:
         return [(water, LAKE)]
     shares = nearest_shares(water, [shapes[r] for r in owners], typical) if len(owners) > 1 else [water]
     return [(share, Ground(region.id, Cover.WATER)) for region, share in zip(owners, shares, strict=True)]

@@ -26,10 +26,12 @@ def on_disk(path: Path) -> File:
 
 
 def in_folder(folder: Path) -> list[File]:
+    """With those in its `svg` folder, where the `diplomacy` package keeps its pictures."""
+    inner = folder / "svg"
     try:
-        return [
-            on_disk(path) for path in sorted(folder.iterdir()) if path.is_file() and not path.is_symlink()
-        ]
+        paths = sorted(folder.iterdir())
+        paths += sorted(inner.iterdir()) if inner.is_dir() and not inner.is_symlink() else []
+        return [on_disk(path) for path in paths if path.is_file() and not path.is_symlink()]
     except OSError as error:
         raise MarchlandError(f"{folder}: cannot be read: {error.strerror}") from None
 
@@ -63,13 +65,15 @@ def _bare(name: str) -> str:
     return PurePosixPath(name.replace("\\", "/")).name.lower()
 
 
-def find(name: str, suffixes: tuple[str, ...], *choices: Sequence[File]) -> File | None:
-    """The file of that name, or else the only one of its kind, in the first choice that has either.
+def named(names: Sequence[str], files: Sequence[File]) -> File | None:
+    """A folder in a name counts for nothing, so a file can point to nothing but its own companions."""
+    return next((file for name in names for file in files if file.name == _bare(name)), None)
 
-    A folder in the name counts for nothing, so a file can point to nothing but its own companions.
-    """
+
+def find(names: Sequence[str], suffixes: tuple[str, ...], *choices: Sequence[File]) -> File | None:
+    """The file of such a name, or else the only one of its kind, in the first choice that has either."""
     for files in choices:
         kind = [file for file in files if file.name.endswith(suffixes)]
-        if named := [file for file in kind if file.name == _bare(name)] or (kind if len(kind) == 1 else []):
-            return named[0]
+        if found := named(names, kind) or (kind[0] if len(kind) == 1 else None):
+            return found
     return None

@@ -2,89 +2,54 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
-from typing import NamedTuple
 
 from marchland.board import BuildSites, Movement, Province, Setup, Terrain, coast_of, province_of
 from marchland.errors import MarchlandError
 from marchland.formats.drawing import words
+from marchland.formats.variants.dpjudge_lines import NAME, TERRAINS, USES, Line, Opener, lines_of
 from marchland.formats.variants.stated import Variant, whole_number
 
-_TERRAINS = {
-    "WATER": Terrain.SEA,
-    "LAND": Terrain.LAND,
-    "COAST": Terrain.COAST,
-    "PORT": Terrain.COAST,
-    "SHUT": Terrain.IMPASSABLE,
-}
-_NEUTRAL = ("UNOWNED", "NEUTRAL", "CENTERS")
-_CHANGES = ("USE", "USES", "MAP", "AMEND", "DROP", "UNPLAYED")
 
-
-class _Line(NamedTuple):
-    where: str
-    text: str
-    keyword: str
-    rest: list[str]
-
-
-def read(text: str, source: str) -> Variant:
-    lines = [
-        _Line(f"{source}, line {number}", line.strip(), parts[0].upper(), parts[1:])
-        for number, line in enumerate(text.split("\n"), 1)
-        if (parts := line.split()) and not parts[0].startswith("#")
-    ]
-    names = [line for line in lines if "=" in line.text]
-    lines = [line for line in lines if "=" not in line.text]
-    if change := next((line for line in lines if line.keyword in _CHANGES or "->" in line.text), None):
-        cause = f"{change.keyword} changes another .map file, which is not read; give the whole board in one"
-        raise MarchlandError(f"{change.where}: {cause}")
-    places = [line for line in lines if line.keyword in _TERRAINS]
+def read(text: str, source: str, opener: Opener) -> tuple[Variant, list[str]]:
+    """A variant, and the names that its picture may have, the likeliest first."""
+    lines = lines_of(text, source, opener)
+    places = [line for line in lines if line.keyword in TERRAINS]
     if not places:
         raise MarchlandError(f"{source}: not a .map file of the diplomacy package: no line has ABUTS")
     variant = Variant(Setup(title=PurePath(source).stem))
     _read_places(variant, places)
-    _read_names(variant, names)
+    _read_names(variant, [line for line in lines if line.keyword == NAME])
     for line in places:
         _read_links(variant, line)
-    _read_game(variant, [line for line in lines if line.keyword not in _TERRAINS])
+    position = _Position(variant)
+    for line in lines:
+        if line.keyword not in (*TERRAINS, *USES, NAME) and not _read_rule(variant, line):
+            position.read(line)
+    position.finish()
     variant.settle()
-    return variant
+    bases = [name.partition(".")[0] for line in lines if line.keyword in USES for name in line.rest]
+    return variant, [f"{stem}.svg" for stem in (PurePath(source).name, PurePath(source).stem, *bases)]
 
 
-def _read_places(variant: Variant, lines: Sequence[_Line]) -> None:
-    if broken := next(
-        (
-            line
-            for line in lines
-            if not line.rest or [w.upper() for w in line.rest[1:2]] not in ([], ["ABUTS"])
-        ),
-        None,
-    ):
-        raise MarchlandError(
-            f"{broken.where}: expected {broken.keyword}, a province, ABUTS and its neighbours"
-        )
-    places = [line.rest[0].upper() for line in lines]
-    for line, id in zip(lines, places, strict=True):
-        if not coast_of(id):
+def _read_places(variant: Variant, lines: Sequence[Line]) -> None:
+    places = [line.place for line in lines]
+    for line in lines:
+        if not coast_of(id := line.place):
             coasts = tuple(sorted({coast_of(place) for place in places if province_of(place) == id} - {""}))
-            province = Province(
-                id, id, _TERRAINS[line.keyword], convoys=line.keyword == "PORT", coasts=coasts
-            )
+            province = Province(id, id, TERRAINS[line.keyword], convoys=line.keyword == "PORT", coasts=coasts)
             variant.add_province(province, line.where)
 
 
-def _read_names(variant: Variant, lines: Sequence[_Line]) -> None:
+def _read_names(variant: Variant, lines: Sequence[Line]) -> None:
     for line in lines:
-        name, _, spellings = line.text.partition("=")
-        id, *aliases = [word.rstrip("?").replace("+", " ").upper() for word in spellings.split()] or [""]
-        if id in variant.provinces:
-            kept = tuple(alias for alias in dict.fromkeys(aliases) if alias and alias != id)
-            variant.provinces[id] = replace(variant.provinces[id], name=name.strip() or id, aliases=kept)
+        if (id := line.place) in variant.provinces:
+            name = line.text.partition(NAME)[0].strip()
+            variant.name(id, name, (word.rstrip("?").replace("+", " ") for word in line.rest[1:]))
 
 
-def _read_links(variant: Variant, line: _Line) -> None:
+def _read_links(variant: Variant, line: Line) -> None:
     """The case of a neighbour matters: `smy` is closed to fleets and `Smy` to armies."""
     start = variant.place(line.rest[0], line.where)
     for word in line.rest[2:]:
@@ -102,54 +67,116 @@ def _read_links(variant: Variant, line: _Line) -> None:
             variant.links[Movement.FLEET].add((start, end))
 
 
-def _read_game(variant: Variant, lines: Sequence[_Line]) -> None:
-    power: str | None = None
-    for where, text, keyword, rest in lines:
-        if keyword == "BEGIN":
-            variant.start(" ".join(rest), where)
-        elif keyword == "VICTORY":
-            variant.setup = replace(variant.setup, victory=whole_number("".join(rest[-1:]), where))
-            if len(rest) > 1:
-                variant.cannot_play(f"a victory count that changes by the year; it is always {rest[-1]}")
-        elif keyword in ("RULE", "RULES"):
-            _read_rules(variant, rest)
-        elif keyword in ("DUMMY", "DUMMIES"):
-            variant.cannot_play(text)
-        elif keyword in ("A", "F"):
-            if not power or len(rest) != 1:
-                raise MarchlandError(f"{where}: expected a unit such as A PAR, under its power")
-            variant.add_unit(power, keyword, variant.place(rest[0], where))
-        elif keyword in ("OWNS", "HOME", "HOMES", "INHABITS"):
-            _read_centres(
-                variant,
-                rest,
-                where,
-                None if keyword == "OWNS" else power,
-                power if keyword == "OWNS" else None,
-            )
-        elif keyword in _NEUTRAL:
-            _read_centres(variant, rest, where, None, None)
+def _read_rule(variant: Variant, line: Line) -> bool:
+    """Whether the line was one."""
+    if line.keyword == "BEGIN":
+        variant.start(" ".join(line.rest), line.where)
+    elif line.keyword == "VICTORY":
+        variant.setup = replace(variant.setup, victory=whole_number("".join(line.rest[-1:]), line.where))
+        if len(line.rest) > 1:
+            variant.cannot_play(f"a victory count that changes by the year; it is always {line.rest[-1]}")
+    elif line.keyword in ("RULE", "RULES"):
+        for rule in map(str.upper, line.rest):
+            if rule == "BUILD_ANY":
+                variant.setup = replace(variant.setup, builds=BuildSites.OWNED)
+            else:
+                variant.cannot_play(rule)
+    elif line.keyword in ("DUMMY", "DUMMIES", "FLOW"):
+        variant.cannot_play(line.text)
+    else:
+        return False
+    return True
+
+
+@dataclass
+class _Side:
+    name: str
+    adjective: str = ""
+    homes: set[str] = field(default_factory=set)
+    owns: set[str] | None = None
+    """With None, its homes."""
+    homes_replaced: bool = False
+    """By INHABITS or HOME, after which the power's own line starts them afresh too."""
+
+
+class _Position:
+    """Powers, centres and units. A later line may undo an earlier one, so the variant gets them last."""
+
+    def __init__(self, variant: Variant) -> None:
+        self._variant = variant
+        self._sides: dict[str, _Side] = {}
+        self._side: _Side | None = None
+        self._centres: set[str] = set()
+        self._units: dict[str, tuple[_Side, str, str]] = {}
+
+    def read(self, line: Line) -> None:
+        keyword, side = line.keyword, self._side
+        if keyword in ("A", "F"):
+            if not side or len(line.rest) != 1:
+                raise MarchlandError(f"{line.where}: expected a unit such as A PAR, under its power")
+            place = self._variant.place(line.place, line.where)
+            self._units[province_of(place)] = side, keyword, place
+        elif keyword == "UNPLAYED":
+            self._remove_powers(line)
+        elif keyword in ("UNOWNED", "NEUTRAL") or (keyword == "CENTERS" and not side):
+            self._side, self._centres = None, self._changed(self._centres, line.rest, line)
+        elif keyword in ("OWNS", "CENTERS", "HOME", "HOMES", "INHABITS", "UNITS"):
+            if not side:
+                raise MarchlandError(f"{line.where}: expected a power before {keyword}")
+            self._change(side, line)
         else:
-            adjective = rest.pop(0).strip("()").partition(":")[0] if rest and rest[0].startswith("(") else ""
-            known = (known.id for known in variant.setup.powers if words.key(known.id) == words.key(keyword))
-            power = next(known, None) or variant.add_power(_spelt(keyword), _spelt(adjective))
-            _read_centres(variant, rest, where, power, power)
+            self._begin_power(line)
+
+    def _changed(self, centres: set[str], names: Sequence[str], line: Line) -> set[str]:
+        for name in names:
+            id = province_of(self._variant.place(name.lstrip("-"), line.where))
+            centres = centres - {id} if name.startswith("-") else centres | {id}
+        return centres
+
+    def _begin_power(self, line: Line) -> None:
+        self._side = side = self._sides.setdefault(words.key(line.keyword), _Side(_spelt(line.keyword)))
+        if bracket := line.place.startswith("("):
+            side.adjective = _spelt(line.place.strip("()").partition(":")[0])
+        side.homes = self._changed(set() if side.homes_replaced else side.homes, line.rest[bracket:], line)
+        side.homes_replaced = False
+        self._centres |= side.homes
+
+    def _change(self, side: _Side, line: Line) -> None:
+        if line.keyword == "UNITS":
+            self._units = {id: unit for id, unit in self._units.items() if unit[0] is not side}
+        elif line.keyword in ("OWNS", "CENTERS"):
+            side.owns = self._changed((line.keyword == "OWNS" and side.owns) or set(), line.rest, line)
+        else:
+            more = line.keyword == "INHABITS" and side.homes_replaced
+            side.homes, side.homes_replaced = (
+                self._changed(side.homes if more else set(), line.rest, line),
+                True,
+            )
+            self._centres |= side.homes
+
+    def _remove_powers(self, line: Line) -> None:
+        named = {words.key(word) for word in line.rest or [self._side.name if self._side else ""]}
+        if unknown := sorted(named - self._sides.keys() - {"all", "except"}):
+            raise MarchlandError(f"{line.where}: there is no power {unknown[0].upper()!r}")
+        gone = self._sides.keys() - named if "all" in named else named
+        self._side, self._sides = None, {key: side for key, side in self._sides.items() if key not in gone}
+
+    def finish(self) -> None:
+        variant = self._variant
+        for id in self._centres:
+            variant.add_centre(id, None, None)
+        for side in self._sides.values():
+            power = variant.add_power(side.name, side.adjective)
+            for id in sorted(side.homes):
+                if variant.provinces[id].home:
+                    variant.cannot_play(f"{id} is a home of two powers; here it is {side.name}'s", [id])
+                variant.add_centre(id, power, None)
+            for id in side.homes if side.owns is None else side.owns:
+                variant.add_centre(id, None, power)
+            for owner, kind, place in self._units.values():
+                if owner is side:
+                    variant.add_unit(power, kind, place)
 
 
 def _spelt(word: str) -> str:
     return re.sub(r"[_+]", " ", word).strip().title()
-
-
-def _read_centres(
-    variant: Variant, names: Sequence[str], where: str, home: str | None, owner: str | None
-) -> None:
-    for name in names:
-        variant.add_centre(variant.place(name, where), home, owner)
-
-
-def _read_rules(variant: Variant, rules: Sequence[str]) -> None:
-    for rule in map(str.upper, rules):
-        if rule == "BUILD_ANY":
-            variant.setup = replace(variant.setup, builds=BuildSites.OWNED)
-        else:
-            variant.cannot_play(rule)

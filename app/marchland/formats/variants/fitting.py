@@ -7,7 +7,7 @@ from functools import partial
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from marchland.atlas.borders import borders_of
+from marchland.atlas.borders import borders_of, seam
 from marchland.atlas.coasts import Coast, coasts
 from marchland.atlas.model import SCENERY, Ground, Map, Strait
 from marchland.atlas.shapes import shapes, unit_size
@@ -23,6 +23,8 @@ from marchland.formats.drawing.waterways import (
     with_named_coasts,
     with_straits,
 )
+from marchland.formats.svgshapes import Drawing
+from marchland.formats.variants.drawn import with_colours, with_owners, with_waterways
 from marchland.formats.variants.links import with_links
 from marchland.formats.variants.stated import Variant
 
@@ -31,8 +33,8 @@ _BEACH = 0.08
 
 
 class Fitting(Reading):
-    def __init__(self, variant: Variant, source: str) -> None:
-        self._variant, self._source = variant, source
+    def __init__(self, variant: Variant, drawing: Drawing) -> None:
+        self._variant, self._drawing, self._source = variant, drawing, drawing.source
 
     def identify(self, seen: Mapping[Region, BaseGeometry], tolerance: float) -> list[Note]:
         notes, free = [], dict(self._variant.provinces)
@@ -61,14 +63,25 @@ class Fitting(Reading):
             if drawn and drawn not in (*provinces, *province.aliases):
                 provinces[region.id] = replace(province, aliases=(*province.aliases, drawn))
         map = replace(map, provinces=provinces, setup=variant.setup)
+        map = with_waterways(with_owners(with_colours(map, self._drawing), regions), self._drawing)
         for id in absent:
             map = _with_box(map, id)
             notes.append(
                 Note(f"The picture has no shape for {provinces[id].name}, so it is given a box.", (id,))
             )
+        map = replace(map, wraps=self._wraps(map))
         map = self._with_coasts(map, {region.id: region for region in regions}, typical)
         map, disagreements = with_links(map, variant)
         return map, variant.notes + notes + disagreements
+
+    def _wraps(self, map: Map) -> bool:
+        """Whether the file links most of the provinces that face each other across the page's edges."""
+        linked = {
+            (province_of(a), province_of(b)) for links in self._variant.links.values() for a, b in links
+        }
+        facing = {(arc.left.province, arc.right.province) for arc in seam(map.arcs, map.size[0])}
+        facing = {(a, b) for a, b in facing if a and b and a != b and b not in borders_of(map, a)}
+        return len(facing & linked) > max(1, len(facing - linked))
 
     def _with_coasts(self, map: Map, regions: Mapping[str, Region], typical: float) -> Map:
         stated = self._variant.provinces

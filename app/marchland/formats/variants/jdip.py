@@ -7,8 +7,7 @@ from dataclasses import replace
 
 from marchland.board import ARMY, FLEET, BuildSites, Movement, Province, Setup, Terrain, location, province_of
 from marchland.errors import MarchlandError
-from marchland.formats.drawing.regions import Note
-from marchland.formats.variants.stated import Variant, whole_number
+from marchland.formats.variants.stated import Variant, choose, whole_number
 from marchland.formats.xmltree import Element
 
 _BUILDS = {"VALUE_BUILDS_HOME_ONLY": BuildSites.HOME, "VALUE_BUILDS_ANY_OWNED": BuildSites.OWNED}
@@ -23,30 +22,22 @@ def read(
     root: Element, source: str, wanted: str | None, adjacency: Callable[[str], tuple[Element, str]]
 ) -> tuple[Variant, str]:
     """A variant and its picture's name. `adjacency` gives the root and source of the file of a name."""
-    entry, others = _chosen(root, source, wanted)
-    variant = Variant(
-        Setup(title=entry.get("name", "Untitled"), notes=_plain(entry.findtext("DESCRIPTION") or ""))
-    )
+    if not (entries := root.findall("VARIANT")):
+        raise MarchlandError(f"{source}: it has no <VARIANT>")
+    names = [entry.get("name", "") for entry in entries]
+    entry = entries[names.index(choose(names, wanted, source))]
+    notes = _plain(entry.findtext("DESCRIPTION") or "")
+    signed = re.search(r"(?:^|\n)Author: (.+)$", notes)
+    author, notes = (signed[1], notes[: signed.start()]) if signed else ("", notes)
+    variant = Variant(Setup(entry.get("name", "Untitled"), author, notes))
     _read_provinces(variant, *adjacency(_need(entry, "MAP", "adjacencyURI", source)))
     variant.start(_need(entry, "STARTINGTIME", "turn", source), source)
     _read_position(variant, entry, source)
     _read_rules(variant, entry, source)
     variant.settle()
-    if others and not wanted:
-        variant.notes.append(Note(f"This is {variant.setup.title}. The file also has: {', '.join(others)}."))
     graphics = sorted(entry.iterfind("MAP/MAP_GRAPHIC"), key=lambda graphic: graphic.get("default") != "true")
     pictures = {picture.get("id"): picture.get("URI", "") for picture in root.iterfind("MAP_DEFINITION")}
     return variant, pictures.get(graphics[0].get("ref"), "") if graphics else ""
-
-
-def _chosen(root: Element, source: str, wanted: str | None) -> tuple[Element, list[str]]:
-    entries = {entry.get("name", ""): entry for entry in reversed(root.findall("VARIANT"))}
-    names = list(reversed(entries))
-    name = next((name for name in names if not wanted or name.casefold() == wanted.casefold()), None)
-    if name is None:
-        cause = f"no variant named {wanted!r}; it has {', '.join(names)}" if names else "it has no <VARIANT>"
-        raise MarchlandError(f"{source}: {cause}")
-    return entries[name], [other for other in names if other != name]
 
 
 def _need(parent: Element, path: str, attribute: str, source: str) -> str:
@@ -68,7 +59,9 @@ def _read_provinces(variant: Variant, root: Element, source: str) -> None:
     if not entries:
         raise MarchlandError(f"{source}: not a jDip adjacency file: it has no <PROVINCE>")
     for entry in entries:
-        variant.add_province(_province(entry, source), f"{source}, line {entry.sourceline}")
+        variant.add_province(province := _province(entry, source), f"{source}, line {entry.sourceline}")
+        aliases = (name.get("name", "") for name in entry.iterfind("UNIQUENAME"))
+        variant.name(province.id, entry.get("fullname", ""), aliases)
     for entry, id in zip(entries, variant.provinces, strict=True):
         for adjacency in entry.iterfind("ADJACENCY"):
             kind, where = adjacency.get("type", "mv").upper(), f"{source}, line {adjacency.sourceline}"
@@ -78,6 +71,10 @@ def _read_provinces(variant: Variant, root: Element, source: str) -> None:
             else:
                 start = location(id, kind if variant.provinces[id].coasts and kind != "XC" else "")
                 variant.links[Movement.FLEET] |= {(start, end) for end in ends}
+    # Land that leads nowhere is closed, unless something leads into it.
+    for id in {end for start, end in variant.links[Movement.ARMY] if start != end}:
+        if variant.provinces[id].terrain is Terrain.IMPASSABLE:
+            variant.provinces[id] = replace(variant.provinces[id], terrain=Terrain.LAND)
     for border in root.iterfind("BORDER_DEFINITIONS/BORDER"):
         ids = [
             e.attrib["shortname"].upper() for e in entries if border.get("id") in e.get("borders", "").split()
@@ -96,18 +93,16 @@ def _province(entry: Element, source: str) -> Province:
         for part in entry.iterfind("ADJACENCY")
     }
     coasts = sorted(lists.keys() - {"MV", "XC"})
-    if all(set(refs) <= {id} for refs in lists.values()):
+    if lists.keys() <= {"MV"} and set(lists.get("MV", ())) <= {id}:
         terrain = Terrain.IMPASSABLE
     elif "MV" in lists:
         terrain = Terrain.COAST if len(lists) > 1 else Terrain.LAND
     else:
         terrain = Terrain.SEA
-    aliases = (name.get("name", "").upper() for name in entry.iterfind("UNIQUENAME"))
     return Province(
         id,
-        entry.get("fullname") or id,
+        id,
         terrain,
-        aliases=tuple(dict.fromkeys(alias for alias in aliases if alias not in (id, ""))),
         convoys=entry.get("isConvoyableCoast") == "true",
         coasts=tuple(coasts) if len(coasts) > 1 and terrain is Terrain.COAST else (),
     )
@@ -117,7 +112,7 @@ def _read_position(variant: Variant, entry: Element, source: str) -> None:
     powers: dict[str, str | None] = {"none": None, "any": None}
     for power in entry.iterfind("POWER"):
         name = _need(power, ".", "name", source)
-        id = variant.add_power(name, power.get("adjective", ""))
+        id = variant.add_power(name.replace("_", " "), power.get("adjective", ""))
         powers |= dict.fromkeys(
             [name.lower(), *re.findall(r"[^\s,]+", power.get("altnames", "").lower())], id
         )

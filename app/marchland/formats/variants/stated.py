@@ -1,7 +1,7 @@
 """A board as a variant's files state it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from marchland.atlas.naming import is_id, propose_power_id
@@ -42,9 +42,17 @@ class Variant:
             raise MarchlandError(f"{where}: the province {province.id} is given twice")
         self.provinces[province.id] = province
 
+    def name(self, id: str, name: str, aliases: Iterable[str]) -> None:
+        """`Paris (PAR)` is how a format that wants all names different tells two apart."""
+        spellings = {alias.upper(): alias.upper() if alias.islower() else alias for alias in aliases}
+        kept = tuple(alias for key, alias in spellings.items() if key not in (id, ""))
+        self.provinces[id] = replace(
+            self.provinces[id], name=name.removesuffix(f" ({id})") or id, aliases=kept
+        )
+
     def place(self, text: str, where: str) -> str:
         """The location that `spa`, `spa/nc`, `spa-nc` or `spa(nc)` stands for. Any alias will do."""
-        name, *coast = re.split(r"[-/(](?=\w\w\)?$)", text.strip().upper(), maxsplit=1)
+        name, *coast = re.split(r"/|[-(](?=\w\w\)?$)", text.strip().upper(), maxsplit=1)
         known = (id for id, province in self.provinces.items() if name in map(str.upper, province.aliases))
         if not (id := name if name in self.provinces else next(known, None)):
             raise MarchlandError(f"{where}: there is no province {text!r}")
@@ -106,6 +114,14 @@ class Variant:
                     links.remove((start, end))
                     message = f"The {movement} link from {start} to {end} is dropped"
                     self.notes.append(Note(f"{message}: no {movement} can stand at {stuck[0]}.", ends))
+
+
+def choose(names: Sequence[str], wanted: str | None, source: str) -> str:
+    """The variant of that name, in any case, or the first."""
+    for name in names:
+        if not wanted or name.casefold() == wanted.casefold():
+            return name
+    raise MarchlandError(f"{source}: no variant named {wanted!r}; it has {', '.join(names)}")
 
 
 def whole_number(text: str, where: str) -> int:

@@ -5,8 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from marchland.errors import MarchlandError
-from marchland.files import read_bytes
-from marchland.formats.native_data import NAMESPACE
+from marchland.formats.recognising import is_map
 from marchland.game import PUBLIC
 
 ANIMATION_WIDTH = 1200
@@ -104,11 +103,5 @@ def format_named(name: str) -> Format | None:
 
 def check_target(path: Path) -> None:
     """A map is an SVG file too, and a picture of it must not be saved over it by a slip."""
-    if path.is_file() and f'="{NAMESPACE}"'.encode() in read_bytes(path):
+    if is_map(path):
         raise MarchlandError(f"{path}: that is a map, which the picture would replace: choose another name")
-
-
-def format_of(path: Path) -> Format:
-    if format := format_named(path.suffix):
-        return format
-    raise MarchlandError(f"{path}: the name must end in one of {', '.join(f.suffix for f in Format)}")

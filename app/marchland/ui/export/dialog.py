@@ -9,7 +9,6 @@ from PySide6.QtGui import QGuiApplication, QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QHBoxLayout,
     QProgressDialog,
     QVBoxLayout,
@@ -28,7 +27,7 @@ from marchland.render.export.sheet import Sheet
 from marchland.render.export.writing import artwork_width, check_size, export
 from marchland.ui.export.form import OptionsForm, choose
 from marchland.ui.export.preview import Preview
-from marchland.ui.shell.preferences import settings, working_folder
+from marchland.ui.export.target import ask_path, remember_folder
 from marchland.ui.shell.widgets import counted, label
 from marchland.ui.tasks import Task
 
@@ -149,29 +148,22 @@ class ExportDialog(QDialog):
         try:
             if (path := self._ask_path(options)) and (data := self._export(options)):
                 write_atomic(path, data)
-                settings().setValue("export-folder", str(path.parent))
+                remember_folder(path)
                 self.saved = path
                 self.accept()
         except MarchlandError as error:
             self.note.setText(f"Nothing was saved. {error}")
 
     def _ask_path(self, options: Options) -> Path | None:
-        suffix, folder = options.format.suffix, Path(str(settings().value("export-folder", "")))
-        folder = folder if folder.is_absolute() and folder.is_dir() else working_folder()
+        suffix = options.format.suffix
         phase = self._session and not options.whole_game and (options.phase or self._session.phase)
         # An SVG picture must not take the name of the map's own file.
         ending = phase or ("picture" if options.format is Format.SVG else "")
-        dialog = QFileDialog(
-            self, "Save the Picture", str(folder / (f"{self._name} {ending}".strip() + suffix))
-        )
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilter(f"{self.form.format.currentText()} (*{suffix})")
-        dialog.setDefaultSuffix(suffix)
-        chosen = dialog.selectedFiles() if dialog.exec() else []
-        dialog.deleteLater()
-        if not chosen:
+        if not (
+            path := ask_path(self, f"{self._name} {ending}".strip(), self.form.format.currentText(), suffix)
+        ):
             return None
-        check_target(path := Path(chosen[0]))
+        check_target(path)
         if format_named(path.suffix) not in (None, options.format):
             raise MarchlandError(f"{path}: the name should end in {suffix}, or the format be changed")
         return path

@@ -1,0 +1,1 @@
+"""Writing a board for other programs."""

@@ -1,0 +1,70 @@
+"""Where a province's name, unit and centre go in another program's picture. It needs no font, and no Qt."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import shapely
+from shapely import affinity
+from shapely.geometry.base import BaseGeometry
+
+from marchland.atlas.coasts import coasts
+from marchland.atlas.model import Layout, Map, Point
+from marchland.atlas.shapes import body, on_grid, outline, pole, unit_size
+
+TYPE_SIZE = 0.5
+"""In unit widths."""
+_LETTER_WIDTH = 0.52
+
+
+@dataclass(frozen=True)
+class Spots:
+    name: Point
+    name_fits: bool
+    unit: Point
+    centre: Point | None
+    fleets: Mapping[str, Point]
+    """By the name of the coast."""
+
+
+def spots(map: Map, id: str) -> Spots:
+    """The author's places are kept. The rest go, one by one, where most room is left."""
+    unit, layout, province = unit_size(map), map.layouts.get(id, Layout()), map.provinces[id]
+    land = body(map, id).simplify(unit / 20)
+    given = dict(layout.coast_units)
+    fleets = {c.name: given.get(c.name, c.point) for c in coasts(map, id) if c.name}
+    room = land
+    for point, radius in ((layout.unit, 0.5), (layout.centre, 0.25), *((at, 0.5) for at in fleets.values())):
+        room = room.difference(shapely.Point(point).buffer(radius * unit)) if point else room
+
+    def roomiest(stretch: float = 1) -> Point:
+        if room.is_empty:
+            return pole(map, id)
+        squeezed = affinity.scale(room, 1 / stretch, origin=(0, 0))
+        x, y = shapely.maximum_inscribed_circle(squeezed, unit / 20).coords[0]
+        return on_grid((x * stretch, y))
+
+    def lettering(at: Point, letters: int) -> BaseGeometry:
+        across, down = letters * _LETTER_WIDTH * TYPE_SIZE * unit / 2, TYPE_SIZE * unit / 2
+        return shapely.box(at[0] - across, at[1] - down, at[0] + across, at[1] + down)
+
+    stand = layout.unit or roomiest()
+    room = room.difference(shapely.Point(stand).buffer(0.55 * unit))
+    name = roomiest(max(1, len(province.name) * _LETTER_WIDTH))
+    box = lettering(name, len(province.name))
+    if not (fits := box.difference(room).area < box.area / 12):
+        name = roomiest(2)
+        box = lettering(name, 3)
+    room = room.difference(box)
+    centre = (layout.centre or roomiest()) if province.supply_centre else None
+    return Spots(name, fits, stand, centre, fleets)
+
+
+def coast_shapes(map: Map, id: str) -> dict[str, BaseGeometry]:
+    """The strip of the province behind each named coast, to be clicked."""
+    reach = unit_size(map) / 2
+    strips = {
+        c.name: c.lines.simplify(reach / 8).buffer(reach, quad_segs=3) for c in coasts(map, id) if c.name
+    }
+    return {
+        name: shapely.intersection(outline(map, id), strip, grid_size=1) for name, strip in strips.items()
+    }
