@@ -15,7 +15,7 @@ ICE, POND, OPEN = (3000, 300), (3000, 1600), (600, 2700)
 
 
 def world(wraps=True):
-    """A continent from north to south, with a lake, an ocean on both sides and nobody's water in the north."""
+    """A continent from north to south, with a lake, an ocean on both sides, nobody's water in the north."""
     shapes = [
         (box(2000, 0, 4500, 3000), Ground("LAN")),
         (box(1000, 0, 4000, 600), LAKE),

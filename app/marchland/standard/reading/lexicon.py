@@ -58,6 +58,7 @@ _GENERIC_KINDS = {
     Movement.ARMY: ("a", "amy", "army", "armies"),
     Movement.FLEET: ("f", "fl", "flt", "fleet", "navy"),
 }
+_OTHER_KIND_NAMES = {"carrier": ("aircraft carrier",), "plane": ("aeroplane", "airplane")}
 _OTHER_ADJECTIVES = {"english": ("british", "britain"), "turkish": ("ottoman",)}
 _SHORTEST_NATION = 3
 _NAMELIKE = frozenset({"NATION", "SHORT_NATION", "COAST"})
@@ -179,7 +180,9 @@ def _kind_spellings(board: Board) -> dict[str, tuple[str, ...]]:
         for word in {*_GENERIC_KINDS[kind.moves], *kind.name.lower().split()}:
             loose[word] = (*loose.get(word, ()), kind.letter)
     exact = {
-        name.lower(): (kind.letter,) for kind in kinds for name in (kind.name, f"{kind.name}s", kind.letter)
+        name.lower(): (kind.letter,)
+        for kind in kinds
+        for name in (kind.name, f"{kind.name}s", kind.letter, *_OTHER_KIND_NAMES.get(kind.name.lower(), ()))
     }
     return loose | exact
 
