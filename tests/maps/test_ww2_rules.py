@@ -84,4 +84,4 @@ def test_every_id_and_every_name_is_read_in_a_move_and_a_support(world):
 def test_the_kinds_are_read_by_their_longer_names(world):
     step = {"orders": {"USA": ["build aircraft carrier Hawaii", "build aeroplane Chicago"]}}
     case = {"map": "ww2-1931", "phase": "W1931A", "units": {}, "steps": [step]}
-    assert Replayer(lambda name: world).play(case)["steps"][0]["units"] == {"USA": ["P CHI", "Q HAW"]}
+    assert Replayer(lambda name: world).play(case)["steps"][0]["units"] == {"USA": ("P CHI", "Q HAW")}
