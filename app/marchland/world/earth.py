@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.model import Projection
 from marchland.errors import MarchlandError
-from marchland.world.geography import Feature, Window, features
+from marchland.world.geography import Feature, Window, features, whole_layer
+from marchland.world.lines import polygons
 from marchland.world.projecting import Sheet, sheet_for
 from marchland.world.survey import Region, Survey
 
@@ -27,7 +30,7 @@ _STRAITS = shapely.MultiLineString(
     ]
 )
 """Each is the only way into a sea, and would close at a small scale."""
-_SMALLEST_LAKE = 250
+_SMALLEST_LAKE = 150
 _OFFICE = re.compile(
     r" \(.*\)| (Autonomous |Economic |Administrative )?(Region|Province|Prefecture|Governorate|Oblast|Okrug"
     r"|Krai|District|County|Department|Municipality|Voivodeship|Division|Parish|Republic|paḷāta)$"
@@ -42,6 +45,7 @@ _SHORT_NAMES = {
     "United States of America": "United States",
     "United Arab Emirates": "Emirates",
     "Bosnia and Herzegovina": "Bosnia",
+    "United Kingdom": "Britain",
     "S. Sudan": "South Sudan",
 }
 _BEARING = re.compile(
@@ -51,41 +55,57 @@ _BEARING = re.compile(
 )
 
 
+@lru_cache(maxsize=2)
 def survey_earth(frame: Window, projection: Projection | None = None) -> Survey:
     """A frame whose east is less than its west runs across the 180th meridian."""
     sheet = sheet_for(_checked(frame), projection)
-    regions = tuple(_region(sheet, feature) for feature in features("regions", sheet.window))
+    regions = tuple(_region(feature) for feature in _drawn(sheet, "regions"))
+    waters = named_waters(sheet)
+    rivers = [river for river in features("rivers", sheet.window) if river.facts["name"]]
     return Survey(
-        _title(regions, waters := named_waters(sheet)),
+        _title(sheet, regions, waters),
         sheet.size,
         real_land(sheet),
         regions,
         waters,
-        real_lakes(sheet),
-        _straits(sheet),
+        _lakes(sheet),
+        sheet.traced(_STRAITS),
+        rivers=tuple(
+            Region(shapely.transform(shape, sheet.to_page), facts["name"]) for facts, shape in rivers
+        ),
+        fringes=_fringes(regions),
         georeference=sheet.georeference,
         wraps=sheet.wraps,
         credit=CREDIT,
     )
 
 
+def _drawn(sheet: Sheet, layer: str) -> list[Feature]:
+    found = features(layer, sheet.window)
+    shapes = sheet.drawn([feature.shape for feature in found])
+    return [Feature(f.facts, shape) for f, shape in zip(found, shapes, strict=True) if not shape.is_empty]
+
+
 def real_land(sheet: Sheet) -> BaseGeometry:
+    parts = [part for land in _drawn(sheet, "land") for part in polygons(land.shape)]
     # The data's two edges meet at the 180th meridian only to within its rounding.
-    parts = [sheet.drawn(land.shape).simplify(0.2) for land in features("land", sheet.window)]
-    return shapely.union_all(shapely.buffer(shapely.get_parts(parts), 0.2, quad_segs=1, join_style="bevel"))
+    seam = sheet.traced(shapely.LineString([(180, y) for y in range(-90, 91)])).buffer(0.3)
+    torn = [part & seam for part in parts if part.intersects(seam)]
+    return shapely.disjoint_subset_union_all([*parts, *(edge.buffer(0.3) for edge in torn)])
 
 
-def real_lakes(sheet: Sheet) -> BaseGeometry:
-    lakes = (
-        sheet.drawn(shape) for facts, shape in features("lakes", sheet.window) if facts["kind"] == "Lake"
-    )
-    return shapely.union_all([lake for lake in lakes if lake.area > _SMALLEST_LAKE])
+def _lakes(sheet: Sheet) -> BaseGeometry:
+    """Those that are large, and no maze of islands."""
+    lakes = [
+        part for facts, shape in _drawn(sheet, "lakes") if facts["kind"] == "Lake" for part in polygons(shape)
+    ]
+    return shapely.union_all([lake for lake in lakes if lake.area > max(_SMALLEST_LAKE, 1.8 * lake.length)])
 
 
 def named_waters(sheet: Sheet) -> tuple[Region, ...]:
     return tuple(
-        Region(sheet.drawn(shape), name.title() if name.isupper() else name.removeprefix("The "))
-        for facts, shape in features("seas", sheet.window)
+        Region(shape, name.title() if name.isupper() else name.removeprefix("The "))
+        for facts, shape in _drawn(sheet, "seas")
         if (name := facts["name"]) and facts["kind"] not in ("river", "reef")
     )
 
@@ -100,29 +120,37 @@ def _checked(frame: Window) -> Window:
     return west, south, east, north
 
 
-def _straits(sheet: Sheet) -> BaseGeometry:
-    turns = [shapely.transform(_STRAITS, lambda xy, turn=turn: xy + (turn, 0)) for turn in (-360, 0, 360)]  # type: ignore[misc]  # noqa: RUF005
-    return shapely.transform(shapely.union_all(turns) & shapely.box(*sheet.window), sheet.to_page)
+def _country(name: str) -> str:
+    return _SHORT_NAMES.get(name) or _OFFICE.sub("", name)
 
 
-def _region(sheet: Sheet, feature: Feature) -> Region:
+def _region(feature: Feature) -> Region:
     facts = feature.facts
-    country = _SHORT_NAMES.get(facts["country"]) or _OFFICE.sub("", facts["country"])
+    country = _country(facts["country"])
 
     def plain(name: str) -> str:
         name = _OFFICE.sub("", name)
         return f"{name} {country}" if _BEARING.fullmatch(name) else "" if "?" in name else name
 
     name = plain(facts["english"] or facts["name"] or "") or country
-    return Region(sheet.drawn(feature.shape), name, plain(facts["group"] or ""), country)
+    return Region(feature.shape, name, plain(facts["group"] or ""), country)
 
 
-def _title(regions: tuple[Region, ...], waters: tuple[Region, ...]) -> str:
-    """After the country that has most of the land, or else the largest water."""
-    areas = Counter[str]()
-    for region in regions:
-        areas[region.country] += round(region.shape.area)
-    for country, area in areas.most_common(1):
-        if area > areas.total() / 2:
-            return country
-    return max(waters, key=lambda water: water.shape.area).name if waters else "Untitled"
+def _fringes(regions: tuple[Region, ...]) -> frozenset[str]:
+    shown = Counter(region.country for region in regions)
+    whole = Counter(_country(facts["country"]) for facts, _ in whole_layer("regions"))
+    return frozenset(country for country in shown if shown[country] < 0.4 * whole[country])
+
+
+def _title(sheet: Sheet, regions: tuple[Region, ...], waters: tuple[Region, ...]) -> str:
+    """After the country in the middle of the page, or else the water there."""
+    if sheet.wraps:
+        return "The World"
+    middle = shapely.Point(np.divide(sheet.size, 2)).buffer(min(sheet.size) / 3)
+    for places in ([(r.shape, r.country) for r in regions], [(w.shape, w.name) for w in waters]):
+        areas = Counter[str]()
+        for shape, name in places:
+            areas[name] += round(shape.area) if middle.contains(shape.centroid) or not regions else 0
+        for name, area in (+areas).most_common(1):
+            return name if area > areas.total() / 2 else f"Around {name}"
+    return "Untitled"

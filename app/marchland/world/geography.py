@@ -22,7 +22,7 @@ class Feature(NamedTuple):
 
 
 @cache
-def _layer(name: str) -> list[Feature]:
+def whole_layer(name: str) -> list[Feature]:
     collection = json.loads(gzip.decompress(resource("geography", f"{name}.geojson.gz").read_bytes()))
     return [Feature(item["properties"], shape(item["geometry"])) for item in collection["features"]]
 
@@ -40,5 +40,5 @@ def cut(geometry: BaseGeometry, window: Window) -> BaseGeometry:
 
 
 def features(layer: str, window: Window) -> list[Feature]:
-    shown = (Feature(facts, cut(geometry, window)) for facts, geometry in _layer(layer))
+    shown = (Feature(facts, cut(geometry, window)) for facts, geometry in whole_layer(layer))
     return [feature for feature in shown if not feature.shape.is_empty]

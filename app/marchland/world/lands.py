@@ -17,6 +17,8 @@ from marchland.world.survey import Survey
 
 _SMALLEST_PROVINCE = 2.2
 """In squares of a unit's width: room for a unit, a centre and an abbreviation."""
+_ARCHIPELAGO = 3.5
+"""How far one reaches from its chief island, in widths of a unit."""
 _OTHER_GROUP, _OTHER_COUNTRY = 1.8, 5.0
 _INVENTED_PIECES = 5
 """To a province. Put together from several, it has the bays and horns that one round cell lacks."""
@@ -25,15 +27,20 @@ _INVENTED_PIECES = 5
 def archipelagos(islets: list[Polygon], mainland: MultiPolygon, unit: float, most: int) -> list[Polygon]:
     """Outlines that take in the water around the largest groups of islets, to make each a province."""
     moat = offset(mainland.simplify(unit / 10), 0.55 * unit)
-    far = [islet for islet in islets if not islet.intersects(moat)]
-    rings = shapely.union_all([islet.convex_hull.buffer(0.95 * unit) for islet in far])
-    rounded = offset(offset(rings, unit, -unit) - moat, -0.6 * unit, 0.6 * unit)
-    tree, ranked = shapely.STRtree(far), []
-    for outline in polygons(rounded):
-        held = [far[i] for i in tree.query(outline, predicate="contains")]
-        if held and not outline.interiors:
-            ranked.append((sum(islet.area for islet in held), outline))
-    return [outline for _, outline in sorted(ranked, key=lambda pair: -pair[0])[:most]]
+    far = sorted((islet for islet in islets if not islet.intersects(moat)), key=lambda islet: -islet.area)
+    outlines: list[Polygon] = []
+    while far and len(outlines) < most:
+        chief = far[0]
+        group = [islet for islet in far if islet.centroid.dwithin(chief.centroid, _ARCHIPELAGO * unit)]
+        rings = shapely.union_all([islet.convex_hull.buffer(0.95 * unit) for islet in group])
+        rounded = offset(offset(rings, 1.5 * unit, -1.5 * unit) - moat, -0.6 * unit, 0.6 * unit)
+        for outline in polygons(rounded):
+            if outline.contains(chief) and not outline.interiors:
+                outlines.append(outline)
+                moat |= offset(outline, 0.55 * unit)
+        shapely.prepare(moat)
+        far = [islet for islet in far[1:] if not moat.intersects(islet)]
+    return outlines
 
 
 def cut_land(
@@ -69,8 +76,8 @@ def _families(names: Sequence[str]) -> Labels:
 def _split(atoms: Labels, fair_size: float, real: bool, chance: np.random.Generator) -> Labels:
     """Cuts what is too large for one province, along lines that wander as rivers and ridges do."""
     width = math.sqrt(fair_size)
-    drift = np.stack([raster.noise(atoms.shape, 0.7 * width, 0.52, chance) for _ in "yx"], axis=-1)
-    places = np.moveaxis(np.indices(atoms.shape), 0, -1) + drift * width * (0.1 if real else 0.075)
+    drift = np.stack([raster.noise(atoms.shape, 0.7 * width, 0.6, chance) for _ in "yx"], axis=-1)
+    places = np.moveaxis(np.indices(atoms.shape), 0, -1) + drift * width * (0.1 if real else 0.085)
     parts, sizes = np.zeros_like(atoms), np.bincount(atoms.ravel()) / fair_size
     for atom, size in enumerate(sizes[1:], 1):
         count = int(size / 1.15 + 0.5) if real else int(size * _INVENTED_PIECES)

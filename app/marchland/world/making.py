@@ -31,6 +31,7 @@ _UNIT_SHARE = 0.27
 """Of the width of an ordinary province."""
 _SMALLEST_ISLAND = 1.5
 """That is a province by itself, in squares of a unit's width."""
+_SPECK = 0.085
 _SEAS_PER_PROVINCE = 0.4
 
 
@@ -53,10 +54,12 @@ class _Ground(NamedTuple):
 def make_map(survey: Survey, wishes: Wishes, progress: Progress = lambda done, doing: None) -> Made:
     """The same survey and wishes give the same map."""
     _refuse_excess(wishes)
-    wanted = wishes.provinces or len(survey.regions)
+    wanted = wishes.provinces or max(len(survey.regions), 1)
     page = shapely.box(0, 0, *survey.size)
     room = (survey.land & page).area - (survey.scenery & page).area
-    unit = float(round(np.clip(_UNIT_SHARE * math.sqrt(max(room, page.area / 8) / wanted), *_UNITS)))
+    unit = float(
+        round(np.clip(_UNIT_SHARE * math.sqrt(max(room or page.area, page.area / 7) / wanted), *_UNITS))
+    )
     progress(0.2, "Drawing the coasts")
     ground = _sorted_out(survey, wanted, unit)
     progress(0.35, "Cutting the land")
@@ -109,6 +112,13 @@ def _sorted_out(survey: Survey, wanted: int, unit: float) -> _Ground:
     # The less land there is, the more of the play must be among the islets.
     most = max(wanted // 12, wanted - int(sum(island.area for island in islands) / (6 * unit**2)))
     groups = archipelagos(islets, mainland | MultiPolygon(scenery).buffer(0), unit, most)
+    # A speck is worth drawing only where it makes a province, and no islet lies across an outline.
+    islets = [
+        islet
+        for islet in islets
+        if shapely.contains(groups, islet).any()
+        or (islet.area > _SPECK * unit**2 and not shapely.intersects(groups, islet).any())
+    ]
     return _Ground(islands, [p for group in groups for p in polygons(group & page)], islets, scenery, lakes)
 
 
@@ -139,7 +149,7 @@ def _provinces(
 ) -> dict[str, Province]:
     """In the order of their shapes."""
     inventor = Inventor(seed, survey.size)
-    names = land_names(lands, survey.regions, cover, inventor)
+    names = land_names(lands, survey, cover, inventor)
     waters = raster.numbered(survey.size, [water.shape for water in survey.waters])
     sea_cover = _cover(survey, seas, waters, len(survey.waters))
     names += sea_names(seas, survey.waters, sea_cover, dict(zip(names, lands, strict=True)), inventor)

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 from shapely import Polygon
 
 from marchland.world.raster import Labels
-from marchland.world.survey import Region
+from marchland.world.survey import Region, Survey
 
 _BEARINGS = {
     "North": (0, -1),
@@ -28,7 +28,7 @@ _STARTS = "b br c d dr f g gl h k kr l m n p r s sk st t th tr v w y z".split() 
 _VOWELS = "a a a e e i o o u ae ia ei".split()  # noqa: SIM905
 _MIDDLES = "l ld lm lv m n nd r rd rn rv s sk st th v".split()  # noqa: SIM905
 _ENDINGS = "a ia or en is and ar eth un ora ica heim mark wick mere gard ine os ay ath esse on".split()  # noqa: SIM905
-_LONGEST_WORD = 9
+_LONGEST_WORD = 8
 _TONGUES = 5
 
 
@@ -59,17 +59,34 @@ class Inventor:
         return self._chance.choice(forms)
 
 
-def land_names(
-    shapes: list[Polygon], regions: Sequence[Region], cover: Labels, inventor: Inventor
-) -> list[str]:
+def land_names(shapes: list[Polygon], survey: Survey, cover: Labels, inventor: Inventor) -> list[str]:
     """`cover` says how much of each region each shape has."""
+    regions = survey.regions
     levels = [
-        _totals(cover, [(r.country, r.country) for r in regions]),
-        _totals(cover, [(r.country, r.group) for r in regions]),
+        _totals(cover, [(r.country, "" if r.country in survey.fringes else r.country) for r in regions]),
+        _totals(cover, [(r.country, "" if r.country in survey.fringes else r.group) for r in regions]),
         _totals(cover, [(r.country, r.name) for r in regions]),
     ]
-    names = [_fitting_name(i, levels) or inventor.word(shape) for i, shape in enumerate(shapes)]
-    return _told_apart(names, shapes)
+    fits = [_fitting_name(i, levels) for i in range(len(shapes))]
+    names = [name or inventor.word(shape) for (_, name), shape in zip(fits, shapes, strict=True)]
+    countries, table = levels[0]
+    for country, column in zip(countries, table.T, strict=True):
+        # A country in a few parts that match no region of it is better known by its north and south.
+        parts = np.flatnonzero(column > 0.7 * cover.sum(axis=1))
+        vague = [i for i in parts if fits[i][0] < 0.45 or names[i] == country]
+        for i in vague if country and 1 < len(vague) <= 4 else ():
+            names[i] = country
+    return _told_apart(_after_rivers(names, shapes, survey.rivers), shapes)
+
+
+def _after_rivers(names: list[str], shapes: list[Polygon], rivers: Sequence[Region]) -> list[str]:
+    """Where many share a name, those that can take their chief river's."""
+    named, tree = list(names), shapely.STRtree([river.shape for river in rivers])
+    for i, shape in enumerate(shapes):
+        if named.count(named[i]) > 4:
+            near = [rivers[j] for j in tree.query(shape, "intersects") if rivers[j].name not in named]
+            named[i] = max((((r.shape & shape).length, r.name) for r in near), default=(0, named[i]))[1]
+    return named
 
 
 def _totals(cover: Labels, keys: list[tuple[str, str]]) -> tuple[list[str], Labels]:
@@ -81,8 +98,8 @@ def _totals(cover: Labels, keys: list[tuple[str, str]]) -> tuple[list[str], Labe
     return [name for _, name in columns], np.array(sums).reshape(len(sums), len(cover)).T
 
 
-def _fitting_name(shape: int, levels: list[tuple[list[str], Labels]]) -> str:
-    """The country, group or region that is most nearly the same ground."""
+def _fitting_name(shape: int, levels: list[tuple[list[str], Labels]]) -> tuple[float, str]:
+    """The country, group or region that is most nearly the same ground, and how nearly."""
     best = (0.0, "")
     for favour, (names, table) in zip((1.5, 1.1, 1), levels, strict=True):
         own = table[shape]
@@ -90,7 +107,7 @@ def _fitting_name(shape: int, levels: list[tuple[list[str], Labels]]) -> str:
             likeness = own[i] / (own.sum() + table[:, i].sum() - own[i])
             if names[i] and (favour == 1 or own[i] > 0.55 * table[:, i].sum()):
                 best = max(best, (favour * likeness, names[i]))
-    return best[1]
+    return best
 
 
 def sea_names(
@@ -108,11 +125,16 @@ def sea_names(
             i = int(column.argmax())
             if column[i] > 0.2 * cover[i].sum() and names.count(names[i]) > 1:
                 names[i] = water.name
-    free = {name: shore for name, shore in shores.items() if " " not in name}
+    free = {
+        name: shore
+        for name, shore in shores.items()
+        if name.count(" ") < 2 and not name.startswith(tuple(_BEARINGS)) and len(name) < 15
+    }
     for i in sorted(range(len(shapes)), key=lambda i: -_enclosure(shapes[i], shores)):
         bearers = names.count(names[i])
-        if not names[i] or bearers > 3:
-            local = next(_local_names(shapes[i], free, shores, inventor), "")
+        takes_no_bearing = " of " in names[i] or names[i].startswith(tuple(_BEARINGS))
+        if not names[i] or bearers > (1 if takes_no_bearing else 3):
+            local = _local_name(shapes[i], free, shores, inventor)
             if not local and (not names[i] or bearers > len(_BEARINGS)):
                 forms = (
                     ("{} Deep", "{} Basin") if names[i] else ("{} Ocean", "{} Sea", "Sea of {}", "{} Deep")
@@ -131,15 +153,16 @@ def _enclosure(sea: Polygon, shores: dict[str, Polygon]) -> float:
     return sum(_shore_length(sea, shore) for shore in shores.values()) / sea.length
 
 
-def _local_names(
+def _local_name(
     sea: Polygon, free: dict[str, Polygon], shores: dict[str, Polygon], inventor: Inventor
-) -> Iterator[str]:
+) -> str:
     length, name = max(((_shore_length(sea, shore), name) for name, shore in free.items()), default=(0, ""))
-    if length:
-        del free[name]
-        enclosed = _enclosure(sea, shores) > 0.6
-        forms = ("Gulf of {}", "Bay of {}", "{} Sound") if enclosed else ("{} Sea", "Sea of {}", "{} Coast")
-        yield inventor.choice(forms).format(name)
+    if not length:
+        return ""
+    del free[name]
+    enclosed = _enclosure(sea, shores) > 0.6
+    forms = ("Gulf of {}", "Bay of {}", "{} Sound") if enclosed else ("{} Sea", "Sea of {}", "{} Coast")
+    return inventor.choice(forms).format(name)
 
 
 def _told_apart(names: list[str], shapes: list[Polygon], taken: Sequence[str] = ()) -> list[str]:
@@ -167,6 +190,17 @@ def _bearings(shapes: list[Polygon]) -> list[tuple[int, str]]:
 
 
 def _with_bearing(bearing: str, name: str) -> str:
+    side, _, ocean = name.removesuffix(" Ocean").partition(" ")
+    if (
+        name.endswith(" Ocean")
+        and side in ("North", "South")
+        and bearing in ("East", "West", "North", "South")
+    ):
+        return (
+            f"{side}-{bearing} {ocean}"
+            if bearing in ("East", "West")
+            else f"{'Far ' if bearing == side else 'Mid-'}{side} {ocean}"
+        )
     if bearing != "Central" and name.startswith(tuple(_BEARINGS)):
         bearing += "ern"
     return f"{bearing} {name.removesuffix(' Ocean') if name.count(' ') > 1 else name}"

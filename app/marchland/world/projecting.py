@@ -1,6 +1,7 @@
 """Choosing a page for a frame of the Earth, and going between the two."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -26,6 +27,7 @@ _REGIONAL = (Projection.CONIC, Projection.AZIMUTHAL)
 _WIDEST_REGION = 150
 _LOWEST_CONE = 15
 """Nearer to the equator than this latitude, a cone is all but a cylinder."""
+_FINEST = 0.15
 _MARGIN = 20
 """Land runs this far past the page, so that generalising does not round it off at the edge."""
 
@@ -72,8 +74,11 @@ class Sheet(Projector):
         scale = round(max(self.size) / float(span.max()) * GRID, 6)
         x, y = (np.multiply(self.size, GRID) - span * scale) / 2 - corner * scale
         super().__init__(replace(plain, origin=(round(x), round(y)), scale=scale))
-        self.wraps = east - west >= 360 and not margin and abs(self.size[0] * GRID - span[0] * scale) < 1
+        self.wraps = bool(
+            east - west >= 360 and not margin and abs(self.size[0] * GRID - span[0] * scale) < 1
+        )
         self._surround = shapely.box(0, 0, *self.size).buffer(_MARGIN, join_style="mitre")
+        shapely.prepare(self._surround)
 
     @cached_property
     def window(self) -> Window:
@@ -93,14 +98,29 @@ class Sheet(Projector):
         )
 
     def shown(self, geometry: BaseGeometry) -> BaseGeometry:
-        """The same as `drawn`, for one that has not been cut to the window."""
-        return self.drawn(cut(geometry, self.window))
+        """An area in degrees, as much of it as lies on the page."""
+        return shapely.union_all(polygons(self.drawn([cut(geometry, self.window)])[0]))
 
-    def drawn(self, geometry: BaseGeometry) -> BaseGeometry:
-        """The areas of a geometry in degrees, as they lie on the page."""
-        areas = shapely.segmentize(shapely.MultiPolygon(polygons(geometry)), 0.5)
-        on_page = shapely.transform(areas, self.to_page)
-        return shapely.make_valid(on_page, method="structure", keep_collapsed=False) & self._surround
+    def drawn(self, geometries: Sequence[BaseGeometry]) -> list[BaseGeometry]:
+        """The areas of geometries in degrees, as they lie on the page. Their parts may overlap a little."""
+        parts, owners = shapely.get_parts(np.array(geometries, object), return_index=True)
+        areas = shapely.area(parts) > 0
+        on_page = shapely.transform(shapely.segmentize(parts[areas], 0.5), self.to_page)
+        plain = shapely.simplify(on_page, _FINEST, preserve_topology=False)
+        valid = shapely.make_valid(plain, method="structure", keep_collapsed=False)
+        crossing = ~shapely.contains_properly(self._surround, valid)
+        valid[crossing] = shapely.intersection(valid[crossing], self._surround)
+        drawn: list[list[shapely.Polygon]] = [[] for _ in geometries]
+        for owner, shape, speck in zip(owners[areas], valid, on_page, strict=True):
+            # What is too small to survive simplifying may still be an atoll.
+            drawn[owner] += polygons(
+                shape or (speck.envelope & self._surround if speck.length < 2 else shape)
+            )
+        return [shapely.MultiPolygon(each) for each in drawn]
+
+    def traced(self, lines: BaseGeometry) -> BaseGeometry:
+        """Lines in degrees, as they lie on the page."""
+        return shapely.transform(cut(lines, self.window), self.to_page)
 
 
 def sheet_for(frame: Window, projection: Projection | None, margin: float = 0) -> Sheet:

@@ -83,7 +83,7 @@ def overlaps(labels: Labels, layer: Labels, counts: tuple[int, int]) -> Labels:
 def noise(shape: tuple[int, ...], wavelength: float, roughness: float, chance: np.random.Generator) -> Floats:
     """Hills upon hills, with a deviation of 1. Each is half as wide and `roughness` times as high."""
     field, height = np.zeros(shape), 1.0
-    while wavelength >= 2:
+    while wavelength >= 1.5:
         knots = chance.standard_normal([int(side / wavelength) + 3 for side in shape]).astype(np.float32)
         field += height * np.asarray(Image.fromarray(knots).resize(shape[::-1], Image.Resampling.BICUBIC))
         wavelength, height = wavelength / 2, height * roughness
@@ -99,5 +99,7 @@ def clusters(
     means = sample[:count]
     for _ in range(10):
         nearest = vq(sample, means)[0]
-        means = np.array([sample[nearest == i].mean(axis=0) for i in np.unique(nearest)])
+        sizes = np.bincount(nearest)
+        sums = np.column_stack([np.bincount(nearest, axis) for axis in sample.T])
+        means = sums[sizes > 0] / sizes[sizes > 0, None]
     return vq(places, means)[0].astype(np.int64) + 1

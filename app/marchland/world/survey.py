@@ -42,6 +42,10 @@ class Survey:
     """Lines along narrow water that must stay open."""
     scenery: BaseGeometry = field(default_factory=Polygon)
     """The part of the land that is not played on."""
+    rivers: tuple[Region, ...] = ()
+    """Lines, after which the parts of a vast region are named."""
+    fringes: frozenset[str] = frozenset()
+    """Countries of which too little is on the page for a province to bear the name."""
     georeference: Georeference | None = None
     wraps: bool = False
     credit: str = ""

@@ -160,7 +160,7 @@ def _why_no_provinces(drawing: Drawing) -> str:
     if lines > 10:
         found = "loose lines"
     elif any(node.tag == "image" for node in drawing.root.walk()):
-        found = "a picture made of pixels"
+        return "found a picture made of pixels; import the PNG or JPEG file itself, to have it traced"
     else:
         found = "fewer than two shapes"
     return f"found {found}; a map needs a closed shape for each province, or lines that enclose them"

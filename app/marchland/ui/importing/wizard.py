@@ -91,7 +91,7 @@ class ImportWizard(QDialog):
         self._doubts = QListWidget()
         self._doubts.setAccessibleName("Doubtful places")
         self._doubts.setWordWrap(True)
-        self._doubts.setSpacing(2)
+        self._doubts.setAlternatingRowColors(True)
         self._doubts.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._doubts.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self._doubts.setTextElideMode(Qt.TextElideMode.ElideNone)
