@@ -30,3 +30,15 @@ def test_a_year_by_mouse_with_each_of_the_variants_rules(play):  # noqa: F811
     assert "F IRE" in units["BRITAIN"]
     assert "P IWO" in units["JAPAN"]
     assert {"A POL", "Q FIN"} <= set(units["USSR"])
+
+
+def test_support_lights_a_planes_range_where_nothing_stands(play):  # noqa: F811
+    player = play(game.new("ww2-1931", seed=1))
+    before = {place: player.colour_at(place).lightness() for place in ("URA", "YAK")}
+    player.click("GOR")
+    player.push("Support")
+    assert "URA" not in player.lit
+    assert player.colour_at("URA").lightness() > before["URA"]
+    assert player.colour_at("YAK").lightness() < before["YAK"]
+    player.click("URA")
+    assert player.toast == "Urals is in range, but first choose a unit."

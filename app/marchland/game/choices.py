@@ -23,3 +23,5 @@ class Choice:
 class Choices:
     prompt: str
     options: tuple[Choice, ...] = ()
+    reach: frozenset[str] = frozenset()
+    """Provinces to light too, though they are not to be clicked yet: a unit's range."""

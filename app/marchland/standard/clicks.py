@@ -93,7 +93,9 @@ class MovementClicks:
         options = tuple(
             unit_choice(self._chart, other, partial(self._where_to_support, unit, other)) for other in others
         )
-        return Choices(f"Whom does the {self._chart.describe(unit)} support?", options)
+        is_ranged = self._chart.board.kinds[unit.kind].support_range > 1
+        reach = self._chart.support_reach(unit) if is_ranged else frozenset()
+        return Choices(f"Whom does the {self._chart.describe(unit)} support?", options, reach)
 
     def _where_to_support(self, unit: Unit, other: Unit) -> Choices:
         options = []

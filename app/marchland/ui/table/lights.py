@@ -18,14 +18,18 @@ _FEW = 20
 """More provinces than this get the thin outline, which is far quicker to draw."""
 
 
-def light_up(view: MapView, locations: Collection[str], alone: bool = False) -> None:
+def light_up(
+    view: MapView, locations: Collection[str], alone: bool = False, in_range: Collection[str] = ()
+) -> None:
     """Show where a click would be taken, in place of what was lit before.
 
     If `alone`, the rest of the map is shaded. No tint would do, since any may be some power's colour.
+    The provinces `in_range` are left unshaded too, with a dashed outline.
     """
     drawing = view.drawing
     shown = list(filter(drawing.has, locations))
     paths = [drawing.province_path(province) for province in set(map(province_of, shown))]
+    ranged = [drawing.province_path(province) for province in in_range if drawing.has(province)]
     spots, radius = [QPointF(*drawing.unit_spot(at)) for at in shown], drawing.unit / 6
 
     def paint(painter: QPainter, area: QRectF) -> None:
@@ -35,10 +39,12 @@ def light_up(view: MapView, locations: Collection[str], alone: bool = False) -> 
         if alone:
             painter.fillRect(drawing.page & reach, _SHADE)
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
-        for path in near:
+        for path in (*ranged, *near):
             painter.fillPath(path, _LIGHT)
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for path in ranged:
+            painter.strokePath(path, pen(LIT, 1, Qt.PenStyle.DashLine))
         for path in near:
             painter.strokePath(path, pen(CHOSEN, 1 if alone or len(paths) > _FEW else 2))
         painter.setPen(pen("white", 1))

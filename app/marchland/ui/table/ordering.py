@@ -168,7 +168,9 @@ class OrderTool(Tool):
 
     def _refuse(self, point: Place) -> None:
         province = self.view.map.provinces.get(ground_at(self.view.map, point).province)
-        if province and self.picker.path:
+        if province and province.id in self.picker.reach:
+            self.view.notify(f"{province.name} is in range, but first choose a unit.")
+        elif province and self.picker.path:
             self.view.notify(
                 f"{self.picker.path[0].choice.label}: {province.name} is not one of the lit places."
             )
@@ -292,7 +294,7 @@ class OrderTool(Tool):
             or places >= self.view.map.provinces.keys()
             or (not self._spots and len(self.picker.roots) > 1)
         )
-        lights.light_up(self.view, () if obvious else places, alone=bool(self.picker.path))
+        lights.light_up(self.view, () if obvious else places, bool(self.picker.path), self.picker.reach)
         self._show_menu()
         self.view.refresh()
 

@@ -37,6 +37,10 @@ class Picker:
     def latest(self) -> str:
         return next((option.at for option in reversed(self.path) if option.at), "")
 
+    @property
+    def reach(self) -> frozenset[str]:
+        return self._steps[-1].reach if self._steps else frozenset()
+
     def prompt(self, active: str) -> str:
         step = self._step(active)
         return step.prompt if step else ""
