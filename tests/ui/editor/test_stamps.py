@@ -49,6 +49,16 @@ def test_escape_takes_back_a_sweep(author):
     assert author.board.centres == ()
 
 
+def test_a_dropped_sweep_leaves_the_history_as_it_was(author):
+    author.keys("Ctrl+A", "Shift+I")
+    author.mode.undo()
+    author.keys("O")
+    author.hold("A", "C")
+    author.keys("Escape")
+    author.release("C")
+    assert (author.document.undo_label, author.document.redo_label) == (None, "Set terrain")
+
+
 def test_a_home_needs_a_power_and_asks_for_one(author):
     author.keys("H")
     author.click("A")

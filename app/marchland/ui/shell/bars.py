@@ -79,12 +79,14 @@ class Bars:
             "New from the &World…",
             files.new_from_world,
             icon_name="earth",
+            keys="Ctrl+G",
             hint="Frame a region of the real world, and have it cut into provinces",
         )
         invent = make(
             "In&vent a Map…",
             files.invent,
             icon_name="dice-multiple-outline",
+            keys="Ctrl+Shift+G",
             hint="Have a continent made up, with its provinces and powers",
         )
         self._open = make(
@@ -109,7 +111,10 @@ class Bars:
             hint="Start a game on this map, choosing its rules",
         )
         repair = make(
-            "Re&pair Game…", files.repair_game, hint="Go on with the game on the map as it is in Edit"
+            "Re&pair Game…",
+            files.repair_game,
+            keys="Ctrl+Shift+R",
+            hint="Go on with the game on the map as it is in Edit",
         )
         self._save = make(
             "&Save",
@@ -134,6 +139,7 @@ class Bars:
         exchange = make(
             "Export &for Another Program…",
             files.export_board,
+            keys="Ctrl+Shift+E",
             hint="Save the map as a jDip variant, a .map file, JSON or CSV",
         )
         self._close = make(

@@ -86,6 +86,8 @@ class MapDocument(Document):
         """What its import was unsure of. They are not saved."""
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
+        self._displaced: list[_Step] = []
+        """What could be redone before the last step was made."""
         self._run: object = None
 
     @property
@@ -134,7 +136,7 @@ class MapDocument(Document):
             return True
         if run is None or run != self._run:
             self._undo.append(_Step(label, self.map, self.selection))
-        self._redo.clear()
+            self._redo, self._displaced = [], self._redo
         self._become(edited, selection, run)
         return True
 
@@ -157,6 +159,11 @@ class MapDocument(Document):
 
     def redo(self) -> None:
         self._step(self._redo, self._undo)
+
+    def retract(self) -> None:
+        """Drop the step that has just been made, as if it never had been: it cannot be redone."""
+        step, self._redo = self._undo.pop(), self._displaced
+        self._become(step.map, step.selection, None)
 
     def _step(self, source: list[_Step], target: list[_Step]) -> None:
         if source:

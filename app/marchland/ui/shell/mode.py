@@ -40,6 +40,7 @@ class Mode(QMainWindow):
         """The dock gets an entry in the View menu."""
         dock = QDockWidget(title, self)
         dock.setObjectName(title)
+        dock.toggleViewAction().setStatusTip("Show or hide this panel")
         dock.setFeatures(dock.DockWidgetFeature.DockWidgetClosable | dock.DockWidgetFeature.DockWidgetMovable)
         dock.setTitleBarWidget(_title_bar(dock))
         dock.setWidget(widget)

@@ -72,7 +72,7 @@ class Stamp(EditTool):
     def cancel(self) -> None:
         sweep, self._sweep = self._sweep, None
         if sweep and self.map is not self._begun:
-            self.bench.document.undo()
+            self.bench.document.retract()
 
     def map_changed(self) -> None:
         """A sweep goes on through the changes that it makes."""
