@@ -28,6 +28,8 @@ def read_bytes(path: Path) -> bytes:
         raise MarchlandError(f"{path}: no such file") from None
     except OSError as error:
         raise MarchlandError(f"{path}: cannot be read: {error.strerror}") from None
+    except ValueError:
+        raise MarchlandError(f"{str(path)!r} cannot be the name of a file") from None
     if len(data) > MAX_FILE_BYTES:
         raise MarchlandError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
     return data

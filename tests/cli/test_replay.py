@@ -7,7 +7,7 @@ from tests.maps_by_hand import sketch
 
 CASE = {
     "id": "c",
-    "units": {"france": ["a mar", "F MAO"]},
+    "units": {"france": ["a mar", "F\u00a0MAO"]},
     "centres": {"FRANCE": ["par"], "ITALY": []},
     "unknown": 1,
     "steps": [{"phase": "s1901m", "orders": {"France": ["mar-spa", "MAO - Spa", "# nothing"], "ITALY": []}}],
@@ -30,6 +30,20 @@ def test_the_shared_cases_pass(marchland, shared, name):
         0,
         f"{len(path.read_text().splitlines())} passed, 0 failed\n",
     )
+
+
+@pytest.mark.parametrize("name", ["\0", "x" * 5000], ids=["null", "long"])
+def test_a_map_that_no_file_could_be_called_is_an_error_of_its_case(replay, name):
+    assert json.loads(replay([CASE | {"map": name}]).out).keys() == {"id", "error"}
+
+
+def test_null_stands_for_the_default(replay):
+    assert replay([CASE | {"map": None, "seed": None}]).out == replay([CASE]).out
+
+
+def test_odd_ids_break_neither_the_json_nor_the_check(replay):
+    assert replay([CASE | {"id": float("nan")}])[:2] == (2, "")
+    assert replay([{"id": "\ud800", "steps": None}], "--check").out.endswith("0 passed, 1 failed\n")
 
 
 def test_a_step_has_the_keys_of_the_contract(replay):

@@ -156,11 +156,11 @@ def test_a_repair_says_what_it_changes_and_past_phases_keep_their_map(game):
     record, changes = game.record, game.repair_changes("no fleets in Brest")
     assert game.record is record
     assert game.repair("no fleets in Brest") == changes
-    assert {
-        "- army link BUR - PAR",
+    assert changes[:2] == (
         "France's F BRE has no place, and is removed.",
         "The order A PAR - BUR is no longer possible, and is dropped.",
-    } <= set(changes)
+    )
+    assert "- army link BUR - PAR" in changes
     assert (game.map_text(0), game.map_text()) == ("standard", "no fleets in Brest")
 
 

@@ -60,7 +60,8 @@ def opening():
 
 HEADINGS = """
 England (3) | === England === | England's orders: | ENGLAND - Alice | England: (Alice) | I'm playing England |
-Subject: England S1901 orders | ENG: | E: | 🇬🇧 England | :flag_gb: England | **__England__** | Alice (England) |
+Subject: England S1901 orders | ENG: | E: | 🇬🇧 England | :flag_gb: England | **__England__** |
+Alice (England) |
 England/Alice | England [3 centres] | Power: England | Alice [England] — Today at 10:42 | England: 3 centres |
 ENGLAND ORDERS - GAME 12 | Here are England's orders for S01: | <h2>England</h2> |
 England orders as follows:
@@ -124,3 +125,13 @@ def test_an_illegal_order_does_not_become_another_when_it_is_resolved(game):
     game.paste("Italy:\nF Naples - Tyrolia")
     results = {result.at: (result.order, result.status) for result in game.resolve().results}
     assert results["NAP"] == ("F NAP - TYR", "illegal")
+
+
+def test_an_endless_line_is_refused_unsearched(game):
+    assert [reading.problem[:20] for reading in game.paste("France:\n" + "x" * 100_000)] == [
+        "the line is too long"
+    ]
+
+
+def test_a_terminal_s_colours_are_no_part_of_an_order(game):
+    assert game.paste("\x1b[32mA Par - Bur\x1b[0m")[0].order == "A PAR - BUR"

@@ -90,22 +90,25 @@ def new_command(
 def orders_command(game: Path, file: str, power: str | None, clear: bool) -> None:
     """Read typed orders from FILE (- for standard input), under headings such as "France:"."""
     session, text = game_file.read(game), read_input(file)
+    source = "standard input" if file == "-" else file
     with _about(game):
         if clear:
             session.clear(power)
         readings = session.paste(text, power)
     game_file.write(session, game)
     for line in _reading_lines(session, readings):
-        _print(line)
+        print_safely(line)
+    if not readings:
+        print_safely(f"{source}: there is no order in it", err=True)
     seats = {reading.seat for reading in readings}
     for notice in session.warnings(MASTER if power is None else session.seat(power)):
         if notice.seat in seats:
-            _print(f"{seat_name(session.board, notice.seat)}: {notice.text}", err=True)
+            print_safely(f"{seat_name(session.board, notice.seat)}: {notice.text}", err=True)
     unread = sorted({reading.line + 1 for reading in readings if reading.order is None})
     if unread:
         lines = f"line{'s' * (len(unread) > 1)} {', '.join(map(str, unread))}"
-        _print(
-            f"{'standard input' if file == '-' else file}: {lines} could not be read; the rest is kept",
+        print_safely(
+            f"{source}: {lines} could not be read; the rest is kept",
             err=True,
         )
     sys.exit(1 if unread or any(session.checked(seat).refusal for seat in seats if seat) else 0)
@@ -133,7 +136,7 @@ def resolve_command(game: Path, markup: str, dice: tuple[str, ...], preview: boo
         game_file.write(session, game)
     report, now = session.past(played, viewer), session.view(PUBLIC)
     closing = _ending(session) if now.over else (TextPanel("Next", f"{now.title} ({now.phase})"),)
-    _print(
+    print_safely(
         write_report(
             replace(report, panels=(*report.panels, *closing)), session.board, Markup(markup)
         ).rstrip()
@@ -168,7 +171,7 @@ def show_command(game: Path, as_json: bool, power: str | None, copy: Path | None
             json.dumps(step_json(played, read, session.position(viewer)) | {"drafts": session.drafts(viewer)})
         )
     else:
-        _print(write_report(_overview(session, viewer), session.board, Markup(markup)).rstrip())
+        print_safely(write_report(_overview(session, viewer), session.board, Markup(markup)).rstrip())
 
 
 def _overview(session: Session, viewer: str) -> View:
@@ -203,7 +206,7 @@ def _reading_lines(session: Session, readings: Sequence[Reading]) -> Iterator[st
             )
 
 
-def _print(text: str, err: bool = False) -> None:
+def print_safely(text: str, err: bool = False) -> None:
     """Players' text neither steers the terminal nor stops a console that lacks one of its characters."""
     encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
     safe = "".join(c if c.isprintable() or c == "\n" else " " for c in text)

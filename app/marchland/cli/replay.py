@@ -1,6 +1,7 @@
 """`marchland replay`: playing cases from a file of JSON lines."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import click
 from marchland.atlas.derive import derive
 from marchland.board import Board
 from marchland.bundled import map_path
-from marchland.cli.games import read_input
+from marchland.cli.games import print_safely, read_input
 from marchland.errors import MarchlandError
 from marchland.formats import native
 from marchland.game.cases import Json, Replayer, differences
@@ -24,7 +25,7 @@ def replay_command(file: str, check: bool) -> None:
     def board(name: str) -> Board:
         path = map_path(name)
         beside = Path(file).parent / name
-        return derive(native.read(beside if not path.is_file() and beside.is_file() else path))
+        return derive(native.read(beside if not os.path.isfile(path) and os.path.isfile(beside) else path))
 
     cases, replayer, failed = _cases(file), Replayer(board), 0
     for number, case in cases.items():
@@ -35,10 +36,14 @@ def replay_command(file: str, check: bool) -> None:
         lines = list(differences(case, played))
         failed += bool(lines)
         for line in lines:
-            click.echo(f"{case.get('id', f'line {number}')}: {line}")
+            print_safely(f"{case.get('id', f'line {number}')}: {line}")
     if check:
         click.echo(f"{len(cases) - failed} passed, {failed} failed")
     sys.exit(1 if failed else 0)
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(f"{constant} is no number")
 
 
 def _cases(file: str) -> dict[int, Json]:
@@ -47,7 +52,7 @@ def _cases(file: str) -> dict[int, Json]:
     for number, line in enumerate(read_input(file).split("\n"), 1):
         if line.strip():
             try:
-                cases[number] = json.loads(line)
+                cases[number] = json.loads(line, parse_constant=_refuse)
             except (ValueError, RecursionError) as error:
                 raise MarchlandError(
                     f"{file}: line {number} is not JSON: {getattr(error, 'msg', error)}"

@@ -63,7 +63,8 @@ class Replayer:
     def play(self, data: Json) -> Json:
         """`{"id", "steps"}`, or `{"id", "error"}` for a case that cannot be played."""
         try:
-            return {"id": data.get("id"), "steps": list(self._steps(msgspec.convert(data, _Case)))}
+            given = {key: value for key, value in data.items() if value is not None}
+            return {"id": data.get("id"), "steps": list(self._steps(msgspec.convert(given, _Case)))}
         except (MarchlandError, msgspec.ValidationError) as error:
             return {"id": data.get("id"), "error": str(error)}
 

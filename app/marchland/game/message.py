@@ -10,6 +10,9 @@ from marchland.board import Board
 from marchland.game import letters
 from marchland.game.rules import MASTER
 
+LONGEST_LINE = 2000
+"""In characters. Nothing longer is searched for markup or orders."""
+
 _STRUCK = re.compile(r"~~.*?~~|\[s\].*?\[/s\]|<(s|del|strike)>.*?</\1>|<!--.*?-->|/\*.*?\*/", re.IGNORECASE)
 _TAG_NAMES = (
     "b|i|u|p|li|ul|ol|br|em|tt|td|th|tr|div|pre|url|code|font|list|size|span|color|quote|table|center|"
@@ -22,14 +25,14 @@ _COMMENT = re.compile(r"#|//|%|<-")
 _REMARK = re.compile(r"\s*(?:#(?!\d)|//|%|;)")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _LONE_ORDERS = frozenset({"waive", "waives", "hold", "holds", "pass", "all", "build", "disband"})
-_CHAT_CODES = re.compile(r"<a?:\w+:\d+>|<@[!&]?\d+>|:flag_\w+:")
+_CHAT_CODES = re.compile(r"<a?:\w+:\d+>|<@[!&]?\d+>|:flag_\w+:|\x1b\[[\d;]*m")
 _DATE = re.compile(r"[sfwa]?\d{2,4}[a-z]?|d?\d+")
 _HEADING_WORDS = frozenset(
     re.findall(
         r"\w+",
-        """order orders move moves movement retreat retreats build builds adjustment adjustments budget results
-        phase turn day game spring summer fall autumn winter power country empire centres centers units
-        for from of the s my here are and final revised subject re i m am playing as follows""",
+        """order orders move moves movement retreat retreats build builds adjustment adjustments budget
+        results phase turn day game spring summer fall autumn winter power country empire centres centers
+        units for from of the s my here are and final revised subject re i m am playing as follows""",
     )
 )
 _LABELLED = re.compile(r"(.+?)\s*(?:[(\[]([^()\[\]]+)[)\]]|(?:\s[-–—]\s|[/|,])\s*(.+))")
@@ -49,6 +52,8 @@ class Line(NamedTuple):
 
 def plain(line: str) -> str:
     """A line without its markup, bullet, comment and whatever is struck out."""
+    if len(line) > LONGEST_LINE:
+        return line
     line = _unmarked(line)
     return " ".join(_COMMENT.split(_BULLETS.sub("", line), maxsplit=1)[0].split())
 
@@ -77,6 +82,9 @@ def split_message(board: Board, text: str, players: Mapping[str, str] | None = N
     for number, line in _own_lines(text):
         if line is None:
             yield Line(number, seat, "", quoted=True)
+            continue
+        if len(line) > LONGEST_LINE:
+            yield Line(number, seat, line)
             continue
         bare, signed, signing = plain(line), signing, False
         head, colon, rest = (part.strip() for part in bare.partition(":"))

@@ -31,8 +31,8 @@ def units_in(listed: ByPower) -> list[Unit]:
     units = []
     for power, texts in listed.items():
         for text in texts:
-            kind, _, at = text.upper().strip().partition(" ")
-            units.append(Unit(power.upper(), kind, at.strip()))
+            kind, _, at = " ".join(text.upper().split()).partition(" ")
+            units.append(Unit(power.upper(), kind, at))
     return units
 
 

@@ -3,14 +3,13 @@
 from msgspec.structs import replace
 
 from marchland.board import Board, Unit, province_of
-from marchland.board.diff import differences
 from marchland.game.position import ByPower, Position, list_centres, list_units, units_in
 from marchland.game.rules import seat_name
 
 
 def refit(position: Position, old: Board, new: Board) -> tuple[Position, list[str]]:
-    """The nearest position that the new board allows, and a line for every change to the board or to it."""
-    changes = differences(old, new)
+    """The nearest position that the new board allows, and a line for every change to it."""
+    changes: list[str] = []
 
     def carry(listed: ByPower) -> ByPower:
         kept = []

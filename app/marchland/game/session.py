@@ -7,6 +7,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from marchland.board import Board
+from marchland.board.diff import differences
 from marchland.errors import MarchlandError
 from marchland.game.chance import Chance
 from marchland.game.drafting import Drafting, settled
@@ -168,7 +169,7 @@ class Session(Drafting):
         self._amend(position, self.map_text())
 
     def brushes(self) -> Mapping[str, str]:
-        """What else the rules let the sandbox set up in this phase: a label for each key that `brushed` takes."""
+        """What else the sandbox can set up in this phase: a label for each key that `brushed` takes."""
         return self.rules.brushes(self._state(self.record.node)) if isinstance(self.rules, Staging) else {}
 
     def brushed(self, brush: str, province: str) -> Position:
@@ -187,9 +188,12 @@ class Session(Drafting):
 
     def repair(self, map_text: str) -> tuple[str, ...]:
         """Go on with a changed map, and say what that changes. Played phases keep theirs."""
-        position, changes = refit(self.record.node.position, self.board, self._board(map_text))
+        old, new = self.board, self._board(map_text)
+        position, changes = refit(self.record.node.position, old, new)
         dropped = self._amend(position, map_text)
-        return (*changes, *(f"The order {order} is no longer possible, and is dropped." for order in dropped))
+        changes += (f"The order {order} is no longer possible, and is dropped." for order in dropped)
+        # What the players stand to lose comes before the list of borders, which may be long.
+        return (*changes, *differences(old, new))
 
     def _amend(self, position: Position, map_text: str) -> list[str]:
         """Change the position without playing a phase. Returns the orders that are dropped."""

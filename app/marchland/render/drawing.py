@@ -151,9 +151,15 @@ class Drawing:
     def marks_changed(self, old: "Drawing") -> list[QRectF]:
         """Where `paint_live` differs from that of a drawing with the same map and pieces."""
         boxes = self._live.differences(old._live)
-        near = sorted({id for box in boxes for id in self._provinces_near(box)})
-        ours, theirs = ({stamp.figure for stamp in side._raised_names(near)} for side in (self, old))
-        return [*boxes, *(figure.bounds for figure in ours ^ theirs)]
+        names = [
+            self._name_over_marks(id).bounds
+            for id in {id for box in boxes for id in self._provinces_near(box)}
+        ]
+        return [*boxes, *(n for n in names if any(b.intersects(n) and not b.contains(n) for b in boxes))]
+
+    def _name_over_marks(self, id: str) -> Figure:
+        colour, under = self._name_colours(id)
+        return _haloed(self.spots(id).name, colour, translucent(under, 0.85))
 
     def _raised_names(self, provinces: list[str]) -> Iterator[Stamp]:
         """The names that an order runs through, to be written again over it.
@@ -161,10 +167,18 @@ class Drawing:
         With no pieces, only the names that the rules give say who is where, so no mark may hide them.
         """
         for id in provinces if self.scene.marks else ():
-            colour, under = self._name_colours(id)
-            figure = _haloed(self.spots(id).name, colour, translucent(under, 0.85))
-            if (id in self.scene.names and not self.scene.pieces) or self._live.crosses(figure.bounds):
-                yield Stamp(figure, (0, 0))
+            if id not in self._raised:
+                figure = self._name_over_marks(id)
+                hidden = (id in self.scene.names and not self.scene.pieces) or self._live.crosses(
+                    figure.bounds
+                )
+                self._raised[id] = [Stamp(figure, (0, 0))] if hidden else []
+            yield from self._raised[id]
+
+    @cached_property
+    def _raised(self) -> dict[str, list[Stamp]]:
+        """Filled in as provinces are seen."""
+        return {}
 
     @cached_property
     def exceptions(self) -> list[Stamp]:

@@ -174,7 +174,7 @@ def _retreat(sketch: Sketch) -> list[Ink]:
 
 
 def _open_retreat(sketch: Sketch) -> list[Ink]:
-    """Among a phase's results, where the orders need the room, it is only an arrowhead in the open province."""
+    """Among results, where the orders need the room, it is only an arrowhead in the open province."""
     palette, unit = sketch.style.palette, sketch.unit
     if sketch.status is Status.PLANNED:
         return _dotted_arrow(sketch.curve(0.3), sketch, palette.arrow)

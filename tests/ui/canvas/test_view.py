@@ -200,6 +200,16 @@ def test_old_tiles_stand_in_during_a_zoom(view, hand, monkeypatch):
     assert hand.colour_at((5200, 3200)) == land
 
 
+def test_a_new_layer_is_drawn_before_blurred_ground_is_sharpened(view):
+    layers, painted = view._layers, []
+    for job in layers.ahead(view.viewport):
+        job(False)
+    view.zoom_by(3, glide=False)
+    view.set_overlay("units", lambda painter, area: painted.append(area))
+    next(layers.due(view.viewport))(False)
+    assert painted
+
+
 def test_an_overlay_comes_and_goes(view, hand):
     def paint(painter: QPainter, area):
         highlight(painter, view.drawing, ["WES/NC"], "#0000ff", fill=1)

@@ -5,8 +5,10 @@ import re
 ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}")
 LAST_ASIDE = re.compile(rf"(?:{ASIDE.pattern})\W*$")
 EXCUSE = re.compile(
-    r"\b(?:because|since|so that|as|hoping|thanks|thx|to (?:stop|block|cut|keep|cover|bounce)|"
-    r"(?:with support|supported) (?:from|by|of))\b.*|\bwith support\W*$"
+    r"\b(?:because|since|so that|as|hoping|thanks|thx|lol|to (?:stop|block|cut|keep|cover|bounce)|"
+    r"(?:with support|supported) (?:from|by|of))\b.*|\bwith support\W*$|"
+    r"(?:, not(?! (?:sure|certain|final|really|yet))|\binstead of|\brather than) [^\W\d]+\W*$|"
+    r"-+ sorry\W*$|<3$|~$"
 )
 HEDGES = frozenset({"or", "if", "unless", "else", "otherwise", "either", "maybe", "perhaps", "?"})
 REVERSALS = frozenset(
@@ -25,7 +27,7 @@ _LEAD = re.compile(
         @\w+ | gm\b | o(?=\ ) | [ivx]+[.)] | [a-z]\d{1,2}[.):]
         | (?:correction|edit|update|revised|change|final|spring|fall|autumn|winter|[sfw](?=\d))
           [\d\ ]*[mra]?(?:\ orders?)?[:,]
-        | (?:and\ )?(?:also|then|next|finally|lastly)\b
+        | (?:and\ )?(?:also|then|next|finally|lastly|(?:the\ )?dislodged)\b
         | (?:i|we)(?:['’]d|\ would|['’]m|\ am)?\ (?:like|want|wish|going)\b
     ))+""",
     re.VERBOSE,

@@ -14,6 +14,7 @@ _RULES = {
     "order": ["NUMBER? @unit NATION? command", "NUMBER? @unit NATION? TO command !led"],
     "command": [
         "!hold unit TO? HOLD",
+        "!hold named HOLD @again site",
         "!hold HOLD named",
         "!hold !loose KIND HOLD site",
         "!move journey",
@@ -31,7 +32,7 @@ _RULES = {
         "!disband unit TO? RETREAT TO? DISBAND",
         "!disband unit DISBAND",
         "!disband !loose unit TO DISBAND",
-        "!disband DISBAND unit",
+        "!disband DISBAND NUMBER? unit",
         "!disband RETREAT unit DISBAND",
         "!remove RETREAT named",
         "!build BUILD TO|NUMBER? named",
@@ -44,7 +45,14 @@ _RULES = {
         "!bare named",
         "!bare site TO KIND",
     ],
-    "help": ["named", "HOLD TO|ON? named", "named TO? HOLD", "journey", "!loose MOVE TO|ON? @to site"],
+    "help": [
+        "named",
+        "HOLD TO|ON? named",
+        "named TO? HOLD",
+        "named TO? HOLD @again site",
+        "journey",
+        "!loose MOVE TO|ON? @to site",
+    ],
     "journey": [
         "MOVE? FROM? unit go @to site way?",
         "MOVE? unit MOVE? way TO @to site way?",
@@ -106,6 +114,8 @@ class Phrase:
     unit: Mention = field(default_factory=Mention)
     other: Mention = field(default_factory=Mention)
     to: Mention = field(default_factory=Mention)
+    again: Mention = field(default_factory=Mention)
+    """Where the unit that holds is said to stay: "Paris stays in Paris"."""
     seas: list[Mention] = field(default_factory=list)
     count: int = 1
 
@@ -160,6 +170,8 @@ def _phrase(trail: _Trail) -> Phrase:
                 mention = traveller = phrase.unit if symbol == "@unit" else phrase.other
             case "@back":
                 mention = traveller
+            case "@again":
+                mention = phrase.again
             case "@to":
                 mention = phrase.to
             case "@sea":

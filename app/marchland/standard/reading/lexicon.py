@@ -15,12 +15,14 @@ _KEYWORDS = {
     "TO": "-, to, into, towards, toward, onto, - to -",
     "MOVE": "m, mv, move, moves, moving, go, goes, attack, attacks, attacking, sail, sails, march, "
     "marches, advance, advances, invade, invades, enter, enters, take, takes, moved, mto, send, sends, "
-    "head, heads",
+    "head, heads, mvs, att",
     "HOLD": "h, hld, hold, holds, holding, stand, stands, standing, stay, stays, stay put, stays put, "
     "remain, remains, xxx, xx, hold position, holds position, in place, unordered, held, std, sit, "
     "sits, wait, waits, defend, defends, stand firm, stands firm, stand fast, stands fast, "
-    "hold its ground, holds its ground, stay where it is, stays where it is",
-    "SUPPORT": "s, sp, sup, sups, supp, supps, spt, supt, support, supports, supporting",
+    "hold its ground, holds its ground, stay where it is, stays where it is, no move, "
+    "does nothing, does not move, doesn t move",
+    "SUPPORT": "s, sp, sup, sups, supp, supps, spt, supt, support, supports, supporting, helps, backs, "
+    "assists, h s, hold and support, holds and supports",
     "CONVOY": "c, t, con, conv, cvy, convoy, convoys, convoies, convoying, convoyed, transport, "
     "transports, carry, carries, ferry, ferries",
     "VIA": "via, by, through, thru, with, using, over, across",
@@ -28,17 +30,17 @@ _KEYWORDS = {
     "LAND": "land, overland, foot",
     "FROM": "from, out of",
     "RETREAT": "r, ret, retreat, retreats, retreating, withdraw, withdraws, retreated, rto, flee, flees, "
-    "fall back, falls back",
+    "fall back, falls back, rt",
     "DISBAND": "d, dis, disb, disband, disbands, disbanded, remove, removes, removed, rem, destroy, "
     "destroys, destroyed, otb, off the board, off board, off, off the map, box, dsb, delete, kill, "
-    "removing, disbanding",
-    "BUILD": "b, +, bld, build, builds, built, building, raise, raises, add, create, place",
-    "WAIVE": "waive, waives, waived, no build, skip, forgo, wve, postpone, do not build",
+    "removing, disbanding, eliminate, scrap, dies, no retreat, does not retreat",
+    "BUILD": "b, +, bld, build, builds, built, building, raise, raises, add, create, place, recruit, construct",
+    "WAIVE": "waive, waives, waived, no build, skip, forgo, wve, postpone, decline, do not build",
     "ON": "on, upon, against, for",
 }
 _FILLERS = (
     "the, in, at, on, of, my, our, his, her, their, its, unit, will, shall, should, is, i, we, please, new, "
-    "an, gives, and, order, orders, provides, pls, plz, again, other, last, unused, unusable, defaults"
+    "an, gives, and, order, orders, provides, pls, plz, again, other, last, unused, unusable, defaults, own"
 )
 _CONTRACTIONS = {
     "sa": "s a",
@@ -55,8 +57,8 @@ _NUMBERS = {"one": 1, "two": 2, "both": 2, "three": 3, "four": 4, "five": 5} | {
     str(n): n for n in range(1, 10)
 }
 _GENERIC_KINDS = {
-    Movement.ARMY: ("a", "amy", "army", "armies"),
-    Movement.FLEET: ("f", "fl", "flt", "fleet", "navy"),
+    Movement.ARMY: ("a", "amy", "army", "armies", "troop"),
+    Movement.FLEET: ("f", "fl", "flt", "fleet", "navy", "ship", "boat"),
 }
 _OTHER_KIND_NAMES = {"carrier": ("aircraft carrier",), "plane": ("aeroplane", "airplane")}
 _OTHER_ADJECTIVES = {"english": ("british", "britain"), "turkish": ("ottoman",)}

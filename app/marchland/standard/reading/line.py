@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from marchland.game.message import fold, is_remark, plain
+from marchland.game.message import LONGEST_LINE, fold, is_remark, plain
 from marchland.standard.orders import Judge, Order
 from marchland.standard.reading import asides
 from marchland.standard.reading.asides import HEDGES, REVERSALS
@@ -19,6 +19,7 @@ from marchland.standard.state import MOVEMENT, RETREATS, State
 _ORDER_WORDS = frozenset({"HOLD", "SUPPORT", "CONVOY", "RETREAT", "DISBAND", "BUILD", "WAIVE"})
 _SHARED_VERBS = frozenset({"HOLD", "SUPPORT", "CONVOY", "DISBAND"})
 _MOST_WORDS = 250
+_TOO_LONG = "the line is too long: put each order on a line of its own"
 _MOST_REMARKS = 3
 
 
@@ -30,6 +31,8 @@ class Unread(NamedTuple):
 
 def read_freely(state: State, seat: str, text: str, judge: Judge) -> list[Order | Unread]:
     """The line as it stands is tried first, and then with more and more of it taken for comment."""
+    if len(text) > LONGEST_LINE:
+        return [Unread(text, _TOO_LONG)]
     if is_remark(text):
         return []
     interpreter, line = Interpreter(state, seat, judge), fold(plain(text))
@@ -37,7 +40,7 @@ def read_freely(state: State, seat: str, text: str, judge: Judge) -> list[Order 
         return [Unread(text, "it is a question, or has been taken back")]
     whole = _Line(state, interpreter, line)
     if len(whole.words) > _MOST_WORDS:
-        return [Unread(text, "the line is too long: put each order on a line of its own")]
+        return [Unread(text, _TOO_LONG)]
     parts: list[Order | Unread] = []
     for verdict in whole.read() or _read_around_comments(state, interpreter, asides.unadorned(line)):
         parts += verdict.orders or [Unread(text, verdict.problem, verdict.candidates)]
@@ -49,11 +52,19 @@ def _read_around_comments(state: State, interpreter: Interpreter, line: str) -> 
         aside = _Line(state, interpreter, match[0])
         return " " if aside.unknown and aside.words[0] not in HEDGES else match[0]
 
+    def unless_a_place(match: re.Match[str]) -> str:
+        """It may be a second choice: "Par - Bur (Pic)"."""
+        return match[0] if lexicon_of(state.chart).names.is_exact(match[0].strip("()[]{} .")) else ""
+
     text = asides.ASIDE.sub(unless_chatter, line)
     quiet = _Line(state, interpreter, text)
     if HEDGES.intersection(quiet.words):
         return [Verdict((), "it leaves a choice or a condition open", quiet.alternatives())]
-    cuts = (asides.without_result(text), asides.EXCUSE.sub("", text), asides.LAST_ASIDE.sub("", text))
+    cuts = (
+        asides.without_result(text),
+        asides.EXCUSE.sub("", text),
+        asides.LAST_ASIDE.sub(unless_a_place, text),
+    )
     for trimmed in dict.fromkeys((text, *cuts)):
         shorter = _Line(state, interpreter, trimmed)
         for attempt in (shorter, *islice(shorter.without_remark(), _MOST_REMARKS)):

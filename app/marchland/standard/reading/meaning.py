@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from marchland.board import Unit, location
+from marchland.board import Unit, location, province_of
 from marchland.game import seat_name
 from marchland.standard.explain import listed
 from marchland.standard.orders import Judge, Order, Verb
@@ -92,6 +92,8 @@ class Interpreter:
         if not all(self._chart.waters.intersection(sea.places) for sea in phrase.seas):
             return
         for order, parts in self._orders(phrase):
+            if phrase.again.places and province_of((order.other or order.unit).at) not in phrase.again.places:
+                continue
             fit = max((part.fit for part in parts), default=Fit.EXACT)
             cost = sum(part.fit + part.cost for part in parts) + _LOOSE * loose
             yield Candidate(order._replace(flaw=self._judge(self._state, order)), fit, cost, loose, times)

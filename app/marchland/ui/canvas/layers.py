@@ -84,7 +84,8 @@ class Layers:
             tiles.clear()
 
     def due(self, viewport: Viewport) -> Iterator[Job]:
-        for tiles in self._shown():
+        """A layer with nothing to stand in for it comes first: better blurred ground than no units."""
+        for tiles in sorted(self._shown(), key=lambda tiles: tiles.has_overview):
             yield from tiles.due(viewport)
 
     def ahead(self, viewport: Viewport) -> Iterator[Job]:

@@ -89,6 +89,10 @@ class Tiles:
     def empty(self) -> bool:
         return not any(level.tiles for level in self._stand_ins())
 
+    @property
+    def has_overview(self) -> bool:
+        return bool(self._overview and self._overview.tiles)
+
     def clear(self) -> None:
         self._levels, self._overview = [], None
 
