@@ -5,9 +5,11 @@ import pytest
 
 from marchland.atlas.derive import derive
 from marchland.atlas.validate import first_fault
-from marchland.board import BuildSites, Terrain
+from marchland.board import BuildSites, Movement, Terrain, province_of
 from marchland.errors import MarchlandError
+from marchland.formats import xmltree
 from marchland.formats.importing import ImportOptions, import_map
+from marchland.formats.variants import dpjudge, jdip
 from tests.formats.drawings import BORDERS, pairs, plain, svg
 
 PICTURE = svg(plain())
@@ -229,6 +231,53 @@ def test_a_variant_reads_nothing_outside_its_folder(folder, tmp_path):
 def test_jdip_refusals(folder, files, given, message):
     with pytest.raises(MarchlandError, match=message):
         import_map([folder(JDIP | files) / given])
+
+
+@pytest.mark.parametrize(
+    ("name", "impossible", "rule"),
+    [
+        ("diplomacy-ancmed", 0, ""),
+        ("diplomacy-modern", 0, ""),
+        ("diplomacy-standard", 0, ""),
+        ("jdip-1900", 0, "an end after 35 years"),
+        ("jdip-aberration", 0, "only while it owns a home centre"),
+        ("jdip-loeb9", 0, "Ice prevents all orders"),
+        ("jdip-octarine", 6, "the border of HWO"),
+        ("jdip-sailho", 0, ""),
+        ("jdip-youngstown", 0, ""),
+    ],
+)
+def test_other_peoples_files_are_read_exactly(shared, name, impossible, rule):
+    folder = shared / "maps" / name
+    truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
+
+    def parsed(file):
+        return xmltree.parse((folder / file).read_bytes(), file), file
+
+    if path := next(folder.glob("*.map"), None):
+        variant, _ = dpjudge.read(path.read_text(encoding="utf-8"), path.name, lambda _: None)
+    else:
+        variant, _ = jdip.read(*parsed("variants.xml"), None, parsed)
+
+    def place(text):
+        """Where the picture has another id than the file, `truth.json` has the picture's."""
+        id = province_of(text)
+        named = (p.id for p in variant.provinces.values() if p.name == truth["provinces"][id]["name"])
+        return text.replace(id, id if id in variant.provinces else next(named), 1)
+
+    facts = {id: [p.terrain, p.supply_centre, list(p.coasts)] for id, p in variant.provinces.items()}
+    assert facts == {
+        place(id): [p["terrain"], p["supply_centre"], sorted(p["coasts"])]
+        for id, p in truth["provinces"].items()
+    }
+    for movement, dropped in ((Movement.ARMY, 0), (Movement.FLEET, impossible)):
+        found = {frozenset(link) for link in variant.links[movement]}
+        true = {frozenset(map(place, edge)) for edge in truth[f"{movement}_edges"]}
+        assert (found - true, len(true - found)) == (set(), dropped)
+    assert sorted(map(str, variant.setup.units)) == sorted(
+        unit[:2] + place(unit[2:]) for units in truth["units"].values() for unit in units
+    )
+    assert (said(variant).count("is dropped"), rule in said(variant)) == (impossible, True)
 
 
 def test_the_standard_map_file_gives_the_standard_board(shared, marchland, tmp_path):

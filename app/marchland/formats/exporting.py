@@ -75,6 +75,18 @@ FORMATS: Mapping[str, BoardFormat] = {
 
 def save(exported: Exported, path: Path) -> tuple[list[Path], list[str]]:
     """The files that were written, and notes on them. No map or game is ever replaced."""
+    try:
+        files, notes = _files(exported, path)
+        for target in files:
+            _check_target(target)
+    except OSError as error:
+        raise MarchlandError(f"{path}: cannot be written: {error.strerror}") from None
+    for target, data in files.items():
+        write_atomic(target, data)
+    return list(files), notes
+
+
+def _files(exported: Exported, path: Path) -> tuple[dict[Path, bytes], list[str]]:
     if path.suffix.lower() == ".svg":
         raise MarchlandError(f"{path}: this is no picture, so its name should not end in .svg")
     files, notes = {path: exported.data}, []
@@ -87,16 +99,14 @@ def save(exported: Exported, path: Path) -> tuple[list[Path], list[str]]:
             files[short] = exported.picture
         else:
             notes.append(f"{short.name} is another file, and is left alone: the picture is {path.name}.svg.")
-    for target in files:
-        if target.exists() and not target.is_file():
-            raise MarchlandError(f"{target}: cannot be written: not an ordinary file")
-        if is_map(target) or (game.is_game(target) and f'"{game.FORMAT}"'.encode() in read_bytes(target)):
-            raise MarchlandError(
-                f"{target}: that is a map or a game, which would be lost: choose another name"
-            )
-    for target, data in files.items():
-        write_atomic(target, data)
-    return list(files), notes
+    return files, notes
+
+
+def _check_target(path: Path) -> None:
+    if path.exists() and not path.is_file():
+        raise MarchlandError(f"{path}: cannot be written: not an ordinary file")
+    if is_map(path) or (game.is_game(path) and f'"{game.FORMAT}"'.encode() in read_bytes(path)):
+        raise MarchlandError(f"{path}: that is a map or a game, which would be lost: choose another name")
 
 
 def _is_spare(path: Path) -> bool:

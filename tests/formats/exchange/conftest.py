@@ -18,7 +18,7 @@ class Package:
         return self.module.Map(str(path), use_cache=False)
 
     def game(self, path):
-        """With its convoy routes of up to two fleets. To list them all, it takes minutes and writes a cache."""
+        """With its convoy routes of up to two fleets. Listing them all is slow, and writes a cache."""
         map, routes = self.map(path), defaultdict(list)
         for place in map.locs:
             for route in self._routes._get_convoy_paths(map, place.upper(), 2, queue.Queue()):

@@ -8,6 +8,7 @@ import pytest
 
 from marchland.formats import game, native
 from tests.formats.exchange.boards import changed, isthmus
+from tests.world.bricks import bricks
 
 
 @pytest.fixture(autouse=True)
@@ -49,11 +50,19 @@ def test_csv_has_a_row_for_each_province_and_no_formula(marchland, folder):
     assert "opening position" in ran.err
 
 
+def test_geojson_of_a_map_from_the_world(marchland, folder):
+    marchland("import", bricks(folder, 10, 45, 1), "-o", "world.svg")
+    ran = marchland("export", "world.svg", "--format", "geojson", "-o", "b.geojson")
+    features = json.loads((folder / "b.geojson").read_bytes())["features"]
+    assert {feature["id"] for feature in features} == native.read(folder / "world.svg").provinces.keys()
+    assert "Left out of GeoJSON" in ran.err
+
+
 def test_a_map_file_has_its_picture_under_both_names(marchland, folder):
     (folder / "b.svg").write_text("<svg><desc>Exported by Marchland</desc></svg>")
     ran = marchland("export", "a.svg", "--format", "diplomacy", "-o", "b.map")
     assert (ran.status, ran.out) == (0, "")
-    assert "note: Left out, the ban on retreats between: EAS and ISL." in ran.err
+    assert "note: The ban on retreats is left out between: EAS and ISL." in ran.err
     assert (folder / "b.svg").read_bytes() == (folder / "b.map.svg").read_bytes()
 
 
@@ -75,6 +84,7 @@ def test_the_picture_never_replaces_a_file_that_was_not_named(marchland, folder,
         ("a.svg --format jdip -o new.svg", "should not end in .svg"),
         ("a.svg --format diplomacy -o b.txt", "ends in .map"),
         ("a.svg -o taken.map", "not an ordinary file"),
+        (f"a.svg -o {'b' * 250}.map", "cannot be written"),
         ("a.svg -o gone/b.map", "cannot be written"),
         ("a.svg -o b.csv --width 300", "--width is for pictures"),
         ("a.svg --format godip -o b.zip", "jdip, diplomacy, json, csv, geojson"),

@@ -68,7 +68,7 @@ def test_every_bundled_map_with_units_imports_back(round_trip, name):
     assert (theirs.borders, theirs.arrows, back.wraps) == (ours.borders, ours.arrows, map.wraps)
     for id, province in ours.provinces.items():
         assert replace(theirs.provinces[id], aliases=()) == replace(province, aliases=(), region=None)
-    assert ("the rule set" in notes) == (name != "standard")
+    assert ("The rule set" in notes) == (name != "standard")
 
 
 def test_a_small_map_comes_back_with_no_difference(round_trip):

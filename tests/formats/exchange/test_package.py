@@ -99,7 +99,7 @@ def test_the_world_loads_without_its_planes(package, export):
     assert found["powers"] == wanted["powers"] - {"USA"} | {"AMERICAN"}
     assert all(found[key] == wanted[key] for key in ("terrain", "army", "fleet", "rules"))
     assert {unit[1:] for unit in found["units"]} == {unit[1:] for unit in wanted["units"]}
-    for words in ("plane (P)", "P BER (GERMANY)", "retreats between: ABY and YEM", "rule set ww2", "USA to"):
+    for words in ("plane (P)", "P BER (GERMANY)", "left out between: ABY and YEM", "rule set ww2", "USA to"):
         assert words in notes
 
 

@@ -86,7 +86,7 @@ def _notes(board: Board, names: dict[str, str], aliases: dict[str, list[str]]) -
         (f"{p.name} to {names[p.id]}" for p in provinces if p.name != names[p.id]),
     )
     yield from listed(
-        "Left out, aliases that would be misread",
+        "Aliases left out, as they would be misread",
         (f"{alias} ({p.id})" for p in provinces for alias in p.aliases if alias not in aliases[p.id]),
     )
     if len(board.powers) < 2:

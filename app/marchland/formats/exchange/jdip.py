@@ -137,7 +137,7 @@ def _provinces(board: Board) -> tuple[Element, list[str]]:
         entry.extend(_adjacencies(board, id))
     changed = (f"{p.name} to {names[id]}" for id, p in board.provinces.items() if p.name != names[id])
     notes = listed("Names changed, so that no two are alike", changed)
-    return root, notes + listed("Left out, aliases that provinces share", shared)
+    return root, notes + listed("Aliases left out, as provinces share them", shared)
 
 
 def _adjacencies(board: Board, id: str) -> Iterator[Element]:

@@ -82,8 +82,8 @@ def plain(map: Map, dialect: Dialect) -> Plain:
     )
     notes = (
         *left_out_rules(board),
-        *listed("Left out, the units", (f"{unit} ({unit.power})" for unit in units if not units[unit])),
-        *listed("Left out, the ban on retreats between", _pairs(link[1:] for link in board.no_retreat)),
+        *listed("Units left out", (f"{unit} ({unit.power})" for unit in units if not units[unit])),
+        *listed("The ban on retreats is left out between", _pairs(link[1:] for link in board.no_retreat)),
         *listed("These one-way links now go both ways", [] if dialect.one_way_links else _one_way(board)),
         *_left_out_trimmings(map),
         *listed("Renamed, to suit the format", chain(_renamings(places), _renamings(powers))),
@@ -104,19 +104,19 @@ def listed(heading: str, items: Iterable[str]) -> list[str]:
 def left_out_rules(board: Board) -> Iterator[str]:
     setup = board.setup
     if setup.rules != Setup().rules:
-        yield f"Left out, the rule set {one_line(setup.rules)} and its settings: the standard rules apply."
+        yield f"The rule set {one_line(setup.rules)} and its settings are left out: the standard rules apply."
     if setup.builds is BuildSites.ANY_HOME:
-        yield "Left out, building in another power's home centre: a power builds only in its own."
+        yield "Building in another power's home centre is left out: a power builds only in its own."
     yield from listed(
-        "Left out, the kinds of unit", (f"{k.name} ({k.letter})" for k in setup.kinds if not _plain_kind(k))
+        "Kinds of unit left out", (f"{k.name} ({k.letter})" for k in setup.kinds if not _plain_kind(k))
     )
     had = {_plain_kind(kind) for kind in setup.kinds}
     yield from listed("The format always has", (kind.name for kind in (ARMY, FLEET) if kind not in had))
 
 
 def _left_out_trimmings(map: Map) -> Iterator[str]:
-    yield from listed("Left out, the regions", sorted({p.region for p in map.provinces.values() if p.region}))
-    yield from listed("Left out, the artwork", (a.name for a in map.artwork if a.visible and not a.reference))
+    yield from listed("Regions left out", sorted({p.region for p in map.provinces.values() if p.region}))
+    yield from listed("Artwork left out", (a.name for a in map.artwork if a.visible and not a.reference))
 
 
 def _plain_kind(kind: UnitKind) -> UnitKind | None:

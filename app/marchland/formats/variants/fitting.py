@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from marchland.atlas.borders import borders_of, seam
 from marchland.atlas.coasts import Coast, coasts
 from marchland.atlas.model import SCENERY, Ground, Map, Strait
-from marchland.atlas.shapes import shapes, unit_size
+from marchland.atlas.shapes import outline, shapes, unit_size
 from marchland.atlas.topology import Face, recut
 from marchland.board import Movement, Province, Terrain, location, province_of
 from marchland.errors import MarchlandError
@@ -75,13 +75,15 @@ class Fitting(Reading):
         return map, variant.notes + notes + disagreements
 
     def _wraps(self, map: Map) -> bool:
-        """Whether the file links most of the provinces that face each other across the page's edges."""
+        """Whether most of what faces across the page's edges is linked in the file, or is one province."""
         linked = {
             (province_of(a), province_of(b)) for links in self._variant.links.values() for a, b in links
         }
         facing = {(arc.left.province, arc.right.province) for arc in seam(map.arcs, map.size[0])}
         facing = {(a, b) for a, b in facing if a and b and a != b and b not in borders_of(map, a)}
-        return len(facing & linked) > max(1, len(facing - linked))
+        return len(facing & linked) + sum(_is_cut_by_edges(map, id) for id in map.provinces) > max(
+            1, len(facing - linked)
+        )
 
     def _with_coasts(self, map: Map, regions: Mapping[str, Region], typical: float) -> Map:
         stated = self._variant.provinces
@@ -128,6 +130,12 @@ class Fitting(Reading):
             if 0 < len(found := coasts(map, id)) < len(names):
                 map = _with_beach(map, id, shapely.Point(max(found, key=lambda c: c.lines.length).point))
         return map
+
+
+def _is_cut_by_edges(map: Map, id: str) -> bool:
+    """Whether a province has one part on the west edge and another on the east."""
+    sides = {(part.bounds[0] == 0, part.bounds[2] == map.size[0]) for part in outline(map, id).geoms}
+    return {(True, False), (False, True)} <= sides
 
 
 def _become(region: Region, province: Province) -> list[Note]:
