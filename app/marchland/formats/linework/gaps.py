@@ -17,6 +17,7 @@ from marchland.formats.svgpath import Line
 # As parts of a typical province's width.
 _LEAST_TOLERANCE = 0.05
 _MOST_TOLERANCE = 0.3
+_MOST_BREAKS = 100
 _OWN_REACH = 3
 """An end may join its own line, at least this many times as far along it as the gap is wide."""
 
@@ -120,6 +121,8 @@ def _breaks(pieces: list[LineString], dangles: list[LineString], tolerance: floa
     for line in sorted(dangles, key=lambda line: -line.length):
         ends = [end for end in shapely.get_parts(line.boundary) if len(tree.query(end, "intersects")) == 1]
         if ends and line.length > max(2 * tolerance, 10):
-            others = [piece for piece in pieces if not piece.intersects(ends[0])]
-            breaks.append(Break(on_grid(ends[0]), line, float(shapely.distance(ends[0], others).min())))
+            gaps = np.asarray(shapely.distance(ends[0], pieces))
+            breaks.append(Break(on_grid(ends[0]), line, float(gaps[gaps > 0].min())))
+        if len(breaks) == _MOST_BREAKS:
+            break
     return breaks

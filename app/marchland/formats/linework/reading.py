@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import shapely
@@ -87,11 +88,16 @@ def _mostly_loose(names: Sequence[str], strokes: Strokes, loose: dict[str, int])
 
 def _strokes(drawing: Drawing) -> Strokes:
     strokes: Strokes = {}
+    layer_of = cache(_layer_name)
     for shape in drawing.shapes():
-        if shape.style.get("stroke", "none") != "none" and _borders_in(shape):
-            groups = (n for n in shape.lineage() if n.tag == "g" and (words.is_layer(n) or words.name_of(n)))
-            strokes.setdefault(Layer(next(groups, drawing.root)).name, []).append(shape)
+        if shape.parent and shape.style.get("stroke", "none") != "none" and _borders_in(shape):
+            strokes.setdefault(layer_of(shape.parent), []).append(shape)
     return strokes
+
+
+def _layer_name(group: Node) -> str:
+    named = (n for n in group.lineage() if n.tag == "g" and (words.is_layer(n) or words.name_of(n)))
+    return Layer(next(named, group.drawing.root)).name
 
 
 def _borders_in(shape: Node) -> list[np.ndarray]:

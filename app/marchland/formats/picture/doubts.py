@@ -18,13 +18,14 @@ _MOST_LINES = 12
 def doubts(map: Map, work: Patchwork) -> Iterator[Note]:
     pixel = map.size[0] / work.labels.shape[1]
     seas = {id for id, province in map.provinces.items() if province.terrain is Terrain.SEA}
+    sailed = seas | {canal.province for canal in map.canals}
     if not seas:
         yield Note("No colour looks like the sea, so every province is land.")
     yield from _idle_lines(map, work, pixel)
     for id, province in map.provinces.items():
         if province.terrain is Terrain.IMPASSABLE:
             yield Note(f"{province.name} is grey, black or hatched, so it is taken to be impassable.", (id,))
-        elif id in seas and len(seas) > 1 and seas.isdisjoint(borders_of(map, id)):
+        elif id in seas and len(seas) > 1 and sailed.isdisjoint(borders_of(map, id)):
             yield Note(f"{province.name} touches no other sea. Is it only scenery?", (id,))
         elif not province.supply_centre and outline(map, id).area < _SMALL * work.typical * pixel**2:
             yield Note(f"{province.name} is very small. Is it a piece of a neighbour?", (id,))

@@ -4,6 +4,7 @@ import heapq
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -158,24 +159,30 @@ class Patchwork:
         return max(open_to, key=open_to.__getitem__, default=None)
 
     def _join_hatching(self) -> None:
-        """Several narrow stripes side by side, with no ink between them, are one hatched area."""
-        widest = 0.5 * math.sqrt(self._least)
+        """Several long stripes side by side are one hatched area."""
+        widest = 1.2 * math.sqrt(self._least)
         stripes = {
-            patch for patch in self._live if 3 * patch.perimeter < 2 * patch.area < widest * patch.perimeter
+            patch
+            for patch in self._live
+            if 3 < 2 * patch.area / max(patch.perimeter, 1) < widest and patch.perimeter**2 > 45 * patch.area
         }
         for first in [patch for patch in self._live if patch in stripes]:
-            group = [first] if first in stripes else []
+            group = [first] if first in stripes and first in self._live else []
             stripes.discard(first)
             for patch in group:
                 for other, seam in patch.seams.items():
-                    bare = np.median(seam[:, 0]) < 0.5 * patch.unlikeness(other)
-                    if other in stripes and bare and len(seam) > min(patch.perimeter, other.perimeter) / 4:
+                    if other in stripes and len(seam) > min(patch.perimeter, other.perimeter) / 3:
                         stripes.remove(other)
                         group.append(other)
             if len(group) >= _FEWEST_STRIPES:
                 for patch in group[1:]:
                     self._join(patch, first)
                 first.blot = True
+                self._join_all(partial(self._short_stripe, first, widest))
+
+    def _short_stripe(self, hatched: Patch, widest: float, patch: Patch) -> Patch | None:
+        beside = len(patch.seams.get(hatched, ()))
+        return hatched if 3 * beside > patch.perimeter > 2 * patch.area / widest else None
 
     def _heir(self, patch: Patch) -> Patch | None:
         if not patch.seams:
