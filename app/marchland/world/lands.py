@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
-from shapely import LineString, MultiPolygon, Polygon
+from shapely import LineString, Polygon
+from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.cells import lines_between
 from marchland.world import raster
@@ -24,7 +25,7 @@ _INVENTED_PIECES = 5
 """To a province. Put together from several, it has the bays and horns that one round cell lacks."""
 
 
-def archipelagos(islets: list[Polygon], mainland: MultiPolygon, unit: float, most: int) -> list[Polygon]:
+def archipelagos(islets: list[Polygon], mainland: BaseGeometry, unit: float, most: int) -> list[Polygon]:
     """Outlines that take in the water around the largest groups of islets, to make each a province."""
     moat = offset(mainland.simplify(unit / 10), 0.55 * unit)
     far = sorted((islet for islet in islets if not islet.intersects(moat)), key=lambda islet: -islet.area)

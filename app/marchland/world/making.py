@@ -61,7 +61,7 @@ def make_map(survey: Survey, wishes: Wishes, progress: Progress = lambda done, d
         round(np.clip(_UNIT_SHARE * math.sqrt(max(room or page.area, page.area / 7) / wanted), *_UNITS))
     )
     progress(0.2, "Drawing the coasts")
-    ground = _sorted_out(survey, wanted, unit)
+    ground = _sorted_out(survey, wanted, unit, one_each=wishes.provinces is None)
     progress(0.35, "Cutting the land")
     regions = raster.spread(raster.numbered(survey.size, [region.shape for region in survey.regions]))
     count = wishes.provinces and max(wishes.provinces - len(ground.archipelagos), 1)
@@ -85,7 +85,8 @@ def make_map(survey: Survey, wishes: Wishes, progress: Progress = lambda done, d
         if row.any()
     }
     map = with_powers(map, wishes.powers, countries, wishes.seed)
-    return Made(map, _shortfalls(map, wishes, len(lands)))
+    lost = () if wishes.provinces else _lost_regions(survey, cover)
+    return Made(map, _shortfalls(map, wishes, len(lands)) + lost)
 
 
 def _refuse_excess(wishes: Wishes) -> None:
@@ -95,7 +96,7 @@ def _refuse_excess(wishes: Wishes) -> None:
         raise MarchlandError(f"Ask for no powers, or for 2 to {MOST_POWERS}, not {wishes.powers}.")
 
 
-def _sorted_out(survey: Survey, wanted: int, unit: float) -> _Ground:
+def _sorted_out(survey: Survey, wanted: int, unit: float, one_each: bool) -> _Ground:
     page, grain = shapely.box(0, 0, *survey.size), Grain(0.6 + unit / 50, unit**2 / 40, unit / 6)
     surveyed = _with_lone_specks(polygons(survey.land), grain, unit)
     land = generalised_land(surveyed, survey.straits.buffer(unit / 7), grain)
@@ -103,7 +104,7 @@ def _sorted_out(survey: Survey, wanted: int, unit: float) -> _Ground:
     shown = land & page
     parts = polygons(offset(shown - survey.scenery, -0.01, 0.01) if survey.scenery.area else shown)
     roomy = [p for p in parts if p.area > _SMALLEST_ISLAND * unit**2 and not p.buffer(-unit / 4).is_empty]
-    islands = sorted(roomy, key=lambda part: -part.area)[: max(wanted * 2 // 3, 1)]
+    islands = sorted(roomy, key=lambda part: -part.area)[: None if one_each else max(wanted * 2 // 3, 1)]
     small = [part for part in parts if part not in islands]
     scenery = polygons(shown & survey.scenery)
     mainland = MultiPolygon(islands) | MultiPolygon(scenery)
@@ -111,7 +112,8 @@ def _sorted_out(survey: Survey, wanted: int, unit: float) -> _Ground:
     islets = [part for part in small if part not in scenery]
     # The less land there is, the more of the play must be among the islets.
     most = max(wanted // 12, wanted - int(sum(island.area for island in islands) / (6 * unit**2)))
-    groups = archipelagos(islets, mainland | MultiPolygon(scenery).buffer(0), unit, most)
+    settlers, most = (_homeless(islets, islands, survey), wanted) if one_each else (islets, most)
+    groups = archipelagos(settlers, mainland | MultiPolygon(scenery).buffer(0), unit, most)
     # A speck is worth drawing only where it makes a province, and no islet lies across an outline.
     islets = [
         islet
@@ -120,6 +122,13 @@ def _sorted_out(survey: Survey, wanted: int, unit: float) -> _Ground:
         or (islet.area > _SPECK * unit**2 and not shapely.intersects(groups, islet).any())
     ]
     return _Ground(islands, [p for group in groups for p in polygons(group & page)], islets, scenery, lakes)
+
+
+def _homeless(islets: list[Polygon], islands: list[Polygon], survey: Survey) -> list[Polygon]:
+    """The islets of regions that have no larger land."""
+    tree = shapely.STRtree([region.shape for region in survey.regions])
+    housed = {int(i) for island in islands for i in tree.query(island, "intersects")}
+    return [islet for islet in islets if int(tree.nearest(islet)) not in housed]
 
 
 def _with_lone_specks(parts: list[Polygon], grain: Grain, unit: float) -> list[Polygon]:
@@ -131,12 +140,12 @@ def _with_lone_specks(parts: list[Polygon], grain: Grain, unit: float) -> list[P
     for i, speck in enumerate(specks):
         if i not in near_land and not shapely.dwithin(lone, speck, unit / 2).any():
             lone.append(speck.buffer(max(unit / 7.5 - math.sqrt(speck.area) / 2, grain.detail)))
-    return kept + lone
+    return polygons(shapely.GeometryCollection([*kept, *lone]))
 
 
 def _sea_count(wanted: int, lands: int, water: float) -> int:
     """`water` is its share of the page. Seas make up for provinces that found no land."""
-    usual = _SEAS_PER_PROVINCE * wanted * min(water / 0.4, 1 + water / 2)
+    usual = _SEAS_PER_PROVINCE * min(wanted, 8 * math.sqrt(wanted)) * min(water / 0.4, 1 + water / 2)
     return max(round(usual), round((wanted - lands) * water * (0.6 if lands else 1)), 1)
 
 
@@ -186,10 +195,17 @@ def _assembled(
     return replace(map, look=Look(unit_size=round(unit * GRID)), georeference=survey.georeference)
 
 
+def _lost_regions(survey: Survey, cover: Labels) -> tuple[str, ...]:
+    chief = {int(row.argmax()) for row in cover if row.any()}
+    lost = [region.name or f"number {i + 1}" for i, region in enumerate(survey.regions) if i not in chief]
+    listed = ", ".join(lost[:8]) + (f" and {len(lost) - 8} more" if len(lost) > 8 else "")
+    return (f"Too small to be provinces of their own: {listed}.",) if lost else ()
+
+
 def _shortfalls(map: Map, wishes: Wishes, lands: int) -> tuple[str, ...]:
     notes = []
     if not lands:
-        notes.append("There is no land here, so the centres are at sea and every unit is a fleet.")
+        notes.append("There is no land here, so any centres are at sea and every unit is a fleet.")
     elif wishes.provinces and lands < 0.8 * wishes.provinces:
         notes.append(f"The land has room for only {lands} of the {wishes.provinces} provinces.")
     if wishes.powers and len(map.setup.powers) < wishes.powers:

@@ -14,22 +14,32 @@ from marchland.atlas.model import Ground, Map
 from marchland.atlas.shapes import ground_at, outline, unit_size
 from marchland.world.survey import Progress
 
-_RADII = (0.17, 0.26, 0.4)
+_TURNS = 2
+_RADII = (0.17, 0.26, 0.4, 0.6)
 """Of the dabs that are tried, in widths of a unit."""
 
 
 def mended(map: Map, progress: Progress) -> Map:
-    """Each problem gets the smallest dab that cures it and causes no other, if there is one."""
+    """Each problem gets the smallest dab that cures it, if there is one."""
     problems = _problems(map)
-    for done, problem in enumerate(found := problems):
-        progress(done / len(found), "Tidying the corners")
-        for touched in _attempts(map, problem) if problem in problems else ():
-            if len(left := _problems(touched)) < len(problems) and len(touched.provinces) == len(
-                map.provinces
-            ):
-                map, problems = touched, left
-                break
+    for turn in range(_TURNS):
+        for done, problem in enumerate(found := problems):
+            progress((turn + done / len(found)) / _TURNS, "Tidying the corners")
+            if problem in problems:
+                map, problems = _dabbed(map, problem, problems)
     return map
+
+
+def _dabbed(map: Map, problem: Problem, problems: list[Problem]) -> tuple[Map, list[Problem]]:
+    """Failing a cure, it is exchanged for another problem, which the next turn may cure."""
+    exchange = None
+    for touched in _attempts(map, problem):
+        if len(touched.provinces) == len(map.provinces):
+            if len(left := _problems(touched)) < len(problems):
+                return touched, left
+            if len(left) == len(problems) and all(other.provinces != problem.provinces for other in left):
+                exchange = exchange or (touched, left)
+    return exchange or (map, problems)
 
 
 def _problems(map: Map) -> list[Problem]:

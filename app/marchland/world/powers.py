@@ -38,6 +38,9 @@ class _Chart:
         # With next to no land, the game is one of fleets and their anchorages.
         dry = joined & ~self.wet
         self.sites = np.flatnonzero(dry if dry.sum() >= 4 else joined)
+        self.centres = np.array(
+            [i for i in self.sites if board.provinces[self.ids[i]].supply_centre], np.intp
+        )
         bodies = connected_components(self.borders & self.wet & self.wet[:, None], directed=False)[1]
         self._waters = [bodies == body for body in np.unique(bodies[self.wet])]
 
@@ -53,7 +56,7 @@ class _Chart:
         room = claims[:, np.setdiff1d(self.sites, homes)].sum(axis=1) + 0.1
         apart = self.moves[homes][:, :, homes].min(axis=(1, 3)) + _FAR * np.eye(len(homes))
         nearest = apart.min(axis=1)
-        sprawl = self.moves[homes[:, :1], homes].mean()
+        sprawl = (self.moves[homes[:, :1], homes] ** 2).mean()
         ports = self.borders[homes.ravel()].any(axis=0)
         unsailed = sum(water.sum() - 0.7 for water in self._waters if not (ports & water).any())
         crowding = (nearest < 2).mean() + 0.3 * nearest.std()
@@ -73,19 +76,24 @@ def with_powers(
     if count < 2:
         return map
     each = min(max(round(0.4 * sites / count), 1), 3)
-    homes = min((_layout(chart, count, each, chance) for _ in range(_LAYOUTS)), key=chart.unfairness)
+    # An author who has marked enough centres has chosen the places already.
+    if marked := len(chart.centres) >= 2 * count:
+        each = min(each, max(round(0.65 * len(chart.centres) / count), 1))
+    choices = chart.centres if marked else chart.sites
+    homes = min((_layout(chart, choices, count, each, chance) for _ in range(_LAYOUTS)), key=chart.unfairness)
     for own in homes:
         map = _with_power(map, [chart.ids[i] for i in own], countries or {})
     map, unreached = _without_dead_seas(map)
     free = np.array([i for i in np.setdiff1d(chart.sites, homes) if chart.ids[i] not in unreached], np.intp)
-    neutrals = _neutrals(chart, homes, free, max(round(_CENTRE_SHARE * sites) - homes.size, count), chance)
+    lacking = max(round(_CENTRE_SHARE * sites) - homes.size, count)
+    neutrals = free[:0] if marked else _neutrals(chart, homes, free, lacking, chance)
     map = edits.set_facts(map, [chart.ids[i] for i in neutrals], supply_centre=True)
-    return _with_units(_with_marches(map, chart, homes, np.setdiff1d(free, neutrals)))
+    return _with_units(_with_marches(map, chart, homes, np.setdiff1d(free, [*neutrals, *chart.centres])))
 
 
-def _layout(chart: _Chart, count: int, each: int, chance: np.random.Generator) -> Indices:
+def _layout(chart: _Chart, choices: Indices, count: int, each: int, chance: np.random.Generator) -> Indices:
     """Capitals well apart, and then the homes near each in turn: a row for each power."""
-    moves = chart.moves[np.ix_(chart.sites, chart.sites)]
+    moves = chart.moves[np.ix_(choices, choices)]
     rows = [[int(chance.integers(len(moves)))]]
     while len(rows) < count:
         distance = moves[[row[0] for row in rows]].min(axis=0)
@@ -93,10 +101,14 @@ def _layout(chart: _Chart, count: int, each: int, chance: np.random.Generator) -
     for _ in range(each - 1):
         for row in rows:
             rivals = [home for other in rows if other is not row for home in other]
-            cost = moves[row].mean(axis=0) + (moves[rivals].min(axis=0) < 2) + 0.6 * chance.random(len(moves))
+            cost = (
+                1.5 * moves[row].mean(axis=0)
+                + (moves[rivals].min(axis=0) < 2)
+                + 0.6 * chance.random(len(moves))
+            )
             cost[rivals + row] = np.inf
             row.append(int(cost.argmin()))
-    homes: Indices = chart.sites[np.array(rows)]
+    homes: Indices = choices[np.array(rows)]
     return homes
 
 
@@ -151,7 +163,7 @@ def _neutrals(
 
 def _with_marches(map: Map, chart: _Chart, homes: Indices, plain: Indices) -> Map:
     """Land without a centre takes the colour of the only power whose homes it borders."""
-    beside = chart.borders[homes].any(axis=1)[:, plain]
+    beside = chart.moves[homes].min(axis=1)[:, plain] == 1
     for power, own in zip(map.setup.powers, beside & (beside.sum(axis=0) == 1), strict=True):
         map = edits.set_facts(map, [chart.ids[i] for i in plain[own] if not chart.wet[i]], owner=power.id)
     return map

@@ -48,11 +48,13 @@ class Projector:
     def to_page(self, degrees: Floats) -> Floats:
         east, north = (degrees - self._meridian).T
         places: Floats = np.column_stack(self._proj(east, north.clip(-89.99, 89.99))) * self._scale
-        return places + self._shift
+        places += self._shift
+        return places
 
     def to_degrees(self, places: Floats) -> Floats:
-        degrees: Floats = np.column_stack(self._proj(*((places - self._shift) / self._scale).T, inverse=True))
-        return degrees + self._meridian
+        east, north = ((places - self._shift) / self._scale).T
+        degrees: Floats = np.column_stack(self._proj(east, north, inverse=True)) + self._meridian
+        return degrees
 
 
 class Sheet(Projector):
@@ -61,8 +63,8 @@ class Sheet(Projector):
     def __init__(self, frame: Window, projection: Projection, margin: float = 0) -> None:
         """`margin` is a share of the frame's longer side."""
         west, south, east, north = frame
-        middle = (west + east) / 2
-        centre = round((middle + 180) % 360 - 180, 4), round((south + north) / 2, 4)
+        middle = float(west + east) / 2
+        centre = round((middle + 180) % 360 - 180, 4), round(float(south + north) / 2, 4)
         rim = spaced(shapely.box(*frame).boundary, max(east - west, north - south) / 60)
         rim = np.concatenate([rim, shapely.get_coordinates(shapely.box(*frame))])
         rim[:, 0] += centre[0] - middle

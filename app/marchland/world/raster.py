@@ -38,7 +38,8 @@ def spread(labels: Labels) -> Labels:
     if labels.all() or not labels.any():
         return labels
     nearest = ndimage.distance_transform_edt(labels == 0, return_distances=False, return_indices=True)
-    return labels[nearest[0], nearest[1]]
+    filled: Labels = labels[nearest[0], nearest[1]]
+    return filled
 
 
 def sides(cells: Labels) -> tuple[Labels, Labels]:
@@ -60,8 +61,8 @@ def pieces(within: Labels, *others: Labels) -> Labels:
 
 def renumbered(labels: Labels) -> Labels:
     """From 1 with no number left out."""
-    used = np.bincount(labels.ravel()) > 0
-    used[0] = False
+    used = np.bincount(labels.ravel()).clip(max=1)
+    used[0] = 0
     numbers: Labels = np.cumsum(used)[labels]
     return numbers
 
@@ -85,9 +86,13 @@ def noise(shape: tuple[int, ...], wavelength: float, roughness: float, chance: n
     field, height = np.zeros(shape), 1.0
     while wavelength >= 1.5:
         knots = chance.standard_normal([int(side / wavelength) + 3 for side in shape]).astype(np.float32)
-        field += height * np.asarray(Image.fromarray(knots).resize(shape[::-1], Image.Resampling.BICUBIC))
+        field += height * np.asarray(
+            Image.fromarray(knots).resize((shape[1], shape[0]), Image.Resampling.BICUBIC)
+        )
         wavelength, height = wavelength / 2, height * roughness
-    return (field - field.mean()) / float(field.std())
+    field -= field.mean()
+    field /= field.std()
+    return field
 
 
 def clusters(

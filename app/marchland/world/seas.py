@@ -93,7 +93,7 @@ class _Draughtsman:
         for corner in [xy for xy, count in uses.items() if count > 1]:
             self._keep_clear(np.array(corner))
 
-    def borders(self, courses: list[Floats]) -> list[LineString]:
+    def borders(self, courses: list[Floats]) -> list[BaseGeometry]:
         ends = Counter(tuple(end) for course in courses for end in course[[0, -1]])
         return [
             self._border(course, ends[tuple(course[0])] == 1, ends[tuple(course[-1])] == 1)
@@ -103,7 +103,7 @@ class _Draughtsman:
     def _keep_clear(self, place: Floats) -> None:
         self._crowded[self._near.query_ball_point(place, _CLEARANCE * self._unit)] = True
 
-    def _border(self, course: Floats, starts_ashore: bool, ends_ashore: bool) -> LineString:
+    def _border(self, course: Floats, starts_ashore: bool, ends_ashore: bool) -> BaseGeometry:
         span = float(np.hypot(*(course[-1] - course[0])))
         if span < 1:
             return smoothed(LineString(course), self._unit)
@@ -122,7 +122,7 @@ class _Draughtsman:
 
     def _landfall(self, near: Floats, towards: Floats, reach: float) -> Floats:
         """The point of the shore that makes for a short border, clear of other borders."""
-        choices = np.array(self._near.query_ball_point(near, reach) or [self._near.query(near)[1]])
+        choices = np.array(self._near.query_ball_point(near, reach) or [int(self._near.query(near)[1])])
         places = self._shore[choices]
         moved, length = (np.hypot(*(places - point).T) for point in (near, towards))
         cost = length + 0.6 * moved + 10 * reach * self._crowded[choices]

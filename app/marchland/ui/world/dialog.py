@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QDialog,
     QFormLayout,
     QHBoxLayout,
@@ -77,13 +78,13 @@ class MakingDialog(QDialog):
         return self._job.running or self._pause.isActive()
 
     def _make_side(self) -> QWidget:
-        self.provinces = QSpinBox(minimum=4, maximum=MOST_PROVINCES, singleStep=4, keyboardTracking=False)
+        self.provinces = QSpinBox(minimum=4, maximum=MOST_PROVINCES, singleStep=4)
         if self.source.provinces is None:
             self.provinces.setMinimum(0)
             self.provinces.setSpecialValueText("One for each feature")
         self.provinces.setValue(self.source.provinces or 0)
         self.provinces.setToolTip("About how many on land. The seas are cut to match.")
-        self.powers = _PowersBox(maximum=MOST_POWERS, value=_AS_SUITS, keyboardTracking=False)
+        self.powers = _PowersBox(maximum=MOST_POWERS, value=_AS_SUITS)
         self.powers.setToolTip("Each gets homes and units, and a fair share of neutral centres near by.")
         self._summary, self._notes = label(bold=True), label(quiet=True)
         seed = QHBoxLayout()
@@ -100,6 +101,8 @@ class MakingDialog(QDialog):
         form.addRow("Seed", seed)
         form.addRow(self._summary)
         form.addRow(self._notes)
+        for box in side.findChildren(QAbstractSpinBox):
+            box.setKeyboardTracking(False)
         side.setFixedWidth(_SIDE_WIDTH)
         return side
 

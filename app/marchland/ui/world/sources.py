@@ -45,7 +45,7 @@ class Source(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.seed = QSpinBox(maximum=MOST_SEEDS, value=Wishes().seed, keyboardTracking=False)
+        self.seed = QSpinBox(maximum=MOST_SEEDS, value=Wishes().seed)
         self.seed.valueChanged.connect(self._announce)
 
     def add_rows(self, form: QFormLayout) -> None:
@@ -88,7 +88,7 @@ class FromTheWorld(_Projected):
         self.world = WorldView(next(iter(_FRAMES.values())))
         self.world.framed.connect(self._follow)
         self._edges = [
-            QDoubleSpinBox(minimum=-most, maximum=most, decimals=1, suffix="°", keyboardTracking=False)
+            QDoubleSpinBox(minimum=-most, maximum=most, decimals=1, suffix="°")
             for most in (180, FARTHEST_LATITUDE) * 2
         ]
         for edge in self._edges:

@@ -1,0 +1,154 @@
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+
+from marchland.atlas import edits
+from marchland.atlas.check import check
+from marchland.atlas.derive import derive
+from marchland.atlas.model import Projection
+from marchland.atlas.shapes import ground_at
+from marchland.board import Terrain, province_of
+from marchland.errors import MarchlandError
+from marchland.formats import native
+from marchland.world.earth import survey_earth
+from marchland.world.inventing import survey_invention
+from marchland.world.making import make_map
+from marchland.world.powers import with_powers
+from marchland.world.projecting import Projector, sheet_for
+from marchland.world.survey import Wishes
+
+FRAMES = {
+    "Japan": (128, 30, 147, 46),
+    "Caribbean": (-92, 7, -58, 28),
+    "Africa": (-20, -36, 53, 38),
+    "across 180": (165, 58, -160, 72),
+    "landlocked": (6, 46, 11, 48),
+    "all sea": (-140, -55, -110, -40),
+}
+PLACES = [*FRAMES, 1, 2]
+
+
+@cache
+def made(place):
+    survey = survey_earth(FRAMES[place]) if place in FRAMES else survey_invention(place)
+    return make_map(survey, Wishes(40, 5))
+
+
+def province_at(map, longitude, latitude):
+    longitude += 360 * round((map.georeference.centre[0] - longitude) / 360)
+    place = Projector(map.georeference).to_page(np.array([[longitude, latitude]]))[0] * map.grid
+    return map.provinces[ground_at(map, tuple(place)).province]
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_a_made_map_is_whole_and_has_no_problem(place):
+    map = made(place).map
+    assert native.loads(native.dumps(map), "saved") == map
+    assert [problem.message for problem in check(map)] == []
+    land = sum(province.terrain is Terrain.LAND for province in map.provinces.values())
+    assert land == 0 if place == "all sea" else 35 <= land <= 45
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_powers_start_level_and_near_a_neutral_centre(place):
+    board = derive(made(place).map)
+    homes = {
+        power: {id for id in board.centres if board.provinces[id].home == power} for power in board.powers
+    }
+    neutrals = {id for id in board.centres if not board.provinces[id].owner}
+    assert [len(own) for own in homes.values()] == [3] * 5
+    assert Counter(unit.power for unit in board.setup.units) == dict.fromkeys(homes, 3)
+    assert all(province_of(unit.at) in homes[unit.power] for unit in board.setup.units)
+    for own in homes.values():
+        assert neutrals & {
+            far for id in own for near in board.borders[id] for far in (near, *board.borders[near])
+        }
+
+
+@pytest.mark.parametrize("place", ["Japan", "all sea", 1])
+def test_a_game_starts_at_once(place, marchland, tmp_path):
+    native.write(map := made(place).map, tmp_path / "map.svg")
+    unit, board, game = map.setup.units[0], derive(map), tmp_path / "game.json"
+    empty = board.links(board.kinds[unit.kind].moves)[unit.at] - {unit.at for unit in map.setup.units}
+    (tmp_path / "orders").write_text(f"{unit.power}:\n{unit} - {min(empty)}\n")
+    assert marchland("new", tmp_path / "map.svg", "-o", game).status == 0
+    assert marchland("orders", game, tmp_path / "orders").status == 0
+    assert marchland("resolve", game).status == 0
+    assert f"{unit.kind} {min(empty)}" in marchland("show", game, "--json").out
+
+
+@pytest.mark.parametrize(
+    ("place", "at", "name"),
+    [
+        ("Japan", (143, 43.4), "Hokkaid"),
+        ("Caribbean", (-77.3, 18.15), "Jamaica"),
+        ("Caribbean", (-90, 25), "Mexico"),
+        ("Africa", (47, -19), "Madagascar"),
+        ("Africa", (38.5, 20), "Red Sea"),
+    ],
+)
+def test_provinces_have_their_real_names(place, at, name):
+    assert name in province_at(made(place).map, *at).name
+
+
+def test_land_is_not_torn_at_the_180th_meridian():
+    map = made("across 180").map
+    sides = [[province_at(map, x, y) for y in np.arange(66.8, 68.4, 0.2)] for x in (179.99, 180, 180.01)]
+    assert {province.terrain for side in sides for province in side} == {Terrain.LAND}
+    assert sum(west == east for west, east in zip(sides[0], sides[2], strict=True)) >= 6
+
+
+def test_centres_that_an_author_has_marked_are_kept_as_they_are():
+    map = make_map(survey_earth(FRAMES["landlocked"]), Wishes(24, 0)).map
+    marked = sorted(map.provinces)[::2]
+    board = derive(with_powers(edits.set_facts(map, marked, supply_centre=True)))
+    assert (list(board.centres), len(board.powers)) == (marked, 3)
+
+
+def test_a_seed_makes_the_same_map_again():
+    assert make_map(survey_invention(1), Wishes(40, 5)).map == made(1).map != made(2).map
+
+
+def test_the_page_keeps_its_place_on_the_earth_when_it_is_resized():
+    map = made("landlocked").map
+    larger = edits.resize_page(map, (map.size[0] + 4000, map.size[1] + 3000), (4000, 3000))
+    assert province_at(larger, 8.5, 47.4) == province_at(map, 8.5, 47.4)
+    assert b"georeference" not in native.dumps(made(1).map)
+
+
+def test_a_damaged_georeference_is_refused():
+    map = made("landlocked").map
+    with pytest.raises(MarchlandError, match="georeference"):
+        native.loads(native.dumps(replace(map, georeference=replace(map.georeference, scale=0))), "saved")
+
+
+@pytest.mark.parametrize("projection", [None, *Projection])
+@pytest.mark.parametrize(
+    "frame", [(-11, 34, 42, 66), (170, -20, 200, 20), (-180, -84, 180, 84), (0, 70, 140, 84)]
+)
+def test_a_page_shows_all_of_its_frame(frame, projection):
+    sheet, corners = sheet_for(frame, projection), np.array([frame[:2], frame[2:]], float)
+    corners[:, 0] += round((sheet.georeference.centre[0] - corners[:, 0].mean()) / 360) * 360
+    places = sheet.to_page(corners)
+    assert ((places > -1) & (places < np.add(sheet.size, 1))).all()
+    assert sheet.to_degrees(places) == pytest.approx(corners, abs=1e-5)
+    assert np.isfinite(sheet.window).all()
+    assert sheet.wraps is (frame[2] - frame[0] == 360)
+
+
+def test_what_cannot_be_had_is_said():
+    map, notes = make_map(survey_earth(FRAMES["landlocked"]), Wishes(8, 12))
+    assert notes == (f"There is room for only {len(map.setup.powers)} of the 12 powers.",)
+    with pytest.raises(MarchlandError, match="at least 2°"):
+        survey_earth((0, 10, 1, 5))
+
+
+def test_progress_may_cancel():
+    def cancel(done, doing):
+        raise MarchlandError(doing)
+
+    with pytest.raises(MarchlandError, match="coasts"):
+        make_map(survey_earth(FRAMES["landlocked"]), Wishes(), cancel)
