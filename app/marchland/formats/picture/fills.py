@@ -20,6 +20,7 @@ _TONE = np.array([[0.299, 0.587, 0.114], [-0.10, -0.20, 0.30], [0.30, -0.25, -0.
 _CALM = 7
 """The most that a flat colour varies over a few pixels, of 255."""
 _SAME_FILL = 3.5
+_SHADE = 12
 _NEAR_FILL = 20
 """In tones: a pixel further than this from every fill is ink."""
 _MOST_FILLS = 1000
@@ -57,12 +58,13 @@ def find_cells(rgb: NDArray[np.uint8], gap: float) -> Cells:
     calm, same = contrast <= max(_CALM, grain), max(_SAME_FILL, 0.9 * grain)
     widest = max(5.0, _WIDEST_LINE * max(calm.shape))
     codes = _codes(rgb)
-    palette = _palette(codes[calm], rgb[calm], _LEAST_FILL * calm.size, same)
+    palette = _palette(codes, rgb, calm, same)
     fills = _without_inks(codes, palette, widest, same)
     rgb, fills = _with_dashes_joined(rgb, fills)
     seeds = _seeds(fills, gap)
     filled = int(seeds.max())
-    blots, _ = ndimage.label(_wide((fills < 0) | (seeds == 0) & (gap == 0), widest, 1 + gap / 2))
+    solid, hatched = _wide(fills < 0, widest), _wide(seeds == 0, 2 * widest + gap)
+    blots, _ = ndimage.label(solid | hatched)
     seeds = np.where(blots > 0, blots + filled, seeds)
     if not seeds.any():
         seeds[:] = 1
@@ -122,18 +124,22 @@ def _codes(rgb: NDArray[np.uint8]) -> Labels:
     return red << 12 | green << 6 | blue
 
 
-def _palette(codes: Labels, rgb: NDArray[np.uint8], least: float, same: float) -> Floats:
+def _palette(codes: Labels, rgb: NDArray[np.uint8], calm: Mask, same: float) -> Floats:
     """The tones that flat areas have, commonest first."""
+    least, deep = _LEAST_FILL * calm.size, np.bincount(codes[_around(calm, 5, np.minimum)], minlength=1 << 18)
+    codes, rgb = codes[calm], rgb[calm]
     counts = np.bincount(codes)
     used = np.flatnonzero(counts)
     found = tones(np.column_stack([np.bincount(codes, channel)[used] / counts[used] for channel in rgb.T]))
-    counts, palette = counts[used], list[Floats]()
+    counts, deep, palette = counts[used], deep[used], list[Floats]()
     while len(counts) and len(palette) < _MOST_FILLS and counts.max() > least / 4:
         tone = found[counts.argmax()]
         alike = np.linalg.norm(found - tone, axis=1) < same
-        if counts[alike].sum() > least:
+        # JPEG tints a fill beside every line, so a colour close to another must also be seen far from any.
+        is_shade = bool(palette) and np.linalg.norm(np.subtract(palette, tone), axis=1).min() < _SHADE
+        if (deep if is_shade else counts)[alike].sum() > least:
             palette.append(tone)
-        found, counts = found[~alike], counts[~alike]
+        found, counts, deep = found[~alike], counts[~alike], deep[~alike]
     return np.array(palette, dtype=np.float32).reshape(-1, 3)
 
 
@@ -213,8 +219,8 @@ def _seeds(fills: NDArray[np.int16], gap: float) -> Labels:
     return patches * inside
 
 
-def _wide(mask: Mask, width: float, margin: float) -> Mask:
+def _wide(mask: Mask, width: float) -> Mask:
     """The parts of a mask that a square a little larger than `width` fits in."""
-    side = 2 * round(width * 0.8 + margin) + 1
+    side = 2 * round(width * 0.8 + 1) + 1
     cores = ndimage.minimum_filter(mask, side)
     return ndimage.maximum_filter(cores, side - 2) if cores.any() else cores
