@@ -212,14 +212,16 @@ class Patchwork:
         seam = patch.seams[other]
         weights = seam[:, 0]
         dip, usual = np.percentile(weights, (20, 55))
-        is_short = len(seam) < 5 * math.sqrt(self._least)
+        letters, is_ruled = len(seam) / math.sqrt(self._least), self._is_ruled(seam)
         share = min(patch.area, other.area) / self.typical
-        if self._lettering and is_short and share < _HALF and usual < 0.88 * self._lightest:
+        is_light = self._lettering and share < _HALF and usual < 0.88 * self._lightest
+        if is_light and letters < (5 if is_ruled else 8):
             return True
-        if self._is_ruled(seam):
+        if is_ruled:
             return False
         # Letters have hairlines and joints, where a line has none.
-        if is_short and dip < 0.85 * min(usual, self._lightest) and self._is_lettered(patch, other):
+        is_broken = dip < 0.85 * min(usual, self._lightest) and np.mean(weights > self._lightest) < 0.55
+        if is_broken and letters < 5 and self._is_lettered(patch, other):
             return True
         if share > _PIECE:
             return False
