@@ -1,7 +1,8 @@
 """Where the maps and resources that come with Marchland are."""
 
-import os
 from pathlib import Path
+
+from marchland.files import is_file
 
 _PACKAGE = Path(__file__).parent
 
@@ -25,7 +26,7 @@ def bundled_maps() -> dict[str, Path]:
 def map_path(name_or_path: str | Path) -> Path:
     """The file that a command's MAP stands for. A file of that name wins over a bundled map."""
     path = Path(name_or_path)
-    return path if os.path.isfile(path) else bundled_maps().get(str(name_or_path).lower(), path)
+    return path if is_file(path) else bundled_maps().get(str(name_or_path).lower(), path)
 
 
 def is_bundled(path: Path) -> bool:

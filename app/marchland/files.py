@@ -20,6 +20,14 @@ _MARKS = (
 )
 
 
+def is_file(path: Path) -> bool:
+    """`Path.is_file` raises for a name that is too long."""
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:

@@ -1,7 +1,6 @@
 """`marchland replay`: playing cases from a file of JSON lines."""
 
 import json
-import os
 import sys
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from marchland.board import Board
 from marchland.bundled import map_path
 from marchland.cli.games import print_safely, read_input
 from marchland.errors import MarchlandError
+from marchland.files import is_file
 from marchland.formats import native
 from marchland.game.cases import Json, Replayer, differences
 
@@ -25,7 +25,7 @@ def replay_command(file: str, check: bool) -> None:
     def board(name: str) -> Board:
         path = map_path(name)
         beside = Path(file).parent / name
-        return derive(native.read(beside if not os.path.isfile(path) and os.path.isfile(beside) else path))
+        return derive(native.read(beside if not is_file(path) and is_file(beside) else path))
 
     cases, replayer, failed = _cases(file), Replayer(board), 0
     for number, case in cases.items():

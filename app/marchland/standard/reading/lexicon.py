@@ -34,7 +34,8 @@ _KEYWORDS = {
     "DISBAND": "d, dis, disb, disband, disbands, disbanded, remove, removes, removed, rem, destroy, "
     "destroys, destroyed, otb, off the board, off board, off, off the map, box, dsb, delete, kill, "
     "removing, disbanding, eliminate, scrap, dies, no retreat, does not retreat",
-    "BUILD": "b, +, bld, build, builds, built, building, raise, raises, add, create, place, recruit, construct",
+    "BUILD": "b, +, bld, build, builds, built, building, raise, raises, add, create, place, recruit, "
+    "construct",
     "WAIVE": "waive, waives, waived, no build, skip, forgo, wve, postpone, decline, do not build",
     "ON": "on, upon, against, for",
 }
