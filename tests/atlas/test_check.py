@@ -109,3 +109,8 @@ def test_a_power_with_nothing_is_an_error():
 def test_borders_of_impassable_ground_need_not_be_seen():
     map = edits.set_terrain(playable("A B \n C D"), ["C", "D"], Terrain.IMPASSABLE)
     assert check(map) == ()
+
+
+def test_one_pair_that_meets_at_a_point_is_named_once():
+    (message,) = (p.message for p in check(sketch("A #X \n C B")) if p.code == "point-contact")
+    assert message == "Aland and Bland meet at a point, which is no border."

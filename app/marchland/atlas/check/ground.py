@@ -59,7 +59,8 @@ def _point_contacts(map: Map, board: Board, closed: set[str]) -> Iterator[tuple[
 def _point_contact(map: Map, node: Point, pairs: list[_Pair]) -> Problem:
     provinces = tuple(sorted({id for pair in pairs for id in pair}))
     apart = ", nor ".join(named(map, pair) for pair in pairs[:2])
-    message = f"{named(map, provinces)} meet at a point, which is no border: it does not join {apart}."
+    message = f"{named(map, provinces)} meet at a point, which is no border"
+    message += f": it does not join {apart}." if len(pairs) > 1 else "."
     fixes = tuple(_patch(map, f"Let {named(map, pair)} meet", pair[0], node) for pair in pairs[:2])
     return Problem(Severity.WARNING, "point-contact", message, provinces, node, fixes)
 
