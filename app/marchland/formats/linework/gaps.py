@@ -53,7 +53,7 @@ def closed(lines: Sequence[LineString], page: Polygon, tolerance: float) -> Net:
     drawn = shapely.intersection([*lines, *map(_overshooting, bridges)], page)
     merged = shapely.line_merge(shapely.multilinestrings(noded([page.boundary, *drawn])))
     pieces = shapely.get_parts(merged)
-    faces, _, dangles, _ = shapely.polygonize_full(pieces)
+    faces, _, dangles, _ = shapely.polygonize_full([merged])
     return Net(polygons(faces), _breaks(pieces.tolist(), shapely.get_parts(dangles).tolist(), tolerance))
 
 

@@ -164,7 +164,7 @@ class Filing(QObject):
         self._working = Working(
             self._window,
             f"Opening {path.name}",
-            lambda _: load(path),
+            partial(load, path),
             lambda opened: self._take(opened, mode),
             lambda error: tell(self._window, f"{path.name} cannot be opened", str(error)),
         )

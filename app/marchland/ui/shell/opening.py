@@ -1,7 +1,6 @@
 """Reading any file that the window can open. Nothing here needs Qt, or the main thread."""
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,8 +17,6 @@ if TYPE_CHECKING:
     from marchland.formats.native_changes import ShapeChanges
 
 _NOT_XML = (".map", ".zip", ".jar")
-
-Progress = Callable[[float, str], None]
 
 
 @dataclass(frozen=True)

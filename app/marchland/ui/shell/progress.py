@@ -7,12 +7,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from marchland.errors import MarchlandError
-from marchland.ui.shell.opening import Progress
 from marchland.ui.shell.widgets import label
 from marchland.ui.tasks import Task
 
 T = TypeVar("T")
-_STEPS = 1000
 
 
 class Working(QProgressDialog):
@@ -22,7 +20,7 @@ class Working(QProgressDialog):
         self,
         parent: QWidget,
         text: str,
-        work: Callable[[Progress], T],
+        work: Callable[[], T],
         done: Callable[[T], object],
         failed: Callable[[MarchlandError], object],
     ) -> None:
@@ -32,13 +30,11 @@ class Working(QProgressDialog):
         self.setLabel(label(text))
         self.setMinimumWidth(380)
         self.setMinimumDuration(300)
-        self._text, self._news, self._stopped = text, (0.0, ""), False
+        self._stopped = False
         self._poll = QTimer(self, interval=100)
-        self._poll.timeout.connect(self._show_news)
+        self._poll.timeout.connect(self._close_if_ended)
         self._poll.start()
-        self._task = Task(
-            self, lambda: work(self._report), self._ending_with(done), self._ending_with(failed)
-        )
+        self._task = Task(self, work, self._ending_with(done), self._ending_with(failed))
         self.canceled.connect(self.stop)
         self.setValue(0)
 
@@ -58,17 +54,7 @@ class Working(QProgressDialog):
 
         return end
 
-    def _report(self, share: float, step: str) -> None:
-        """Runs on the worker's thread, so it touches no widget."""
-        if self._stopped:
-            raise MarchlandError("cancelled")
-        self._news = share, step
-
-    def _show_news(self) -> None:
-        share, step = self._news
+    def _close_if_ended(self) -> None:
+        """Work that crashes calls neither `done` nor `failed`."""
         if not self._task.running:
             self.stop()
-        elif step:
-            self.setLabelText(f"{self._text}\n{step}")
-            self.setMaximum(_STEPS)
-            self.setValue(round(share * _STEPS))
