@@ -54,6 +54,11 @@ class _Ground(NamedTuple):
 def make_map(survey: Survey, wishes: Wishes, progress: Progress = lambda done, doing: None) -> Made:
     """The same survey and wishes give the same map."""
     _refuse_excess(wishes)
+    if wishes.provinces is None and len(survey.regions) > MOST_PROVINCES:
+        map, notes = make_map(survey, wishes._replace(provinces=MOST_PROVINCES // 2), progress)
+        return Made(
+            map, (f"{len(survey.regions):,} regions are too many, so neighbours were joined.", *notes)
+        )
     wanted = wishes.provinces or max(len(survey.regions), 1)
     page = shapely.box(0, 0, *survey.size)
     room = (survey.land & page).area - (survey.scenery & page).area
@@ -210,4 +215,6 @@ def _shortfalls(map: Map, wishes: Wishes, lands: int) -> tuple[str, ...]:
         notes.append(f"The land has room for only {lands} of the {wishes.provinces} provinces.")
     if wishes.powers and len(map.setup.powers) < wishes.powers:
         notes.append(f"There is room for only {len(map.setup.powers)} of the {wishes.powers} powers.")
+    elif wishes.powers is None and not map.setup.powers:
+        notes.append("There are too few provinces for two powers.")
     return tuple(notes)

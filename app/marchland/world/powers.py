@@ -143,7 +143,7 @@ def _neutrals(
     def unfairness(centres: Indices) -> float:
         near = early[:, centres].sum(axis=1)
         huddle = chart.borders[np.ix_(centres, centres)].sum() + beside_homes[centres].sum() / 2
-        spread = 4 * claims[:, centres].sum(axis=1).std() + near.std() / 2 + (near == 0).sum()
+        spread = 4 * claims[:, centres].sum(axis=1).std() + 1.5 * near.std() + (near == 0).sum()
         return float(spread + 0.3 * huddle / len(centres))
 
     order = chance.permutation(free)
