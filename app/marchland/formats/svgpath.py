@@ -129,7 +129,7 @@ def filled(lines: Sequence[Line], even_odd: bool) -> MultiPolygon:
     if plain.is_valid:
         return plain
     linework = shapely.union_all([shapely.LineString(ring) for ring in rings])
-    faces = polygons(shapely.polygonize(shapely.get_parts(linework)))
+    faces = polygons(shapely.polygonize([linework]))
     starts, ends = np.vstack([ring[:-1] for ring in rings]), np.vstack([ring[1:] for ring in rings])
     windings = [_winding(starts, ends, *face.point_on_surface().coords[0]) for face in faces]
     inside = [face for face, turns in zip(faces, windings, strict=True) if (turns % 2 if even_odd else turns)]

@@ -217,4 +217,5 @@ def _viewport(node: Node, parent: Node) -> Matrix:
         scale[:] = scale.max() if "slice" in fit else scale.min()
     align = [0 if f"{axis}Min" in fit else 1 if f"{axis}Max" in fit else 0.5 for axis in "xY"]
     placed: Matrix = corner @ _shift(*((room - scale * box[2:]) * align - scale * box[:2]))
-    return placed @ np.diag([*scale, 1.0])
+    scaling: Matrix = np.diag([*scale, 1.0])
+    return placed @ scaling

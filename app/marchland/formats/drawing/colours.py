@@ -86,6 +86,6 @@ class Swatch:
         for shape in self._drawing.shapes():
             opaque = not shape.hidden and length(shape.style.get("fill-opacity"), 1, 1) > 0.9
             if opaque and shape.lines and (colour := paint_of(shape)) != WHITE:
-                near = within.intersects(shapely.linestrings(np.vstack(shape.lines)).envelope)
+                near = within.intersects(shapely.LineString(np.vstack(shape.lines)).envelope)
                 if near and (painted := only_polygons(shape.area.intersection(within))).area:
                     yield colour, scaled(painted, self._grid)

@@ -1,6 +1,7 @@
 """Turning shapes that overlap and leave gaps into shapes that share their borders."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 import shapely
@@ -55,7 +56,11 @@ def fitting_tolerance(shapes: Sequence[BaseGeometry], typical: float) -> float:
     point, other = shapely.STRtree(shapes).query(points, "dwithin", typical * _MOST_TOLERANCE)
     apart = other != point // len(along)
     gaps = np.full(len(points), np.inf)
-    np.minimum.at(gaps, point[apart], shapely.distance(points[point[apart]], np.take(shapes, other[apart])))
+    np.minimum.at(
+        gaps,
+        point[apart],
+        shapely.distance(points[point[apart]], np.array(shapes, dtype=object)[other[apart]]),
+    )
     usual = np.percentile(gaps[np.isfinite(gaps)], 85) if apart.any() else 0
     return float(np.clip(3 * usual, typical * _LEAST_TOLERANCE, typical * _MOST_TOLERANCE))
 
@@ -79,8 +84,8 @@ def nearest_shares(area: BaseGeometry, shapes: Sequence[BaseGeometry], typical: 
     if not len(points):
         return [MultiPolygon() for _ in shapes]
     lines = shapely.simplify(_midlines(points, owners), spacing / 8, preserve_topology=True)
-    cells = np.array(polygons(shapely.polygonize(shapely.get_parts(lines))))
-    cell, site = shapely.STRtree(shapely.points(points)).query(cells, "contains")
+    cells = np.array(polygons(shapely.polygonize([lines])), dtype=object)
+    cell, site = shapely.STRtree(shapely.get_parts(shapely.multipoints(points))).query(cells, "contains")
     votes = np.zeros((len(cells), len(shapes)))
     np.add.at(votes, (cell, owners[site]), 1)
     owner_of_cell = votes.argmax(axis=1)
@@ -122,4 +127,4 @@ def _midlines(points: Line, owners: NDArray[np.intp]) -> BaseGeometry:
     across = middles[two][mixed[two]].reshape(-1, 2, 2)
     hubs = middles[three].mean(axis=1).repeat(3, axis=0)
     spokes = np.stack([middles[three].reshape(-1, 2), hubs], axis=1)
-    return shapely.line_merge(shapely.multilinestrings(np.concatenate([across, spokes])))
+    return shapely.line_merge(cast(BaseGeometry, shapely.multilinestrings(np.concatenate([across, spokes]))))

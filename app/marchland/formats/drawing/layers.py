@@ -230,7 +230,8 @@ def _completes(layer: Layer, chosen: list[Layer]) -> bool:
 
 def _covered(pieces: Sequence[Piece], size: tuple[float, float]) -> np.ndarray:
     steps = (np.arange(_PROBES) + 0.5) / _PROBES
-    probes = shapely.points(*(axis.ravel() for axis in np.meshgrid(steps * size[0], steps * size[1])))
+    places = np.stack(np.meshgrid(steps * size[0], steps * size[1]), axis=-1).reshape(-1, 2)
+    probes = shapely.get_parts(shapely.multipoints(places))
     covered = np.zeros(len(probes), dtype=bool)
     if pieces:
         covered[shapely.STRtree(probes).query([piece.area for piece in pieces], "contains")[1]] = True

@@ -27,7 +27,7 @@ CoastMarks = Mapping[str, BaseGeometry]
 
 def settle_coasts(map: Map, regions: Sequence[Region], typical: float) -> tuple[Map, list[Note]]:
     lands = [region for region in regions if region.terrain is Terrain.LAND]
-    marks = {region.id: found for region in lands if len(found := _marks(region)) > 1}
+    marks = {region.id: own for region in lands if len(own := _marks(region)) > 1}
     # A drawing that marks coasts, or places every unit, would have said so if a province had two.
     complete = bool(marks) or 3 * sum(bool(region.units) for region in regions) > len(regions)
     notes = []

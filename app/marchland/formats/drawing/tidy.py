@@ -72,7 +72,7 @@ def with_corners(arcs: Arcs, shortest: float, seas: Collection[str]) -> tuple[Ar
     for arc in arcs:
         for end in arc.ends:
             meeting[end].add(arc)
-    current, shrunk, stuck = set(arcs), [], set()
+    current, shrunk, stuck = set(arcs), [], set[Arc]()
 
     def is_short(arc: Arc) -> bool:
         if arc.length >= _CANAL * shortest or arc.ends[0] == arc.ends[1] or OFF_PAGE in (arc.left, arc.right):

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.coasts import coasts
 from marchland.atlas.model import Layout, Map, Point
-from marchland.atlas.shapes import body, on_grid, outline, pole, unit_size
+from marchland.atlas.shapes import body, on_grid, outline, pole, polygons, unit_size
 
 TYPE_SIZE = 0.5
 """In unit widths."""
@@ -39,7 +39,7 @@ def spots(map: Map, id: str) -> Spots:
     def roomiest(stretch: float = 1) -> Point:
         if room.is_empty:
             return pole(map, id)
-        squeezed = affinity.scale(room, 1 / stretch, origin=(0, 0))
+        squeezed = shapely.MultiPolygon(polygons(affinity.scale(room, 1 / stretch, origin=(0, 0))))
         x, y = shapely.maximum_inscribed_circle(squeezed, unit / 20).coords[0]
         return on_grid((x * stretch, y))
 
