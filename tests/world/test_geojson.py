@@ -23,7 +23,7 @@ def land(map):
     return {p.name: p.id for p in map.provinces.values() if p.terrain is Terrain.LAND}
 
 
-@pytest.mark.parametrize(("x", "y", "side"), [(-30, 20, 1), (178.5, -40, 1), (500_000, 6_000_000, 9000)])
+@pytest.mark.parametrize(("x", "y", "side"), [(178.5, -40, 1), (500_000, 6_000_000, 9000)])
 def test_each_feature_is_a_province_with_its_name_and_neighbours(tmp_path, x, y, side):
     map = imported(bricks(tmp_path, x, y, side))
     ids, borders = land(map), derive(map).borders

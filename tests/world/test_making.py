@@ -101,6 +101,15 @@ def test_land_is_not_torn_at_the_180th_meridian():
     assert sum(west == east for west, east in zip(sides[0], sides[2], strict=True)) >= 6
 
 
+def test_fleets_start_on_open_water():
+    for place in ("Africa", 1, 2):
+        board = derive(made(place).map)
+        seas = {id for id, province in board.provinces.items() if province.terrain is Terrain.SEA}
+        fleets = [unit.at for unit in board.setup.units if unit.kind == "F"]
+        assert fleets
+        assert all(any(board.borders[sea] & seas for sea in board.fleet_links[at] & seas) for at in fleets)
+
+
 def test_centres_that_an_author_has_marked_are_kept_as_they_are():
     map = make_map(survey_earth(FRAMES["landlocked"]), Wishes(24, 0)).map
     marked = sorted(map.provinces)[::2]

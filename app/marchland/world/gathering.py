@@ -42,6 +42,12 @@ class _Gathering:
             cost *= 1 if families[a] == families[b] else reluctance
         return small >= self._least, cost, a, b
 
+    def standing(self) -> int:
+        """How many there are, without the stray cells that narrow places cut off."""
+        return sum(
+            i == leader and self.weight[i] > self._least / 2 for i, leader in enumerate(self.leader) if i
+        )
+
     def join(self, a: int, b: int) -> int:
         """The larger one lives on."""
         a, b = (a, b) if self.weight[a] >= self.weight[b] else (b, a)
@@ -58,15 +64,17 @@ class _Gathering:
 
 def gathered(atoms: Labels, weights: Floats, count: int, least: float, kinships: Sequence[Kinship]) -> Labels:
     """Joins neighbours until `count` are left, and none that has a neighbour weighs less than `least`."""
-    state, left = _Gathering(atoms, weights, kinships, least), int(atoms.max())
+    state, left = _Gathering(atoms, weights, kinships, least), None
     offers = sorted(state.offer(a, b) for a, others in state.shared.items() for b in others if a < b)
     while offers:
         optional, _, a, b = offer = heapq.heappop(offers)
         if b not in state.shared.get(a, ()) or offer != state.offer(a, b):
             continue
-        if optional and left <= count:
-            break
-        joined, left = state.join(a, b), left - 1
+        if optional:
+            left = state.standing() if left is None else left - 1
+            if left <= count:
+                break
+        joined = state.join(a, b)
         for other in state.shared[joined]:
             heapq.heappush(offers, state.offer(joined, other))
     leaders = np.array(state.leader)

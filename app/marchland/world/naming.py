@@ -171,8 +171,11 @@ def _told_apart(names: list[str], shapes: list[Polygon], taken: Sequence[str] = 
     for name, bearers in Counter(names).items():
         if bearers > 1:
             sharing = [i for i, each in enumerate(names) if each == name]
+            whole = sum(shapes[i].area for i in sharing)
             for i, bearing in _bearings([shapes[i] for i in sharing]):
-                told[sharing[i]] = _with_bearing(bearing, name)
+                # A mainland is not renamed for the sake of its islands.
+                if shapes[sharing[i]].area < 0.72 * whole:
+                    told[sharing[i]] = _with_bearing(bearing, name)
     seen = {name.upper() for name in taken}
     for i, name in enumerate(told):
         told[i] = next(n for k in count(1) if (n := name if k == 1 else f"{name} {k}").upper() not in seen)

@@ -172,15 +172,19 @@ def _with_marches(map: Map, chart: _Chart, homes: Indices, plain: Indices) -> Ma
 def _with_units(map: Map) -> Map:
     """One in three is a fleet, or two where armies would have nowhere to march."""
     board, units = derive(map), []
+    seas = {id for id, province in board.provinces.items() if province.terrain is Terrain.SEA}
+    # A fleet that starts on an inland sea is wasted.
+    open_seas = {id for id in seas if board.borders[id] & seas} or seas
     for power in board.powers:
         homes = [id for id in board.centres if board.provinces[id].home == power]
         berths = {id: board.locations(id, Movement.FLEET) for id in homes}
-        ports = sorted((id for id in homes if berths[id]), key=lambda id: len(board.army_links.get(id, ())))
+        ports = [id for id in homes if berths[id] and board.borders[id] & open_seas]
+        ports.sort(key=lambda id: len(board.army_links.get(id, ())))
         inland = {end for id in homes for end in board.army_links.get(id, ())} - set(homes)
         fleets = ports[: max(len(homes) - 1, 1) if len(inland) < 2 else int(len(homes) > 1)]
         for id in homes:
             if id in fleets or (berths[id] and not board.army_links.get(id)):
-                berth = max(berths[id], key=lambda at: len(board.fleet_links[at]))
+                berth = max(berths[id], key=lambda at: len(board.fleet_links[at] & open_seas))
                 units.append(Unit(power, FLEET.letter, berth))
             else:
                 units.append(Unit(power, ARMY.letter, id))

@@ -56,7 +56,9 @@ def _frame(shapes: Sequence[BaseGeometry]) -> Window:
     starts = np.append(bounds[1:, 0], bounds[0, 0] + 360)
     widest = int((starts - reached + 1e-6 * np.arange(len(starts))).argmax())
     south, north = np.clip([bounds[:, 1].min(), bounds[:, 3].max()], -FARTHEST_LATITUDE, FARTHEST_LATITUDE)
-    return starts[widest] - 360, min(south, north - 1e-4), reached[widest], north
+    west, east = starts[widest] - 360, reached[widest]
+    west, east = (-180, 180) if east - west > 359 else (west, east)
+    return west, min(south, north - 1e-4), east, north
 
 
 def _on_a_plane(
