@@ -118,7 +118,7 @@ def _with_power(map: Map, homes: list[str], countries: Mapping[str, str]) -> Map
     country, held = Counter(countries.get(id, "") for id in homes).most_common(1)[0]
     plenty = list(countries.values()).count(country) > max(len(countries) / 4, 4)
     choices = [country] if country and 2 * held > len(homes) and not plenty else []
-    choices += sorted(names, key=lambda name: name.count(" "))
+    choices += sorted(names, key=lambda name: (name not in countries.values(), name.count(" ")))
     taken = {power.name for power in map.setup.powers}
     map = edits.add_power(map, next((name for name in choices if name not in taken), f"{names[0]} League"))
     power = map.setup.powers[-1].id
@@ -138,13 +138,14 @@ def _neutrals(
 ) -> Indices:
     """Centres of which every power can expect as many, with one at least within its first year's reach."""
     claims, early = chart.claims(homes), chart.moves[homes].min(axis=1) <= 2
+    contested = early.sum(axis=0) > 1
     beside_homes = chart.borders[homes.ravel()].sum(axis=0)
 
     def unfairness(centres: Indices) -> float:
         near = early[:, centres].sum(axis=1)
         huddle = chart.borders[np.ix_(centres, centres)].sum() + beside_homes[centres].sum() / 2
         spread = 4 * claims[:, centres].sum(axis=1).std() + 1.5 * near.std() + (near == 0).sum()
-        return float(spread + 0.3 * huddle / len(centres))
+        return float(spread + 0.3 * huddle / len(centres) - 1.5 * contested[centres].mean())
 
     order = chance.permutation(free)
     if count >= len(order):
