@@ -87,7 +87,8 @@ def ink_on(rgb: NDArray[np.uint8], labels: Labels, colours: Floats) -> Floats:
 def spread(labels: Labels) -> Labels:
     """Each negative label gives way to the nearest that is not."""
     nearest = ndimage.distance_transform_edt(labels < 0, return_distances=False, return_indices=True)
-    whole: Labels = labels[tuple(nearest)]
+    filled: Labels = labels[tuple(nearest)]
+    return filled
     return whole
 
 
