@@ -22,7 +22,7 @@ OPTIONS = (
         "Players",
         "",
         lines=5,
-        hint="One to a line; each is dealt a nation.\n“Borea: Ann” gives Ann that one.",
+        hint="One to a line; each is dealt a nation.\n“Borea: name” fixes that one.",
     ),
     Field(
         "strengths",

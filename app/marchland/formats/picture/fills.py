@@ -89,7 +89,6 @@ def spread(labels: Labels) -> Labels:
     nearest = ndimage.distance_transform_edt(labels < 0, return_distances=False, return_indices=True)
     filled: Labels = labels[tuple(nearest)]
     return filled
-    return whole
 
 
 def _without_grain(rgb: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.uint8], float]:

@@ -81,6 +81,8 @@ def spotlight(painter: QPainter, drawing: Drawing, result: Result, spots: Mappin
     by_province = {province_of(at): spot for at, spot in spots.items()}
     others = [at for at in result.culprits if province_of(at) != province_of(result.at)]
     for locations, colour in ((others, LIT), ([result.at], CHOSEN)):
-        highlight(painter, drawing, locations, colour, fill=0.12, width=1.5)
+        # A coloured wash would pass for another power's tint.
+        highlight(painter, drawing, locations, "white", fill=0.3, width=0)
+        highlight(painter, drawing, locations, colour, fill=0, width=1.5)
         for province in by_province.keys() & map(province_of, locations):
             ring(painter, drawing, by_province[province], colour)
