@@ -109,3 +109,14 @@ def test_a_chart_is_made_when_it_is_first_seen(play, auction):
     player.open_tab("Figures")
     lines = {line.name(): [round(y) for y in line.yData] for line in wealth.chart.plot.listDataItems()}
     assert lines == {"FRANCE": [1, 4], "ITALY": [2, 3]}
+
+
+def test_headings_break_in_two_before_a_table_scrolls(play, qtbot):
+    grid = Grid()
+    qtbot.addWidget(grid)
+    columns = ("Draw size", "Sum of squares")
+    grid.fill(TablePanel("Standings", columns, (("1", "2"),)), play().sitting.session.board)
+    grid.resize(grid.sizeHint().width() - 20, 100)
+    grid.show()
+    assert [grid.horizontalHeaderItem(n).text() for n in (0, 1)] == ["Draw\nsize", "Sum of\nsquares"]
+    assert grid.horizontalScrollBar().maximum() == 0

@@ -81,23 +81,24 @@ class Grid(QTableWidget):
             head.setToolTip(f"<qt>{escape(title)}</qt>" if title in powers else "")
         self._titles = panel.columns
         self._short_titles = [
-            _shortened(title, powers) if title in powers else title for title in panel.columns
+            _shortened(title, powers) if title in powers else "\n".join(title.rsplit(" ", 1))
+            for title in panel.columns
         ]
         self._widths = self._headed(self._titles)
         self._spread()
-        self.updateGeometry()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._spread()
 
     def _spread(self) -> None:
-        """Spare width is shared equally. A table that is too wide shortens powers' names, then scrolls."""
+        """Spare width is shared equally. A table that is too wide narrows its headings, then scrolls."""
         room = self.viewport().width()
         widths = self._headed(self._titles if sum(self._widths) <= room else self._short_titles)
         spare = max(room - sum(widths), 0)
         for number, width in enumerate(widths):
             self.setColumnWidth(number, width + (spare + number) // len(widths))
+        self.updateGeometry()
 
     def _headed(self, titles: Sequence[str]) -> list[int]:
         """Put these titles over the columns, and give the widths that they then need."""
