@@ -1,11 +1,12 @@
-"""One line that orders many units: "All units hold", "The rest hold"."""
+"""One line that orders many units: "All units hold", "The rest hold", "Waive all builds"."""
 
 import re
 from typing import NamedTuple
 
+from marchland.board import Unit
 from marchland.game.message import fold, plain
 from marchland.standard.orders import Order, Verb
-from marchland.standard.state import State
+from marchland.standard.state import ADJUSTMENTS, State
 
 _HOLD = r"(?:(?:will|to) )?(?:h|holds?|stands?|stays?)(?: put| position| in place)?"
 _WHO = (
@@ -15,6 +16,7 @@ _WHO = (
 )
 _FORMS = [re.compile(form) for form in (f"{_WHO} ?{_HOLD}", f"{_HOLD} {_WHO}")]
 _MANY = re.compile(r"\b(?:all|both|every\w*|others?|rest|remaining)\b")
+_NO_BUILDS = re.compile(r"no builds|waives? (?:all|both)(?: of)?(?: my| our)?(?: builds)?|all builds waived")
 
 
 class Blanket(NamedTuple):
@@ -25,6 +27,9 @@ class Blanket(NamedTuple):
 
 def read_blanket(state: State, seat: str, line: str) -> Blanket | None:
     text = " ".join(re.findall(r"[^\W_]+|\?", fold(plain(line))))
+    if state.phase.kind == ADJUSTMENTS and _NO_BUILDS.fullmatch(text):
+        builds = state.centre_counts[seat] - len(state.forces.get(seat, ()))
+        return Blanket([Order(Verb.WAIVE, Unit(seat, "", ""))] * builds, False) if builds > 0 else None
     match = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
     if match is None or not _MANY.search(text):
         return None
