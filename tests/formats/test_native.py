@@ -215,3 +215,13 @@ def test_what_another_program_drew_on_the_map_is_kept_as_artwork():
 
 def test_a_map_that_is_read_twice_shares_its_arcs():
     assert native.read(FIXTURE).arcs is native.read(FIXTURE).arcs
+
+
+def test_piped_output_is_utf_8_whatever_the_system_prefers():
+    ran = subprocess.run(
+        [sys.executable, "-m", "marchland", "diff", FIXTURE, "standard"],
+        capture_output=True,
+        check=True,
+        env={**os.environ, "PYTHONIOENCODING": "cp1252"},
+    )
+    assert "Москва" in ran.stdout.decode()

@@ -1,6 +1,7 @@
 """The command line. A command's module is imported only when it runs, so that Qt loads only to draw."""
 
 import importlib
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -62,6 +63,9 @@ def cli() -> None:
 
 
 def main(args: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Files and pipes get UTF-8 on every system; a terminal gets what it can show.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
         cli.main(args, prog_name="marchland")
     except MarchlandError as error:
