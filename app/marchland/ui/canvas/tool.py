@@ -36,10 +36,6 @@ class Pointer:
     def control(self) -> bool:
         return bool(self.modifiers & Qt.KeyboardModifier.ControlModifier)
 
-    @property
-    def alt(self) -> bool:
-        return bool(self.modifiers & Qt.KeyboardModifier.AltModifier)
-
 
 class Tool:
     """Override what you need, and give it to `MapView.set_tool`.
