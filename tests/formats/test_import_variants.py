@@ -4,12 +4,14 @@ import zipfile
 import pytest
 
 from marchland.atlas.derive import derive
+from marchland.atlas.palette import POWER_COLOURS
 from marchland.atlas.validate import first_fault
 from marchland.board import BuildSites, Movement, Terrain, province_of
 from marchland.errors import MarchlandError
 from marchland.formats import xmltree
 from marchland.formats.importing import ImportOptions, import_map
 from marchland.formats.variants import dpjudge, jdip
+from marchland.formats.variants.toning import toned
 from tests.formats.drawings import BORDERS, pairs, plain, svg
 
 PICTURE = svg(plain())
@@ -290,3 +292,30 @@ def test_the_standard_map_file_gives_the_standard_board(shared, marchland, tmp_p
     for key in ("army_edges", "fleet_edges", "units"):
         assert graph[key] == truth[key]
     assert (graph["arrows"], graph["victory"]) == ([], 18)
+
+
+def test_garish_colours_are_toned_down_and_greys_are_kept(folder):
+    def colour(given):
+        picture = svg(plain() + f'<POWERCOLOR power="new_north" color="{given}"/>')
+        map = import_map([folder({"woods.map": MAP, "picture.svg": picture}) / "woods.map"]).map
+        return bytes.fromhex(map.setup.powers[0].colour[1:])
+
+    red, green, blue = colour("lime")
+    assert 60 < min(red, blue) <= max(red, blue) < green < 220
+    assert colour("green")[1] < green - 30
+    assert colour("gray") == bytes([128] * 3)
+
+
+@pytest.mark.parametrize(
+    ("other", "message"),
+    [("scan.png", "scan.png: a variant's picture must be an .svg"), ("variants.xml", "two variants")],
+)
+def test_a_file_that_does_not_belong_is_not_passed_over(folder, other, message):
+    files = folder(JDIP | {"woods.map": MAP, "scan.png": "pixels"})
+    with pytest.raises(MarchlandError, match=message):
+        import_map([files / "woods.map", files / other])
+
+
+def test_powers_that_toning_would_make_alike_stay_apart():
+    first, second = toned(["#ff00ff", "#da70d6"])
+    assert first not in POWER_COLOURS.values() and second in POWER_COLOURS.values()

@@ -184,6 +184,7 @@ def test_nameless_shapes_get_ids_and_a_note(imported):
     "marks",
     [
         '<circle cx="30" cy="30" r="4"/><circle cx="250" cy="60" r="4"/>',
+        layer("Names", '<circle cx="30" cy="30" r="4"/><circle cx="250" cy="60" r="4"/>'),
         layer("Supply centres", box("", 28, 28, 4, 4) + box("", 248, 58, 4, 4)),
         '<PROVINCE_DATA><PROVINCE name="ash"><SUPPLY_CENTER x="30" y="30"/></PROVINCE>'
         '<PROVINCE name="oak"><SUPPLY_CENTER x="250" y="60"/></PROVINCE></PROVINCE_DATA>',
@@ -307,3 +308,50 @@ def test_refusals(marchland, tmp_path, content, options, message):
     ran = marchland("import", source, "-o", target, *options)
     assert (ran.status, ran.err.count("\n"), target.exists()) == (2, 1, False)
     assert message in ran.err
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "name"),
+    [("Elm", "shire", "Elmshire"), ("Elm", "valley", "Elm valley"), ("elm", "wood", "Elm Wood")],
+)
+def test_a_word_broken_over_two_lines(imported, first, second, name):
+    lettering = f'<text font-size="8" x="130" y="40">{first}<tspan x="130" y="50">{second}</tspan></text>'
+    assert imported(plain() + lettering).map.provinces["ELM"].name == name
+
+
+def test_a_unit_that_would_cover_its_centre_is_placed_anew(imported):
+    centres = layer("Centres", box("", 28, 28, 4, 4) + box("", 248, 58, 4, 4))
+    map = imported(plain() + centres + layer("Armies", box("", 29, 29, 4, 4) + box("", 228, 18, 4, 4))).map
+    assert (map.layouts["ASH"].unit, map.layouts["OAK"].unit) == (None, (230 * map.grid, 20 * map.grid))
+
+
+def test_ids_that_are_also_words_or_look_made_up_are_kept(imported):
+    for ids in (["bg", "ro", "gr"], ["mia", "key", "use"], ["f1", "g1", "h1"]):
+        assert set(imported(boxes(dict(zip(ids, LANDS.values(), strict=True)))).map.provinces) == {
+            id.upper() for id in ids
+        }
+
+
+def test_one_nameless_island_on_a_blue_page(imported):
+    map = imported(box("", 0, 0, 300, 200, SEA) + box("", 100, 50, 100, 100)).map
+    assert (pairs(derive(map).borders), seas_of(map)) == ({"P1-P2"}, {"P1"})
+
+
+def test_outlines_drawn_apart_from_their_fills_are_no_provinces(imported):
+    outlines = boxes(LANDS | SEAS | {"": (0, 0, 200, 100)}, "none", False, inset=-1, more='stroke="black"')
+    assert pairs(derive(imported(plain() + outlines).map).borders) == BORDERS
+
+
+def test_a_dot_in_its_province_s_group_is_its_centre(imported):
+    dots = {"ash": '<circle cx="30" cy="30" r="4"/>', "oak": '<circle cx="250" cy="60" r="4"/>'}
+    lands = "".join(f'<g id="{id}">{box("", *place)}{dots.get(id, "")}</g>' for id, place in LANDS.items())
+    assert derive(imported(boxes(SEAS, SEA) + lands).map).centres == ("ASH", "OAK")
+
+
+def test_nameless_provinces_grouped_by_country_stay_apart(imported):
+    countries = {"France": (0, 1, 2), "Italy": (4, 5, 6), "Neutral": (3, 7)}
+    body = "".join(
+        f'<g id="{name}">{"".join(box("", 100 * x, 0, 100, 100) for x in columns)}</g>'
+        for name, columns in countries.items()
+    )
+    assert len(imported(body, 'viewBox="0 0 800 100"').map.provinces) == 8

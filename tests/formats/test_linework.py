@@ -7,7 +7,7 @@ from marchland.atlas.validate import first_fault
 from marchland.board import Terrain
 from marchland.errors import MarchlandError
 from marchland.formats.importing import ImportOptions, Source, import_map
-from tests.formats.drawings import line_drawing
+from tests.formats.drawings import line_drawing, svg
 from tests.formats.truth import score
 
 
@@ -78,3 +78,13 @@ def test_the_drafts_of_real_maps_give_their_boards(shared, name, least):
     result = import_map([shared / "maps" / "drawings" / f"{name}-lines.svg"])
     found = score(derive(result.map), shared / "maps" / name, by_name=True)
     assert min(found.borders.f1, found.terrain, found.centres.f1) >= least and not result.notes
+
+
+def test_one_straight_line_that_falls_short_parts_the_page(tmp_path):
+    line = '<line x1="100" y1="2" x2="100" y2="198" stroke="black"/>'
+    assert len(imported(tmp_path, svg(line)).map.provinces) == 2
+
+
+def test_a_nameless_islet_is_scenery(tmp_path):
+    islet = '<path d="M50 300h70l-20 30z" fill="none" stroke="black"/>'
+    assert names(imported(tmp_path, line_drawing(extra=islet))) == {"Grey Sea", "Ash", "Birch", "Elm"}

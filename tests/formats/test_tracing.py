@@ -211,3 +211,41 @@ def test_a_rendering_of_a_crowded_map_is_traced(shared, tmp_path):
     folder = shared / "maps" / "diplomacy-modern"
     map = traced(tmp_path, rendering(folder / "map.svg", 2000), compress_level=1).map
     assert min(traced_score(map, import_map([folder / "map.svg"]).map, folder).figures) >= 0.95
+
+
+@pytest.mark.parametrize(
+    ("name", "fills", "line"),
+    [("flat.png", ("#e04040", "#40b040"), None), ("ruled.jpg", ("#eeddaa", "#eeddaa"), "black")],
+)
+def test_two_squares_are_two_lands(tmp_path, name, fills, line):
+    pen = ImageDraw.Draw(image := Image.new("RGB", (300, 150)))
+    for x, fill in zip((0, 150), fills, strict=True):
+        pen.rectangle((x, 0, x + 150, 150), fill, line)
+    assert [p.terrain for p in traced(tmp_path, image, name).map.provinces.values()] == [Terrain.LAND] * 2
+
+
+def test_seas_told_apart_by_their_blues_alone(tmp_path):
+    blues = dict(zip(sorted(SEAS), ("#a0c8e8", "#6898d0", "#c8e4f8", "#4070b0"), strict=True))
+    pen = ImageDraw.Draw(image := Image.new("RGB", SIZE))
+    for number, cell in enumerate(CELLS):
+        pen.polygon(shapely.get_coordinates(cell).ravel().tolist(), blues.get(number, own_colour(number)))
+    for number in CENTRES:
+        pen.circle(SITES[number], 6, "black")
+    assert_is_the_map(traced(tmp_path, image).map)
+
+
+def test_a_short_aliased_line_is_not_taken_for_lettering(tmp_path):
+    pen = ImageDraw.Draw(image := Image.new("RGB", (960, 600), CREAM))
+    for y in range(40, 600, 40):
+        pen.line((0, y, 960, y), "black")
+        pen.ellipse((100, y + 15, 108, y + 25), outline="black")  # The letter O.
+    pen.line((400, 0, 400, 13, 412, 25, 412, 30, 417, 40, 417, 600), "black")
+    assert len(traced(tmp_path, image).map.provinces) == 30
+
+
+def test_a_narrow_province_of_another_hue_is_no_shadow(tmp_path):
+    pen = ImageDraw.Draw(image := Image.new("RGB", (1100, 800), "#e8a0a0"))
+    pen.rectangle((0, 0, 200, 800), "#306030")
+    pen.rectangle((0, 0, 100, 800), "#f0b878")
+    pen.line((400, 100, 600, 300, 400, 500), "#f0b878", 14)
+    assert len(traced(tmp_path, image, "map.jpg", quality=80).map.provinces) == 4

@@ -31,6 +31,7 @@ def import_map(
     progress(0, "Reading")
     given, beside = _gather(paths)
     if boards := [*filter(_states_a_board, given)][:1] or [*filter(_states_a_board, beside)]:
+        _refuse_strangers(given)
         beside = beside or bundle.in_folder(Path(boards[0].source).parent)
         variant, picture, variants = _read_variant(boards, given, beside, options.variant)
         drawing = Drawing(_parsed(picture), picture.source)
@@ -41,7 +42,10 @@ def import_map(
     if beside:
         raise MarchlandError(f"{paths[0]}: holds neither a jDip variants.xml nor a .map file")
     if len(given) != 1:
-        raise MarchlandError("give one drawing, or a variants.xml or .map file with its picture")
+        raise MarchlandError(
+            f"{', '.join(path.name for path in paths)}: these files do not belong together; "
+            "give one drawing, or a variants.xml or .map file with its picture"
+        )
     data, source = given[0].read(), given[0].source
     if is_geojson(data):
         return _from_geojson(data, source, options, progress)
@@ -90,6 +94,17 @@ def _parsed(file: File) -> xmltree.Element:
 
 def _states_a_board(file: File) -> bool:
     return file.name.endswith(".map") or (file.name.endswith(".xml") and _parsed(file).tag == "VARIANTS")
+
+
+def _refuse_strangers(given: list[File]) -> None:
+    """A file that was named must not give way, unsaid, to one that happens to lie beside the variant."""
+    kinds = {file.name.endswith(".map"): file.source for file in given if _states_a_board(file)}
+    if len(kinds) > 1:
+        raise MarchlandError(f"{' and '.join(kinds.values())}: these are two variants; import one at a time")
+    others = [file for file in given if not file.name.endswith((".map", ".xml"))]
+    if others and not any(file.name.endswith(PICTURES) for file in others):
+        others[0].read()  # A file that is missing is reported as that.
+        raise MarchlandError(f"{others[0].source}: a variant's picture must be an .svg file")
 
 
 def _read_variant(

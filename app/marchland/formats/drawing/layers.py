@@ -18,6 +18,7 @@ from marchland.formats.svgstyle import length
 
 _NOT_GROUND = words.LETTERING | words.UNITS | words.CENTRES | words.ORNAMENT
 _WHOLE_PAGE = 0.9
+_ABBREVIATION = 3
 _PROBES = 48
 """Points along each side of the page at which layers are compared."""
 
@@ -56,11 +57,24 @@ class Piece:
         )
 
     @cached_property
+    def unfilled(self) -> bool:
+        return all(shape.style.get("fill") == "none" for shape in self.shapes)
+
+    @cached_property
     def is_backdrop(self) -> bool:
         if words.node_words(self.node) & words.BACKDROP:
-            return True
-        unfilled = all(shape.style.get("fill") == "none" for shape in self.shapes)
-        return (unfilled or not self.name) and self.share > _WHOLE_PAGE and _is_box(self.area)
+            return not self.is_one_of_a_set
+        if not ((self.unfilled or not self.name) and self.share > _WHOLE_PAGE and _is_box(self.area)):
+            return False
+        # What lies round a drawing's only other shape is its second province.
+        return self.unfilled or len(_closed_shapes(self.node.drawing.root)) != 2
+
+    @cached_property
+    def is_one_of_a_set(self) -> bool:
+        """Whether its name is an abbreviation like its fellows': `bg` for Bulgaria, or `key` for Key West."""
+        alike = sum(len(piece.name) == len(self.name) for piece in self.layer.pieces)
+        is_short = len(self.name) <= _ABBREVIATION and self.share < _WHOLE_PAGE
+        return is_short and 2 * alike > sum(bool(piece.name) for piece in self.layer.pieces) > 1
 
 
 @dataclass(eq=False)
@@ -105,10 +119,10 @@ def layers_of(drawing: Drawing) -> list[Layer]:
     layers = [Layer(drawing.root)]
 
     def gather(group: Node, layer: Layer) -> None:
-        for node in group.children:
-            if not _closed_shapes(node):
-                continue
-            if node.is_shape or _is_one_thing(node):
+        nodes = [node for node in group.children if _closed_shapes(node)]
+        things = _things_among(nodes)
+        for node in nodes:
+            if node.is_shape or node in things:
                 layer.pieces.append(Piece(node, layer))
             elif words.is_layer(node) or words.name_of(node) or node.hidden != group.hidden:
                 layers.append(Layer(node))
@@ -134,6 +148,24 @@ def _encloses(shape: Node) -> bool:
 
 def _is_box(area: BaseGeometry) -> bool:
     return bool(area.area > 0.97 * area.envelope.area)
+
+
+def _things_among(nodes: Sequence[Node]) -> set[Node]:
+    """The groups that each stand for one thing. Beside groups that are countries, the rest are too."""
+    groups = [node for node in nodes if not node.is_shape]
+    things = {group for group in groups if _is_one_thing(group)}
+    countries = [group for group in groups if group not in things and _is_country(group)]
+    if len(countries) > 1 and 2 * len(countries) >= len(things):
+        return {group for group in things if len(_closed_shapes(group)) == 1}
+    return things
+
+
+def _is_country(group: Node) -> bool:
+    """Whether a group with a name of its own holds nameless provinces."""
+    said, shapes = words.node_words(group), _closed_shapes(group)
+    if not said or words.is_layer(group) or said & (_NOT_GROUND | words.PROVINCES | words.WATER | words.LAND):
+        return False
+    return not any(map(words.name_of, shapes)) and _tile(shapes)
 
 
 def _is_one_thing(group: Node) -> bool:

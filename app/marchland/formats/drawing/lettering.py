@@ -24,6 +24,10 @@ _LINE_REACH = 6
 """How many times their height two lines of one name may be apart."""
 _LONGEST_NAME = 48
 _COAST_LABEL = re.compile(r"\(?([nsew]\.?c\.?|(north|south|east|west) coast)\)?", re.IGNORECASE)
+_COMMON_NOUNS = (words.SEA_NAMES | words.WATER | words.PROVINCES) | words.words(
+    "basin canal city coast delta desert forest highlands hills island islands isle isles lowlands marsh "
+    "mountains pass peninsula plain plains plateau river steppe territory valley north south east west"
+)
 
 
 @dataclass(eq=False)
@@ -137,7 +141,15 @@ def _lines(node: Node) -> list[str]:
     return [" ".join(line.split()) for line in lines if line.strip()]
 
 
+def _ends_a_word(last: str, before: str) -> bool:
+    """`shire` under `York` is the rest of a word, where `sea` under `Irish` is one of its own."""
+    is_fragment = last.isalpha() and last.islower() and last not in _COMMON_NOUNS
+    return is_fragment and before[-1:].islower() and before.split()[-1].istitle()
+
+
 def _joined(lines: Sequence[str]) -> str:
+    if len(lines) > 1 and _ends_a_word(lines[-1], lines[-2]):
+        lines = [*lines[:-2], lines[-2] + lines[-1]]
     text = re.sub(r"-\n(?=[a-z])", "", "\n".join(lines)).replace("-\n", "-").replace("\n", " ")
     return text.replace(" ", "") if re.fullmatch(r"(\S ){3,}\S", text) else text
 

@@ -10,7 +10,7 @@ import shapely
 
 from marchland.atlas.shapes import Place, on_grid
 from marchland.formats.drawing import words
-from marchland.formats.drawing.layers import Layer
+from marchland.formats.drawing.layers import Layer, Piece
 from marchland.formats.drawing.regions import Region, by_key, typical_width
 from marchland.formats.svgshapes import Drawing, Node
 from marchland.formats.svgstyle import length
@@ -118,8 +118,15 @@ def _read_dots(layers: Sequence[Layer], regions: Sequence[Region], finder: Finde
     own = {piece for region in regions for piece in region.pieces}
     widest = typical_width(region.shape for region in regions) / grid / 3
     dots, widths = [], []
-    for piece in (piece for layer in layers if not layer.words & words.LETTERING for piece in layer.ground):
-        if piece in own or piece.unseen or piece.share * math.prod(piece.node.drawing.size) > widest**2:
+    # Among lettering, a round path may be an O, but a circle is not.
+    pieces = (
+        piece
+        for layer in layers
+        for piece in layer.ground
+        if piece.node.tag == "circle" or not layer.words & words.LETTERING
+    )
+    for piece in (mark for each in pieces for mark in (_marks_on(each) if each in own else [each])):
+        if piece.unseen or piece.share * math.prod(piece.node.drawing.size) > widest**2:
             continue
         hull, place = piece.area.convex_hull, middle(piece.node, grid)
         if place and 4 * math.pi * hull.area > 0.85 * hull.length**2 > 0 and (region := finder.at(place)):
@@ -132,6 +139,17 @@ def _read_dots(layers: Sequence[Layer], regions: Sequence[Region], finder: Finde
     for region, point, _ in dots:
         region.centre = point
     return [node for _, _, node in dots]
+
+
+def _marks_on(province: Piece) -> list[Piece]:
+    """A province's group may hold its dot too, which unlike an islet lies on the province itself."""
+    ground = max(province.shapes, key=lambda shape: shape.area.area)
+    others = (shape for shape in province.shapes if shape is not ground)
+    return [
+        Piece(shape, province.layer)
+        for shape in others
+        if shape.style.get("fill") != ground.style.get("fill") and ground.area.contains(shape.area.centroid)
+    ]
 
 
 def _is_copy(width: float, widths: Sequence[float]) -> bool:

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from marchland.atlas.borders import borders_of
 from marchland.atlas.index import index_of
 from marchland.atlas.model import Artwork, Layout, Map, Point, Projection
-from marchland.atlas.shapes import outline
+from marchland.atlas.shapes import outline, unit_size
 from marchland.atlas.validate import MAX_PAGE_STEPS, first_fault
 from marchland.board import Province, Setup, Terrain
 from marchland.errors import MarchlandError
@@ -35,6 +35,8 @@ from marchland.world.survey import Wishes
 
 _LEAST_STEPS = 7000
 """Along the page's longer side, so that rounding to the grid never shows."""
+_CLEARANCE = 1.0
+"""In unit widths: a unit that stands nearer to a centre than this crowds or covers it."""
 _EACH_A_PROVINCE = Wishes(provinces=None)
 
 
@@ -179,7 +181,7 @@ def facts_of(region: Region) -> Province:
 
 
 def layout_of(map: Map, region: Region) -> Layout:
-    """The drawing's places, where they are inside the province.
+    """The drawing's places, where they are inside the province and a unit does not cover the centre.
 
     Names are placed anew: lettered at another size, they would run into each other where they stood.
     """
@@ -188,6 +190,8 @@ def layout_of(map: Map, region: Region) -> Layout:
         point if point and shapely.contains_xy(shape, *point) else None
         for point in (region.units.get(""), region.centre)
     )
+    if unit and centre and math.dist(unit, centre) < _CLEARANCE * unit_size(map):
+        unit = None
     return Layout(unit=unit, centre=centre)
 
 

@@ -18,6 +18,8 @@ from marchland.formats.drawing.layers import Layer, Piece
 
 _UNSEEN_DETAIL = 0.002
 """As a part of a typical province's width. Dropping it at once speeds all that follows."""
+_SAME = 0.8
+"""Two shapes that each cover this much of the other stand for the same ground."""
 _SPECK = 1 / 25
 """An unnamed shape with less than this part of a typical province's area is a dot or an islet."""
 
@@ -86,7 +88,8 @@ def regions_of(chosen: Sequence[Layer], layers: Sequence[Layer], grid: int) -> l
         fine = typical_width(shapes.values()) * _UNSEEN_DETAIL
         shapes = {piece: _plainer(shape, fine) for piece, shape in shapes.items()}
     least = _speck_area([shape.area for shape in shapes.values()])
-    regions = _grouped({p: shape for p, shape in shapes.items() if not _is_marking(p, shape.area < least)})
+    shapes = {piece: shape for piece, shape in shapes.items() if not _is_marking(piece, shape.area < least)}
+    regions = _grouped(_without_outlines(shapes))
     known = by_key(regions)
     for layer in layers:
         if layer not in chosen and any(layer.repeats(one) and one.is_for_clicks for one in chosen):
@@ -126,8 +129,20 @@ def _is_marking(piece: Piece, speck: bool) -> bool:
     """Whether a piece is a dot, a letter or an ornament that shares the provinces' layer."""
     said = words.words(piece.name)
     if said and (said <= words.ORNAMENT | words.LETTERING or "supply" in said):
-        return True
+        return not piece.is_one_of_a_set
     return speck and (not piece.name or bool(said & words.CENTRES and not words.split_coast(piece.name)[1]))
+
+
+def _without_outlines(shapes: dict[Piece, BaseGeometry]) -> dict[Piece, BaseGeometry]:
+    """A nameless outline round one filled province, or round a country of them, is only a line."""
+    fills = [shape for piece, shape in shapes.items() if not piece.unfilled]
+    tree = shapely.STRtree(fills)
+
+    def is_outline(shape: BaseGeometry) -> bool:
+        overlaps = ((fills[i], fills[i].intersection(shape).area) for i in tree.query(shape, "intersects"))
+        return sum(area for fill, area in overlaps if area > _SAME * fill.area) > _SAME * shape.area
+
+    return {p: shape for p, shape in shapes.items() if p.name or not p.unfilled or not is_outline(shape)}
 
 
 def _id_and_name(piece: Piece) -> tuple[str, str]:

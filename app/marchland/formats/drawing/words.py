@@ -30,7 +30,19 @@ BACKDROP = frozenset({"background", "bg", "backdrop", "frame", "paper", "noise"}
 ORNAMENT = frozenset({"legend", "key", "logo", "compass", "banner", "banners", "cartouche", "decoration"})
 SEA_NAMES = frozenset(
     {"sea", "ocean", "gulf", "bay", "channel", "strait", "straits", "bight", "sound", "atlantic", "pacific"}
-    | {"mediterranean", "mare", "mer", "mar", "meer", "golfe", "golfo", "oceano", "ozean"}
+    | {
+        "mediterranean",
+        "mare",
+        "mer",
+        "mar",
+        "meer",
+        "golfe",
+        "golfo",
+        "oceano",
+        "ozean",
+        "skagerrak",
+        "kattegat",
+    }
 )
 
 
@@ -47,7 +59,9 @@ def key(text: str) -> str:
 def given_id(node: Node) -> str:
     """The id, if a person chose it, without what Illustrator and jDip add."""
     id = re.sub(r"_x([0-9A-Fa-f]{2,4})_", lambda code: chr(int(code[1], 16)), node.element.get("id", ""))
-    return _chosen(re.sub(r"_\d+_$", "", id).lstrip("_"))
+    id = re.sub(r"_\d+_$", "", id).lstrip("_")
+    # Editors call only groups `g1`; on a shape, that is a square of a board.
+    return id if node.is_shape and re.fullmatch(r"[gG]\d\d?|use|USE", id) else _chosen(id)
 
 
 def given_label(node: Node) -> str:

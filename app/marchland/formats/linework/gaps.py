@@ -39,7 +39,9 @@ def fitting_tolerance(lines: Sequence[LineString], page: Polygon) -> float:
     """Comfortably more than the gaps that most of these lines leave."""
     # A map has about three borders to a province, but a border may be drawn in many strokes.
     ink = float(shapely.length(lines).sum())
-    typical = min(2 * shapely.multilinestrings(lines).envelope.area / ink, math.sqrt(page.area) / 3)
+    extent = shapely.multilinestrings(lines).envelope
+    room = max(extent.area, (extent.length / 8) ** 2)  # One straight line has no area.
+    typical = min(2 * room / ink, math.sqrt(page.area) / 3)
     gaps = [gap for _, _, gap in _reaches(list(lines), page, _MOST_TOLERANCE * typical)]
     usual = float(np.percentile(gaps, 85, method="lower")) if gaps else 0
     return float(np.clip(3 * usual, _LEAST_TOLERANCE * typical, _MOST_TOLERANCE * typical))

@@ -45,6 +45,7 @@ _MARKER = 0.025
 """As a part of the page's longer side: a ring this small is a dot."""
 # As parts of a typical province's width.
 _CRUMB = 0.06
+_ISLET = 0.6
 _SHORTEST_BORDER = 0.02
 
 Strokes = dict[str, list[Node]]
@@ -158,6 +159,7 @@ def _read_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, prog
     read_markers(drawing, layers, regions, grid)
     read_lettering(drawing, layers, regions, grid)
     notes = _read_terrain(drawing, regions, grid)
+    _set_islets_aside(regions, typical)
     named = [region for region in regions if region.playable and (region.name or region.abbreviation)]
     give_ids(named)
     provinces = {region.id: facts_of(region) for region in named}
@@ -224,6 +226,18 @@ def _read_terrain(drawing: Drawing, regions: Sequence[Region], grid: int) -> lis
     if has_marks:
         return []
     return [Note("The drawing does not mark its seas, so only those with a sea's name are sea.")]
+
+
+def _set_islets_aside(regions: Sequence[Region], typical: float) -> None:
+    """Where most provinces have names, a small island with no name and no centre is scenery."""
+    bare = [region for region in regions if not (region.name or region.abbreviation or region.centre)]
+    if 3 * len(bare) > len(regions):
+        return
+    lands = shapely.STRtree([region.shape for region in regions if region.terrain is not Terrain.SEA])
+    for region in bare:
+        is_small = region.terrain is Terrain.LAND and region.shape.area < (_ISLET * typical) ** 2
+        if is_small and len(lands.query(region.shape, "intersects")) == 1:
+            region.playable = False
 
 
 def _break_notes(map: Map, breaks: Sequence[Break]) -> Iterator[Note]:

@@ -19,11 +19,15 @@ _SHADING = 9
 _DEEPEST_SHADOW = 70
 _FEWEST_STRIPES = 4
 _BLUR = 2.2
+_STEPPED = 0.55
+"""A thin line has less ink where it slants across the pixels, but no less than this part of its most."""
 _FEWEST_COUNTERS = 8
 """A picture with names on it has at least this many holes in letters such as O."""
 _MOST_MARKERS = 1000
 _SURELY_LARGE = 2.5e-4
 """As a part of the picture: larger than any letter."""
+_BAND = 0.1
+"""As a part of a typical province's width."""
 # As parts of a typical province's area.
 _SPECK = 1 / 150
 _SCRAP = 1 / 22
@@ -153,7 +157,9 @@ class Patchwork:
         for other, seam in patch.seams.items():
             # A shadow along a shore changes steeply, but by less in a few pixels than in all.
             change = float(np.abs(patch.colour - other.colour).max())
-            limit = _SHADING + (0.6 * change if is_band and change < _DEEPEST_SHADOW else 0)
+            is_darker = abs(patch.tone[0] - other.tone[0]) > math.dist(patch.tone[1:], other.tone[1:])
+            is_shadow = is_band and change < _DEEPEST_SHADOW and (is_darker or patch.is_like(other))
+            limit = _SHADING + (0.6 * change if is_shadow else 0)
             if (length := np.count_nonzero(seam.max(axis=1) < limit)) > 0.55 * len(seam):
                 open_to[other] = length
         return max(open_to, key=open_to.__getitem__, default=None)
@@ -217,11 +223,14 @@ class Patchwork:
         is_light = self._lettering and share < _HALF and usual < 0.88 * self._lightest
         if is_light and letters < (5 if is_ruled else 8):
             return True
+        if usual < _ALIKE and 2 * patch.area < _BAND * math.sqrt(self.typical) * patch.perimeter:
+            return True  # JPEG tints a band beside a straight line.
         if is_ruled:
             return False
         # Letters have hairlines and joints, where a line has none.
         is_broken = dip < 0.85 * min(usual, self._lightest) and np.mean(weights > self._lightest) < 0.55
-        if is_broken and letters < 5 and self._is_lettered(patch, other):
+        is_uneven = weights.min() < _STEPPED * np.percentile(weights, 90)
+        if is_broken and is_uneven and letters < 5 and self._is_lettered(patch, other):
             return True
         if share > _PIECE:
             return False

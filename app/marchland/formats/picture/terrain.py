@@ -128,17 +128,21 @@ def _seas(work: Patchwork, patches: Sequence[Patch], dotted: Collection[Patch]) 
         wide = median(patch.area for patch in large) > work.typical
         members = set(group)
         islands = sum(other not in members and other.seams.keys() <= members for other in patches)
+        if not (_is_blue(group[0]) or len(group) > 1 or (islands and not all(on_edge.values()))):
+            return 0  # Where provinces are few, any of them is wide and at the edge.
         looks = 1.5 * _is_blue(group[0]) + 0.4 * wide + edge + 0.15 * min(islands, 4) - 4 * settled
         return looks * math.sqrt(min(1, area / 0.1)) + min(area, 0.3)
 
     sea = max(tints, key=wetness)
     if wetness(sea) < 0.9 or sum(patch.area for patch in sea) > 0.97 * whole:
         return set()
+    # Where there are dots, a power's blue has some, so every wide and bare blue is sea.
+    least = _HALF * work.typical if dotted and _is_blue(sea[0]) else math.inf
     shades = [
         group
         for group in tints
         if _is_blue(group[0])
-        and group[0].unlikeness(sea[0]) < _SHADE_OF_SEA
+        and (group[0].unlikeness(sea[0]) < _SHADE_OF_SEA or group[0].area > least)
         and not any(patch in dotted for patch in group)
     ]
     return {patch for group in (sea, *shades) for patch in group}

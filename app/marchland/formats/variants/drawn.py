@@ -12,6 +12,7 @@ from marchland.board import Terrain
 from marchland.formats.drawing import words
 from marchland.formats.drawing.regions import Region
 from marchland.formats.svgshapes import Drawing
+from marchland.formats.variants.toning import toned
 
 MAKER = "Exported by Marchland"
 """The description of a picture that `exchange` wrote."""
@@ -23,7 +24,7 @@ def is_exact(drawing: Drawing) -> bool:
 
 
 def with_colours(map: Map, drawing: Drawing) -> Map:
-    """The powers' colours, if each has one of its own."""
+    """The powers' colours, if each has one of its own. Another program's are toned down."""
     entries = drawing.root.element.iter("{*}POWERCOLOR")
     given = {words.key(entry.get("power", "")): entry.get("color", "").strip() for entry in entries}
     try:
@@ -33,6 +34,9 @@ def with_colours(map: Map, drawing: Drawing) -> Map:
         )
     except (KeyError, ValueError):
         return map
+    if not is_exact(drawing):
+        colours = toned([power.colour for power in powers])
+        powers = tuple(replace(power, colour=colour) for power, colour in zip(powers, colours, strict=True))
     distinct = len({power.colour for power in powers}) == len(powers)
     return replace(map, setup=replace(map.setup, powers=powers)) if distinct else map
 
