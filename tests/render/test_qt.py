@@ -55,7 +55,6 @@ def test_a_display_that_is_not_there_is_named(lacking, monkeypatch, tmp_path):
         qt.require_window()
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux leaves Qt's libraries to the system")
 def test_a_library_that_really_fails_to_load_is_named_instead_of_aborting(tmp_path):
     (tmp_path / "libEGL.so.1").touch()
     ran = subprocess.run(
