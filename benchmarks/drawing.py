@@ -8,7 +8,6 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from benchmarks.synthetic import patchwork
-from marchland.atlas import edits
 from marchland.atlas.index import in_order
 from marchland.atlas.model import Arc, Map
 from marchland.atlas.shapes import arcs_of, unit_size
@@ -33,9 +32,7 @@ def _ms(work: Callable[[], object]) -> str:
 
 def _nudged(map: Map) -> tuple[Map, Arc]:
     middle = list(map.provinces)[len(map.provinces) // 2 + 3]
-    arc = max(
-        (arc for arc in in_order(arcs_of(map, middle)) if not edits.is_frame(arc)), key=lambda arc: arc.length
-    )
+    arc = max((arc for arc in in_order(arcs_of(map, middle)) if not arc.is_frame), key=lambda arc: arc.length)
     points = arc.points.copy()
     points[len(points) // 2] += 1
     return replace(map, arcs=map.arcs - {arc} | {Arc.between(points, arc.left, arc.right)}), arc

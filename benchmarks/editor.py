@@ -20,7 +20,6 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.synthetic import patchwork
-from marchland.atlas import edits
 from marchland.atlas.check import check
 from marchland.atlas.model import Map
 from marchland.atlas.shapes import arcs_of, on_grid, pole
@@ -95,7 +94,7 @@ class _Bench:
         return [(about[0] + radius * math.sin(t), about[1] + radius * (1 - math.cos(t)) / 2) for t in turns]
 
     def border_of(self, province: str) -> tuple[int, int]:
-        arcs = (arc for arc in arcs_of(self.view.map, province) if not edits.is_frame(arc))
+        arcs = (arc for arc in arcs_of(self.view.map, province) if not arc.is_frame)
         points = max(arcs, key=lambda arc: (arc.length, arc.packed)).points
         return on_grid(points[len(points) // 2].tolist())
 

@@ -37,7 +37,7 @@ def patchwork(provinces: int, points: int = 200, sea: float = 0.3, seed: int = 1
 
 
 def _wavy(arc: Arc, points: int, random: np.random.Generator) -> Arc:
-    if edits.is_frame(arc):
+    if arc.is_frame:
         return arc
     start, end = np.array(arc.ends, dtype=float)
     along = np.linspace(0, 1, max(2, round(points * arc.length / (4 * _CELL))) + 1)

@@ -59,7 +59,7 @@ def seam(arcs: Arcs, width: int) -> list[Arc]:
 
 def _edge(frame: Arcs, x: int) -> list[tuple[int, int, Ground]]:
     return [
-        (min(y0, y1), max(y0, y1), arc.right if arc.left == OFF_PAGE else arc.left)
+        (min(y0, y1), max(y0, y1), arc.beyond(OFF_PAGE))
         for arc in frame
         for (x0, y0), (x1, y1) in pairwise(arc.points.tolist())
         if x0 == x1 == x

@@ -80,6 +80,15 @@ class Arc:
     def length(self) -> float:
         return float(np.hypot(*np.diff(self.points, axis=0).T).sum())
 
+    @property
+    def is_frame(self) -> bool:
+        """Whether it runs along the edge of the page."""
+        return OFF_PAGE in (self.left, self.right)
+
+    def beyond(self, ground: Ground) -> Ground:
+        """What lies across the arc from one of its sides."""
+        return self.right if self.left == ground else self.left
+
     def __hash__(self) -> int:
         return hash(self.packed)
 

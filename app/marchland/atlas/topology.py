@@ -115,7 +115,7 @@ def joined(pieces: Iterable[Arc], is_junction: Callable[[Point], bool] = lambda 
         points = np.concatenate([first.points, *(piece.points[1:] for piece in chain[1:])])
         if end in passing:
             points = _from_least(points)
-        if OFF_PAGE in (first.left, first.right):
+        if first.is_frame:
             points = _corners(points)
         arcs.append(Arc.between(points, first.left, first.right))
     return frozenset(arcs)

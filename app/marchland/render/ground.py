@@ -166,8 +166,7 @@ class Terrains:
         frontier = frozenset(
             arc
             for arc in self._arcs[ground]
-            if (other := arc.right if arc.left == ground else arc.left) != OFF_PAGE
-            and self._wearer(other) != owner
+            if (other := arc.beyond(ground)) != OFF_PAGE and self._wearer(other) != owner
         )
         colour = "#777777" if self._style.theme.monochrome else ribbon_of(livery.colour)
         for reach, strength in _RIBBONS if frontier else ():

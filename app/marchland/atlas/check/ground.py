@@ -80,7 +80,7 @@ def _flaws(arcs: Arcs, province: str, unit: int) -> tuple[list[tuple[str, Arc]],
         if other > province and sum(arc.length for arc in shared) < _SHORTEST_BORDER * unit
     ]
     # The seam is no edge of a shape.
-    real = frozenset(arc for arc in arcs if OFF_PAGE in (arc.left, arc.right) or arc.bounds[2] > 0)
+    real = frozenset(arc for arc in arcs if arc.is_frame or arc.bounds[2] > 0)
     parts = enclosed(real, province).geoms
     thin = (part for part in parts if 2 * part.area < _THINNEST_PART * unit * part.length)
     slivers = (part for part in thin if part.buffer(-_THINNEST_PART * unit).is_empty)
@@ -101,7 +101,7 @@ def _short_border(map: Map, pair: _Pair, arc: Arc) -> Problem:
 def _narrows(arcs: Arcs, ground: Ground, unit: int) -> Mapping[_Pair, tuple[Point, Point]]:
     """Where a ground is all that parts two other provinces, and is almost nothing: the way across."""
     reach = _NARROWEST_GAP * unit
-    far_sides = ((arc, (arc.right if arc.left == ground else arc.left).province) for arc in in_order(arcs))
+    far_sides = ((arc, arc.beyond(ground).province) for arc in in_order(arcs))
     sides = [(arc, id) for arc, id in far_sides if id and id != ground.province]
     if ground == OFF_PAGE or len(sides) < 2:
         return {}

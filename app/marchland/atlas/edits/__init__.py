@@ -45,7 +45,6 @@ from marchland.atlas.edits.page import resize_page, set_wraps
 from marchland.atlas.edits.points import (
     Snap,
     add_point,
-    is_frame,
     is_junction,
     move_point,
     remove_point,
@@ -54,6 +53,7 @@ from marchland.atlas.edits.points import (
     smooth,
     snap,
 )
+from marchland.atlas.edits.settle import coast_location
 from marchland.atlas.edits.setup import add_power, rename_power, replace_kind, replace_power, set_setup
 from marchland.atlas.topology import EditRefused
 
@@ -70,11 +70,11 @@ __all__ = [
     "add_strait",
     "area_within",
     "bend_arrow",
+    "coast_location",
     "delete",
     "draw_province",
     "erase_part",
     "id_for_name",
-    "is_frame",
     "is_junction",
     "is_water",
     "knife",

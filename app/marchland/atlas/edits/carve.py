@@ -102,7 +102,7 @@ def erase_part(map: Map, place: Place) -> Map:
     shared: Counter[Ground] = Counter()
     for arc in in_order(index_of(map.arcs).by_ground[ground]):
         if part.boundary.covers(line_of(arc)):
-            shared[arc.right if arc.left == ground else arc.left] += round(arc.length)
+            shared[arc.beyond(ground)] += round(arc.length)
     del shared[OFF_PAGE]
     if not shared:
         raise EditRefused("There is nothing else on the page to take its place.", on_grid(place))

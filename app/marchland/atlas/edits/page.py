@@ -51,7 +51,7 @@ def _margins(map: Map, reach: int) -> list[tuple[BaseGeometry, Ground]]:
                 strip = shapely.box(x0, y0, outward_x[x0], y1)
             else:
                 strip = shapely.box(outward_x.get(x0, x0), y0, outward_x.get(x1, x1), outward_y[y0])
-            strips.append((strip, arc.right if arc.left == OFF_PAGE else arc.left))
+            strips.append((strip, arc.beyond(OFF_PAGE)))
     return strips
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from marchland.atlas.edits.settle import settle
 from marchland.atlas.index import NO_ARCS, in_order, index_of
-from marchland.atlas.model import OFF_PAGE, Arc, Map, Point
+from marchland.atlas.model import Arc, Map, Point
 from marchland.atlas.shapes import Place, arcs_within, line_of, on_grid, unit_size
 from marchland.atlas.topology import EditRefused, refuse_damage, swap_arcs
 
@@ -52,13 +52,9 @@ def is_junction(map: Map, point: Point) -> bool:
     return len(index_of(map.arcs).by_node.get(point, NO_ARCS)) > 1
 
 
-def is_frame(arc: Arc) -> bool:
-    return OFF_PAGE in (arc.left, arc.right)
-
-
 def add_point(map: Map, arc: Arc, point: Point) -> Map:
     """Give a border a point of its own, in the segment nearest to it."""
-    if is_frame(arc):
+    if arc.is_frame:
         raise EditRefused("The edge of the page has no points to add. Resize the page instead.", point)
     if (arc.points == point).all(axis=1).any():
         return map
@@ -84,7 +80,7 @@ def move_point(map: Map, point: Point, to: Place, pull: float = 0) -> Map:
     lines: dict[Arc, _Line] = {}
     for grip in (point, twin) if has_twin else (point,):
         for arc in _arcs_through(map, grip):
-            weights = _pulled(map, arc, grip, 0 if is_frame(arc) else pull)
+            weights = _pulled(map, arc, grip, 0 if arc.is_frame else pull)
             lines[arc] = lines.get(arc, arc.points) + weights[:, None] * shift
     return _reshaped(map, lines)
 
@@ -125,16 +121,16 @@ def remove_point(map: Map, point: Point) -> Map:
     if is_junction(map, point):
         return _collapsed(map, point, arcs)
     (arc,) = arcs
-    if is_frame(arc):
+    if arc.is_frame:
         raise EditRefused("A corner of the page stays where it is. Resize the page instead.", point)
     rest = arc.points[~(arc.points == point).all(axis=1)]
     return _reshaped(map, {arc: np.concatenate([rest, rest[:1]]) if arc.ends[0] == point else rest})
 
 
 def _collapsed(map: Map, node: Point, arcs: list[Arc]) -> Map:
-    on_frame = any(is_frame(arc) for arc in arcs)
+    on_frame = any(arc.is_frame for arc in arcs)
     ways = [
-        a for a in arcs if a.ends[0] != a.ends[1] and (not on_frame or (is_frame(a) and len(a.points) == 2))
+        a for a in arcs if a.ends[0] != a.ends[1] and (not on_frame or (a.is_frame and len(a.points) == 2))
     ]
     if not ways:
         raise EditRefused("That junction has no border that could be closed.", node)
@@ -215,7 +211,7 @@ def _restyled(map: Map, arcs: Iterable[Arc], style: Callable[[Arc, float], Array
                 return applied(applied(map, batch[::2], strength), batch[1::2], strength)
             return applied(map, batch, strength / 2) if strength > 0.2 else map
 
-    result = applied(map, in_order({arc for arc in arcs if not is_frame(arc)}), 1)
+    result = applied(map, in_order({arc for arc in arcs if not arc.is_frame}), 1)
     if result.arcs == map.arcs:
         raise EditRefused("There is no room or need to change those borders.")
     return result
@@ -223,7 +219,7 @@ def _restyled(map: Map, arcs: Iterable[Arc], style: Callable[[Arc, float], Array
 
 def _with_points(map: Map, arc: Arc, points: ArrayLike) -> Arc:
     line = np.rint(np.asarray(points)).astype(np.int64)
-    if not is_frame(arc):
+    if not arc.is_frame:
         inner = slice(None) if _is_free_ring(map, arc) else slice(1, -1)
         line[inner] = np.clip(line[inner], 1, np.subtract(map.size, 1))
     line = line[np.concatenate([[True], np.diff(line, axis=0).any(axis=1)])]

@@ -52,7 +52,7 @@ def simplified(arcs: Arcs, tolerance: float) -> Arcs:
     lines = shapely.multilinestrings([line_of(arc) for arc in ordered])
     plainer = shapely.get_parts(shapely.simplify(lines, tolerance, preserve_topology=True))
     return frozenset(
-        arc if OFF_PAGE in (arc.left, arc.right) and not _is_straight(line) else _redrawn(arc, line)
+        arc if arc.is_frame and not _is_straight(line) else _redrawn(arc, line)
         for arc, line in zip(ordered, plainer, strict=True)
     )
 
@@ -75,7 +75,7 @@ def with_corners(arcs: Arcs, shortest: float, seas: Collection[str]) -> tuple[Ar
     current, shrunk, stuck = set(arcs), [], set[Arc]()
 
     def is_short(arc: Arc) -> bool:
-        if arc.length >= _CANAL * shortest or arc.ends[0] == arc.ends[1] or OFF_PAGE in (arc.left, arc.right):
+        if arc.length >= _CANAL * shortest or arc.ends[0] == arc.ends[1] or arc.is_frame:
             return False
         # Two seas that meet in a thread of water through one land province show its canal.
         around = {side.province for end in arc.ends for a in meeting[end] for side in (a.left, a.right)}
@@ -104,7 +104,7 @@ def with_corners(arcs: Arcs, shortest: float, seas: Collection[str]) -> tuple[Ar
 
 
 def _meeting_points(arc: Arc, meeting: dict[Point, set[Arc]]) -> list[Point]:
-    on_edge = [end for end in arc.ends if any(OFF_PAGE in (a.left, a.right) for a in meeting[end])]
+    on_edge = [end for end in arc.ends if any(a.is_frame for a in meeting[end])]
     if on_edge:
         return on_edge if len(on_edge) == 1 else []
     return [on_grid(np.mean(arc.ends, axis=0)), *arc.ends]

@@ -8,12 +8,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from marchland.atlas.borders import borders_of
-from marchland.atlas.coasts import Coast, coasts, nearest_coast
-from marchland.atlas.edits import is_frame
+from marchland.atlas.coasts import Coast, coasts
 from marchland.atlas.index import CACHED_PARTS
 from marchland.atlas.model import Arc, Map
 from marchland.atlas.shapes import Place, line_of, outline_arcs
-from marchland.board import Board, Movement, coast_of, location, province_of
+from marchland.board import Board, Movement, coast_of, province_of
 from marchland.render.drawing import Drawing
 from marchland.render.ground import provinces_within
 from marchland.render.ink import padded, polylines
@@ -91,12 +90,6 @@ def paint_links(drawing: Drawing, board: Board, painter: QPainter, area: QRectF)
         marks.dots(painter, (routes.spot(at) for at in places), _DOTS[movement] * weight, colour, marks.HALO)
 
 
-def fleet_location(map: Map, province: str, place: Place) -> str:
-    """The province, with its coast nearest to a place if it has several."""
-    found = coasts(map, province)
-    return location(province, nearest_coast(found, place).name) if len(found) > 1 else province
-
-
 class Reach:
     """Where an army could go from a province, and a fleet from one of its coasts."""
 
@@ -153,7 +146,7 @@ class Reach:
 def _edges(map: Map, locations: Iterable[str]) -> QPainterPath:
     """Without the page's edge, which on a wrapping map would pass for a border."""
     arcs = {arc for at in locations for arc in outline_arcs(map, province_of(at))}
-    return polylines(arc.points for arc in arcs if not is_frame(arc))
+    return polylines(arc.points for arc in arcs if not arc.is_frame)
 
 
 def _coarse(lines: shapely.MultiLineString, unit: float) -> shapely.Geometry:

@@ -5,12 +5,12 @@ from PySide6.QtGui import QPainter
 
 from marchland.atlas import edits
 from marchland.atlas.borders import borders_of
+from marchland.atlas.edits import coast_location
 from marchland.atlas.model import Arrow, Map, Point, Strait
 from marchland.atlas.shapes import Place, line_of
 from marchland.board import coast_of
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
-from marchland.ui.editor.links import fleet_location
 from marchland.ui.editor.options import Choice
 from marchland.ui.editor.picking import copies, course_of, exception_at
 from marchland.ui.editor.tools import grips
@@ -180,5 +180,5 @@ class ArrowTool(EditTool):
         if self._start and self.at:
             marks.line(painter, self._line(self._start, self.at), self.view.drawing.style.palette.arrow, 3)
         for end in ends:
-            if coast := coast_of(fleet_location(self.map, self.province_at(end), end)):
+            if coast := coast_of(coast_location(self.map, self.province_at(end), end)):
                 marks.tag(painter, end, coast, marks.FLEET)

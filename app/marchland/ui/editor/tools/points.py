@@ -104,7 +104,7 @@ class Points(EditTool):
 
     def _find(self, pointer: Pointer) -> Snap | None:
         snap = edits.snap(self.map, pointer.at, self.grab)
-        self._snap = snap if snap and (snap.is_junction or not edits.is_frame(snap.arc)) else None
+        self._snap = snap if snap and (snap.is_junction or not snap.arc.is_frame) else None
         return self._snap
 
     def press(self, pointer: Pointer) -> bool:
@@ -140,7 +140,7 @@ class Points(EditTool):
                 self.bench.apply("Move border", lambda _: drag.result)
             if drag.refusal:
                 self.bench.refuse(f"Stopped short. {drag.refusal}", drag.refusal.at)
-        elif snap and not edits.is_frame(snap.arc):
+        elif snap and not snap.arc.is_frame:
             self.bench.pick(snap.arc)
         self._find(pointer)
 
@@ -155,7 +155,7 @@ class Points(EditTool):
 
     def context(self, pointer: Pointer) -> None:
         if snap := self._find(pointer):
-            self.bench.pick(None if edits.is_frame(snap.arc) else snap.arc)
+            self.bench.pick(None if snap.arc.is_frame else snap.arc)
             line = line_of(snap.arc)
             on_line = snap._replace(point=on_grid(line.interpolate(line.project(shapely.Point(pointer.at)))))
             add = action(self.bench, "Add Point", partial(self._add, on_line))
@@ -199,7 +199,7 @@ class Points(EditTool):
         marks.squares(painter, arc.ends, 3.5)
 
     def _paint_drag(self, painter: QPainter, drag: BorderDrag) -> None:
-        moved = [arc.points for arc in drag.result.arcs - self.map.arcs if not edits.is_frame(arc)]
+        moved = [arc.points for arc in drag.result.arcs - self.map.arcs if not arc.is_frame]
         marks.stroke(painter, polylines(moved), marks.REFUSED if drag.refusal else marks.ACCENT)
         if drag.refusal:
             marks.dashes(painter, [drag.reached, drag.wanted], marks.REFUSED)

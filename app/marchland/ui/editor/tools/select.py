@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPainter
 
 from marchland.atlas.coasts import coasts
-from marchland.atlas.edits import MapException
+from marchland.atlas.edits import MapException, coast_location
 from marchland.atlas.model import Arrow, Canal, Point
 from marchland.atlas.shapes import pole
 from marchland.board import coast_of
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
-from marchland.ui.editor.links import Reach, fleet_location
+from marchland.ui.editor.links import Reach
 from marchland.ui.editor.picking import copies, course_of, described, exception_at
 from marchland.ui.editor.tools import grips
 from marchland.ui.editor.tools.base import EditTool
@@ -67,7 +67,7 @@ class Select(EditTool):
         else:
             self._grip = None if thing else spot
         province = self._province(pointer) if self.bench.shows_reach and not thing else ""
-        at = province and fleet_location(self.map, province, pointer.at)
+        at = province and coast_location(self.map, province, pointer.at)
         if not self.reach or self.reach.at != at:
             self.reach = Reach(drawing, self.bench.document.board, at, scale) if at else None
 
@@ -140,7 +140,7 @@ class Select(EditTool):
 
     def _province_entries(self, id: str, pointer: Pointer) -> list[QAction]:
         """What depends on where the pointer is."""
-        if name := coast_of(fleet_location(self.map, id, pointer.at)):
+        if name := coast_of(coast_location(self.map, id, pointer.at)):
             coast = next(coast for coast in coasts(self.map, id) if coast.name == name)
             return [
                 action(self.bench, f"Rename Coast {name}", partial(ask_coast_name, self.bench, id, coast))

@@ -8,12 +8,11 @@ from PySide6.QtGui import QPainter
 
 from marchland.atlas import edits
 from marchland.atlas.derive import derive
-from marchland.atlas.edits import EditRefused
+from marchland.atlas.edits import EditRefused, coast_location
 from marchland.atlas.model import Map, Point
 from marchland.board import Movement, Terrain, Unit, UnitKind, province_of
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
-from marchland.ui.editor.links import fleet_location
 from marchland.ui.editor.options import Choice, Switch
 from marchland.ui.editor.powers import PowerPicker
 from marchland.ui.editor.tools.base import EditTool
@@ -234,7 +233,7 @@ class UnitStamp(PowerStamp):
 
     def _stand(self, map: Map, province: str, letter: str, near: Point) -> str:
         is_fleet = derive(map).kinds[letter].moves is Movement.FLEET
-        return fleet_location(map, province, near) if is_fleet else province
+        return coast_location(map, province, near) if is_fleet else province
 
     def _placed(self, letter: str, map: Map, province: str) -> Map:
         near = self._last[0] % map.size[0], self._last[1]
