@@ -1,0 +1,34 @@
+"""A bot in a seat of a `Session`, or at a player's elbow."""
+
+from marchland.bots.registry import find_bot
+from marchland.bots.sight import Phase
+from marchland.game import Session
+
+
+def bot_orders(session: Session, seat: str, bot: str = "strong", keep: bool = False) -> tuple[str, ...]:
+    """What a bot would order for a seat, in the phase that the seat is writing. Changes nothing.
+
+    With `keep`, the seat's draft comes first, and the bot orders the rest to fit it.
+    """
+    seat, record = session.seat(seat), session.record
+    player = find_bot(bot, record.rules)
+    phase = Phase(session.rules, session.board, record.options, session._state_for(seat), record.seed or 0)
+    kept = session.draft(seat) if keep else ()
+    if session.over or seat not in phase.public.seats:
+        return kept
+    return phase.ask(player, seat, kept)[0]
+
+
+def give_bot_orders(session: Session, seat: str, bot: str = "strong") -> None:
+    """Replace a seat's draft by a bot's, with the following phase's orders where they are sent along."""
+    seat, writing = session.seat(seat), session.writing_ahead
+    session.writing_ahead = None
+    try:
+        orders = bot_orders(session, seat, bot)
+        session.clear(seat)
+        session.give(seat, "\n".join(orders))
+        if session.following(seat):
+            session.write_ahead(seat)
+            session.give(seat, "\n".join(bot_orders(session, seat, bot)))
+    finally:
+        session.writing_ahead = writing

@@ -1,0 +1,106 @@
+"""What a bot is, and all that it is shown."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any, Protocol, TypeVar
+
+from marchland.board import Board
+from marchland.game import PUBLIC, Checked, Choices, Options, View
+from marchland.game.rules import AnyRules
+
+T = TypeVar("T")
+
+
+class Bot(Protocol):
+    """Registered under the entry point group `marchland.bots`. It keeps nothing from one call to the next."""
+
+    @property
+    def title(self) -> str: ...
+
+    def orders(self, sight: "Sight") -> Sequence[str]:
+        """The seat's orders for this phase, a line each, to follow those in `sight.kept`."""
+
+
+class Sight:
+    """One seat in one phase, as its player would find it."""
+
+    __slots__ = ("_phase", "_random", "_view", "board", "kept", "options", "public", "rules", "seat")
+
+    def __init__(self, phase: "Phase", seat: str, kept: Sequence[str] = ()) -> None:
+        self._phase, self._random, self._view = phase, phase.random(seat), phase.public
+        self.seat = seat
+        self.board = phase.board
+        self.rules = phase.rules
+        """For trying orders on positions of the bot's own making."""
+        self.options = phase.options
+        """The game's options, each secret one at its default."""
+        self.public = phase.public
+        """The view that everybody has. It costs nothing, since the seats share it."""
+        self.kept = tuple(kept)
+        """Orders that the player has drafted, and wants the rest to fit."""
+
+    @property
+    def view(self) -> View:
+        """The seat's own view, with its secrets and forms, and no draft."""
+        if self._view is self.public:
+            self._view = self._phase.view(self.seat)
+        return self._view
+
+    @property
+    def random(self) -> Random:
+        """The only chance that a bot may use. It tells nothing of the game's dice."""
+        return self._random
+
+    def choices(self, draft: Sequence[str] = ()) -> Choices:
+        """What may be clicked once the kept orders and these are drafted."""
+        return self._phase.choices(self.seat, (*self.kept, *draft))
+
+    def accepts(self, draft: Sequence[str]) -> bool:
+        """Whether the kept orders may be followed by these: each is legal, and the whole is not refused."""
+        return self._phase.accepts(self.seat, self.kept, draft)
+
+    def shared(self, work: Callable[[Board, View], T]) -> T:
+        """`work(board, public)`, done once for all the seats. The result must not be changed."""
+        done = self._phase.done
+        if work not in done:
+            done[work] = work(self.board, self.public)
+        result: T = done[work]
+        return result
+
+
+class Phase:
+    """Stands between the bots and the game's state and seed, and lets only legal orders through."""
+
+    def __init__(self, rules: AnyRules, board: Board, options: Options, state: Any, seed: int) -> None:
+        self.rules, self.board, self._state, self._seed = rules, board, state, seed
+        self.options = {f.key: f.value if f.secret else options.get(f.key, f.value) for f in rules.options}
+        self.public = rules.view(state, PUBLIC, {})
+        self.done: dict[object, Any] = {}
+
+    def random(self, seat: str) -> Random:
+        digest = hashlib.blake2b(f"{self._seed}\n{self.public.phase}\n{seat}".encode(), digest_size=4).digest()
+        return Random(int.from_bytes(digest))
+
+    def view(self, seat: str) -> View:
+        return self.rules.view(self._state, seat, {})
+
+    def choices(self, seat: str, draft: Sequence[str]) -> Choices:
+        return self.rules.choices(self._state, seat, self.rules.read(self._state, seat, draft).orders)
+
+    def accepts(self, seat: str, kept: Sequence[str], draft: Sequence[str]) -> bool:
+        checked = self.rules.read(self._state, seat, (*kept, *draft))
+        return not checked.refusal and not _unsound(checked, len(kept))
+
+    def ask(self, bot: Bot, seat: str, kept: Sequence[str] = ()) -> tuple[tuple[str, ...], Any]:
+        """The kept orders and the bot's, as text and as the rules read them."""
+        lines = (*kept, *bot.orders(Sight(self, seat, kept)))
+        checked = self.rules.read(self._state, seat, lines)
+        while unsound := _unsound(checked, len(kept)):
+            lines = tuple(line for n, line in enumerate(lines) if n not in unsound)
+            checked = self.rules.read(self._state, seat, lines)
+        return lines, checked.orders
+
+
+def _unsound(checked: Checked[Any], first: int) -> list[int]:
+    return [r.line for r in checked.readings if (r.problem or not r.order or r.at_once) and r.line >= first]

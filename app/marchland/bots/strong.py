@@ -1,0 +1,10 @@
+"""The strong bot."""
+
+from marchland.bots.randomly import RandomBot
+
+
+class StrongBot(RandomBot):
+    title = "Strong"
+
+
+STRONG = StrongBot()
