@@ -2,6 +2,7 @@ import gzip
 
 import pytest
 
+from marchland import limits
 from marchland.errors import MarchlandError
 from marchland.formats import xmltree
 
@@ -32,7 +33,7 @@ def test_gzip_and_leading_blank_lines():
 
 
 def test_unpacking_is_capped(monkeypatch):
-    monkeypatch.setattr(xmltree, "MAX_FILE_BYTES", 2**20)
+    monkeypatch.setattr(limits, "FILE_BYTES", 2**20)
     with pytest.raises(MarchlandError, match="limit of 1 MB"):
         xmltree.parse(gzip.compress(b" " * 2**21), "a.svgz")
 

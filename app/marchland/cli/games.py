@@ -11,7 +11,7 @@ import click
 
 from marchland.bundled import map_path
 from marchland.errors import MarchlandError
-from marchland.files import decode_text, read_text
+from marchland.files import read_input
 from marchland.formats import game as game_file
 from marchland.formats import native
 from marchland.game import (
@@ -36,11 +36,6 @@ _markup = click.option(
     default="text",
     help="The report's markup.",
 )
-
-
-def read_input(file: str) -> str:
-    """A file's text, or that of standard input for `-`."""
-    return decode_text(sys.stdin.buffer.read(), "standard input") if file == "-" else read_text(Path(file))
 
 
 @click.command("new")

@@ -9,9 +9,9 @@ import click
 from marchland.atlas.derive import derive
 from marchland.board import Board
 from marchland.bundled import map_path
-from marchland.cli.games import print_safely, read_input
+from marchland.cli.games import print_safely
 from marchland.errors import MarchlandError
-from marchland.files import is_file
+from marchland.files import is_file, read_input
 from marchland.formats import native
 from marchland.game.cases import Json, Replayer, differences
 

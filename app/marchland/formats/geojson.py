@@ -18,8 +18,8 @@ from marchland.atlas.derive import derive
 from marchland.atlas.model import Map, Projection
 from marchland.atlas.shapes import body, polygons
 from marchland.board import province_of
+from marchland.decoding import decode_text
 from marchland.errors import MarchlandError
-from marchland.files import decode_text
 from marchland.world.geography import cut
 from marchland.world.projecting import Projector
 from marchland.world.regions import survey_regions

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from marchland.decoding import decode_text
 from marchland.errors import MarchlandError
-from marchland.files import decode_text
 from marchland.formats import native, xmltree
 from marchland.formats.drawing.reading import Imported, ImportOptions, Progress, Source, read_drawing
 from marchland.formats.drawing.regions import Note

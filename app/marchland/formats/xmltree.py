@@ -1,6 +1,5 @@
 """The one XML reader. It loads nothing that a file points to, and lets no file grow without bound."""
 
-import codecs
 import gzip
 import io
 import re
@@ -8,52 +7,47 @@ import zlib
 
 from lxml import etree
 
+from marchland import limits
+from marchland.decoding import binary_kind, decode_text, opening
 from marchland.errors import MarchlandError
-from marchland.files import MAX_FILE_BYTES, decode_text
 
 Element = etree._Element
 
 SVG = "http://www.w3.org/2000/svg"
 XLINK = "http://www.w3.org/1999/xlink"
 
-_SIGNATURES = (
-    (rb"\x89PNG", "a PNG picture"),
-    (rb"\xff\xd8\xff", "a JPEG picture"),
-    (rb"GIF8[79]a", "a GIF picture"),
-    (rb"BM....\0\0\0\0", "a BMP picture"),
-    (rb"II\*\0|MM\0\*", "a TIFF picture"),
-    (rb"RIFF....WEBP", "a WebP picture"),
-    (rb"8BPS", "a Photoshop picture"),
-    (rb"gimp xcf", "a GIMP picture"),
-    (rb"%PDF", "a PDF or Illustrator document"),
-    (rb"%!PS|\xc5\xd0\xd3\xc6", "a PostScript drawing"),
-    (rb"PK\x03\x04|PK\x05\x06", "a zip archive"),
-    (rb"(?i)\s*<(!doctype\s+html|html)", "a web page"),
-    (rb"\s*(\{\s*[\"}]|\[\s*[\[{\"\d\]])", "a JSON file"),
+_TEXT_KINDS = (
+    (r"(?i)<(!doctype\s+html|html)", "a web page"),
+    (r"\{\s*[\"}]|\[\s*[\[{\"\d\]]", "a JSON file"),
 )
-_DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*?encoding\s*=\s*[\"']([\w.:-]+)")
+_DECLARED_ENCODING = re.compile(r"<\?xml[^>]*?encoding\s*=\s*[\"']([\w.:-]+)")
 _CUT_SHORT = re.compile(r"Premature end|Couldn't find end of Start Tag|not finished|not terminated")
+_TOO_DEEP = "/*" * (limits.NESTING + 1)
+_NESTED = f"its elements are nested deeper than the limit of {limits.NESTING}"
+_ENTITY = re.compile(r"<!ENTITY\s+(?:%\s+)?([^\s<]+)\s+(\"[^\"]*\"|'[^']*')")
+_MARKUP = re.compile(r"<|&#0*(60|38);|&#x0*(3[cC]|26);|&(?!#|amp;|lt;|gt;|quot;|apos;)")
 
 
 def parse(data: bytes, source: str) -> Element:
     """The root of a document, which may be gzipped. `source` names the file in messages."""
-    data = _unzipped(data, source)
-    if kind := _foreign_kind(data):
-        raise MarchlandError(f"{source}: seems to be {kind}, not an SVG or XML file")
-    text = _decoded(data, source)
+    text = _decoded(unzipped(data, source), source)
     content = text.lstrip()
     if not content.startswith("<"):
         what = "seems to be plain text, not an SVG or XML file" if content else "the file is empty"
         raise MarchlandError(f"{source}: {what}")
+    _check_size(content, source)
     # libxml2 bounds the growth of entities whatever `huge_tree` says, which is here for embedded pictures.
     parser = etree.XMLParser(
         encoding="utf-8", resolve_entities="internal", load_dtd=False, no_network=True, huge_tree=True
     )
     try:
-        return etree.fromstring(content.encode(), parser)
+        root = etree.fromstring(content.encode(errors="replace"), parser)
     except etree.XMLSyntaxError as error:
         skipped_lines = text.count("\n", 0, len(text) - len(content))
         raise MarchlandError(f"{source}: {_fault(error, content, skipped_lines)}") from None
+    if deepest := root.xpath(_TOO_DEEP):
+        raise MarchlandError(f"{source}: line {deepest[0].sourceline}: {_NESTED}")
+    return root
 
 
 def local_name(element: Element) -> str:
@@ -61,35 +55,41 @@ def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
-def _unzipped(data: bytes, source: str) -> bytes:
+def unzipped(data: bytes, source: str) -> bytes:
+    """The content of a gzipped file, and any other as it is."""
     if not data.startswith(b"\x1f\x8b"):
         return data
     try:
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.FILE_BYTES + 1)
     except (EOFError, OSError, zlib.error):
         raise MarchlandError(f"{source}: the compressed file is cut short or damaged") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise MarchlandError(f"{source}: unpacks to more than the limit of {MAX_FILE_BYTES // 2**20} MB")
+    limits.check_bytes(len(data), source, "it unpacks to")
     return data
 
 
-def _foreign_kind(data: bytes) -> str | None:
-    head = data[:512].removeprefix(codecs.BOM_UTF8)
-    return next((kind for mark, kind in _SIGNATURES if re.match(mark, head, re.DOTALL)), None)
-
-
 def _decoded(data: bytes, source: str) -> str:
-    """Believe the declared encoding only while it fits: editors re-encode files and leave it as it was."""
-    declared = _DECLARED_ENCODING.match(data[:512].lstrip())
-    if declared and not declared[1].lower().startswith(b"utf"):
-        try:
-            return data.decode(declared[1].decode())
-        except (LookupError, UnicodeError):
-            pass
+    start = opening(data)
+    kind = binary_kind(data) or next((kind for mark, kind in _TEXT_KINDS if re.match(mark, start)), None)
+    if kind:
+        raise MarchlandError(f"{source}: seems to be {kind}, not an SVG or XML file")
+    declared = _DECLARED_ENCODING.match(start)
     try:
-        return decode_text(data, source)
+        return decode_text(data, source, declared[1] if declared else None)
     except MarchlandError:
+        if start.startswith("<"):
+            raise
         raise MarchlandError(f"{source}: seems to be binary data, not an SVG or XML file") from None
+
+
+def _check_size(text: str, source: str) -> None:
+    """Counted before parsing, as the tree takes fifty times the room of a file of empty elements."""
+    limits.check(text.count("<") - text.count("</"), limits.XML_ELEMENTS, "elements", source)
+    limits.check(text.count("="), limits.XML_ATTRIBUTES, "attributes", source)
+    # libxml2 lets entities add five times a file's size, which is too much of a large file.
+    if len(text) > limits.MB and (values := [value for _, value in _ENTITY.findall(text)]):
+        uses = text.count("&")
+        if uses * max(map(len, values)) > limits.FILE_BYTES or any(map(_MARKUP.search, values)):
+            raise MarchlandError(f"{source}: its entities hold markup or too much text for so large a file")
 
 
 def _fault(error: etree.XMLSyntaxError, text: str, skipped_lines: int) -> str:
@@ -97,6 +97,8 @@ def _fault(error: etree.XMLSyntaxError, text: str, skipped_lines: int) -> str:
     cause = " ".join(re.sub(r", line \d+, column \d+$", "", error.msg).split())[:200]
     if "amplification" in cause or "entity reference loop" in cause:
         return "its entities expand without bound"
+    if "Excessive depth" in cause:
+        return f"line {line + skipped_lines}: {_NESTED}"
     last_line = text.rstrip().count("\n") + 1
     if _CUT_SHORT.search(cause) or (line >= last_line and not text.rstrip().endswith(">")):
         cause = "the file is cut short"

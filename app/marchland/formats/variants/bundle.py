@@ -1,6 +1,7 @@
 """The files that make up a variant: those that were given, and those beside them or in the same zip."""
 
 import io
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
@@ -8,10 +9,14 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from marchland import limits
 from marchland.errors import MarchlandError
-from marchland.files import MAX_FILE_BYTES, read_bytes
+from marchland.files import read_bytes
 
 PICTURES = (".svg", ".svgz")
+_MAC_FORK = "._"
+_ENTRY = b"PK\x01\x02"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 
 
 class File(NamedTuple):
@@ -22,7 +27,7 @@ class File(NamedTuple):
 
 
 def on_disk(path: Path) -> File:
-    return File(path.name.lower(), str(path), partial(read_bytes, path))
+    return File(_bare(path.name), str(path), partial(read_bytes, path))
 
 
 def in_folder(folder: Path) -> list[File]:
@@ -31,38 +36,42 @@ def in_folder(folder: Path) -> list[File]:
     try:
         paths = sorted(folder.iterdir())
         paths += sorted(inner.iterdir()) if inner.is_dir() and not inner.is_symlink() else []
-        return [on_disk(path) for path in paths if path.is_file() and not path.is_symlink()]
+        files = [on_disk(path) for path in paths if path.is_file() and not path.is_symlink()]
+        return [file for file in files if not file.name.startswith(_MAC_FORK)]
     except OSError as error:
         raise MarchlandError(f"{folder}: cannot be read: {error.strerror}") from None
 
 
 def in_zip(path: Path) -> list[File]:
     damaged = MarchlandError(f"{path}: the zip archive is cut short, damaged or locked")
+    data = read_bytes(path)
+    limits.check(data.count(_ENTRY), limits.ARCHIVE_FILES, "files", str(path))
     try:
-        archive = zipfile.ZipFile(io.BytesIO(read_bytes(path)))
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    except _DAMAGE:
         raise damaged from None
+    limits.check_bytes(sum(member.file_size for member in archive.infolist()), str(path), "it unpacks to")
 
     def read(member: zipfile.ZipInfo) -> bytes:
-        if member.file_size > MAX_FILE_BYTES:
-            raise MarchlandError(
-                f"{path}: {member.filename} is over the limit of {MAX_FILE_BYTES // 2**20} MB"
-            )
+        # Python unpacks the other methods in one go, however large a size they have kept quiet about.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise MarchlandError(f"{path}: it is packed in an unusual way; unpack it, and import the folder")
         try:
             with archive.open(member) as file:
                 return file.read(member.file_size + 1)
-        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+        except _DAMAGE:
             raise damaged from None
 
     return [
         File(name, f"{path}/{member.filename}", partial(read, member))
         for member in archive.infolist()
-        if not member.is_dir() and not (name := _bare(member.filename)).startswith("._")
+        if not member.is_dir() and not (name := _bare(member.filename)).startswith(_MAC_FORK)
     ]
 
 
 def _bare(name: str) -> str:
-    return PurePosixPath(name.replace("\\", "/")).name.lower()
+    """macOS spells an accented letter in a file's name as two characters."""
+    return unicodedata.normalize("NFC", PurePosixPath(name.replace("\\", "/")).name.lower())
 
 
 def named(names: Sequence[str], files: Sequence[File]) -> File | None:

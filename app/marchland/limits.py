@@ -1,0 +1,60 @@
+"""How large anything that is read or written may be. docs/limits.md states each of these."""
+
+from marchland.errors import MarchlandError
+
+MB = 2**20
+
+FILE_BYTES = 256 * MB
+"""Of a file, of standard input, and of all that is unpacked from a compressed file."""
+ARCHIVE_FILES = 10_000
+XML_ELEMENTS = 1_000_000
+XML_ATTRIBUTES = 4_000_000
+JSON_MARKS = 20_000_000
+"""Brackets, commas and quotes, which bound the number of values without parsing them."""
+NESTING = 120
+"""Of XML elements, of what `use` shows, and of JSON."""
+DRAWING_PARTS = 200_000
+"""With each `use` counted as all that it shows."""
+INCLUDED_FILES = 32
+
+PROVINCES = 10_000
+POINTS = 5_000_000
+POWERS = 500
+NAME_LENGTH = 500
+PHASES = 20_000
+"""In a game, over all of its branches."""
+
+ORDER_LINES = 5_000
+ORDER_CHARACTERS = 500_000
+LINE_LENGTH = 2_000
+
+PICTURE_SIDE = 20_000
+PICTURE_PIXELS = 64_000_000
+ARTWORK_SECONDS = 60
+
+EXPORT_SIDE = 16_000
+EXPORT_PIXELS = 120_000_000
+ANIMATION_PIXELS = 1_000_000_000
+"""Over all of its frames."""
+POSTER_COLUMNS = 10
+POSTER_PAGES = 200
+
+
+def excess(count: int, limit: int, what: str) -> str | None:
+    """Words for a count that is past its limit."""
+    return f"{count:,} {what}, and the limit is {limit:,}" if count > limit else None
+
+
+def check(count: int, limit: int, what: str, source: str = "") -> None:
+    if words := excess(count, limit, what):
+        raise MarchlandError(f"{source}: it has {words}" if source else f"it has {words}")
+
+
+def check_bytes(size: int, source: str, verb: str = "it is") -> None:
+    if size > FILE_BYTES:
+        raise MarchlandError(f"{source}: {verb} more than the limit of {FILE_BYTES // MB} MB")
+
+
+def check_orders(text: str, source: str = "") -> None:
+    check(len(text), ORDER_CHARACTERS, "characters of orders", source)
+    check(len(text.splitlines()), ORDER_LINES, "lines of orders", source)
