@@ -7,6 +7,9 @@ from pathlib import Path
 from marchland import limits
 from marchland.decoding import decode_text
 from marchland.errors import MarchlandError
+from marchland.storing import changing, notice_cut_save, write_atomic, write_together
+
+__all__ = ["changing", "is_file", "read_bytes", "read_input", "read_text", "write_atomic", "write_together"]
 
 
 def is_file(path: Path) -> bool:
@@ -29,6 +32,7 @@ def read_bytes(path: Path) -> bytes:
     except ValueError:
         raise MarchlandError(f"{str(path)!r} cannot be the name of a file") from None
     limits.check_bytes(len(data), str(path))
+    notice_cut_save(path)
     return data
 
 

@@ -20,6 +20,10 @@ INCLUDED_FILES = 32
 PROVINCES = 10_000
 POINTS = 5_000_000
 POWERS = 500
+UNIT_KINDS = 100
+EXCEPTIONS = 50_000
+"""Arrows, barriers, canals and straits."""
+ARTWORK_LAYERS = 50
 NAME_LENGTH = 500
 PHASES = 20_000
 """In a game, over all of its branches."""
@@ -27,10 +31,14 @@ PHASES = 20_000
 ORDER_LINES = 5_000
 ORDER_CHARACTERS = 500_000
 LINE_LENGTH = 2_000
+CASES = 1_000_000
+"""Lines in a file of them."""
 
 PICTURE_SIDE = 20_000
 PICTURE_PIXELS = 64_000_000
 ARTWORK_SECONDS = 60
+ARTWORK_BYTES = 2048 * MB
+"""Time and memory to draw one SVG picture."""
 
 EXPORT_SIDE = 16_000
 EXPORT_PIXELS = 120_000_000

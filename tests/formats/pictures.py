@@ -14,8 +14,8 @@ from marchland.atlas.shapes import body, outline
 from marchland.board import Terrain, province_of
 from marchland.formats import xmltree
 from marchland.formats.drawing.artwork import picture
+from marchland.formats.resvg_process import rasterised
 from marchland.formats.svgshapes import Drawing
-from marchland.render.resvg_process import rasterised
 from tests.formats.truth import Comparison
 
 

@@ -6,7 +6,7 @@ from PIL import Image
 
 from marchland.atlas.model import Artwork
 from marchland.errors import MarchlandError
-from marchland.render.artwork import layers_shown, render_artwork, sanitised
+from marchland.render.artwork import layers_shown, render_artwork
 from marchland.render.drawing import Drawing, opening_scene
 from tests.render.pixels import array, at, differing, still
 from tests.render.sample import SIZE, sample
@@ -31,15 +31,6 @@ def test_a_drawing_is_rendered_without_the_files_that_it_points_to(tmp_path):
     pixels = array(render_artwork(layer, 60))
     assert pixels.shape == (40, 60, 4)
     assert pixels[20, 30].tolist() == [0, 255, 0, 255]
-
-
-def test_nothing_that_runs_or_points_outside_is_left():
-    layer = drawn(
-        '<script>a()</script><g onload="a()"><use href="#b"/><image href="data:image/svg+xml,x"/></g>'
-    )
-    cleaned = sanitised(layer.data, "art")
-    assert "#b" in cleaned
-    assert not any(word in cleaned for word in ("script", "onload", "data:"))
 
 
 @pytest.mark.parametrize(

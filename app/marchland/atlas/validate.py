@@ -11,6 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
+from marchland import limits
 from marchland.atlas.index import in_order, index_of
 from marchland.atlas.model import LAKE, OFF_PAGE, SCENERY, Cover, Map, Point
 from marchland.atlas.shapes import directed, line_of, shapes, swept_area
@@ -31,8 +32,30 @@ def first_fault(map: Map) -> str | None:
 
 
 def fact_faults(map: Map) -> Iterator[str]:
+    yield from _size_faults(map)
     yield from _value_faults(map)
     yield from _reference_faults(map)
+
+
+def _size_faults(map: Map) -> Iterator[str]:
+    setup = map.setup
+    names = [setup.title, *(name for p in map.provinces.values() for name in (p.id, p.name, *p.aliases))]
+    names += [name for power in setup.powers for name in (power.id, power.name, power.adjective)]
+    names += [name for kind in setup.kinds for name in (kind.letter, kind.name)]
+    paths = [*(canal.path for canal in map.canals), *(arrow.path for arrow in map.arrows)]
+    exceptions = len(paths) + len(map.straits) + len(map.barriers)
+    for count, limit, what in (
+        (len(map.provinces), limits.PROVINCES, "provinces"),
+        (len(setup.units), limits.PROVINCES, "units"),
+        (len(setup.powers), limits.POWERS, "powers"),
+        (len(setup.kinds), limits.UNIT_KINDS, "kinds of unit"),
+        (sum(len(arc.points) for arc in map.arcs) + sum(len(p) for p in paths), limits.POINTS, "points"),
+        (exceptions, limits.EXCEPTIONS, "arrows, barriers, canals and straits"),
+        (len(map.artwork), limits.ARTWORK_LAYERS, "layers of artwork"),
+        (max(len(name) for name in names), limits.NAME_LENGTH, "characters in one name"),
+    ):
+        if words := limits.excess(count, limit, what):
+            yield f"it has {words}"
 
 
 def _value_faults(map: Map) -> Iterator[str]:

@@ -9,14 +9,15 @@ from click.core import ParameterSource
 from marchland.atlas.model import Map
 from marchland.atlas.palette import THEMES
 from marchland.bundled import map_path
+from marchland.cli.maps import read_map
 from marchland.errors import MarchlandError
 from marchland.files import write_atomic
-from marchland.formats import game, native
+from marchland.formats import game
 from marchland.formats.exporting import FORMATS, BoardFormat, save
 from marchland.game import MASTER, PUBLIC, Session
+from marchland.limits import EXPORT_SIDE
 from marchland.render.export.options import (
     ANIMATION_WIDTH,
-    MAX_SIDE,
     Content,
     Format,
     Options,
@@ -42,7 +43,7 @@ _DEFAULT = Options()
     "--width",
     type=int,
     metavar="PIXELS",
-    help=f"Up to {MAX_SIDE}. Default: {_DEFAULT.width}, or {ANIMATION_WIDTH} for a GIF.",
+    help=f"Up to {EXPORT_SIDE}. Default: {_DEFAULT.width}, or {ANIMATION_WIDTH} for a GIF.",
 )
 @click.option("--phase", metavar="PHASE", help="Such as S1901M. Default: where the game stands.")
 @click.option(
@@ -109,7 +110,7 @@ def export_command(
     """Save a picture of a map, a position, its orders or a whole game; or a map for another program."""
     format, path = _format(output, format_name), map_path(source)
     session = game.read(path) if game.is_game(path) else None
-    map = game.map_of(session) if session else native.read(path)
+    map = game.map_of(session) if session else read_map(source)
     if output.exists() and output.samefile(path):
         raise MarchlandError(f"{output}: the export would replace the file that it is made from")
     if isinstance(format, BoardFormat):

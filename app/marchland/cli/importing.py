@@ -1,11 +1,16 @@
 """`marchland import`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from marchland.bundled import map_path
 from marchland.errors import MarchlandError
+from marchland.files import read_bytes
+
+if TYPE_CHECKING:
+    from marchland.atlas.model import Map
 
 
 @click.command("import")
@@ -24,6 +29,7 @@ from marchland.errors import MarchlandError
     "--projection", metavar="NAME", help="GeoJSON: conic, azimuthal, miller, mercator or equirectangular."
 )
 @click.option("--seed", metavar="N", type=click.IntRange(0), default=1, help="GeoJSON: for seas and powers.")
+@click.option("--take-shapes", is_flag=True, help="A Marchland map: go by the shapes, as edited elsewhere.")
 def import_command(
     files: tuple[str, ...],
     output: Path,
@@ -34,11 +40,14 @@ def import_command(
     powers: int | None,
     projection: str | None,
     seed: int,
+    take_shapes: bool,
 ) -> None:
     """Make a map from an SVG drawing, a picture, GeoJSON, a jDip variant or a .map file."""
     from marchland.atlas.model import Projection
+    from marchland.cli.maps import read_map
     from marchland.formats import native
-    from marchland.formats.importing import ImportOptions, import_map
+    from marchland.formats.importing import Imported, ImportOptions, import_map
+    from marchland.formats.recognising import is_map
     from marchland.world.survey import Wishes
 
     if projection and projection.lower() not in list(Projection):
@@ -48,7 +57,12 @@ def import_command(
     paths = [map_path(file) for file in files]
     if output.exists() and any(path.exists() and output.samefile(path) for path in paths):
         raise MarchlandError(f"{output}: this is the file to import; give the map another name")
-    imported = import_map(paths, options)
+    if len(paths) == 1 and is_map(paths[0]):
+        imported = Imported(_reshaped(paths[0]) if take_shapes else read_map(paths[0]))
+    elif take_shapes:
+        raise MarchlandError("--take-shapes is for one Marchland map that another program has changed")
+    else:
+        imported = import_map(paths, options)
     native.write(imported.map, output)
     for note in imported.notes:
         click.echo(f"note: {note.message}", err=True)
@@ -57,3 +71,14 @@ def import_command(
     if used.layers:
         summary += f" (from {', '.join(used.layers)}; gaps closed up to {used.tolerance:.3g})"
     click.echo(summary, err=True)
+
+
+def _reshaped(path: Path) -> "Map":
+    from marchland.formats import native
+    from marchland.formats.native_changes import shape_changes
+
+    map = native.loads(data := read_bytes(path), str(path))
+    changes = shape_changes(data, str(path), map)
+    for line in changes.lines if changes else ("note: Its shapes and its data agree.",):
+        click.echo(line, err=True)
+    return changes.map if changes else map

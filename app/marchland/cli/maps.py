@@ -1,21 +1,44 @@
 """Commands that read maps: graph, check and diff."""
 
 import json
+from pathlib import Path
 
 import click
 
-from marchland.atlas.check import Severity, check
+from marchland.atlas.check import Problem, Severity, check
 from marchland.atlas.derive import derive
+from marchland.atlas.model import Map
 from marchland.board.diff import differences
-from marchland.bundled import map_path
+from marchland.bundled import is_bundled, map_path
+from marchland.files import read_bytes
 from marchland.formats import graph_json, native
+
+
+def read_map(name: str | Path) -> Map:
+    """A command's MAP, with a warning if its picture no longer shows it."""
+    map, reshaped = _read(map_path(name))
+    if reshaped:
+        click.echo(f"warning: {name}: {reshaped.message}", err=True)
+    return map
+
+
+def _read(path: Path) -> tuple[Map, Problem | None]:
+    map = native.loads(data := read_bytes(path), str(path))
+    if is_bundled(path):
+        return map, None
+    from marchland.formats.native_changes import shape_changes
+
+    if not (changes := shape_changes(data, str(path), map)):
+        return map, None
+    advice = "The map's data is used; to take the shapes, open it or use `marchland import --take-shapes`."
+    return map, Problem(Severity.WARNING, "reshaped", f"{changes.summary} {advice}", changes.provinces)
 
 
 @click.command("graph")
 @click.argument("map")
 def graph_command(map: str) -> None:
     """Print the board of MAP as JSON."""
-    click.echo(graph_json.dumps(native.read(map_path(map))))
+    click.echo(graph_json.dumps(read_map(map)))
 
 
 @click.command("check")
@@ -23,7 +46,8 @@ def graph_command(map: str) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
 def check_command(map: str, as_json: bool) -> None:
     """List the problems of MAP. Exits with 1 if any is an error."""
-    problems = check(native.read(map_path(map)))
+    drawn, reshaped = _read(map_path(map))
+    problems = [*check(drawn), *([reshaped] if reshaped else [])]
     if as_json:
         keys = ("severity", "code", "message", "provinces")
         click.echo(
@@ -43,5 +67,5 @@ def check_command(map: str, as_json: bool) -> None:
 @click.argument("new", metavar="MAP")
 def diff_command(old: str, new: str) -> None:
     """List the links and facts that differ between two maps."""
-    lines = differences(derive(native.read(map_path(old))), derive(native.read(map_path(new))))
+    lines = differences(derive(read_map(old)), derive(read_map(new)))
     click.echo("\n".join(lines) or "No differences.", err=not lines)

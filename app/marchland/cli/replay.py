@@ -6,13 +6,15 @@ from pathlib import Path
 
 import click
 
+from marchland import limits
 from marchland.atlas.derive import derive
 from marchland.board import Board
 from marchland.bundled import map_path
 from marchland.cli.games import print_safely
+from marchland.cli.maps import read_map
 from marchland.errors import MarchlandError
 from marchland.files import is_file, read_input
-from marchland.formats import native
+from marchland.formats import jsontext
 from marchland.game.cases import Json, Replayer, differences
 
 
@@ -23,9 +25,13 @@ def replay_command(file: str, check: bool) -> None:
     """Play the cases in a file, one a line, and print each result as a line of JSON."""
 
     def board(name: str) -> Board:
+        if name.startswith(("//", "\\\\", "/\\", "\\/")):  # Windows would call that host to look.
+            raise MarchlandError(f"{name}: a case's map must be on this computer")
         path = map_path(name)
         beside = Path(file).parent / name
-        return derive(native.read(beside if not is_file(path) and is_file(beside) else path))
+        if not (found := next(filter(is_file, (path, beside)), None)):
+            raise MarchlandError(f"{name}: no such file")
+        return derive(read_map(found))
 
     cases, replayer, failed = _cases(file), Replayer(board), 0
     for number, case in cases.items():
@@ -49,11 +55,15 @@ def _refuse(constant: str) -> None:
 def _cases(file: str) -> dict[int, Json]:
     """By line number. The whole file is read first, so that a broken one prints no result."""
     cases = {}
-    for number, line in enumerate(read_input(file).split("\n"), 1):
+    text = read_input(file)
+    limits.check(text.count("\n"), limits.CASES, "lines", file)
+    jsontext.count_marks(text.encode(), file)
+    for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
+            jsontext.check_size(line.encode(), f"{file}: line {number}")
             try:
                 cases[number] = json.loads(line, parse_constant=_refuse)
-            except (ValueError, RecursionError) as error:
+            except ValueError as error:
                 raise MarchlandError(
                     f"{file}: line {number} is not JSON: {getattr(error, 'msg', error)}"
                 ) from None

@@ -1,25 +1,27 @@
 """The game file: one JSON document with the record, its maps and the orders not yet resolved."""
 
-import codecs
 from collections import OrderedDict
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from marchland import limits
 from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
 from marchland.atlas.validate import first_fault
 from marchland.board import Board
 from marchland.bundled import map_path
+from marchland.decoding import decode_text, opening
 from marchland.errors import MarchlandError
 from marchland.files import read_bytes, write_atomic
-from marchland.formats import native
+from marchland.formats import jsontext, native
 from marchland.game import Options, Record, Session
 
 FORMAT = "marchland-game"
 VERSION = 1
 
+_UNSAVED = "the game is not saved, because it would not open again"
 _MAPS_KEPT = 8
 _maps: OrderedDict[str, Map] = OrderedDict()
 """The maps last used, by their text: parsing a large one takes seconds."""
@@ -58,7 +60,7 @@ def is_game(path: Path) -> bool:
     """Whether a file is meant as a game rather than a map, by its first bytes alone."""
     try:
         with path.open("rb") as file:
-            return _starts_as_json(file.read(256))
+            return opening(file.read(4096)).startswith("{")
     except OSError:
         return False
 
@@ -84,12 +86,19 @@ def dumps(session: Session, viewer: str | None = None) -> bytes:
         else:
             encoded = msgspec.json.encode(value)
         lines.append(b'"%s": %s' % (key.encode(), encoded))
-    return b"{\n" + b",\n".join(lines) + b"\n}\n"
+    data = b"{\n" + b",\n".join(lines) + b"\n}\n"
+    limits.check(len(record.nodes), limits.PHASES, "phases", _UNSAVED)
+    limits.check_bytes(len(data), _UNSAVED)
+    jsontext.count_marks(data, _UNSAVED)
+    return data
 
 
 def loads(data: bytes, source: str = "the game") -> Session:
+    text = _json(data, source)
     try:
-        session = Session(msgspec.convert(_document(data), Record), _board)
+        record = msgspec.convert(_document(text), Record)
+        limits.check(len(record.nodes), limits.PHASES, "phases")
+        session = Session(record, _board)
         session.verify()
     except msgspec.ValidationError as error:
         raise MarchlandError(f"{source}: the game is damaged: {error}") from None
@@ -98,17 +107,20 @@ def loads(data: bytes, source: str = "the game") -> Session:
     return session
 
 
+def _json(data: bytes, source: str) -> bytes:
+    """The file in UTF-8, once it is known to be within the limits."""
+    if not (start := opening(data)).startswith("{"):
+        hint = ": it looks like a map, and `marchland new` starts a game on one" if "<svg" in start else ""
+        raise MarchlandError(f"{source}: not a Marchland game{hint}")
+    data = decode_text(data, source).encode()
+    jsontext.check_size(data, source)
+    return data
+
+
 def _document(data: bytes) -> dict[str, Any]:
-    if not _starts_as_json(data):
-        hint = (
-            ": it looks like a map, and `marchland new` starts a game on one"
-            if b"<svg" in data[:4096]
-            else ""
-        )
-        raise MarchlandError(f"not a Marchland game{hint}")
     try:
-        document: dict[str, Any] = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8))
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        document: dict[str, Any] = msgspec.json.decode(data)
+    except msgspec.DecodeError as error:
         ours = FORMAT.encode() in data[:256]
         raise MarchlandError(
             f"the game is cut short or damaged: {error}" if ours else "not a Marchland game"
@@ -123,10 +135,6 @@ def _document(data: bytes) -> dict[str, Any]:
             f"saved by a newer Marchland, in game format {version}; this one reads up to {VERSION}"
         )
     return document
-
-
-def _starts_as_json(data: bytes) -> bool:
-    return data[:256].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
 
 
 def _map(text: str) -> Map:

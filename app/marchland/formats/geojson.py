@@ -14,12 +14,14 @@ from shapely.errors import ShapelyError
 from shapely.geometry import mapping, shape
 from shapely.geometry.base import BaseGeometry
 
+from marchland import limits
 from marchland.atlas.derive import derive
 from marchland.atlas.model import Map, Projection
 from marchland.atlas.shapes import body, polygons
 from marchland.board import province_of
 from marchland.decoding import decode_text
 from marchland.errors import MarchlandError
+from marchland.formats import jsontext
 from marchland.world.geography import cut
 from marchland.world.projecting import Projector
 from marchland.world.regions import survey_regions
@@ -35,12 +37,14 @@ _Facts = dict[str, Any]
 
 def read(data: bytes, source: str, projection: Projection | None = None) -> Survey:
     """Every polygon is land, unless its `terrain` is "sea". Points and lines are passed over."""
+    text = decode_text(data, source)
+    jsontext.check_size(text.encode(), source)
     try:
-        found = list(_features(json.loads(decode_text(data, source)), source))
+        found = list(_features(json.loads(text), source))
     except json.JSONDecodeError as error:
         raise MarchlandError(f"{source}, line {error.lineno}: not valid JSON: {error.msg}") from None
-    except (RecursionError, ValueError):
-        raise MarchlandError(f"{source}: too deeply nested, or has a number too long, for GeoJSON") from None
+    except ValueError:
+        raise MarchlandError(f"{source}: it has a number too long for GeoJSON") from None
     land = [(area, facts) for area, facts in found if facts.get("terrain") != "sea"]
     seas = [(area, facts) for area, facts in found if facts.get("terrain") == "sea"]
     if not found:
@@ -55,6 +59,7 @@ def _features(document: Any, source: str) -> Iterator[tuple[BaseGeometry, _Facts
     items = document.get("features") if kind == "FeatureCollection" else [document]
     if not isinstance(items, list):
         raise MarchlandError(f"{source}: a FeatureCollection needs a list of features")
+    limits.check(len(items), limits.DRAWING_PARTS, "features", source)
     for number, item in enumerate(items, 1):
         try:
             geometry = item["geometry"] if item["type"] == "Feature" else item

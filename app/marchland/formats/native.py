@@ -2,17 +2,21 @@
 
 import base64
 import binascii
+import contextlib
 import copy
+import gzip
 from dataclasses import replace
 from pathlib import Path
 
 from lxml import etree
 
+from marchland import limits
 from marchland.atlas.model import Artwork, Map
 from marchland.atlas.validate import first_fault
+from marchland.decoding import opening
 from marchland.errors import MarchlandError
 from marchland.files import read_bytes, write_atomic
-from marchland.formats import xmltree
+from marchland.formats import inert, xmltree
 from marchland.formats.native_data import NAMESPACE, data_lines, read_data
 from marchland.formats.native_picture import OWN_ID, SVG, XLINK, picture_lines, text
 
@@ -27,7 +31,8 @@ def read(path: Path) -> Map:
 def write(map: Map, path: Path) -> None:
     if fault := first_fault(map):
         raise MarchlandError(f"{path}: not written, because it would not open again: {fault}")
-    write_atomic(path, dumps(map))
+    data = dumps(map)
+    write_atomic(path, gzip.compress(data, 6, mtime=0) if path.suffix.lower() == ".svgz" else data)
 
 
 def dumps(map: Map) -> bytes:
@@ -43,11 +48,13 @@ def dumps(map: Map) -> bytes:
         *picture_lines(map),
         "</svg>\n",
     ]
-    return "\n".join(lines).encode()
+    data = "\n".join(lines).encode()
+    limits.check_bytes(len(data), "the map is not saved, because it would not open again")
+    return data
 
 
 def loads(data: bytes, source: str) -> Map:
-    if data.lstrip()[:1] == b"{":
+    if opening(data).startswith("{"):
         raise MarchlandError(f"{source}: not a map: it is JSON, as a saved game is")
     return from_tree(xmltree.parse(data, source), source)
 
@@ -63,8 +70,18 @@ def from_tree(root: etree._Element, source: str) -> Map:
         raise MarchlandError(f"{source}: not a Marchland map{hint}")
     map = read_data(data, source, _images(root, source))
     if fault := first_fault(map):
-        raise MarchlandError(f"{source}: the map is damaged: {fault}")
-    return replace(map, artwork=(*map.artwork, *_added_artwork(root, map)))
+        cause = fault if "the limit is" in fault else f"the map is damaged: {fault}"
+        raise MarchlandError(f"{source}: {cause}")
+    layers = (*map.artwork, *_added_artwork(root, map))
+    return replace(map, artwork=tuple(_disarmed(layer) for layer in layers))
+
+
+def _disarmed(layer: Artwork) -> Artwork:
+    """One that cannot be read is kept, so that nothing is lost; drawing it says what is wrong."""
+    if layer.media_type == "image/svg+xml":
+        with contextlib.suppress(MarchlandError):
+            return replace(layer, data=inert.disarmed(layer.data, layer.name))
+    return layer
 
 
 def _images(root: etree._Element, source: str) -> dict[str, bytes]:

@@ -20,6 +20,7 @@ from marchland.formats.native_picture import path_data
 from marchland.formats.svgshapes import Drawing
 
 _GROUND = f"{{{NAMESPACE}}}ground"
+_LISTED = 8
 _ROUNDING = 1.5
 """In grid steps: a drawing program may round a shape by this much without meaning anything by it."""
 
@@ -32,6 +33,16 @@ class ShapeChanges:
     """Those whose shapes were changed."""
     lines: tuple[str, ...]
     """The borders and links that would change, as `marchland diff` words them. There may be none."""
+
+    @property
+    def summary(self) -> str:
+        effect = f"that would change: {_some(self.lines, '; ')}" if self.lines else "no link would change"
+        return f"Another program has reshaped {_some(self.provinces, ', ') or 'some scenery'}, and {effect}."
+
+
+def _some(items: tuple[str, ...], between: str) -> str:
+    more = len(items) - _LISTED
+    return between.join(items[:_LISTED]) + (f" and {more} more" if more > 0 else "")
 
 
 def shape_changes(data: bytes, source: str, map: Map) -> ShapeChanges | None:

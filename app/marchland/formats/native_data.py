@@ -13,6 +13,7 @@ import msgspec
 import numpy as np
 from lxml import etree
 
+from marchland import limits
 from marchland.atlas.derive import derive
 from marchland.atlas.model import (
     Arc,
@@ -84,6 +85,7 @@ _TYPES: Mapping[str, Any] = {
     "artwork": _Layer,
     "arc": _Arc,
 }
+_WRAPPED = re.compile(r"\n\s*")
 _DERIVED = {"army", "fleet"}
 
 
@@ -165,6 +167,7 @@ def read_data(data: etree._Element, source: str, images: Mapping[str, bytes]) ->
         raise MarchlandError(
             f"{source}: saved by a newer Marchland (map format {version}; this one reads up to {VERSION})"
         )
+    _check_size(data, source)
     items = _decoded(data, source)
     for tag in ("page", "setup", "look"):
         if len(items[tag]) != 1:
@@ -198,6 +201,15 @@ def read_data(data: etree._Element, source: str, images: Mapping[str, bytes]) ->
     )
 
 
+def _check_size(data: etree._Element, source: str) -> None:
+    """Before any value is made. The rest of the limits are `validate`'s."""
+    limits.check(len(data.findall("{*}province")), limits.PROVINCES, "provinces", source)
+    numbers = sum((element.text or "").count(",") for element in data.iterchildren("{*}arc"))
+    limits.check((numbers - len(data.findall("{*}arc"))) // 2, limits.POINTS, "points", source)
+    others = (element for element in data.iterchildren("{*}*") if not element.tag.endswith("}arc"))
+    limits.check(sum((e.text or "").count(",") for e in others), limits.POINTS, "values", source)
+
+
 def _decoded(data: etree._Element, source: str) -> dict[str, list[Any]]:
     decoders = {tag: msgspec.json.Decoder(type, dec_hook=_fraction) for tag, type in _TYPES.items()}
     items = defaultdict(list)
@@ -208,7 +220,8 @@ def _decoded(data: etree._Element, source: str) -> dict[str, list[Any]]:
         try:
             if tag not in decoders:
                 raise ValueError("not a part of a map")
-            value = decoders[tag].decode(element.text or "")
+            # Editors that wrap or indent long lines may do so inside a value, where JSON has no line breaks.
+            value = decoders[tag].decode(_WRAPPED.sub(" ", element.text or ""))
             items[tag].append(_arc(value) if tag == "arc" else value)
         except (msgspec.DecodeError, ValueError, RecursionError) as error:
             raise MarchlandError(f"{source}, line {element.sourceline}: bad <{tag}>: {error}") from None

@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
+from marchland.decoding import opening
 from marchland.errors import MarchlandError
-from marchland.files import read_bytes
+from marchland.files import is_file, read_bytes
 from marchland.formats import xmltree
 from marchland.formats.native_data import NAMESPACE
 
@@ -12,8 +13,8 @@ WHAT_WORKS = (
     "Marchland imports SVG drawings; PNG, JPEG, GIF and BMP pictures; GeoJSON; jDip variants; and .map files"
 )
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0", re.DOTALL)
-_JSON_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
 _GEOJSON_TYPE = re.compile(rb'"type"\s*:\s*"(Feature|(Multi)?(Polygon|Point|LineString)|Geometry|Topology)')
+_OUR_NAMESPACE = re.compile(f"=[\"']{NAMESPACE}[\"']".encode())
 _ADVICE = (
     ("picture", "save it as PNG, and import that"),
     ("PDF|PostScript", "save it as SVG or PNG, and import that"),
@@ -25,7 +26,7 @@ _READABLE_ROOTS = ("svg", "VARIANTS", "PROVINCES")
 
 def is_geojson(data: bytes) -> bool:
     """TopoJSON counts, so that its reader can say what to do with it."""
-    return bool(_JSON_OBJECT.match(data) and _GEOJSON_TYPE.search(data))
+    return opening(data).startswith("{") and bool(_GEOJSON_TYPE.search(_narrow(data)))
 
 
 def is_picture(data: bytes) -> bool:
@@ -34,7 +35,17 @@ def is_picture(data: bytes) -> bool:
 
 def is_map(path: Path) -> bool:
     """Whether there is a Marchland map at a path."""
-    return path.is_file() and f'="{NAMESPACE}"'.encode() in read_bytes(path)
+    if not is_file(path):
+        return False
+    try:
+        return bool(_OUR_NAMESPACE.search(_narrow(xmltree.unzipped(read_bytes(path), str(path)))))
+    except MarchlandError:
+        return False
+
+
+def _narrow(data: bytes) -> bytes:
+    """Words in ASCII can be searched for in this, whichever encoding the file has."""
+    return data.replace(b"\0", b"")
 
 
 def drawing_in(data: bytes, source: str) -> xmltree.Element:

@@ -1,21 +1,16 @@
 """Turning a layer of artwork into pixels. Nothing here touches the window, so any thread may call it."""
 
-import io
-import re
 from functools import lru_cache
 
-from lxml import etree
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from marchland.atlas.model import Artwork, Map
 from marchland.errors import MarchlandError
-from marchland.formats import xmltree
-from marchland.render.resvg_process import rasterised
+from marchland.formats.inert import disarmed
+from marchland.formats.resvg_process import rasterised
 
 MAX_ARTWORK_SIDE = 6000
-_ACTIVE = {"script", "foreignObject"}
-_SAFE_TARGET = re.compile(r"\s*(#|data:image/(png|jpe?g|gif|webp)[;,])", re.IGNORECASE)
 
 
 def layers_shown(map: Map, references: bool = False) -> tuple[Artwork, ...]:
@@ -33,23 +28,10 @@ def render_artwork(layer: Artwork, width: int) -> QImage:
     return _photograph(layer.data, source, width)
 
 
-def sanitised(data: bytes, source: str) -> str:
-    """An SVG document that runs nothing and points to nothing outside itself."""
-    root = xmltree.parse(data, source)
-    for element in list(root.iter(etree.Element)):
-        if xmltree.local_name(element) in _ACTIVE and (parent := element.getparent()) is not None:
-            parent.remove(element)
-        for name, value in element.items():
-            local = name.rpartition("}")[2]
-            if local.startswith("on") or (local == "href" and not _SAFE_TARGET.match(value)):
-                del element.attrib[name]
-    return etree.tostring(root, encoding="unicode")
-
-
 @lru_cache(maxsize=6)
 def _drawing(data: bytes, source: str, width: int, height: int) -> QImage:
     try:
-        png = rasterised(sanitised(data, source), width, height)
+        png = rasterised(disarmed(data, source).decode(), width, height)
     except ValueError as error:
         raise MarchlandError(f"{source}: cannot be drawn: {error}") from None
     return QImage.fromData(png).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
@@ -57,13 +39,10 @@ def _drawing(data: bytes, source: str, width: int, height: int) -> QImage:
 
 @lru_cache(maxsize=6)
 def _photograph(data: bytes, source: str, width: int) -> QImage:
-    from PIL import Image
+    from marchland.formats.picture.pixels import opened  # Pillow is slow to load.
 
-    try:
-        with Image.open(io.BytesIO(data), formats=["PNG", "JPEG"]) as opened:
-            pixels = opened.convert("RGBA")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise MarchlandError(f"{source}: not a whole PNG or JPEG picture") from None
+    with opened(data, source) as file:
+        pixels = file.convert("RGBA")
     raw = pixels.tobytes()
     image = QImage(raw, *pixels.size, QImage.Format.Format_RGBA8888)
     image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)

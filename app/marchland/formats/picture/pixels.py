@@ -4,15 +4,16 @@ import io
 import math
 import struct
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
+from marchland import limits
 from marchland.errors import MarchlandError
 
-MAX_PIXELS = 64_000_000
-MAX_SIDE = 20_000
 LEAST_SIDE = 16
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
 _WORKING_PIXELS = 6_000_000
@@ -29,25 +30,37 @@ class Picture:
     media_type: str
 
 
-def open_picture(data: bytes, source: str) -> Picture:
-    too_large = f"the limit is {MAX_PIXELS // 10**6} million pixels, and {MAX_SIDE:,} each way"
+@contextmanager
+def opened(data: bytes, source: str) -> Iterator[Image.Image]:
+    """A picture within the limits. Its pixels are read when they are used, so use them inside the block."""
+    too_large = (
+        f"the limit is {limits.PICTURE_PIXELS // 10**6} million pixels, and {limits.PICTURE_SIDE:,} each way"
+    )
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as file:
-            found = f"{source}: the picture is {file.width:,} by {file.height:,} pixels"
-            if file.width * file.height > MAX_PIXELS or max(file.size) > MAX_SIDE:
-                raise MarchlandError(f"{found}; {too_large}")
-            if min(file.size) < LEAST_SIDE:
-                raise MarchlandError(f"{found}, too few to hold a map")
-            turned = file.getexif().get(ExifTags.Base.Orientation, 1) != 1
-            kind = "JPEG" if file.format in ("JPEG", "MPO") else "PNG"
-            plain = file.format == kind and not turned and not file.mode.startswith("I")
-            image = _on_white(ImageOps.exif_transpose(file) if turned else file)
+            if file.width * file.height > limits.PICTURE_PIXELS or max(file.size) > limits.PICTURE_SIDE:
+                raise MarchlandError(f"{_size(file, source)}; {too_large}")
+            yield file
     except Image.DecompressionBombError:
         raise MarchlandError(f"{source}: the picture is too large; {too_large}") from None
-    except (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error):
+    except (OSError, ValueError, SyntaxError, EOFError, LookupError, TypeError, struct.error):
         raise MarchlandError(
             f"{source}: not a whole picture: it is cut short, damaged or of an unknown kind"
         ) from None
+
+
+def _size(file: Image.Image, source: str) -> str:
+    return f"{source}: the picture is {file.width:,} by {file.height:,} pixels"
+
+
+def open_picture(data: bytes, source: str) -> Picture:
+    with opened(data, source) as file:
+        if min(file.size) < LEAST_SIDE:
+            raise MarchlandError(f"{_size(file, source)}, too few to hold a map")
+        turned = file.getexif().get(ExifTags.Base.Orientation, 1) != 1
+        kind = "JPEG" if file.format in ("JPEG", "MPO") else "PNG"
+        plain = file.format == kind and not turned and not file.mode.startswith("I")
+        image = _on_white(ImageOps.exif_transpose(file) if turned else file)
     if not plain:
         image.save(buffer := io.BytesIO(), kind, compress_level=3, quality=92)
         data = buffer.getvalue()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from marchland.errors import MarchlandError
-from marchland.files import write_atomic
+from marchland.files import write_together
 from marchland.formats.game import map_of
 from marchland.game import PUBLIC, Session, write_report
 from marchland.render.export.options import Options
@@ -31,6 +31,5 @@ def write_briefing(session: Session, power: str, folder: Path) -> list[Path]:
     text = "\n".join(write_report(view, session.board) for view in (*past, session.view(power)))
     picture = export(map_of(session), session, replace(_PICTURE, viewer=power))
     files = {folder / f"{stem}.txt": text.encode(), folder / f"{stem}.png": picture}
-    for path, data in files.items():
-        write_atomic(path, data)
+    write_together(files)
     return list(files)

@@ -7,15 +7,10 @@ from pathlib import Path
 from marchland.errors import MarchlandError
 from marchland.formats.recognising import is_map
 from marchland.game import PUBLIC
+from marchland.limits import EXPORT_SIDE, POSTER_COLUMNS
 
 ANIMATION_WIDTH = 1200
 MIN_WIDTH = 64
-MAX_SIDE = 16_000
-MAX_PIXELS = 120_000_000
-MAX_GIF_PIXELS = 1_000_000_000
-"""Over all of its frames."""
-MAX_POSTER_COLUMNS = 10
-MAX_POSTER_PAGES = 200
 SECONDS = (0.1, 60.0)
 
 
@@ -81,16 +76,18 @@ class Options:
     """For each frame of an animation."""
 
     def check(self) -> None:
-        if not MIN_WIDTH <= self.width <= MAX_SIDE:
-            raise MarchlandError(f"the width must be from {MIN_WIDTH} to {MAX_SIDE} pixels, not {self.width}")
+        if not MIN_WIDTH <= self.width <= EXPORT_SIDE:
+            raise MarchlandError(
+                f"the width must be from {MIN_WIDTH} to {EXPORT_SIDE} pixels, not {self.width}"
+            )
         if self.whole_game and not self.format.has_pages:
             raise MarchlandError("a whole game needs a GIF or a PDF")
         if self.whole_game and (self.phase or self.poster):
             raise MarchlandError(f"a whole game cannot be {'one phase' if self.phase else 'a poster'} too")
         if (self.poster or self.paper) and self.format is not Format.PDF:
             raise MarchlandError("a poster or a size of paper needs a PDF")
-        if not 0 <= self.poster <= MAX_POSTER_COLUMNS:
-            raise MarchlandError(f"a poster is from 1 to {MAX_POSTER_COLUMNS} pages wide, not {self.poster}")
+        if not 0 <= self.poster <= POSTER_COLUMNS:
+            raise MarchlandError(f"a poster is from 1 to {POSTER_COLUMNS} pages wide, not {self.poster}")
         if not SECONDS[0] <= self.seconds <= SECONDS[1]:
             raise MarchlandError(f"a frame lasts from {SECONDS[0]:g} to {SECONDS[1]:g} seconds")
 

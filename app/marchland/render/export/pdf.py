@@ -8,7 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPageSize, QTransform
 
 from marchland.errors import MarchlandError
-from marchland.render.export.options import MAX_POSTER_PAGES, Options, Paper
+from marchland.limits import POSTER_PAGES
+from marchland.render.export.options import Options, Paper
 from marchland.render.export.pdf_file import PdfFile
 from marchland.render.export.sheet import Sheet
 from marchland.render.ink import Ink, corners, padded, polylines, rectangle
@@ -108,10 +109,8 @@ def _poster(sheet: Sheet, columns: int, paper: Paper) -> list[Page]:
     rows = rows_for(size)
     shrink = max(1, rows_on(size) / rows)
     width, height = width * shrink, box.height() / rows_on(size) * shrink
-    if rows * columns > MAX_POSTER_PAGES:
-        raise MarchlandError(
-            f"the poster would take {rows * columns} pages, and the limit is {MAX_POSTER_PAGES}"
-        )
+    if rows * columns > POSTER_PAGES:
+        raise MarchlandError(f"the poster would take {rows * columns} pages, and the limit is {POSTER_PAGES}")
     return [
         Page(
             sheet,

@@ -6,8 +6,9 @@ from typing import TypeVar
 from marchland.atlas.model import Map
 from marchland.errors import MarchlandError
 from marchland.game import Session
+from marchland.limits import ANIMATION_PIXELS, EXPORT_PIXELS, EXPORT_SIDE
 from marchland.render.export import pdf, raster
-from marchland.render.export.options import MAX_GIF_PIXELS, MAX_PIXELS, MAX_SIDE, Format, Options
+from marchland.render.export.options import Format, Options
 from marchland.render.export.plates import plates
 from marchland.render.export.sheet import Sheet
 from marchland.render.export.svg import svg
@@ -44,15 +45,15 @@ def check_size(sheets: Sequence[Sheet], options: Options) -> None:
     width, height = options.width, max(sheet.height(options.width) for sheet in sheets)
     if options.paper or options.poster:
         return
-    if height > MAX_SIDE or (width * height > MAX_PIXELS and not options.format.is_vector):
+    if height > EXPORT_SIDE or (width * height > EXPORT_PIXELS and not options.format.is_vector):
         raise MarchlandError(
             f"{width} × {height} pixels is over the limit "
-            f"of {MAX_SIDE} a side and {MAX_PIXELS // 10**6} million in all"
+            f"of {EXPORT_SIDE} a side and {EXPORT_PIXELS // 10**6} million in all"
         )
-    if options.format is Format.GIF and width * height * len(sheets) > MAX_GIF_PIXELS:
+    if options.format is Format.GIF and width * height * len(sheets) > ANIMATION_PIXELS:
         raise MarchlandError(
             f"{len(sheets)} frames of {width} × {height} pixels are over the limit "
-            f"of {MAX_GIF_PIXELS // 10**6} million in all"
+            f"of {ANIMATION_PIXELS // 10**6} million in all"
         )
 
 

@@ -8,10 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout,
 from marchland.atlas.model import Map
 from marchland.atlas.palette import THEMES
 from marchland.game import MASTER, PUBLIC, Session, seat_name
+from marchland.limits import EXPORT_SIDE, POSTER_COLUMNS
 from marchland.render.export.options import (
     ANIMATION_WIDTH,
-    MAX_POSTER_COLUMNS,
-    MAX_SIDE,
     MIN_WIDTH,
     SECONDS,
     Content,
@@ -73,10 +72,10 @@ class OptionsForm(QWidget):
         self.title = QLineEdit(placeholderText=map.setup.title)
         self.title.setEnabled(False)
         self.pixels = QSpinBox(
-            minimum=MIN_WIDTH, maximum=MAX_SIDE, value=usual.width, singleStep=200, suffix=" pixels"
+            minimum=MIN_WIDTH, maximum=EXPORT_SIDE, value=usual.width, singleStep=200, suffix=" pixels"
         )
         self.paper = _choices([("", "The picture's own shape"), *((paper, paper.title()) for paper in Paper)])
-        self.poster = QSpinBox(minimum=1, maximum=MAX_POSTER_COLUMNS, suffix=" pages wide")
+        self.poster = QSpinBox(minimum=1, maximum=POSTER_COLUMNS, suffix=" pages wide")
         self.poster.setSpecialValueText("No, one page")
         self.seconds = QDoubleSpinBox(
             decimals=1, minimum=SECONDS[0], maximum=SECONDS[1], singleStep=0.5, suffix=" s"

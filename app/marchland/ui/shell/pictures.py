@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from marchland.atlas.model import Artwork, Point
 from marchland.files import read_bytes
-from marchland.formats import xmltree
+from marchland.formats import inert, xmltree
 from marchland.ui.shell.preferences import working_folder
 
 RASTER_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff")
@@ -30,6 +30,7 @@ def read_picture(path: Path) -> Artwork:
     data = read_bytes(path)
     if path.suffix.lower() in (".svg", ".svgz"):
         media_type, size = "image/svg+xml", Drawing(xmltree.parse(data, str(path)), str(path)).size
+        data = inert.disarmed(data, str(path))
     else:
         picture = open_picture(data, str(path))
         data, media_type, size = picture.data, picture.media_type, picture.image.size
