@@ -44,8 +44,11 @@ class Drafting(History):
         return self._drafts_beside(seat).get(seat, ())
 
     def drafts(self, viewer: str = MASTER) -> ByPower:
-        """The drafts that a viewer may see."""
-        return {seat: orders for seat, orders in self._drafts_beside(viewer).items() if may_see(viewer, seat)}
+        """The drafts that a viewer may see. Nobody sees a bot's."""
+        return {seat: orders for seat, orders in self._drafts_beside(viewer).items() if self._sees(viewer, seat)}
+
+    def _sees(self, viewer: str, seat: str) -> bool:
+        return may_see(viewer, seat) and seat not in self.record.table.bots
 
     def checked(self, seat: str) -> Checked[Any]:
         """A seat's draft as the rules read it: a reading for each order, and any refusal of the whole."""
@@ -64,6 +67,7 @@ class Drafting(History):
         seat = self.seat(seat)
         if not self._may_overrule(seat):
             self._require_play()
+        self._require_person(seat)
         return self._in_its_phase(seat, text, self._give)
 
     def _give(self, seat: str, lines: Sequence[str]) -> tuple[Reading, ...]:
@@ -131,6 +135,8 @@ class Drafting(History):
                 read = [Reading(owner, line.text, None, f"only {seat_name(self.board, only)} may order now")]
             elif self.over and not self._may_overrule(owner):
                 read = [Reading(owner, line.text, None, "the game is over")]
+            elif owner in self.bots:
+                read = [Reading(owner, line.text, None, self._played_by_bot(owner))]
             else:
                 read = list(self.give(owner, line.text))
             readings += (dataclasses.replace(reading, line=line.number - 1) for reading in read)
@@ -146,7 +152,7 @@ class Drafting(History):
     def clear(self, seat: str | None = None) -> None:
         """Empty one seat's draft, or all, along with any orders that were written ahead of it."""
         node = self.record.node
-        for cleared in [self.seat(seat)] if seat else [*node.drafts, *node.ahead]:
+        for cleared in [self.seat(seat)] if seat else {*node.drafts, *node.ahead} - self.bots.keys():
             self._set_draft(cleared, ())
             self._set_draft(cleared, (), ahead=True)
 
@@ -155,7 +161,7 @@ class Drafting(History):
         state, drafts = self._state_for(viewer), self._orders(viewer)
         notices: list[Notice] = []
         for seat in self.seats:
-            if may_see(viewer, seat):
+            if self._sees(viewer, seat):
                 if refusal := self.checked(seat).refusal:
                     notices.append(Notice(seat, refusal))
                 notices += self.rules.warnings(state, seat, drafts)
@@ -176,7 +182,7 @@ class Drafting(History):
         early = [
             f"{seat_name(self.board, seat)}: {', '.join(orders)}"
             for seat, orders in self.record.node.ahead.items()
-            if may_see(viewer, seat)
+            if self._sees(viewer, seat)
         ]
         waiting = [TextPanel("Orders for the next phase", "\n".join(early))] if early else []
         return dataclasses.replace(view, panels=(*view.panels, *waiting))
@@ -234,13 +240,20 @@ class Drafting(History):
 
     def _carry_on(self, ahead: ByPower) -> None:
         """Make drafts of the orders that were written ahead, as they read now that the position is known."""
-        self.clear()
+        self.record = self.record.with_node(replace(self.record.node, drafts={}, ahead={}))
         for seat, lines in ahead.items():
             self._set_draft(seat, _canonical(self._reread(seat, lines)))
 
     def _require_play(self) -> None:
         if self.over:
             raise MarchlandError("the game is over")
+
+    def _require_person(self, seat: str) -> None:
+        if seat in self.bots:
+            raise MarchlandError(self._played_by_bot(seat))
+
+    def _played_by_bot(self, seat: str) -> str:
+        return f"{seat_name(self.board, seat)} is played by a bot"
 
     def _read(self, seat: str, lines: Sequence[str]) -> Checked[Any]:
         return self.rules.read(self._state_for(seat), seat, lines)

@@ -90,6 +90,11 @@ class History:
         """Who plays each power, where the rules keep that."""
         return self.record.node.position.players
 
+    @property
+    def bots(self) -> Mapping[str, str]:
+        """The name of the bot for each power that has one. A power that the map has lost is left out."""
+        return {power: bot for power, bot in self.record.table.bots.items() if power in self.board.powers}
+
     def map_text(self, at: int | None = None) -> str:
         """The map that a phase is played on, as it was handed in."""
         return self.record.maps[self._node(at).map]

@@ -33,6 +33,8 @@ class Table(Struct, frozen=True):
     mode: Mode = Mode.OPEN
     clock: Annotated[int, Meta(gt=0)] | None = None
     """The seconds that each seat has for a phase."""
+    bots: dict[str, str] = {}
+    """The name of the bot that plays each of these powers."""
 
 
 class Sittings(Struct, frozen=True):

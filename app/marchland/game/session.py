@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Mapping
-from typing import Self
+from typing import Any, Self
 
 from msgspec.structs import replace
 
@@ -10,7 +10,7 @@ from marchland.board import Board
 from marchland.board.diff import differences
 from marchland.errors import MarchlandError
 from marchland.game.chance import Chance
-from marchland.game.drafting import Drafting, settled
+from marchland.game.drafting import settled
 from marchland.game.history import staged
 from marchland.game.position import Position
 from marchland.game.record import MAIN, Agreement, Mode, Node, Record, Sittings, Table, Turn
@@ -22,15 +22,16 @@ from marchland.game.rules import (
     Staging,
     settle_options,
 )
+from marchland.game.seating import Bench, Seating
 from marchland.game.view import Stage, View
 
 
-class Session(Drafting):
+class Session(Seating):
     """Orders are drafted seat by seat where the game stands, then resolved together.
 
     A viewer is a seat, `PUBLIC` or `MASTER`; an open table is viewed as `MASTER`. Whatever is refused
-    raises MarchlandError and changes nothing. `Drafting` has the giving of orders, and `History` the
-    timeline, branches and scores.
+    raises MarchlandError and changes nothing. `Seating` has the bots, `Drafting` the giving of orders, and
+    `History` the timeline, branches and scores.
     """
 
     @classmethod
@@ -41,6 +42,7 @@ class Session(Drafting):
         rules: str | None = None,
         seed: int | None = None,
         options: Options | None = None,
+        bench: Bench | None = None,
     ) -> Self:
         """A new game, by the map's own rules and with a fresh seed unless others are given."""
         board = boards(map_text)
@@ -59,7 +61,7 @@ class Session(Drafting):
             nodes=(first,),
             maps=(map_text,),
         )
-        return cls(record, boards)
+        return cls(record, boards, bench)
 
     @property
     def table(self) -> Table:
@@ -98,21 +100,28 @@ class Session(Drafting):
     def dice(self) -> tuple[str, ...]:
         """The names of the throws that resolving would take, which may be typed in instead."""
         chance = Chance(self.record.seed or 0, self.phase)
-        self.rules.resolve(self._state(self.record.node), self._orders(MASTER), chance)
+        self._play(self._with_bots().node, chance)
         return tuple(chance.drawn)
+
+    def _play(self, node: Node, chance: Chance) -> tuple[Any, Any]:
+        state = self._state(node)
+        orders = {seat: self.rules.read(state, seat, settled(own)).orders for seat, own in node.drafts.items()}
+        return self.rules.resolve(state, orders, chance)
 
     def resolve(self, dice: Mapping[str, int] | None = None, branch: str | None = None) -> View:
         """Play the phase and go on to the next. Returns the played one as the game master sees it.
 
-        After `go_to` an earlier phase, other orders start a new branch, named `branch` if that is given.
-        In hot seat, a phase whose orders were sent with this one's is played too, before anyone can look.
+        Bots give their orders first. After `go_to` an earlier phase, other orders start a new branch, named
+        `branch` if that is given. In hot seat, a phase whose orders were sent with this one's is played too,
+        before anyone can look.
         """
         self._require_play()
         self.writing_ahead = None
         sealed = self.table.mode is Mode.HOT_SEAT and any(map(self.following, self.seats))
-        record, node = replace(self.record, sittings=None), self.record.node
+        record = replace(self._with_bots(), sittings=None)
+        node = record.node
         chance = Chance(record.seed, self.phase, dice)
-        after, events = self.rules.resolve(self._state(node), self._orders(MASTER), chance)
+        after, events = self._play(node, chance)
         if unused := sorted(set(dice or ()) - chance.drawn.keys()):
             raise MarchlandError(f"{self.phase} takes no throw for {', '.join(unused)}")
         turn = Turn(node.drafts, chance.drawn, self.rules.reports(events))
@@ -123,6 +132,7 @@ class Session(Drafting):
             )
         else:
             self.record = record.at(repeated)
+        self._thoughts.clear()
         if sealed or node.ahead:
             self._carry_on(node.ahead)
         if sealed and not self.over:
@@ -202,6 +212,8 @@ class Session(Drafting):
         state = self.rules.load(board, record.options, position)
         drafts, dropped = {}, []
         for seat, orders in node.drafts.items():
+            if seat in self.bots:
+                continue
             readings = (
                 self.rules.read(state, seat, settled(orders)).readings
                 if seat in (*board.powers, MASTER)
@@ -215,7 +227,7 @@ class Session(Drafting):
             if kept:
                 drafts[seat] = tuple(kept.values())
         maps = record.maps if map_text in record.maps else (*record.maps, map_text)
-        ahead = {seat: lines for seat, lines in node.ahead.items() if seat in board.powers}
+        ahead = {seat: lines for seat, lines in node.ahead.items() if seat in board.powers.keys() - self.bots}
         position = self.rules.position(state, MASTER)
         changed = replace(node, position=position, map=maps.index(map_text), drafts=drafts, ahead=ahead)
         record = replace(record, maps=maps)

@@ -63,6 +63,8 @@ class Piece:
     """Drawn pushed aside, since another piece may stand there."""
     ghost: bool = False
     """Ordered built, but not there yet."""
+    kind: str = ""
+    """The letter of its unit kind. Two kinds may share a symbol."""
 
 
 @dataclass(frozen=True, slots=True)

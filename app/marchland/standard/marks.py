@@ -25,7 +25,7 @@ _KINDS: dict[str, MarkKind] = {
 
 
 def piece(chart: Chart, unit: Unit, dislodged: bool = False, ghost: bool = False) -> Piece:
-    return Piece(unit.power, chart.board.kinds[unit.kind].symbol, unit.at, dislodged, ghost)
+    return Piece(unit.power, chart.board.kinds[unit.kind].symbol, unit.at, dislodged, ghost, unit.kind)
 
 
 def ghosts(chart: Chart, orders: Iterable[Order]) -> tuple[Piece, ...]:

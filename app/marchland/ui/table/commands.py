@@ -3,12 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
+from msgspec.structs import replace as changed
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from marchland.errors import MarchlandError
-from marchland.game import MASTER, PUBLIC, Markup, Mode, Stage, Table, standings_table, write_report
+from marchland.game import MASTER, PUBLIC, Markup, Mode, Stage, standings_table, write_report
 from marchland.ui.shell.actions import action, fill, icon, literal, menu
 from marchland.ui.shell.questions import CANCEL, ask
 from marchland.ui.table.dialogs import BranchDialog, ClockDialog, CopyDialog, DiceDialog, EndDialog
@@ -275,7 +276,7 @@ class Commands(QObject):
         if way is sitting.way or (secret and ask(self._window, "Leave hot seat?", text, ["Leave"]) == CANCEL):
             self._follow()
         else:
-            sitting.set_table(Table(way, sitting.session.table.clock))
+            sitting.set_table(changed(sitting.session.table, mode=way))
 
     def _to_latest(self) -> None:
         self._sitting.look_at(self._sitting.session.timeline()[-1].id)

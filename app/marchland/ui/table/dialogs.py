@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QSpinBox, QWidget
 
 from marchland.errors import MarchlandError
 from marchland.formats import game as game_format
-from marchland.game import MASTER, PUBLIC, Mode, Session, Table
+from marchland.game import MASTER, PUBLIC, Mode, Session
 from marchland.ui.shell.actions import literal
 from marchland.ui.shell.preferences import working_folder
 from marchland.ui.shell.questions import FormDialog
@@ -71,7 +72,8 @@ class ClockDialog(_Dialog):
         self.form.addRow(label("Leave both at 0 to play without a clock.", quiet=True))
 
     def do(self) -> bool:
-        self.sitting.set_table(Table(Mode.HOT_SEAT, self.minutes.value() * 60 + self.seconds.value() or None))
+        clock = self.minutes.value() * 60 + self.seconds.value() or None
+        self.sitting.set_table(replace(self.sitting.session.table, mode=Mode.HOT_SEAT, clock=clock))
         return True
 
 
