@@ -14,8 +14,9 @@ def test_the_manuals_plug_in_installs_and_passes_its_case(tmp_path, monkeypatch,
     (installed := tmp_path / "example-1.0.dist-info").mkdir()
     (installed / "entry_points.txt").write_text(f"[{registry.GROUP}]\n{name} = {target}\n")
     (tmp_path / "cases.jsonl").write_text(json.dumps(json.loads(blocks["json"])))
+    assert name not in registry.RULE_SETS.points
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(registry, "_installed", registry._installed.__wrapped__)
+    monkeypatch.delattr(registry.RULE_SETS, "points")
 
     assert marchland("replay", "--check", tmp_path / "cases.jsonl").out.endswith("1 passed, 0 failed\n")
     started = marchland(

@@ -91,7 +91,7 @@ HOARDS = Hoards()
 def plug_ins(monkeypatch):
     values = {"hoards": f"{__name__}:HOARDS", "missing": "no_such_module:RULES", "hollow": "math:pi"}
     points = {name: EntryPoint(name, value, registry.GROUP) for name, value in values.items()}
-    monkeypatch.setattr(registry, "_installed", lambda: points)
+    monkeypatch.setattr(registry.RULE_SETS, "points", points)
 
 
 def start(seed, **options):

@@ -27,6 +27,7 @@ _COMMANDS = {
     "resolve": "games",
     "show": "games",
     "replay": "replay",
+    "lab": "lab",
 }
 
 
@@ -71,3 +72,14 @@ def main(args: Sequence[str] | None = None) -> None:
     except MarchlandError as error:
         click.echo(f"marchland: {' '.join(str(error).splitlines())}", err=True)
         sys.exit(2)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, SystemExit) and not _from_plug_in(error):
+            raise
+        from marchland.cli.failing import explain
+
+        sys.exit(explain(error))
+
+
+def _from_plug_in(error: BaseException) -> bool:
+    registry = sys.modules.get("marchland.game.registry")
+    return bool(registry and registry.blame(error))

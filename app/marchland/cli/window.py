@@ -1,6 +1,7 @@
 """The commands that open the window."""
 
 import sys
+from contextlib import closing
 
 import click
 
@@ -30,10 +31,12 @@ def play_command(file: str) -> None:
 
 def _show(file: str | None, mode: str | None) -> None:
     from marchland.render.qt import require_window
+    from marchland.ui.shell.notices import Notices
     from marchland.ui.shell.opening import load
 
-    opened = None if file is None else load(map_path(file))
-    require_window()
-    from marchland.ui.shell.app import run
+    with closing(Notices()) as notices:
+        opened = None if file is None else load(map_path(file))
+        require_window()
+        from marchland.ui.shell.app import run
 
-    sys.exit(run(opened, mode))
+        sys.exit(run(opened, mode, notices))

@@ -1,41 +1,139 @@
-"""Finding rule sets through their entry points."""
+"""Finding plug-ins through their entry points. They are other people's code, and may fail in any way."""
 
 import logging
-from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property
+from importlib.metadata import EntryPoint, distributions
+from typing import Any, ClassVar, Generic, TypeVar
 
 from marchland.errors import MarchlandError
 from marchland.game.rules import AnyRules, RuleSet
+from marchland.game.view import Field
+
+T = TypeVar("T")
 
 GROUP = "marchland.rules"
+_OURS = "marchland"
+
+
+class Registry(Generic[T]):
+    """The plug-ins of one entry point group, by their names in lower case. Each loads when it is asked for.
+
+    A plug-in must have every public member of `protocol`. `probe` may try it further, and raise any error.
+    """
+
+    _made: ClassVar[list["Registry[Any]"]] = []
+
+    def __init__(self, group: str, noun: str, protocol: type, probe: Callable[[T], object] = id) -> None:
+        self.group, self._noun, self._probe = group, noun, probe
+        self._parts = [part for part in vars(protocol) if not part.startswith("_")]
+        self._made.append(self)
+
+    @cached_property
+    def points(self) -> dict[str, EntryPoint]:
+        """Of two with one name, ours is kept, or else the first in the alphabet."""
+        found: dict[str, EntryPoint] = {}
+        points = list(_entry_points(self.group))
+        contested = len({point.name.lower() for point in points}) < len(points)
+        for point in sorted(points, key=lambda p: (p.name.lower(), contested and not _is_ours(p), p.value)):
+            if (kept := found.setdefault(point.name.lower(), point)).value != point.value:
+                _warn(f"{self._title(point)} is skipped: {kept.module} has that name already")
+        return found
+
+    def find(self, name: str) -> T:
+        """No other plug-in is loaded."""
+        point = self.points.get(name.lower())
+        if point is None:
+            known = ", ".join(self.points) or "none"
+            raise MarchlandError(f"no {self._noun} named '{name}' can be found; there are: {known}")
+        try:
+            loaded: T = point.load()
+            fault = self._fault_of(loaded)
+        except (Exception, SystemExit) as error:
+            fault = _described(error)
+        if fault:
+            raise MarchlandError(f"{self._title(point)} is broken: {fault}")
+        return loaded
+
+    def all(self, names: Iterable[str] | None = None) -> dict[str, T]:
+        """Every one that loads, or those of `names`. A broken one is named in the log, and skipped."""
+        found = {}
+        for name in self.points if names is None else names:
+            try:
+                found[name] = self.find(name)
+            except MarchlandError as error:
+                _warn(str(error))
+        return found
+
+    def _fault_of(self, loaded: T) -> str:
+        if missing := [part for part in self._parts if not hasattr(loaded, part)]:
+            return f"it lacks {', '.join(missing)}"
+        if self._parts and isinstance(loaded, type):
+            return f"it is the class {loaded.__name__}, not an instance of it"
+        self._probe(loaded)
+        return ""
+
+    def _title(self, point: EntryPoint) -> str:
+        return f"the plug-in {point.module} for the {self._noun} '{point.name}'"
+
+
+def blame(error: BaseException) -> str | None:
+    """A sentence on an error that came out of a plug-in which is not one of ours; None for any other."""
+    modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)]
+    for module in reversed(modules):
+        for registry in Registry._made:
+            for point in vars(registry).get("points", {}).values():
+                package = point.module.rpartition(".")[0] or point.module
+                if f"{module}.".startswith(f"{package}.") and not _is_ours(point):
+                    return f"{registry._title(point)} is broken: {_described(error)}"
+    return None
+
+
+def _entry_points(group: str) -> Iterator[EntryPoint]:
+    for package in distributions():
+        try:
+            yield from package.entry_points.select(group=group)
+        except Exception as error:  # One package's damaged list must not hide those of the others.
+            _warn(f"the entry points of the package {_name_of(package)} are skipped: {_described(error)}")
+
+
+def _name_of(package: Any) -> str:
+    return str(package.name) if package and package.read_text("METADATA") else "with no name"
+
+
+def _is_ours(point: EntryPoint) -> bool:
+    return _name_of(point.dist) == _OURS
+
+
+def _described(error: BaseException) -> str:
+    if isinstance(error, SystemExit):
+        return "it tries to end the program"
+    return f"{type(error).__name__}: {error}"
 
 
 @cache
-def _installed() -> dict[str, EntryPoint]:
-    return {point.name: point for point in sorted(entry_points(group=GROUP), key=lambda point: point.name)}
+def _warn(text: str) -> None:
+    """Once is enough."""
+    logging.getLogger(__name__).warning("%s", text)
+
+
+def _probe_rules(rules: AnyRules) -> None:
+    """What lists of rule sets read from each, where one fault would stop them all."""
+    if not isinstance(rules.title, str):
+        raise TypeError("its title is no text")
+    if not all(isinstance(field, Field) for field in (*rules.options, *rules.power_settings)):
+        raise TypeError("its options and power settings are not all of the type Field")
+
+
+RULE_SETS: Registry[AnyRules] = Registry(GROUP, "rules", RuleSet, _probe_rules)
 
 
 def find_rules(name: str) -> AnyRules:
     """The rule set of that name. No other plug-in is loaded."""
-    point = _installed().get(name.lower())
-    if point is None:
-        raise MarchlandError(f"no rules named '{name}' are installed; there are: {', '.join(_installed())}")
-    try:
-        rules: AnyRules = point.load()
-    except Exception as error:  # A plug-in is other people's code, and may fail in any way.
-        raise MarchlandError(f"the plug-in for the rules '{name}' is broken: {error!r}") from error
-    missing = [part for part in vars(RuleSet) if not part.startswith("_") and not hasattr(rules, part)]
-    if missing:
-        raise MarchlandError(f"the plug-in for the rules '{name}' is broken: it lacks {', '.join(missing)}")
-    return rules
+    return RULE_SETS.find(name)
 
 
 def rule_sets() -> dict[str, AnyRules]:
     """Every rule set that loads, by name. A broken one is named in the log, and skipped."""
-    found = {}
-    for name in _installed():
-        try:
-            found[name] = find_rules(name)
-        except MarchlandError as error:
-            logging.getLogger(__name__).warning("%s", error)
-    return found
+    return RULE_SETS.all()

@@ -1,6 +1,7 @@
 """Slow work done off the main thread."""
 
 import gc
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -51,7 +52,7 @@ class _Courier(QObject):
 class Task:
     """Runs `work` on a thread, then `done` with its result on the main one.
 
-    A MarchlandError goes to `failed`, and any other is raised on the main thread. Nothing is called
+    A MarchlandError goes to `failed`, and any other is reported on the main thread. Nothing is called
     once the task is cancelled or `owner` is gone.
     """
 
@@ -82,12 +83,12 @@ class Task:
         result, error = None, None
         try:
             result = work()
-        except Exception as raised:
+        except BaseException as raised:
             error = raised
         if isValid(self._courier):
             self._courier.sent.emit(lambda: self._finish(result, error))
 
-    def _finish(self, result: Any, error: Exception | None) -> None:
+    def _finish(self, result: Any, error: BaseException | None) -> None:
         self.wait()  # So that the worker is not the last to let go of the owner.
         wanted, self.running = self.running and isValid(self._owner), False
         if not wanted:
@@ -97,4 +98,4 @@ class Task:
         elif self._failed and isinstance(error, MarchlandError):
             self._failed(error)
         else:
-            raise error
+            sys.excepthook(type(error), error, error.__traceback__)

@@ -219,7 +219,8 @@ def test_every_action_is_in_a_menu_with_a_hint_and_a_key_of_its_own(author, tool
     assert [key for key, uses in keys.items() if uses > 1] == []
 
 
-def test_a_fault_in_a_tool_is_an_exception_and_not_the_end_of_the_process(author, monkeypatch):
+def test_a_fault_in_a_tool_is_an_exception_and_not_the_end_of_the_process(author, monkeypatch, qtbot):
     monkeypatch.setattr(author.view.tool, "press", lambda pointer: [][0])
-    with pytest.raises(IndexError):
+    with qtbot.captureExceptions() as errors:
         author.press(at(0.5, 0.5))
+    assert [kind for kind, _, _ in errors] == [IndexError]

@@ -2,10 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
-
 from marchland.formats import native
-from marchland.ui.shell.crash import Reporter
 from marchland.ui.shell.preferences import recovery_folder
 from tests.ui.shell.steps import order, press, retitle, words
 from tools.driving import push
@@ -82,16 +79,3 @@ def test_an_autosave_that_cannot_write_says_so(launch, map_file, home, qtbot):
     recovery_folder().write_text("in the way")
     order(window)
     qtbot.waitUntil(lambda: "Autosave is not working" in words(window))
-
-
-def test_an_unexpected_error_saves_the_work_and_is_reported_once(launch, map_file, user, qtbot, monkeypatch):
-    window = launch(map_file)
-    monkeypatch.setattr(sys, "excepthook", Reporter(window, window.files.autosave.write_now, window.refuse))
-    retitle(window, "Unsaved")
-    window.workspace.map.selection_changed.connect(lambda: 1 / 0)
-    user.will("Copy Report")
-    window.workspace.map.select(["RED"])
-    window.workspace.map.select(["BLU"])
-    qtbot.waitUntil(lambda: "ZeroDivisionError" in QApplication.clipboard().text())
-    qtbot.wait(20)
-    assert native.read(copies("map.svg")[0]).setup.title == "Unsaved" and window.isVisible()

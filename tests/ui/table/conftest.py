@@ -48,6 +48,5 @@ def play(show, opening):
 def auction(opening, monkeypatch):
     """A game by rules that the window has never heard of."""
     point = EntryPoint("auction", "tests.ui.table.toy_rules:RULES", registry.GROUP)
-    installed = registry._installed() | {"auction": point}
-    monkeypatch.setattr(registry, "_installed", lambda: installed)
+    monkeypatch.setitem(registry.RULE_SETS.points, "auction", point)
     return Session.start(opening.map_text(), lambda text: opening.board, "auction", seed=1)

@@ -27,7 +27,6 @@ from marchland.ui.editor.tools.naming import unnamed
 from marchland.ui.importing.form import OptionsForm
 from marchland.ui.importing.preview import Preview
 from marchland.ui.jobs import Job
-from marchland.ui.overrides import guarded
 from marchland.ui.shell.documents import MapDocument
 from marchland.ui.shell.doubts import Doubt
 from marchland.ui.shell.pictures import RASTER_SUFFIXES
@@ -41,7 +40,6 @@ _PAUSE_MS = 350
 _STEPS = 1000
 
 
-@guarded
 class ImportWizard(QDialog):
     """Shows what an import makes of some files. Nothing is opened until one of its signals asks for it."""
 

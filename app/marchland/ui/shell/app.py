@@ -1,5 +1,6 @@
 """Running the window."""
 
+import atexit
 import signal
 import sys
 
@@ -8,11 +9,12 @@ from PySide6.QtWidgets import QApplication
 
 from marchland.ui.shell.appearance import application_icon, dress
 from marchland.ui.shell.crash import Reporter
+from marchland.ui.shell.notices import Notices
 from marchland.ui.shell.opening import Foreign, Opened
 from marchland.ui.shell.window import MainWindow
 
 
-def run(opened: Opened | Foreign | None = None, mode: str | None = None) -> int:
+def run(opened: Opened | Foreign | None, mode: str | None, notices: Notices) -> int:
     """Show what was opened, or else an empty page if a mode is asked for, or else the start screen."""
     application = QApplication.instance() or QApplication(["marchland"])
     QApplication.setApplicationName("Marchland")
@@ -25,7 +27,13 @@ def run(opened: Opened | Foreign | None = None, mode: str | None = None) -> int:
     # Qt's loop would not notice Ctrl+C. Like a kill, it leaves unsaved work to be recovered.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow()
-    sys.excepthook = Reporter(window, window.files.autosave.write_now, window.refuse)
+    reporter = Reporter(window)
+    reporter.install()
+    notices.pass_to(reporter.warned.emit)
+    # Python ends at once, past every hook but this one, if a plug-in calls sys.exit inside a slot.
+    atexit.register(reporter.rescue)
     window.show()
     QTimer.singleShot(0, window, lambda: window.files.begin(opened, mode))
-    return application.exec()
+    status = application.exec()
+    atexit.unregister(reporter.rescue)
+    return status

@@ -1,63 +1,79 @@
 """An unexpected error saves the work and is reported; the window stays open."""
 
-import platform
 import sys
-import traceback
-from collections.abc import Callable
-from pathlib import Path
-from types import TracebackType
+import threading
+from typing import TYPE_CHECKING
 
-from PySide6 import __version__ as qt_version
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication
 
-from marchland import __version__
 from marchland.errors import MarchlandError
+from marchland.faults import report
+from marchland.game.registry import blame
 from marchland.ui.shell.questions import Question
 
+if TYPE_CHECKING:
+    from marchland.ui.shell.window import MainWindow
+
 _COPY = "Copy Report"
-_FRAMES = 8
 _KEPT = (
     "Your work is safe: whatever was unsaved has a copy, which the next start will offer. You can carry on."
 )
 _NOT_KEPT = "No copy of your unsaved work could be made. Save it now, under a new name."
 
 
-class Reporter:
-    """Stands in for `sys.excepthook`. `rescue` saves the work, and says whether it could."""
+class Reporter(QObject):
+    """Tells the user of errors and warnings, from whichever thread they come."""
 
-    def __init__(self, window: QWidget, rescue: Callable[[], bool], refuse: Callable[[str], None]) -> None:
-        self._window, self._rescue, self._refuse = window, rescue, refuse
+    warned = Signal(str)
+    _raised = Signal(object)
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
         self._seen: set[tuple[str, ...]] = set()
+        self._raised.connect(self._handle)
+        self.warned.connect(self._post, Qt.ConnectionType.QueuedConnection)
 
-    def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        if isinstance(error, MarchlandError):
-            self._refuse(str(error))
-            return
-        frames = traceback.extract_tb(trace)[-_FRAMES:]
-        places = tuple(
-            f"{'/'.join(Path(f.filename).parts[-2:])}, line {f.lineno}, in {f.name}" for f in frames
-        )
+    def install(self) -> None:
+        sys.excepthook = lambda kind, error, trace: self._raised.emit(error)
+        threading.excepthook = lambda raised: self._raised.emit(raised.exc_value)
+
+    def rescue(self) -> bool:
+        """Whether all unsaved work has a copy."""
         try:
-            kept = self._rescue()
+            return self._window.files.autosave.write_now()
         except Exception:  # The fault being reported may lie in saving itself.
-            kept = False
-        # A fault in painting comes back with every frame.
-        if places not in self._seen:
-            self._seen.add(places)
-            sys.__excepthook__(kind, error, trace)
-            versions = f"Marchland {__version__}, Python {platform.python_version()}, Qt {qt_version}"
-            report = [f"{kind.__name__}: {error}", *reversed(places), f"{versions}, {platform.system()}"]
-            QTimer.singleShot(0, self._window, lambda: self._show(report, kept))
+            return False
 
-    def _show(self, report: list[str], kept: bool) -> None:
-        text, answers = _KEPT if kept else _NOT_KEPT, ["Carry On", _COPY]
-        question = Question(self._window, "Something went wrong", text, answers, report, "bug-outline")
+    def _post(self, text: str) -> None:
+        self._window.banners.post(text, text, {})
+
+    def _handle(self, error: BaseException) -> None:
+        if isinstance(error, MarchlandError):
+            self._window.refuse(str(error))
+            return
+        lines, kept = report(error), self.rescue()
+        # A fault in painting comes back with every frame.
+        if (places := tuple(lines[1:])) in self._seen:
+            self._window.statusBar().showMessage(f"The same thing went wrong again: {lines[0]}", 4000)
+            return
+        self._seen.add(places)
+        if sys.stderr:
+            print(*lines, sep="\n  ", file=sys.stderr)
+        broken = blame(error)
+        QTimer.singleShot(0, self, lambda: self._show(lines, kept, broken))
+
+    def _show(self, lines: list[str], kept: bool, broken: str | None) -> None:
+        heading, text = "Something went wrong", _KEPT if kept else _NOT_KEPT
+        if broken:
+            heading, text = "A plug-in went wrong", f"T{broken[1:]}\n\n{text}"
+        question = Question(self._window, heading, text, ["Carry On", _COPY], lines, "bug-outline")
         question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def copy_if_asked() -> None:
             if question.answer == _COPY:
-                QApplication.clipboard().setText("\n".join(report))
+                QApplication.clipboard().setText("\n".join(lines))
 
         question.accepted.connect(copy_if_asked)
         question.open()

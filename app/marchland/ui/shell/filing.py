@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QFileDialog
 from marchland.atlas.model import Map
 from marchland.bundled import is_bundled
 from marchland.errors import MarchlandError
+from marchland.storing import digest_on_disk
 from marchland.ui.shell import saving
 from marchland.ui.shell.documents import Document, GameDocument, MapDocument
 from marchland.ui.shell.new_game import NewGameDialog
 from marchland.ui.shell.new_map import NewMapDialog, empty_map
-from marchland.ui.shell.opening import Foreign, Opened, digest_on_disk, holds_geojson, load
+from marchland.ui.shell.opening import Foreign, Opened, holds_geojson, load
 from marchland.ui.shell.pictures import RASTER_SUFFIXES, choose_picture
 from marchland.ui.shell.preferences import remember_file, working_folder
 from marchland.ui.shell.progress import Working
@@ -285,7 +286,7 @@ class Filing(QObject):
         self._phases = len(game.session.record.nodes)
         if game.path and game.dirty and not saving.changed_on_disk(game):
             try:
-                saving.write(game, game.path)
+                saving.write(game, game.path, game.digest)
             except MarchlandError as error:
                 offers = {"Save As…": partial(self._save, game, True)}
                 self._window.banners.post(game.kind, f"This phase was not saved. {error}", offers)

@@ -1,6 +1,5 @@
 """Reading any file that the window can open. Nothing here needs Qt, or the main thread."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ from marchland.files import read_bytes
 from marchland.formats import game, native
 from marchland.formats.recognising import drawing_in, is_geojson, is_picture
 from marchland.game import Session
+from marchland.storing import digest_of
 
 if TYPE_CHECKING:
     from marchland.formats.native_changes import ShapeChanges
@@ -33,17 +33,6 @@ class Foreign:
     """Someone else's file, for the import wizard."""
 
     path: Path
-
-
-def digest_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
-def digest_on_disk(path: Path) -> str | None:
-    try:
-        return digest_of(read_bytes(path))
-    except MarchlandError:
-        return None
 
 
 def holds_geojson(path: Path) -> bool:

@@ -1,6 +1,8 @@
 """What the window remembers between runs, and where."""
 
+import logging
 import os
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -14,9 +16,26 @@ def _folder(standard: Path) -> Path:
     return Path(home) if home else standard
 
 
+class _Settings(QSettings):
+    """Qt replaces the file in one step, but keeps quiet when it cannot."""
+
+    def setValue(self, key: str, value: object) -> None:
+        super().setValue(key, value)
+        self.sync()
+        if self.status() is QSettings.Status.AccessError:
+            _warn_unsaved(self.fileName())
+
+
+@cache
+def _warn_unsaved(file: str) -> None:
+    logging.getLogger(__name__).warning(
+        "%s: settings cannot be saved: the disk is full, or the folder is read-only", file
+    )
+
+
 def settings() -> QSettings:
     folder = _folder(platformdirs.user_config_path("marchland", appauthor=False))
-    return QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat)
+    return _Settings(str(folder / "settings.ini"), QSettings.Format.IniFormat)
 
 
 def thumbnail_folder() -> Path:

@@ -3,6 +3,7 @@
 import secrets
 import shutil
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -116,11 +117,20 @@ class Autosave(QObject):
             for each in unsaved
         }
 
+        def write_copy(document: Document, content: object, dump: Callable[[], bytes]) -> None:
+            write_atomic(folder / (document.kind + document.suffix), dump())
+            self._copied[document.kind] = content
+
+        def write_index() -> None:
+            copied = {kind: entry for kind, entry in index.items() if kind in self._copied}
+            write_atomic(folder / _INDEX, msgspec.json.encode(copied))
+
         def write() -> None:
-            for document, content, dump in copies:
-                write_atomic(folder / (document.kind + document.suffix), dump())
-                self._copied[document.kind] = content
-            write_atomic(folder / _INDEX, msgspec.json.encode(index))
+            # A fault in one document must not cost the other its copy, so each step runs in any case.
+            with ExitStack() as steps:
+                steps.callback(write_index)
+                for each in copies:
+                    steps.callback(write_copy, *each)
 
         return write
 

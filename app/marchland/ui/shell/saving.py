@@ -8,11 +8,14 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from marchland.bundled import is_bundled
 from marchland.errors import MarchlandError
+from marchland.storing import changing, digest_on_disk
 from marchland.ui.shell.documents import Document, GameDocument
-from marchland.ui.shell.opening import digest_on_disk
 from marchland.ui.shell.preferences import remember_file, working_folder
 from marchland.ui.shell.questions import CANCEL, ask, tell
 from marchland.ui.shell.workspace import Workspace
+
+_PATIENCE = 3
+"""Seconds for which the window may stand still while a command works on the same file."""
 
 
 def own_file(document: Document) -> Path | None:
@@ -26,9 +29,11 @@ def changed_on_disk(document: Document) -> bool:
     return path is not None and digest_on_disk(path) not in (None, document.digest)
 
 
-def write(document: Document, path: Path) -> None:
-    document.write(path)
-    document.digest = digest_on_disk(path)
+def write(document: Document, path: Path, over: str | None = None) -> None:
+    """`over` is the digest of the file that may be replaced, or None for whatever is there."""
+    with changing(path, over, _PATIENCE):
+        document.write(path)
+        document.digest = digest_on_disk(path)
     document.mark_saved(path)
     remember_file(path)
 
@@ -42,7 +47,8 @@ def save(parent: QWidget, workspace: Workspace, document: Document) -> bool:
         answer = ask(parent, heading, "Saving over it would lose those changes.", ["Save As…", "Overwrite"])
         if answer != "Overwrite":
             return answer != CANCEL and save_as(parent, workspace, document)
-    return _written(parent, document, path)
+        return _written(parent, document, path)
+    return _written(parent, document, path, document.digest)
 
 
 def save_as(parent: QWidget, workspace: Workspace, document: Document) -> bool:
@@ -88,9 +94,9 @@ def _suggestion(workspace: Workspace, document: Document) -> Path:
     return next(path for name in names if not (path := folder / name).exists())
 
 
-def _written(parent: QWidget, document: Document, path: Path) -> bool:
+def _written(parent: QWidget, document: Document, path: Path, over: str | None = None) -> bool:
     try:
-        write(document, path)
+        write(document, path, over)
     except MarchlandError as error:
         tell(parent, f"The {document.kind} was not saved", f"{error}\n\nYour work is still open here.")
         return False

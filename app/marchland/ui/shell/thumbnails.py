@@ -15,7 +15,7 @@ from marchland.files import write_atomic
 from marchland.formats import native
 from marchland.render.artwork import layers_shown, render_artwork
 from marchland.render.drawing import Drawing, opening_scene
-from marchland.ui.shell.opening import digest_on_disk
+from marchland.storing import digest_on_disk
 from marchland.ui.shell.preferences import thumbnail_folder
 from marchland.ui.shell.widgets import counted
 from marchland.ui.tasks import Task

@@ -28,7 +28,6 @@ from marchland.ui.canvas import MapView
 from marchland.ui.editor.panels.controls import Option, Pick, Text, swatch
 from marchland.ui.editor.panels.facts import FACTS, NAME, SPELLINGS, Fact, Sheet
 from marchland.ui.editor.panels.panel import Panel
-from marchland.ui.overrides import guarded
 from marchland.ui.shell.documents import MapDocument
 from marchland.ui.shell.widgets import label
 
@@ -42,7 +41,6 @@ _ITEM = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _FLAGS = [_ITEM | (Qt.ItemFlag.ItemIsUserCheckable if f.flag else Qt.ItemFlag.ItemIsEditable) for f in FACTS]
 
 
-@guarded
 class _Model(QAbstractTableModel):
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel)
@@ -136,7 +134,6 @@ def _natural(text: str) -> tuple[bool, str]:
     return not text, re.sub(r"\d+", lambda number: number[0].zfill(9), text.casefold())
 
 
-@guarded
 class _Editors(QStyledItemDelegate):
     """The inspector's controls, in a cell."""
 
@@ -167,7 +164,6 @@ class _Editors(QStyledItemDelegate):
         self._model.setData(index, value)
 
 
-@guarded
 class _Table(QTableView):
     def event(self, event: QEvent) -> bool:
         """Plain keys are for typing into a cell here, not for choosing a tool."""
