@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from marchland.board import Board
+from marchland.board import Board, Movement
 from marchland.game import Fate, Options
 
 CAVEAT = "Bots do not negotiate, so these figures describe the map and not human play."
+UNUSED = 0.05
+"""A province is hardly used if a unit is in it for less than this share of the time."""
 
 
 class Estimate(NamedTuple):
@@ -54,7 +56,7 @@ class Prospects:
     units: int
     prizes: tuple[Prize, ...]
     neighbours: Mapping[str, int]
-    """The powers that it can meet in the first year, nearest first, with the moves to their nearest centre."""
+    """The powers whose spheres touch its own, nearest first, with the moves to their nearest centre."""
     road: Road | None
     """None if it cannot reach enough centres, or the game has none."""
     sphere: int
@@ -64,8 +66,10 @@ class Prospects:
 @dataclass(frozen=True, slots=True)
 class Chokepoint:
     province: str
+    movement: Movement
+    """Whom it hinders."""
     traffic: float
-    """The share of the shortest routes between centres that pass through it."""
+    """The share of their shortest routes between centres that pass through it."""
     detour: int | None
     """The most moves added between two of its neighbours if it is closed; None if no way is left."""
 
@@ -77,7 +81,7 @@ class Survey:
     provinces: int
     """Those that are not impassable."""
     centres: int
-    neutrals: int
+    neutral_centres: tuple[str, ...]
     powers: Mapping[str, Prospects]
     chokepoints: tuple[Chokepoint, ...]
     """The busiest first."""
@@ -87,6 +91,10 @@ class Survey:
     """If not, only `spheres` (the powers' land) and `neighbours` (by border) say anything."""
     notes: tuple[str, ...]
     """Sentences on what does not apply, or was assumed."""
+
+    @property
+    def neutrals(self) -> int:
+        return len(self.neutral_centres)
 
     @property
     def centres_per_province(self) -> float:
@@ -158,18 +166,18 @@ class Findings:
     """The plan's first games, in order: all of them, unless the trial is under way or was cancelled."""
     powers: Mapping[str, Fortunes]
     period: str
-    """ "year", or "turn" in a game without years."""
+    """The word "year", or "turn" in a game without units."""
     has_centres: bool
     """If not, "centres" are the rule set's scores, such as 1 for a nation that still stands."""
     steps: tuple[str, ...]
-    """ "Start", then each year that any game reached."""
+    """First "Start", then each year that any game reached."""
     length: Estimate
     lengths: Mapping[int, int]
     """Years played, in rising order, to the number of such games."""
     fighting: Mapping[str, float]
     """For every passable province, the phases of a game in which two powers fought for it."""
     use: Mapping[str, float]
-    """For every passable province, the share of the years that ended with a unit in it. Empty with no units."""
+    """For every passable province, the share of the time that a unit is in it. Empty with no units."""
     unused: tuple[str, ...]
     """The provinces that are hardly ever used, the emptiest first."""
     attacks: Mapping[tuple[str, str], float]
