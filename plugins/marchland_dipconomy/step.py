@@ -1,9 +1,10 @@
 """The budget phase."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from enum import Enum
 from functools import partial
+
+from msgspec.structs import replace
 
 from marchland.board import Unit, province_of
 from marchland.game import Checked, Choice, Choices, Notice

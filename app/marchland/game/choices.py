@@ -1,11 +1,11 @@
 """What may be clicked: a tree that is unfolded one step at a time, and ends in order text."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(Struct, frozen=True):
     label: str
     at: str | None = None
     """The location to click, or None for an entry of the menu beside the unit."""
@@ -19,8 +19,7 @@ class Choice:
     """Orders to offer along with this one, such as the convoys that a move needs."""
 
 
-@dataclass(frozen=True, slots=True)
-class Choices:
+class Choices(Struct, frozen=True):
     prompt: str
     options: tuple[Choice, ...] = ()
     reach: frozenset[str] = frozenset()

@@ -89,7 +89,7 @@ class Drafting(History):
         self._set_draft(seat, [reading.order for reading in drafted if reading.order])
         # An order may be sound alone, yet one too many in the whole draft.
         problems = {reading.order: reading.problem for reading in self.checked(seat).readings}
-        return tuple(dataclasses.replace(r, problem=problems.get(r.order, r.problem)) for r in readings)
+        return tuple(replace(r, problem=problems.get(r.order, r.problem)) for r in readings)
 
     def _may_overrule(self, seat: str) -> bool:
         """Even once the game is over, unless the players themselves ended it."""
@@ -139,7 +139,7 @@ class Drafting(History):
                 read = [Reading(owner, line.text, None, self._played_by_bot(owner))]
             else:
                 read = list(self.give(owner, line.text))
-            readings += (dataclasses.replace(reading, line=line.number - 1) for reading in read)
+            readings += (replace(reading, line=line.number - 1) for reading in read)
         return tuple(readings)
 
     def remove(self, seat: str, order: str) -> None:
@@ -233,7 +233,7 @@ class Drafting(History):
             )
             self.writing_ahead = seat if later and not now else None
             try:
-                readings += (dataclasses.replace(reading, line=number) for reading in take(seat, [line]))
+                readings += (replace(reading, line=number) for reading in take(seat, [line]))
             finally:
                 self.writing_ahead = None
         return tuple(readings)

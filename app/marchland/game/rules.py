@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
+from msgspec import Struct
+
 from marchland.board import Board
 from marchland.errors import MarchlandError
 from marchland.game.chance import Chance
@@ -24,9 +26,7 @@ Events = TypeVar("Events")
 Given = TypeVar("Given", contravariant=True)
 
 
-# Not frozen, which would triple the cost of making one for every order that a bot gives.
-@dataclass(slots=True)
-class Reading:
+class Reading(Struct, frozen=True, gc=False):
     """How one typed order was understood."""
 
     seat: str
@@ -62,8 +62,7 @@ class Notice:
     """The order that it is about, or None where one is missing."""
 
 
-@dataclass(frozen=True, slots=True)
-class Checked(Generic[Orders]):
+class Checked(Struct, Generic[Orders], frozen=True):
     """One seat's whole submission, read."""
 
     orders: Orders

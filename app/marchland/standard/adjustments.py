@@ -1,11 +1,10 @@
 """The Winter phase: builds, disbands and civil disorder."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from math import inf
 
-from marchland.board import BuildSites, Unit, coast_of
+from marchland.board import Unit, coast_of
 from marchland.game import Choice, Choices, Notice
 from marchland.standard.chart import coast_name
 from marchland.standard.clicks import unit_choice
@@ -29,10 +28,7 @@ def surplus(state: State, power: str) -> int:
 
 
 def is_build_site(state: State, power: str, province: str) -> bool:
-    if state.owners.get(province) != power:
-        return False
-    home, sites = state.board.provinces[province].home, state.board.setup.builds
-    return home == power or sites is BuildSites.OWNED or (sites is BuildSites.ANY_HOME and home is not None)
+    return state.owners.get(province) == power and state.chart.is_site(power, province)
 
 
 def buildable(state: State, power: str, province: str) -> list[Unit]:
@@ -46,12 +42,8 @@ def buildable(state: State, power: str, province: str) -> list[Unit]:
 
 
 def open_sites(state: State, power: str) -> list[str]:
-    empty = sorted(
-        centre for centre, owner in state.owners.items() if owner == power and centre not in state.units
-    )
-    return [
-        centre for centre in empty if is_build_site(state, power, centre) and buildable(state, power, centre)
-    ]
+    owner, units = state.owners.get, state.units
+    return [site for site in state.chart.sites.get(power, ()) if owner(site) == power and site not in units]
 
 
 def disorder_order(state: State, power: str, units: Iterable[Unit]) -> list[Unit]:
@@ -81,7 +73,9 @@ class AdjustmentStep(Step):
     name = "adjustments"
 
     def seats(self, state: State) -> tuple[str, ...]:
-        return tuple(power for power in state.board.powers if _due(state, power))
+        centres = state.centre_counts
+        uneven = [power for power, units in state.forces.items() if len(units) != centres.get(power, 0)]
+        return tuple([power for power in uneven if _due(state, power)])
 
     def judge(self, state: State, order: Order) -> Flaw | None:
         power, kind, at = order.unit
@@ -166,7 +160,7 @@ class AdjustmentStep(Step):
                 outcomes += (Outcome(Order(Verb.DISBAND, unit), Reason.CIVIL_DISORDER) for unit in lost)
         standing = {at: unit for at, unit in state.units.items() if unit not in disbanded}
         standing |= {province[o.unit.at]: o.unit for o in orders if o.verb is Verb.BUILD and not o.flaw}
-        after = replace(state, units=standing, dislodged={}, standoffs=frozenset())
+        after = state.changed(units=standing, dislodged={}, standoffs=frozenset())
         return after, (Played(after, lambda: outcomes),)
 
 

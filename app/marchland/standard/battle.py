@@ -9,6 +9,8 @@ from enum import Enum, auto
 from operator import attrgetter
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from marchland.board import Unit
 from marchland.standard.orders import Order, Verb
 from marchland.standard.solver import Decisions
@@ -27,16 +29,18 @@ Weigh = Callable[[State, Sequence[Unit]], Weights]
 """Gives the weights for a contest from the units that take part in it."""
 
 
-class Move:
-    __slots__ = ("crossing", "opposite", "order", "source", "supports", "target", "unit")
+class Move(Struct, eq=False):
+    order: Order
+    unit: Unit
+    source: str
+    target: str
+    supports: tuple[Order, ...] = ()
+    crossing: "Crossing | None" = None
+    """Set if it goes by convoy."""
+    opposite: "Move | None" = None
+    """The move that it meets head to head."""
 
-    def __init__(self, order: Order, source: str, target: str) -> None:
-        self.order, self.unit, self.source, self.target = order, order.unit, source, target
-        self.supports: list[Order] = []
-        self.crossing: Crossing | None = None
-        """Set if it goes by convoy."""
-        self.opposite: Move | None = None
-        """The move that it meets head to head."""
+    __hash__ = object.__hash__
 
 
 class Crossing:
@@ -73,7 +77,10 @@ class Clash(NamedTuple):
 
 
 _MOVE, _SUPPORT = Verb.MOVE, Verb.SUPPORT
-_WON, _SOURCE = attrgetter("won"), attrgetter("source")
+_HOLDER, _HEAD_TO_HEAD, _RIVAL, _OWN_UNIT = Front
+_SOURCE = attrgetter("source")
+_make = tuple.__new__
+"""Twice as fast as a named tuple's own constructor, but takes every field."""
 
 
 class Battle:
@@ -91,69 +98,100 @@ class Battle:
         self.decided: Decisions[Move | Crossing] = Decisions()
         self._province = state.chart.province
         self._weigh = weigh
-        self._weights = Weights(state.chart.strengths)
+        self._strengths = state.chart.strengths
         crossings = self._match_orders()
-        # Most moves meet nothing at all, and need no solver.
-        for target, (move, *rivals) in self.attacks.items():
-            if rivals:
-                self.attacks[target].sort(key=_SOURCE)  # So that no sentence depends on the order of orders.
-            elif not move.crossing and target not in state.units:
-                self.decided[move] = True
-        self.decided.settle([*self.moves.values(), *crossings], self._decide, self._break_cycle)
+        if contested := self._settle_plain_moves():
+            self.decided.settle([*crossings, *contested], self._decide, self._break_cycle)
 
     def _match_orders(self) -> list[Crossing]:
         """Give each move its supports, its fleets and its opposite. Illegal orders count for nothing."""
-        province, moves = self._province, self.moves
-        supports = []
+        province, links, moves, attacks = self._province, self.state.chart.links, self.moves, self.attacks
+        supports, voyages, facing = [], [], []
         convoys: dict[tuple[str, str], set[str]] = {}
         for order in self.orders:
-            verb, unit, to, other, _, flaw, _ = order
-            if flaw is not None:
+            if order.flaw is not None:
                 continue
+            verb, unit = order.verb, order.unit
             if verb is _MOVE:
-                source, target = province[unit.at], province[to]
-                moves[source] = move = Move(order, source, target)
-                self.attacks.setdefault(target, []).append(move)
+                at, to = unit.at, order.to
+                source, target = province[at], province[to]
+                moves[source] = move = Move(order, unit, source, target)
+                if target in attacks:
+                    attacks[target].append(move)
+                    attacks[target].sort(key=_SOURCE)  # So that no sentence depends on the order of orders.
+                else:
+                    attacks[target] = [move]
+                if order.via or to not in links[unit.kind][at]:
+                    voyages.append(move)
+                if target in moves and moves[target].target == source:
+                    facing.append((move, moves[target]))
             elif verb is _SUPPORT:
                 supports.append(order)
-            elif other is not None:
-                convoys.setdefault((other.at, to), set()).add(province[unit.at])
-        crossings = []
-        for move in moves.values():
-            seas = convoys.get((move.source, move.target))
-            if self._goes_by_convoy(move, seas):
-                move.crossing = Crossing(move, seas or set())
-                crossings.append(move.crossing)
-        for move in moves.values():
-            other_way = moves.get(move.target)
-            if other_way and other_way.target == move.source and not (move.crossing or other_way.crossing):
-                move.opposite = other_way
+            elif order.other is not None:
+                convoys.setdefault((order.other.at, order.to), set()).add(province[unit.at])
+        crossings = self._embark(voyages, convoys) if voyages or convoys else []
+        for move, other_way in facing:
+            if not (move.crossing or other_way.crossing):
+                move.opposite, other_way.opposite = other_way, move
         for order in supports:
-            helped = self.helped_move(order)
-            if helped:
-                helped.supports.append(order)
-            elif not order.to and province[order.aim] not in moves:
-                self.hold_supports.setdefault(province[order.aim], []).append(order)
+            if order.to:
+                if helped := self.helped_move(order):
+                    helped.supports += (order,)
+            elif (held := province[order.aim]) not in moves:
+                self.hold_supports.setdefault(held, []).append(order)
         return crossings
+
+    def _embark(self, voyages: list[Move], convoys: Mapping[tuple[str, str], set[str]]) -> list[Crossing]:
+        """An army that could walk is convoyed only if it says so, or a fleet of its own power carries it."""
+        units = self.state.units
+        for (source, target), seas in convoys.items():
+            move = self.moves.get(source)
+            if move and move.target == target and move.unit.power in [units[sea].power for sea in seas]:
+                voyages.append(move)
+        crossings = []
+        for move in dict.fromkeys(voyages):
+            move.crossing = Crossing(move, convoys.get((move.source, move.target), set()))
+            crossings.append(move.crossing)
+        return crossings
+
+    def _settle_plain_moves(self) -> list[Move]:
+        """Decide the moves that need no counting, which most are, and return the others.
+
+        This is only a short cut: `clashes` says the same of each.
+        """
+        units, moves, decided = self.state.units, self.moves, self.decided
+        all_alike = self.state.chart.even and not self._weigh
+        contested = []
+        for target, attackers in self.attacks.items():
+            for move in attackers:
+                if move.crossing:
+                    contested.append(move)
+                elif len(attackers) == 1 and target not in units:
+                    decided[move] = True
+                elif move.supports or not all_alike:
+                    contested.append(move)
+                elif move.opposite or (target in units and target not in moves):
+                    decided[move] = False  # Alone, it dislodges nobody.
+                elif len(attackers) > 1 and _walks_in(attackers[attackers[0] is move]):
+                    decided[move] = False  # Nor does it beat a rival.
+                else:
+                    contested.append(move)
+        return contested
 
     def helped_move(self, order: Order) -> Move | None:
         """The move that a support or convoy matches. A support may leave out the coast, not mistake it."""
         move = self.moves.get(self._province[order.other.at]) if order.other else None
         return move if move and order.to in (move.target, move.order.to) else None
 
-    def _goes_by_convoy(self, move: Move, seas: set[str] | None) -> bool:
-        """An army that could walk is convoyed only if it says so, or a fleet of its own power carries it."""
-        unit = move.unit
-        if move.order.via or move.order.to not in self.state.chart.links[unit.kind][unit.at]:
-            return True
-        return seas is not None and any(self.state.units[sea].power == unit.power for sea in seas)
-
     def _decide(self, decision: Move | Crossing) -> bool:
         if isinstance(decision, Crossing):
             return self._gets_across(decision)
         if not self.arrives(decision):
             return False
-        return all(map(_WON, self.clashes(decision)))
+        for clash in self.clashes(decision):  # noqa: SIM110 (a third faster than `all`)
+            if clash.attack <= clash.resistance:
+                return False
+        return True
 
     def _break_cycle(self, cycle: list[Move | Crossing]) -> dict[Move | Crossing, bool]:
         """Szykman's rule: the convoys in a paradox fail. Any other cycle is a ring of units, and all move."""
@@ -208,23 +246,23 @@ class Battle:
 
     def clashes(self, move: Move) -> Iterator[Clash]:
         """All that a move must beat."""
+        defender, rivals = self.defender(move), self.attacks[move.target]
+        if defender is None and len(rivals) == 1:
+            return
         attackers = self._side(move.unit, move.supports)
-        defender = self.defender(move)
         if defender is not None and defender.power == move.unit.power:
-            yield Clash(Front.OWN_UNIT, attackers, [defender], 0, 0)
+            yield Clash(_OWN_UNIT, attackers, [defender], 0, 0)
         elif defender is not None:
             # No power helps to dislodge its own unit.
             attackers = [unit for unit in attackers if unit.power != defender.power]
             if move.opposite:
-                yield self._clash(
-                    Front.HEAD_TO_HEAD, move, attackers, self._side(defender, move.opposite.supports)
-                )
+                yield self._clash(_HEAD_TO_HEAD, move, attackers, self._side(defender, move.opposite.supports))
             else:
                 supports = self.hold_supports.get(move.target, ())
-                yield self._clash(Front.HOLDER, move, attackers, self._side(defender, supports))
-        for rival in self.attacks[move.target]:
+                yield self._clash(_HOLDER, move, attackers, self._side(defender, supports))
+        for rival in rivals:
             if rival is not move and self.prevents(rival):
-                yield self._clash(Front.RIVAL, move, attackers, self._side(rival.unit, rival.supports))
+                yield self._clash(_RIVAL, move, attackers, self._side(rival.unit, rival.supports))
 
     def _side(self, unit: Unit, supports: Iterable[Order]) -> list[Unit]:
         side = [unit]
@@ -234,12 +272,13 @@ class Battle:
         return side
 
     def _clash(self, front: Front, move: Move, attackers: list[Unit], opponents: list[Unit]) -> Clash:
-        strengths, note = self._weights
+        strengths: Mapping[str, int] = self._strengths
+        note = ""
         if self._weigh:
             contest = self._contest(move.target)
-            if front is Front.HEAD_TO_HEAD:
+            if front is _HEAD_TO_HEAD:
                 contest += self._contest(move.source)
-            elif front is Front.HOLDER and move.target in self.moves:
+            elif front is _HOLDER and move.target in self.moves:
                 contest += opponents
             strengths, note = self._weigh(self.state, contest)
         attack = resistance = 0
@@ -247,7 +286,7 @@ class Battle:
             attack += strengths[unit.kind]
         for unit in opponents:
             resistance += strengths[unit.kind]
-        return Clash(front, attackers, opponents, attack, resistance, note)
+        return _make(Clash, (front, attackers, opponents, attack, resistance, note))
 
     def _contest(self, province: str) -> list[Unit]:
         """The units that move to a province or hold in it, and their uncut supporters."""
@@ -259,17 +298,23 @@ class Battle:
 
     def aftermath(self) -> tuple[dict[str, Unit], dict[str, Dislodged], frozenset[str]]:
         """The units by province, the dislodged, and the provinces that a standoff leaves empty."""
-        units, dislodged = dict(self.state.units), {}
-        winners = [move for move in self.moves.values() if self.decided[move]]
+        units, dislodged, decided = dict(self.state.units), {}, self.decided
+        winners, losers = [], []
+        for move in self.moves.values():
+            if decided[move]:
+                winners.append(move)
+                del units[move.source]
+            else:
+                losers.append(move)
         for move in winners:
-            del units[move.source]
-        for move in winners:
-            if move.target in units:
-                dislodged[move.target] = Dislodged(units[move.target], "" if move.crossing else move.source)
-            units[move.target] = Unit(move.unit.power, move.unit.kind, move.order.to)
-        standoffs = frozenset(
-            target
-            for target, moves in self.attacks.items()
-            if target not in units and any(map(self.prevents, moves))
-        )
-        return units, dislodged, standoffs
+            unit, target = move.unit, move.target
+            if target in units:
+                dislodged[target] = Dislodged(units[target], "" if move.crossing else move.source)
+            units[target] = _make(Unit, (unit.power, unit.kind, move.order.to))
+        standoffs = [move.target for move in losers if move.target not in units and self.prevents(move)]
+        return units, dislodged, frozenset(standoffs)
+
+
+def _walks_in(move: Move) -> bool:
+    """Whether a move is sure to keep others out of its target, whatever else is decided."""
+    return not (move.crossing or move.opposite)

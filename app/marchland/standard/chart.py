@@ -5,7 +5,9 @@ from functools import cached_property
 from math import lcm
 from weakref import WeakValueDictionary
 
-from marchland.board import Board, Movement, Terrain, Unit, coast_of, location, province_of
+from marchland.board import Board, BuildSites, Movement, Terrain, Unit, coast_of, location, province_of
+from marchland.game import Choice
+from marchland.game.view import Piece
 
 _COMPASS = {"N": "north", "S": "south", "E": "east", "W": "west"}
 
@@ -41,8 +43,15 @@ class Chart:
         self.scale = lcm(*(kind.strength.denominator for kind in board.kinds.values()))
         """The whole number that stands for a strength of 1."""
         self.strengths = {letter: int(kind.strength * self.scale) for letter, kind in board.kinds.items()}
+        self.even = len(set(self.strengths.values())) == 1
+        """Whether all unit kinds are equally strong."""
         self._ranges = {letter: kind.support_range for letter, kind in board.kinds.items()}
         self._within: dict[tuple[str, int], frozenset[str]] = {}
+        self._names: dict[str, str] = {}
+        self.pieces: dict[Unit, Piece] = {}
+        """How each unit that has stood on this board is shown."""
+        self.moves: dict[tuple[str, str], tuple[Choice, ...]] = {}
+        """For a unit kind and a location, the clicks on its neighbours, once they have been asked for."""
 
     def support_reach(self, unit: Unit) -> frozenset[str]:
         """The provinces that a unit may support into."""
@@ -60,8 +69,10 @@ class Chart:
 
     def name(self, at: str) -> str:
         """A location in words: "Spain (north coast)"."""
-        name, coast = self.board.provinces[province_of(at)].name or province_of(at), coast_of(at)
-        return f"{name} ({coast_name(coast)})" if coast else name
+        if at not in self._names:
+            name, coast = self.board.provinces[province_of(at)].name or province_of(at), coast_of(at)
+            self._names[at] = f"{name} ({coast_name(coast)})" if coast else name
+        return self._names[at]
 
     def describe(self, unit: Unit) -> str:
         """A unit in words: "army in Paris"."""
@@ -72,6 +83,29 @@ class Chart:
         """A province to those that any unit passes to or from."""
         links = [*self.board.army_links.items(), *self.sails.items()]
         return self._merged([*links, *((end, frozenset({start})) for start, ends in links for end in ends)])
+
+    @cached_property
+    def shores(self) -> Mapping[str, frozenset[str]]:
+        """Each of the `waters` to the land that a fleet passes to or from."""
+        return {
+            sea: frozenset(
+                land
+                for land in self.adjacent[sea]
+                if land in self.board.army_links and (land in self.sails[sea] or sea in self.sails[land])
+            )
+            for sea in self.waters
+        }
+
+    @cached_property
+    def sites(self) -> Mapping[str, tuple[str, ...]]:
+        """For each power, the centres where it could build if it owned them."""
+        board = self.board
+        fit = [id for id in board.centres if any(board.locations(id, k.moves) for k in board.setup.kinds)]
+        return {power: tuple(id for id in fit if self.is_site(power, id)) for power in board.powers}
+
+    def is_site(self, power: str, centre: str) -> bool:
+        home, sites = self.board.provinces[centre].home, self.board.setup.builds
+        return home == power or sites is BuildSites.OWNED or (sites is BuildSites.ANY_HOME and home is not None)
 
     @cached_property
     def homelands(self) -> Mapping[str, str]:

@@ -16,6 +16,18 @@ def unit_choice(chart: Chart, unit: Unit, then: Callable[[], Choices]) -> Choice
     return Choice(capitalised(chart.describe(unit)), unit.at, then=then)
 
 
+def _own_moves(chart: Chart, unit: Unit) -> tuple[Choice, ...]:
+    """The moves that need no convoy, and then the hold. They depend on no other unit."""
+    key = unit.kind, unit.at
+    if key not in chart.moves:
+        targets = sorted(chart.links[unit.kind][unit.at])
+        chart.moves[key] = (
+            *(Choice(chart.name(at), at, order=str(Order(Verb.MOVE, unit, at))) for at in targets),
+            Choice("Hold", key="h", order=str(Order(Verb.HOLD, unit))),
+        )
+    return chart.moves[key]
+
+
 class MovementClicks:
     def __init__(self, state: State, seat: str, draft: Orders, judge: Judge) -> None:
         self._state, self._chart, self._seat, self._judge = state, state.chart, seat, judge
@@ -31,10 +43,11 @@ class MovementClicks:
     def _actions(self, unit: Unit) -> Choices:
         chart = self._chart
         near, overseas = chart.links[unit.kind][unit.at], self._overseas(unit)
-        options = [Choice(chart.name(at), at, order=str(Order(Verb.MOVE, unit, at))) for at in sorted(near)]
-        options += self._voyages(unit, overseas - near)
-        options.append(Choice("Hold", key="h", order=str(Order(Verb.HOLD, unit))))
-        if any(self._aims(unit, other) for other in self._state.units.values()):
+        *options, hold = _own_moves(chart, unit)
+        if overseas:
+            options += self._voyages(unit, overseas - near)
+        options.append(hold)
+        if self._could_support(unit):
             options.append(Choice("Support", key="s", then=partial(self._whom_to_support, unit)))
         if any(self._passengers(unit)):
             options.append(Choice("Convoy", key="c", then=partial(self._whom_to_convoy, unit)))
@@ -42,8 +55,24 @@ class MovementClicks:
             options.append(Choice("Go by convoy", key="v", then=partial(self._where_by_sea, unit)))
         return Choices(f"Order the {chart.describe(unit)}", tuple(options))
 
+    def _could_support(self, unit: Unit) -> bool:
+        """A unit within reach settles it, since that one could be supported to hold."""
+        units = self._state.units
+        return not units.keys().isdisjoint(self._chart.support_reach(unit)) or any(
+            self._aims(unit, other) for other in self._within_two(unit)
+        )
+
+    def _within_two(self, unit: Unit) -> Iterable[Unit]:
+        """Every unit that could enter a province where this one could support it, and some that could not."""
+        state, reach = self._state, self._chart.support_reach(unit)
+        around = [self._chart.adjacent[province] for province in reach]
+        chains = {state.chains[sea] for near in around for sea in near if sea in state.chains}
+        provinces = reach.union(*around, *(chain.shores for chain in chains))
+        return map(state.units.__getitem__, sorted(provinces.intersection(state.units)))
+
     def _overseas(self, unit: Unit) -> set[str]:
-        return {shore for chain in self._state.chains_for(unit) for shore in chain.shores} - {unit.at}
+        chains = self._state.chains_for(unit)
+        return set[str]().union(*[chain.shores for chain in chains]) - {unit.at} if chains else set()
 
     def _where_by_sea(self, unit: Unit) -> Choices:
         return Choices(
@@ -89,7 +118,7 @@ class MovementClicks:
         return sorted(aims)
 
     def _whom_to_support(self, unit: Unit) -> Choices:
-        others = (other for _, other in sorted(self._state.units.items()) if self._aims(unit, other))
+        others = (other for other in self._within_two(unit) if self._aims(unit, other))
         options = tuple(
             unit_choice(self._chart, other, partial(self._where_to_support, unit, other)) for other in others
         )

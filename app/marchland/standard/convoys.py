@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from marchland.board import Unit
 from marchland.standard.chart import Chart
@@ -17,21 +17,20 @@ class Chain:
     seas: frozenset[str]
     shores: frozenset[str]
     """The land that they touch."""
+    needed: dict[tuple[str, str], set[str] | None] = field(default_factory=dict)
+    """What `is_needed` has found for a source and a target, which all the fleets share."""
 
 
 def find_chains(chart: Chart, units: Mapping[str, Unit]) -> dict[str, Chain]:
     """Each sea that holds a fleet, with the chain that it is part of."""
-    manned = {sea for sea, unit in units.items() if sea in chart.waters and unit.kind in chart.carriers}
+    manned = {sea for sea in chart.waters.intersection(units) if units[sea].kind in chart.carriers}
     chains: dict[str, Chain] = {}
     for first in manned:
         if first not in chains:
             seas = flood(chart.adjacent, {first}, manned)
-            touched = {
-                province for sea in seas for province in chart.adjacent[sea] if _touch(chart, sea, province)
-            }
-            chains |= dict.fromkeys(
-                seas, Chain(frozenset(seas), frozenset(touched & chart.board.army_links.keys()))
-            )
+            chain = Chain(frozenset(seas), frozenset[str]().union(*map(chart.shores.__getitem__, seas)))
+            for sea in seas:
+                chains[sea] = chain
     return chains
 
 
@@ -66,27 +65,42 @@ def find_route(
     return ()
 
 
-def is_needed(chart: Chart, fleet: str, source: str, target: str, seas: frozenset[str]) -> bool:
-    """Whether some route through those seas could not do without this fleet.
+def is_needed(chart: Chart, fleet: str, source: str, target: str, chain: Chain) -> bool:
+    """Whether some route through a chain could not do without this fleet.
 
-    That is a search for a path with no short cut, which can take very long in an ocean full of fleets.
-    After a thousand steps the fleet gets the benefit of the doubt.
+    That is a search for paths with no short cut, which can take very long in an ocean full of fleets.
+    After a thousand steps, a fleet that does not touch the source gets the benefit of the doubt.
     """
     sails = chart.sails
-    # Each entry is the end of a route, and the seas that no earlier part of that route touches.
-    routes = [(source, seas - {source, target})]
+    if fleet in sails[source]:
+        return target in sails[fleet] or bool(
+            find_route(chart, fleet, target, chain.seas - sails[source] - {source})
+        )
+    if (source, target) not in chain.needed:
+        chain.needed[source, target] = _needed_seas(chart, source, target, chain.seas)
+    needed = chain.needed[source, target]
+    return needed is None or fleet in needed
+
+
+def _needed_seas(chart: Chart, source: str, target: str, seas: frozenset[str]) -> set[str] | None:
+    """The seas on the routes that have no short cut, or None where there are too many to follow."""
+    sails, needed, touched = chart.sails, set[str](), {source, target}
+    route: list[str] = []
+    # For each part of the route, the seas that it was the first to touch, and those not yet tried.
+    forks: list[tuple[frozenset[str], list[str]]] = []
+    here = source
     for _ in range(_SEARCH_LIMIT):
-        if not routes:
-            return False
-        here, free = routes.pop()
-        beyond = free - sails[here]
-        if fleet in sails[here]:
-            if target in sails[fleet] or find_route(chart, fleet, target, beyond):
-                return True
-        else:
-            routes += ((sea, beyond) for sea in sorted(free & sails[here]) if target not in sails[sea])
-    return True
-
-
-def _touch(chart: Chart, sea: str, province: str) -> bool:
-    return province in chart.sails[sea] or sea in chart.sails[province]
+        route.append(here)
+        arrived = here != source and target in sails[here]
+        if arrived:
+            needed.update(route[1:])
+        ahead = frozenset() if arrived else (sails[here] & seas) - touched
+        touched |= ahead
+        forks.append((ahead, list(ahead)))
+        while not forks[-1][1]:
+            touched -= forks.pop()[0]
+            route.pop()
+            if not forks:
+                return needed
+        here = forks[-1][1].pop()
+    return None

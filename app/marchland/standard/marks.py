@@ -28,6 +28,16 @@ def piece(chart: Chart, unit: Unit, dislodged: bool = False, ghost: bool = False
     return Piece(unit.power, chart.board.kinds[unit.kind].symbol, unit.at, dislodged, ghost, unit.kind)
 
 
+def standing_pieces(state: State) -> tuple[Piece, ...]:
+    """The units by province, and then those that must retreat."""
+    chart, units, known = state.chart, state.units, state.chart.pieces
+    pieces = [
+        known.get(unit) or known.setdefault(unit, piece(chart, unit))
+        for unit in map(units.__getitem__, sorted(units))
+    ]
+    return (*pieces, *(piece(chart, unit, dislodged=True) for unit in state.retreats))
+
+
 def ghosts(chart: Chart, orders: Iterable[Order]) -> tuple[Piece, ...]:
     return tuple(
         piece(chart, order.unit, ghost=True)
@@ -59,7 +69,7 @@ def aftermath_marks(state: State, ordered: Iterable[Unit] = ()) -> Iterator[Mark
             yield from (Mark(MarkKind.OPEN_RETREAT, (unit.at, at), unit.power) for at in ways)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Played:
     """A resolved phase. Its outcomes are worked out only when somebody asks."""
 

@@ -1,7 +1,6 @@
 """The movement phase."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from marchland.board import Unit
 from marchland.game import Choices, Notice
@@ -16,6 +15,8 @@ from marchland.standard.state import State
 from marchland.standard.step import Events, Step
 from marchland.standard.verdicts import Verdicts
 
+_HOLD, _MOVE, _SUPPORT = Verb.HOLD, Verb.MOVE, Verb.SUPPORT
+
 
 class MovementStep(Step):
     name = "movement"
@@ -25,16 +26,18 @@ class MovementStep(Step):
         self._weigh = weigh
 
     def seats(self, state: State) -> tuple[str, ...]:
-        return tuple(power for power, units in state.forces.items() if units)
+        return tuple([power for power, units in state.forces.items() if units])
 
     def judge(self, state: State, order: Order) -> Flaw | None:
-        if order.verb is Verb.MOVE:
-            return _judge_move(state, order)
-        if order.other is None:
-            return None if order.verb is Verb.HOLD else Flaw.WRONG_PHASE
-        if state.units.get(state.chart.province[order.other.at]) != order.other:
+        verb, unit = order.verb, order.unit
+        if verb is _MOVE:
+            walks = not order.via and order.to in state.chart.links[unit.kind][unit.at]
+            return None if walks else _judge_voyage(state, order)
+        if (other := order.other) is None:
+            return None if verb is _HOLD else Flaw.WRONG_PHASE
+        if state.units.get(state.chart.province[other.at]) != other:
             return Flaw.NOBODY_THERE
-        return (_judge_support if order.verb is Verb.SUPPORT else _judge_convoy)(state, order, order.other)
+        return (_judge_support if verb is _SUPPORT else _judge_convoy)(state, order, other)
 
     def choices(self, state: State, seat: str, draft: Orders) -> Choices:
         return MovementClicks(state, seat, draft, self.judge).units()
@@ -42,11 +45,13 @@ class MovementStep(Step):
     def resolve(self, state: State, orders: Sequence[Order]) -> tuple[State, Events]:
         battle = Battle(state, orders, self._weigh)
         units, dislodged, standoffs = battle.aftermath()
-        after = replace(state, units=units, dislodged=dislodged, standoffs=standoffs)
+        after = state.changed(units=units, dislodged=dislodged, standoffs=standoffs)
         return after, (Played(after, lambda: Verdicts(battle, after).outcomes()),)
 
     def marks(self, state: State, orders: Sequence[Order]) -> Iterator[Mark]:
         """A convoyed move follows the fleets ordered to carry it, and others where those fall short."""
+        if not orders:
+            return
         plan = Battle(state, orders, self._weigh)
         for order in orders:
             move = plan.moves.get(state.chart.province.get(order.unit.at, ""))
@@ -102,10 +107,8 @@ def _doubt(plan: Battle, order: Order, ordered: set[Unit]) -> str:
     )
 
 
-def _judge_move(state: State, order: Order) -> Flaw | None:
+def _judge_voyage(state: State, order: Order) -> Flaw | None:
     chart, unit = state.chart, order.unit
-    if not order.via and order.to in chart.links[unit.kind][unit.at]:
-        return None
     if chart.province[order.to] == chart.province[unit.at]:
         return Flaw.OWN_PROVINCE
     if state.can_ship(unit, order.to):
@@ -117,7 +120,7 @@ def _judge_move(state: State, order: Order) -> Flaw | None:
 
 def _judge_support(state: State, order: Order, other: Unit) -> Flaw | None:
     chart = state.chart
-    aim = chart.province[order.aim]
+    aim = chart.province[order.to or other.at]
     if other == order.unit:
         return Flaw.SELF_SUPPORT
     if aim not in chart.support_reach(order.unit):
@@ -139,8 +142,6 @@ def _judge_convoy(state: State, order: Order, army: Unit) -> Flaw | None:
     if army.at == order.to or army.at not in chain.shores or order.to not in chain.shores:
         return Flaw.OFF_ROUTE
     # A needless fleet changes nothing, except where its order would show the intent to go by sea.
-    if order.to in chart.links[army.kind][army.at] and not is_needed(
-        chart, sea, army.at, order.to, chain.seas
-    ):
+    if order.to in chart.links[army.kind][army.at] and not is_needed(chart, sea, army.at, order.to, chain):
         return Flaw.OFF_ROUTE
     return None

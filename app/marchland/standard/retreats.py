@@ -1,7 +1,6 @@
 """The retreat phase."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 from marchland.board import Unit
@@ -19,6 +18,8 @@ class RetreatStep(Step):
     name = "retreats"
 
     def seats(self, state: State) -> tuple[str, ...]:
+        if not state.dislodged:
+            return ()
         fleeing = {unit.power for unit, ways in state.retreats.items() if ways}
         return tuple(power for power in state.board.powers if power in fleeing)
 
@@ -68,7 +69,7 @@ class RetreatStep(Step):
             for target, (order, *others) in arrivals.items()
             if not others
         }
-        after = replace(state, units={**state.units, **arrived}, dislodged={}, standoffs=frozenset())
+        after = state.changed(units={**state.units, **arrived}, dislodged={}, standoffs=frozenset())
         return after, (Played(after, partial(_outcomes, state, orders, arrivals)),)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from types import MappingProxyType
 
 from marchland.board import Board
@@ -12,7 +13,7 @@ from marchland.game.view import Field, Panel, Scene, TablePanel, TextPanel
 from marchland.standard.adjustments import AdjustmentStep
 from marchland.standard.chart import chart_of
 from marchland.standard.explain import counted
-from marchland.standard.marks import ghosts, piece
+from marchland.standard.marks import ghosts, standing_pieces
 from marchland.standard.movement import MovementStep
 from marchland.standard.orders import Orders
 from marchland.standard.positions import place_units, to_position, to_state
@@ -105,32 +106,30 @@ class Standard:
         return self.steps[state.phase.kind].choices(state, seat, draft)
 
     def resolve(self, state: State, orders: Mapping[str, Orders], chance: Chance) -> tuple[State, Events]:
-        given = [order for seat_orders in orders.values() for order in seat_orders]
+        given = list(chain.from_iterable(orders.values()))
         state, events = self.steps[state.phase.kind].resolve(state, given)
         while True:
             if (state.phase.season, state.phase.kind) == self.harvest:
                 state, closing = self.close_year(state, chance)
                 events += closing
-            state = replace(state, phase=self._following(state.phase))
+            state = state.changed(phase=self._following(state.phase))
             if state.winners or state.phase.kind == MOVEMENT or self.seats(state):
                 return state, events
 
     def close_year(self, state: State, chance: Chance) -> tuple[State, Events]:
         """Centres go to whoever stands on them. The power with the most wins, if it has enough."""
-        owners, land, chart = dict(state.owners), dict(state.land), state.chart
+        owners, land, board = dict(state.owners), dict(state.land), state.board
+        centres, dry = state.chart.centres, board.army_links
         for province, unit in state.units.items():
-            if province in chart.centres:
+            if province in centres:
                 owners[province] = unit.power
-            elif province in chart.board.army_links:
+            elif province in dry:
                 land[province] = unit.power
-        after = replace(state, owners=owners, land=land)
-        leaders = after.centre_counts.most_common(2)
-        if (
-            leaders
-            and leaders[0][1] >= chart.board.victory
-            and all(n < leaders[0][1] for _, n in leaders[1:])
-        ):
-            after = replace(after, winners=(leaders[0][0],))
+        after = state.changed(owners=owners, land=land)
+        most = max(after.centre_counts.values(), default=0)
+        if most >= board.victory:
+            leaders = tuple(power for power, count in after.centre_counts.items() if count == most)
+            after = after if leaders[1:] else after.changed(winners=leaders)
         return after, (_Harvest(state, after),)
 
     def reports(self, events: Events) -> tuple[Report, ...]:
@@ -151,31 +150,40 @@ class Standard:
 
     def powers_table(self, state: State) -> TablePanel:
         """A row for each power that has a score."""
-        rows = []
-        for power, centres in self.scores(state).items():
-            units = [*state.forces[power], *(unit for unit in state.retreats if unit.power == power)]
-            rows.append((state.board.powers[power].name, str(centres), str(len(units))))
-        return TablePanel("Powers", ("Power", "Centres", "Units"), tuple(rows))
+        if (type(self), "powers") not in state.shown:
+            powers, fleeing = state.board.powers, [unit.power for unit in state.retreats]
+            rows = [
+                (powers[power].name, str(centres), str(len(state.forces[power]) + fleeing.count(power)))
+                for power, centres in self.scores(state).items()
+            ]
+            state.shown[type(self), "powers"] = TablePanel("Powers", ("Power", "Centres", "Units"), tuple(rows))
+        table: TablePanel = state.shown[type(self), "powers"]
+        return table
 
     def view(self, state: State, viewer: str, drafts: Mapping[str, Orders]) -> View:
-        chart, phase, step, scores = (
-            state.chart,
-            state.phase,
-            self.steps[state.phase.kind],
-            self.scores(state),
-        )
-        orders = [order for seat_orders in drafts.values() for order in seat_orders]
-        pieces = [piece(chart, unit) for _, unit in sorted(state.units.items())]
-        pieces += (piece(chart, unit, dislodged=True) for unit in state.retreats)
-        land = {province: power for province, power in state.land.items() if power in scores}
-        tints = dict(sorted({**land, **state.owners}.items()))
+        panels = self.panels(state, viewer, drafts)
+        if (type(self), "view") not in state.shown:
+            state.shown[type(self), "view"] = self._bare_view(state, panels)
+        view: View = state.shown[type(self), "view"]
+        if orders := list(chain.from_iterable(drafts.values())):
+            marks = tuple(self.steps[state.phase.kind].marks(state, orders))
+            scene = Scene(view.scene.owners, (*view.scene.pieces, *ghosts(state.chart, orders)), marks)
+            return replace(view, scene=scene, panels=panels)
+        return view if view.panels == panels else replace(view, panels=panels)
+
+    def _bare_view(self, state: State, panels: tuple[Panel, ...]) -> View:
+        """With no drafts, all but its panels is the same for every viewer."""
+        phase, step, scores = state.phase, self.steps[state.phase.kind], self.scores(state)
+        tints = {province: power for province, power in state.land.items() if power in scores}
+        tints.update(state.owners)
+        tints = {province: tints[province] for province in sorted(tints)}
         when = f"{_SEASONS.get(phase.season, phase.season)} {phase.year}"
         return View(
             str(phase),
             f"{when}, {'game over' if state.winners else step.name}",
             self.seats(state),
-            Scene(tints, (*pieces, *ghosts(chart, orders)), tuple(step.marks(state, orders))),
-            self.panels(state, viewer, drafts),
+            Scene(tints, standing_pieces(state), tuple(step.marks(state, ()))),
+            panels,
             scores=scores,
             winners=state.winners,
             over=bool(state.winners),
@@ -187,7 +195,7 @@ class Standard:
         return Phase(season, phase.year + years, kind)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Harvest:
     """The centres that changed hands at the end of Fall."""
 

@@ -41,7 +41,11 @@ class Decisions(dict[D, bool], Generic[D]):
         for first in decisions:
             if first in self or first in tangled:
                 continue
-            waiting = {first: None}
+            try:
+                self[first] = rule(first)
+                continue
+            except _Open:
+                waiting = {first: None}
             while waiting:
                 decision = next(reversed(waiting))
                 try:

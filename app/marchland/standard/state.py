@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from marchland.board import Board, Unit
 from marchland.game import Options
@@ -51,6 +51,21 @@ class State:
     def board(self) -> Board:
         return self.chart.board
 
+    def changed(self, **changes: Any) -> Self:
+        """As `dataclasses.replace`, in a quarter of the time. What follows from the rest is kept."""
+        changed = object.__new__(type(self))
+        facts = changed.__dict__
+        facts.update(self.__dict__, **changes)
+        for name in changes:
+            for derived in _DERIVED[name]:
+                facts.pop(derived, None)
+        return changed
+
+    @cached_property
+    def shown(self) -> dict[object, Any]:
+        """The parts of a view that are the same for every viewer, kept by whoever made them."""
+        return {}
+
     @cached_property
     def chains(self) -> Mapping[str, Chain]:
         return find_chains(self.chart, self.units)
@@ -63,14 +78,16 @@ class State:
     def forces(self) -> Mapping[str, list[Unit]]:
         """Each power's units, by location."""
         forces: dict[str, list[Unit]] = {power: [] for power in self.board.powers}
-        for _, unit in sorted(self.units.items()):
+        units = self.units
+        for province in sorted(units):
+            unit = units[province]
             forces[unit.power].append(unit)
         return forces
 
     @cached_property
     def retreats(self) -> Mapping[Unit, tuple[str, ...]]:
         """In a retreat phase, each dislodged unit with the locations that are open to it."""
-        if self.phase.kind != RETREATS:
+        if self.phase.kind != RETREATS or not self.dislodged:
             return {}
         return {beaten.unit: self.ways_out(beaten) for _, beaten in sorted(self.dislodged.items())}
 
@@ -93,7 +110,21 @@ class State:
 
     def can_ship(self, unit: Unit, province: str) -> bool:
         """Whether the fleets on the board, whatever their orders, could convoy a unit there."""
-        return province != unit.at and any(province in chain.shores for chain in self.chains_for(unit))
+        if province != unit.at and unit.kind in self.chart.passengers:
+            chains = self.chains
+            for sea in self.chart.sails[unit.at]:
+                if sea in chains and province in chains[sea].shores:
+                    return True
+        return False
 
     def can_reach(self, unit: Unit, province: str) -> bool:
         return province in self.chart.neighbours[unit.kind][unit.at] or self.can_ship(unit, province)
+
+
+_DERIVED: dict[str, tuple[str, ...]] = {
+    **{fact.name: ("shown",) for fact in fields(State)},
+    **dict.fromkeys(("chart", "units"), ("shown", "chains", "forces", "retreats")),
+    **dict.fromkeys(("phase", "dislodged", "standoffs"), ("shown", "retreats")),
+    "owners": ("shown", "centre_counts"),
+}
+"""For each field of a state, the cached properties that depend on it."""

@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from enum import Enum
+from operator import attrgetter
 from typing import Protocol
+
+from msgspec.structs import replace
 
 from marchland.board import Unit
 from marchland.game import Checked, Choices, Notice, Reading, Report
@@ -12,7 +14,7 @@ from marchland.game.view import Mark
 from marchland.standard.explain import describe_flaw
 from marchland.standard.marks import order_marks
 from marchland.standard.orders import Flaw, Order, Orders
-from marchland.standard.reading import Unread, read_blanket, read_line
+from marchland.standard.reading import Unread, canonical, read_blanket, read_line
 from marchland.standard.state import State
 
 
@@ -23,6 +25,8 @@ class Event(Protocol):
 
 
 Events = tuple[Event, ...]
+
+_UNIT = attrgetter("unit")
 
 
 class Step(ABC):
@@ -52,7 +56,7 @@ class Step(ABC):
 
         As the DATC prefers, a unit that is given two different legal orders follows neither.
         """
-        if len({order.unit for order in orders}) == len(orders):
+        if len(set(map(_UNIT, orders))) == len(orders):
             return orders
         legal: dict[Unit, list[Order]] = {}
         reconciled = []
@@ -77,6 +81,23 @@ class Step(ABC):
         return read_line(state, seat, line, self.judge)
 
     def read(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
+        return self._read_canonical(state, seat, lines) or self._read_freely(state, seat, lines)
+
+    def _read_canonical(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders] | None:
+        """The short way, for what clicks, bots and files give: legal orders that are their own readings."""
+        if type(self).read_line is not Step.read_line:
+            return None
+        judge, province, orders, readings = self.judge, state.chart.province, [], []
+        for n, line in enumerate(lines):
+            order = canonical(state, seat, line)
+            if order is None or judge(state, order):
+                return None
+            at = order.unit.at
+            orders.append(order)
+            readings.append(Reading(seat, line, str(line), "", (), province[at], at, n))
+        return Checked(tuple(orders), tuple(readings)) if self.reconcile(state, orders) == orders else None
+
+    def _read_freely(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
         parts, fallbacks = self._parts(state, seat, lines)
         orders = self.reconcile(state, [part for _, part in parts if isinstance(part, Order)])
         chart, reconciled = state.chart, iter(orders)

@@ -1,5 +1,6 @@
 """The outcome of every order of a movement phase, read off its decided battle."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from marchland.board import Unit
@@ -138,7 +139,7 @@ class Verdicts:
     def _sunk(self, crossing: Crossing) -> tuple[Unit, ...]:
         return tuple(self._units[sea] for sea in sorted(crossing.seas & self._after.dislodged.keys()))
 
-    def _cut(self, supports: list[Order]) -> tuple[Unit, ...]:
+    def _cut(self, supports: Iterable[Order]) -> tuple[Unit, ...]:
         return tuple(sorted(support.unit for support in supports if self._battle.cutter(support)))
 
     def _where(self, unit: Unit) -> str:

@@ -11,16 +11,26 @@ from marchland.standard.reading.blanket import read_blanket
 from marchland.standard.reading.line import Unread, read_freely
 from marchland.standard.state import State
 
-__all__ = ["Unread", "read_blanket", "read_line"]
+__all__ = ["Unread", "canonical", "read_blanket", "read_line"]
 
-# The canonical orders, by their third word and their number of words.
-_LENGTHS = {"H": (3,), "B": (3,), "D": (3,), "-": (4, 5), "R": (4,), "S": (5, 7), "C": (7,)}
-_SHAPES = {(word, length): Verb(word) for word, lengths in _LENGTHS.items() for length in lengths}
+_MOVE, _BUILD = Verb.MOVE, Verb.BUILD
+# The canonical orders' verbs, by their number of words and their third word.
+_VERBS = {
+    length: {verb.value: verb for verb in verbs}
+    for length, verbs in {
+        3: (Verb.HOLD, Verb.BUILD, Verb.DISBAND),
+        4: (Verb.MOVE, Verb.RETREAT),
+        5: (Verb.MOVE, Verb.SUPPORT),
+        7: (Verb.SUPPORT, Verb.CONVOY),
+    }.items()
+}
+_make = tuple.__new__
+"""Twice as fast as a named tuple's own constructor, but takes every field."""
 
 
 def read_line(state: State, seat: str, text: str, judge: Judge) -> list[Order | Unread]:
     """The orders in a line, each with its flaw if it has one, and the parts that cannot be read."""
-    order = _canonical(state, seat, text)
+    order = canonical(state, seat, text)
     if order is not None:
         flaw = judge(state, order)
         if flaw is None:
@@ -30,27 +40,33 @@ def read_line(state: State, seat: str, text: str, judge: Judge) -> list[Order | 
     return read_freely(state, seat, text, judge)
 
 
-def _canonical(state: State, seat: str, text: str) -> Order | None:
+def canonical(state: State, seat: str, text: str) -> Order | None:
+    """The order whose canonical text this is, if the seat has such a unit. It is not judged."""
     words, province = text.split(" "), state.chart.province
-    shape = len(words) > 2 and _SHAPES.get((words[2], len(words)))
-    if not shape or words[1] not in province:
+    length = len(words)
+    try:
+        verb, unit = _VERBS[length][words[2]], state.units.get(province[words[1]])
+    except KeyError:
         return None
-    unit = state.units.get(province[words[1]])
-    if unit is None or unit != (seat, words[0], words[1]):
+    if unit != (seat, words[0], words[1]):
         unit = Unit(seat, words[0], words[1])
-        if not (unit.kind in state.chart.links if shape is Verb.BUILD else unit in state.retreats):
+        if not (unit.kind in state.chart.links if verb is _BUILD else unit in state.retreats):
             return None
-    if len(words) == 3:
-        return Order(shape, unit)
-    if len(words) == 4:
-        return Order(shape, unit, words[3]) if words[3] in province else None
-    if shape is Verb.MOVE:
-        return Order(shape, unit, words[3], via=True) if words[3] in province and words[4] == "VIA" else None
-    if words[4] not in province or words[3] not in state.chart.links:
-        return None
-    other = state.units.get(province[words[4]]) or Unit("", words[3], words[4])
-    if other.kind != words[3] or other.at != words[4]:
-        return None
-    if len(words) == 5:
-        return Order(shape, unit, "", other)
-    return Order(shape, unit, words[6], other) if words[5] == "-" and words[6] in province else None
+    to, other, via = "", None, False
+    if length == 4:
+        to = words[3]
+    elif verb is _MOVE:
+        to, via = words[3], True
+        if words[4] != "VIA":
+            return None
+    elif length > 4:
+        kind, at = words[3], words[4]
+        if at not in province or kind not in state.chart.links:
+            return None
+        other = state.units.get(province[at]) or Unit("", kind, at)
+        if other.kind != kind or other.at != at:
+            return None
+        if length == 5:
+            return _make(Order, (verb, unit, to, other, via, None, None))
+        to = words[6] if words[5] == "-" else ""
+    return _make(Order, (verb, unit, to, other, via, None, None)) if to in province or length == 3 else None

@@ -1,10 +1,10 @@
 """The dialog that takes a whole message of orders, and shows how each line is read before any is given."""
 
-from dataclasses import replace
 from html import escape
 from itertools import groupby
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QTextBrowser, QWidget
 
