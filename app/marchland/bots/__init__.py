@@ -1,13 +1,17 @@
 """Players that are programs: what they are shown, how they are found, and games among them."""
 
 from marchland.bots.playing import Round, play, replay
+from marchland.bots.quick import QUICK, unit_worths
 from marchland.bots.randomly import RANDOM
 from marchland.bots.registry import bots, find_bot
 from marchland.bots.seating import bot_orders, give_bot_orders
 from marchland.bots.sight import Bot, Sight
+from marchland.bots.strong import STRONG
 
 __all__ = [
+    "QUICK",
     "RANDOM",
+    "STRONG",
     "Bot",
     "Round",
     "Sight",
@@ -17,4 +21,5 @@ __all__ = [
     "give_bot_orders",
     "play",
     "replay",
+    "unit_worths",
 ]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from marchland.board import Board
 from marchland.bots.registry import find_bot
 from marchland.bots.sight import Phase
+from marchland.errors import MarchlandError
 from marchland.game import Chance, Options, Report, Session, View, find_rules
 from marchland.game.rules import AnyRules, settle_options
 
@@ -38,12 +39,16 @@ def play(
 ) -> Iterator[Round]:
     """A game's phases, until it is over or the years are up. `bots` names one for all, or one for each power.
 
-    Pass the same board each time: the tables that are made for it last as long as it does.
+    A power that has no bot gives no orders. Pass the same board each time, as tables are made for it.
     """
     name = (rules or board.setup.rules).lower()
     rule_set = find_rules(name)
     board, settled = _prepared(board, rule_set), settle_options(rule_set.options, options or {})
-    players = {seat: find_bot(bots if isinstance(bots, str) else bots[seat], name) for seat in board.powers}
+    seated = dict.fromkeys(board.powers, bots) if isinstance(bots, str) else bots
+    if strangers := sorted(seated.keys() - board.powers.keys()):
+        raise MarchlandError(f"the map has no power {', '.join(strangers)}")
+    found = {bot: find_bot(bot, name) for bot in sorted(set(seated.values()))}
+    players = {seat: found[bot] for seat, bot in seated.items()}
     state = rule_set.start(board, settled, Chance(seed))
     phase, count = Phase(rule_set, board, settled, state, seed), 1
     first = year = _year(phase.public, count)

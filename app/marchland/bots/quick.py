@@ -1,10 +1,51 @@
-"""The quick bot."""
+"""The bot that the lab plays with: it judges each order by rules of thumb, and tries nothing out."""
 
-from marchland.bots.randomly import RandomBot
+from collections.abc import Iterable, Sequence
+
+from marchland.board import Unit
+from marchland.bots.randomly import RANDOM
+from marchland.bots.sight import Sight
+from marchland.bots.tactics.outlook import Temper
+from marchland.bots.tactics.plan import Plan, read_kept, text
+from marchland.bots.tactics.planner import Planner
+from marchland.bots.tactics.reserves import adjustments, appraise, retreats
+from marchland.standard import Standard
 
 
-class QuickBot(RandomBot):
+class QuickBot:
+    """In a game or a phase that is not Diplomacy's, it plays at random."""
+
     title = "Quick"
+    temper = Temper()
+
+    def orders(self, sight: Sight) -> Sequence[str]:
+        kind = sight.public.phase[-1:]
+        if not isinstance(sight.rules, Standard) or kind not in Standard.steps:
+            return RANDOM.orders(sight)
+        outlook = sight.shared(self.temper.outlook)
+        if kind != "M":
+            return (retreats if kind == "R" else adjustments)(sight, outlook)
+        tables = outlook.tables
+        planner = Planner(outlook, tables.powers[sight.seat], sight.random.random)
+        if not sight.kept:
+            return [text(tables, unit, deed) for unit, deed in self._plan(sight, planner, {}).items()]
+        kept = read_kept(tables, planner.forces, sight.kept)
+        plan = self._plan(sight, planner, kept.plan)
+        return [text(tables, unit, deed) for unit, deed in plan.items() if unit not in kept.ordered]
+
+    def _plan(self, sight: Sight, planner: Planner, settled: Plan) -> Plan:
+        return planner.plan(settled)
 
 
 QUICK = QuickBot()
+
+
+def unit_worths(sight: Sight, units: Iterable[Unit], forces: Iterable[Unit]) -> list[float]:
+    """What each unit would be worth to the seat, beside those forces: for choosing what to buy or give up.
+
+    Only differences count: 1 is about a centre. There is a little chance in each figure.
+    """
+    outlook = sight.shared(QUICK.temper.outlook)
+    posts = outlook.tables.posts
+    asked, beside = ([posts[unit.kind][unit.at] for unit in group] for group in (units, forces))
+    return appraise(sight, outlook, asked, beside)

@@ -4,13 +4,14 @@ from random import Random
 
 from marchland.bots.sight import Sight
 from marchland.game import Choice
+from marchland.game.view import FormPanel
 
 
 class RandomBot:
     title = "Random"
 
     def orders(self, sight: Sight) -> list[str]:
-        """Tries each first click once, and keeps the order that it leads to if the draft can take it."""
+        """Tries each first click and each form once, and keeps the order if the draft can take it."""
         random, draft = sight.random, list[str]()
         firsts = list(sight.choices().options)
         random.shuffle(firsts)
@@ -18,6 +19,11 @@ class RandomBot:
             order = _walk(first, random)
             if order and sight.accepts([*draft, order]):
                 draft.append(order)
+        for form in sight.view.panels:
+            if isinstance(form, FormPanel) and form.seat == sight.seat:
+                order = _fill(form, random)
+                if order and sight.accepts([*draft, order]):
+                    draft.append(order)
         return draft
 
 
@@ -28,6 +34,19 @@ def _walk(choice: Choice, random: Random) -> str | None:
             return None
         choice = random.choice(options)
     return choice.order
+
+
+def _fill(form: FormPanel, random: Random) -> str | None:
+    """A form that asks for free text is left alone."""
+    values: dict[str, int | str] = {}
+    for field in form.fields:
+        if field.options:
+            values[field.key] = random.choice(field.options)
+        elif field.bounds:
+            values[field.key] = random.randint(*field.bounds)
+        else:
+            return None
+    return form.template.format_map(values)
 
 
 RANDOM = RandomBot()

@@ -79,7 +79,9 @@ class Phase:
         self.done: dict[object, Any] = {}
 
     def random(self, seat: str) -> Random:
-        digest = hashlib.blake2b(f"{self._seed}\n{self.public.phase}\n{seat}".encode(), digest_size=4).digest()
+        digest = hashlib.blake2b(
+            f"{self._seed}\n{self.public.phase}\n{seat}".encode(), digest_size=4
+        ).digest()
         return Random(int.from_bytes(digest))
 
     def view(self, seat: str) -> View:
@@ -96,11 +98,19 @@ class Phase:
         """The kept orders and the bot's, as text and as the rules read them."""
         lines = (*kept, *bot.orders(Sight(self, seat, kept)))
         checked = self.rules.read(self._state, seat, lines)
-        while unsound := _unsound(checked, len(kept)):
-            lines = tuple(line for n, line in enumerate(lines) if n not in unsound)
+        while len(lines) > len(kept) and ((unsound := _unsound(checked, len(kept))) or checked.refusal):
+            lines = tuple(line for n, line in enumerate(lines) if n not in unsound) if unsound else (*kept,)
             checked = self.rules.read(self._state, seat, lines)
         return lines, checked.orders
 
 
 def _unsound(checked: Checked[Any], first: int) -> list[int]:
-    return [r.line for r in checked.readings if (r.problem or not r.order or r.at_once) and r.line >= first]
+    """The lines, from the first that is the bot's, which are no legal order or would replace an earlier one."""
+    subjects, lines = set[str](), []
+    for r in checked.readings:
+        if r.problem or not r.order or r.at_once or r.subject in subjects:
+            if r.line >= first:
+                lines.append(r.line)
+        elif r.subject:
+            subjects.add(r.subject)
+    return lines

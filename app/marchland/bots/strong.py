@@ -1,9 +1,9 @@
 """The strong bot."""
 
-from marchland.bots.randomly import RandomBot
+from marchland.bots.quick import QuickBot
 
 
-class StrongBot(RandomBot):
+class StrongBot(QuickBot):
     title = "Strong"
 
 

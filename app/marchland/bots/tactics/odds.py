@@ -1,0 +1,56 @@
+"""How likely a force is to get into a province, or to keep it, judging by who could oppose it."""
+
+from math import comb
+
+from marchland.bots.tactics.tables import FULL
+
+PLAIN, FOREIGN, OWN = range(3)
+"""What a province is to a power: no centre, a centre to take, or one of its own."""
+MOST = 8 * FULL + 1
+"""Strengths are told apart below this."""
+
+_COMES = 0.3, 0.6, 0.55
+"""That a neighbour moves into such a province, if it is empty or ours."""
+_STAYS = 0.7, 0.85, 0.65
+"""That another power's unit is still there."""
+_HELPS = 0.4
+"""That each further unit in reach gives its support."""
+
+
+class Odds(dict[int, float]):
+    """For one strength, the chance that it is more than what it meets, by `Outlook.opposition`.
+
+    The chance that a strength holds out is that of the next one up.
+    """
+
+    def __init__(self, strength: int) -> None:
+        self._strength = strength
+
+    def __missing__(self, opposition: int) -> float:
+        rest, ground = divmod(opposition, 3)
+        occupant, around = divmod(rest, MOST)
+        count = -(-around // FULL)
+        each = around / count if count else 0
+        # A bounce keeps an empty centre of one's own as well as a unit in it would.
+        strength = self._strength + (ground == OWN and not occupant and self._strength % FULL == 0)
+        comes = 1 - (1 - _COMES[ground]) * 0.7 ** (count - 1) if count else 0
+        odds = 1 - comes + comes * _below(strength - each, count - 1, each)
+        if occupant:
+            odds += _STAYS[ground] * (_below(strength - occupant, count, each) - odds)
+        self[opposition] = odds
+        return odds
+
+
+def _below(strength: float, helpers: int, each: float) -> float:
+    """The chance that the supports which are given come to less than a strength."""
+    given = (n for n in range(helpers + 1) if n * each < strength)
+    return sum(comb(helpers, n) * _HELPS**n * (1 - _HELPS) ** (helpers - n) for n in given)
+
+
+class _ByStrength(dict[int, Odds]):
+    def __missing__(self, strength: int) -> Odds:
+        odds = self[strength] = Odds(strength)
+        return odds
+
+
+ODDS = _ByStrength()

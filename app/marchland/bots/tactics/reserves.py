@@ -1,0 +1,93 @@
+"""Retreats, builds and disbands."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from math import log
+
+from marchland.board import province_of
+from marchland.bots.sight import Sight
+from marchland.bots.tactics.ferries import passage, stranded
+from marchland.bots.tactics.outlook import Outlook
+from marchland.bots.tactics.tables import FULL, Post
+from marchland.game import Choice
+
+
+def retreats(sight: Sight, outlook: Outlook) -> list[str]:
+    """The best ways out, no two to one province. A unit that is left with none is disbanded."""
+    tables, random = outlook.tables, sight.random.random
+    worth = outlook.worth[tables.powers[sight.seat]]
+    ways, disbands = [], {}
+    for unit in sight.choices().options:
+        for way in _options(unit):
+            if way.at and way.order:
+                to = tables.posts[way.order.partition(" ")[0]][way.at]
+                ways.append((worth[to.row] + outlook.temper.whim * random(), unit.at, way.at, way.order))
+            elif way.order:
+                disbands[unit.at] = way.order
+    kept = [line.split() for line in sight.kept]
+    ordered = {words[1] for words in kept if len(words) > 1}
+    taken = {province_of(words[3]) for words in kept if len(words) > 3}
+    orders = []
+    for _, start, end, order in sorted(ways, reverse=True):
+        if start and start not in ordered and province_of(end) not in taken:
+            ordered.add(start)
+            taken.add(province_of(end))
+            orders.append(order)
+    return orders + [order for at, order in disbands.items() if at not in ordered]
+
+
+def adjustments(sight: Sight, outlook: Outlook) -> list[str]:
+    tables, seat = outlook.tables, sight.seat
+    forces = list(outlook.forces[tables.powers[seat]])
+    spare = sight.public.scores.get(seat, 0) - len(forces)
+    kept = [words for line in sight.kept if len(words := line.split()) == 3]
+    named = [post for kind, at, _ in kept if (post := tables.posts.get(kind, {}).get(at))]
+    orders = []
+    if spare < 0:
+        left = [unit for unit in forces if unit not in named]
+        while left and len(left) > len(forces) + spare:
+            worths = appraise(sight, outlook, left, left)
+            orders.append(f"{left.pop(worths.index(min(worths))).text} D")
+        return orders
+    sites = {choice.at for choice in sight.choices().options if choice.at}
+    offered = [
+        tables.posts[kind.letter][at]
+        for site in sorted(sites - {tables.ids[post.province] for post in named})
+        for kind in sight.board.setup.kinds
+        for at in sight.board.locations(site, kind.moves)
+    ]
+    forces += named
+    while offered and len(sight.kept) + len(orders) < spare:
+        worths = appraise(sight, outlook, offered, forces)
+        forces.append(best := offered[worths.index(max(worths))])
+        orders.append(f"{best.text} B")
+        offered = [post for post in offered if post.province != best.province]
+    return orders
+
+
+def appraise(sight: Sight, outlook: Outlook, units: Iterable[Post], forces: Sequence[Post]) -> list[float]:
+    """What each unit would be worth beside those forces: more where it is near the fighting, and scarce."""
+    temper, power, random = outlook.temper, outlook.tables.powers[sight.seat], sight.random.random
+    field, prize, kinds = outlook.field[power], outlook.prize[power], Counter(unit.kind for unit in forces)
+    ferry: list[int] = []
+    if armies := stranded(outlook, power):
+        army = max(armies, key=lambda army: field[army.row] + random() / 1000)
+        ferry = passage(outlook, power, army, random)
+    fleets = sum(unit.sails for unit in forces)
+
+    def worth(unit: Post) -> float:
+        others = unit in forces
+        place = field[unit.row]
+        if unit.sails and ferry and fleets - others < len(ferry):
+            place = max(place, field[army.row] + 1) if unit.at in outlook.tables.moves_to(ferry[0]) else place
+        # A unit that supports from afar makes up for some of the strength that it lacks.
+        power = log(unit.strength / FULL) + log(max(len(unit.reach) / (len(unit.steps) or 1), 1)) / 4
+        crowd = log(1 + kinds[unit.kind] - others)
+        merit = power - temper.crowding * crowd + temper.fleets * unit.sails
+        return float(place + prize[unit.province] + merit + 2 * temper.whim * random())
+
+    return [worth(unit) for unit in units]
+
+
+def _options(choice: Choice) -> tuple[Choice, ...]:
+    return choice.then().options if choice.then else ()
