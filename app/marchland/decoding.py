@@ -33,6 +33,7 @@ _SIGNATURES = (
     (rb"\x1f\x8b", "a compressed (gzip) file"),
 )
 _SAMPLE = 4096
+_LEAST_ASCII = 0.1
 _OTHER_SCRIPT = re.compile(rb"(?!(.)\1\1)[\xc0-\xff]{4}")
 """No language of Windows-1252 has four accented letters in a row; the code pages of other scripts do."""
 _BY_CHANCE = re.compile("(?<=[A-Za-z])[\u0180-\u07ff]")
@@ -59,8 +60,11 @@ def decode_text(data: bytes, source: str, declared: str | None = None) -> str:
     if text is None:
         text = _in_code_page(data, source, declared)
     text = text.rstrip("\0\x1a")  # Padding, and the end mark of DOS.
-    if "\0" in text:
+    if text.count("\0") > text.count("\n") + 1:
         raise _binary(source)
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise MarchlandError(f"{source}: line {line} has a NUL character, which is no part of any text")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text.lstrip("\ufeff").replace("\n\ufeff", "\n")  # Joined files keep their marks.
 
@@ -88,13 +92,13 @@ def _wide_encodings(head: bytes) -> Iterator[str]:
     yield from (encoding for mark, encoding in _MARKS if head.startswith(mark))
     if b"\0" not in head.rstrip(b"\0"):
         return
-    encodings = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
-    shares = {}
-    for encoding in encodings:
+    counts = {}
+    for encoding in ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
         sample = head.decode(encoding, "replace")[:-1]
-        if not re.search("[\0-\x08\x0e-\x19\ufffd]", sample):
-            shares[encoding] = len(sample.encode("ascii", "ignore"))
-    yield from sorted(filter(shares.get, shares), key=shares.__getitem__, reverse=True)
+        plain = len(sample.encode("ascii", "ignore"))
+        if plain > _LEAST_ASCII * len(sample) and not re.search("[\0-\x08\x0e-\x19\ufffd]", sample):
+            counts[encoding] = plain
+    yield from sorted(counts, key=counts.__getitem__, reverse=True)
 
 
 def _in_code_page(data: bytes, source: str, declared: str | None) -> str:

@@ -41,7 +41,7 @@ def is_placeholder(province: Province) -> bool:
 
 
 def _words(name: str) -> list[str]:
-    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if unicodedata.category(c)[0] != "M")
     words: list[str] = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", plain).upper())
     return words
 

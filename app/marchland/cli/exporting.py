@@ -137,13 +137,15 @@ def export_command(
         seconds=seconds,
     )
     start_headless()
-    from marchland.render.export.writing import export
+    from marchland.render.export.writing import export, font_note
 
     try:
         data = export(map, session, options, _report if sys.stderr.isatty() else None)
     except MarchlandError as error:
         raise MarchlandError(f"{source}: {error}") from None
     write_atomic(output, data)
+    if note := font_note(map):
+        click.echo(f"note: {note}", err=True)
     if session and _hides_orders(session, options):
         click.echo("Orders that are not yet resolved are secret, and left out: see --as.", err=True)
 

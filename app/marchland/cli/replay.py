@@ -64,9 +64,13 @@ def _cases(file: str) -> dict[int, Json]:
             try:
                 cases[number] = json.loads(line, parse_constant=_refuse)
             except ValueError as error:
-                raise MarchlandError(
-                    f"{file}: line {number} is not JSON: {getattr(error, 'msg', error)}"
-                ) from None
+                spread = line.rstrip().endswith(("[", "{", ","))
+                cause = (
+                    "each case must be one object on a line of its own"
+                    if spread
+                    else getattr(error, "msg", error)
+                )
+                raise MarchlandError(f"{file}: line {number} is not JSON: {cause}") from None
             if not isinstance(cases[number], dict):
                 raise MarchlandError(f"{file}: line {number} is not a case: it must be a JSON object")
     if not cases:

@@ -1,11 +1,13 @@
 """The game file: one JSON document with the record, its maps and the orders not yet resolved."""
 
+import re
 from collections import OrderedDict
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+import marchland.bots as bots
 from marchland import limits
 from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
@@ -35,7 +37,7 @@ def new(
 ) -> Session:
     """Start a game on a map, a map's file or the name of a bundled map."""
     drawn = map if isinstance(map, Map) else native.read(map_path(map))
-    return Session.start(map_text(drawn), _board, rules, seed, options)
+    return Session.start(map_text(drawn), _board, rules, seed, options, bots)
 
 
 def map_text(map: Map) -> str:
@@ -98,7 +100,7 @@ def loads(data: bytes, source: str = "the game") -> Session:
     try:
         record = msgspec.convert(_document(text), Record)
         limits.check(len(record.nodes), limits.PHASES, "phases")
-        session = Session(record, _board)
+        session = Session(record, _board, bots)
         session.verify()
     except msgspec.ValidationError as error:
         raise MarchlandError(f"{source}: the game is damaged: {error}") from None
@@ -110,7 +112,10 @@ def loads(data: bytes, source: str = "the game") -> Session:
 def _json(data: bytes, source: str) -> bytes:
     """The file in UTF-8, once it is known to be within the limits."""
     if not (start := opening(data)).startswith("{"):
-        hint = ": it looks like a map, and `marchland new` starts a game on one" if "<svg" in start else ""
+        if not data:
+            raise MarchlandError(f"{source}: not a Marchland game: the file is empty")
+        is_svg = start.startswith("<") and "<svg" in start
+        hint = ": it looks like a map, and `marchland new` starts a game on one" if is_svg else ""
         raise MarchlandError(f"{source}: not a Marchland game{hint}")
     data = decode_text(data, source).encode()
     jsontext.check_size(data, source)
@@ -122,8 +127,11 @@ def _document(data: bytes) -> dict[str, Any]:
         document: dict[str, Any] = msgspec.json.decode(data)
     except msgspec.DecodeError as error:
         ours = FORMAT.encode() in data[:256]
+        cause = re.sub(
+            r"byte (\d+)", lambda at: f"line {len(data[: int(at[1]) + 1].splitlines())}", str(error)
+        )
         raise MarchlandError(
-            f"the game is cut short or damaged: {error}" if ours else "not a Marchland game"
+            f"the game is cut short or damaged: {cause}" if ours else "not a Marchland game"
         ) from None
     if document.get("format") != FORMAT:
         raise MarchlandError("not a Marchland game")

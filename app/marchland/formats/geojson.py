@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePath
@@ -88,7 +89,7 @@ def _regions(found: list[tuple[BaseGeometry, _Facts]]) -> list[Region]:
 def _text(facts: _Facts, key: str) -> str:
     value = facts.get(key)
     words = "".join(c if c.isprintable() else " " for c in value).split() if isinstance(value, str) else []
-    return " ".join(words)[:_LONGEST_NAME]
+    return unicodedata.normalize("NFC", " ".join(words))[:_LONGEST_NAME]
 
 
 def _name_key(rows: list[_Facts]) -> str:

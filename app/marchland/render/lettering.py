@@ -1,11 +1,12 @@
 """Text as outlines of the bundled font, so that it looks the same at every size and in every file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache, lru_cache
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainterPath, QTransform
+from PySide6.QtCore import QLoggingCategory, QRectF, Qt
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainterPath, QTextLayout, QTransform
 
 from marchland.atlas.index import CACHED_PARTS
 from marchland.atlas.shapes import Place
@@ -74,6 +75,19 @@ class Label:
         return [Ink(path, stroke=halo, width=0.24 * self.size), letters] if halo else [letters]
 
 
+def lacking_letters(texts: Iterable[str]) -> list[str]:
+    """Those with a letter that neither the bundled font nor any of this computer's has."""
+    return [text for text in dict.fromkeys(texts) if not text.isascii() and _lacks_letters(text)]
+
+
+def _lacks_letters(text: str) -> bool:
+    layout = QTextLayout(text, _font(Face.ROMAN))
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    return any(0 in run.glyphIndexes() for run in layout.glyphRuns(0, -1))
+
+
 @cache
 def _font(face: Face, tracking: float = 0) -> QFont:
     font = QFont(_family(face))
@@ -89,6 +103,8 @@ def _font(face: Face, tracking: float = 0) -> QFont:
 @cache
 def _family(face: Face) -> str:
     start_headless()
+    # Qt would list every font that lacks a script. `lacking_letters` says it once.
+    QLoggingCategory.setFilterRules("qt.text.font.db=false")
     number = QFontDatabase.addApplicationFont(str(resource("fonts", f"CharisSIL-{face.value}.ttf")))
     return QFontDatabase.applicationFontFamilies(number)[0]
 

@@ -12,6 +12,7 @@ from marchland.render.export.options import Format, Options
 from marchland.render.export.plates import plates
 from marchland.render.export.sheet import Sheet
 from marchland.render.export.svg import svg
+from marchland.render.lettering import lacking_letters
 
 Progress = Callable[[int, int], object]
 """Told how many pages are done, and of how many. It may raise, to stop the export."""
@@ -33,6 +34,16 @@ def export(map: Map, session: Session | None, options: Options, progress: Progre
     if options.format is Format.SVG:
         return svg(sheets[0], options.width)
     return raster.picture(sheets[0], options.width, options.format)
+
+
+def font_note(map: Map) -> str:
+    """What to tell the user if some of a map's names will come out as empty boxes."""
+    names = [province.name for province in map.provinces.values()]
+    lacking = lacking_letters([map.setup.title, *(power.name for power in map.setup.powers), *names])
+    if not lacking:
+        return ""
+    listed = ", ".join(lacking[:3]) + (f" and {len(lacking) - 3} more" if lacking[3:] else "")
+    return f"No font on this computer has the letters of {listed}; install one for that script, such as Noto."
 
 
 def artwork_width(options: Options) -> int:

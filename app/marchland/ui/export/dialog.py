@@ -24,7 +24,7 @@ from marchland.render.export import pdf
 from marchland.render.export.options import Format, Options, check_target, format_named
 from marchland.render.export.plates import plates
 from marchland.render.export.sheet import Sheet
-from marchland.render.export.writing import artwork_width, check_size, export
+from marchland.render.export.writing import artwork_width, check_size, export, font_note
 from marchland.ui.export.form import OptionsForm, choose
 from marchland.ui.export.preview import Preview
 from marchland.ui.export.target import ask_path, remember_folder
@@ -130,7 +130,7 @@ class ExportDialog(QDialog):
             fault = f"Too large: {error}."
         # Of a whole game, the last phase with orders says the most.
         self.preview.display(sheets[-2:][0], [page.area for page in pages if options.poster])
-        self.note.setText(fault or _summary(options, sheets, len(pages)))
+        self.note.setText(fault or f"{_summary(options, sheets, len(pages))}\n{font_note(self._map)}".strip())
         self.save_button.setEnabled(not fault)
         self.copy_button.setEnabled(not fault and not options.whole_game)
 
