@@ -85,7 +85,7 @@ def _lacks_letters(text: str) -> bool:
     layout.beginLayout()
     layout.createLine()
     layout.endLayout()
-    return any(0 in run.glyphIndexes() for run in layout.glyphRuns(0, -1))
+    return any(0 in run.glyphIndexes() or not run.rawFont().familyName() for run in layout.glyphRuns(0, -1))
 
 
 @cache
