@@ -1,11 +1,20 @@
 """Small widgets that several parts of the window use. All of them show text as plain text."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QTabWidget, QToolButton, QVBoxLayout, QWidget
 
 from marchland.ui.shell.actions import icon
+
+_TABS = """
+QTabWidget::pane { border: none; border-top: 1px solid palette(mid); }
+QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 4px 10px;
+    color: palette(placeholder-text); }
+QTabBar::tab:hover { color: palette(text); }
+QTabBar::tab:selected { color: palette(text); border-bottom-color: palette(highlight); }
+QTabBar::tab:selected:focus { background: palette(midlight); }
+"""
 
 
 def label(
@@ -39,6 +48,21 @@ def tool_button(name: str, icon_name: str, run: Callable[[], object]) -> QToolBu
     made.setAccessibleName(name)
     made.clicked.connect(lambda: run())
     return made
+
+
+def flat_tabs(name: str) -> QTabWidget:
+    made = QTabWidget()
+    made.setStyleSheet(_TABS)
+    made.setAccessibleName(name)
+    made.tabBar().setAccessibleName(name)
+    return made
+
+
+def shortened(name: str, names: Iterable[str]) -> str:
+    """Three letters, or as many more as tell it from the others."""
+    others = [other for other in names if other != name]
+    starts = (name[:length] for length in range(3, len(name)))
+    return next((start for start in starts if not any(other.startswith(start) for other in others)), name)
 
 
 def counted(number: int, noun: str) -> str:
