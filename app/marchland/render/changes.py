@@ -35,6 +35,7 @@ def changed_region(old: Drawing, new: Drawing) -> list[QRectF] | None:
     arcs = a.arcs ^ b.arcs if a.arcs is not b.arcs else frozenset()
     facts = _differing(a.provinces, b.provinces)
     recoloured = _differing(old.scene.owners, new.scene.owners) | (old.scene.faded ^ new.scene.faded)
+    recoloured |= _differing(old.washes, new.washes)
     flooded = {id for id in facts if _terrain(a, id) != _terrain(b, id)}
     recoloured |= flooded
     restated = facts | recoloured

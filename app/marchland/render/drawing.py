@@ -16,7 +16,7 @@ from marchland.game.view import Piece, Scene
 from marchland.render import ground
 from marchland.render.artwork import layers_shown
 from marchland.render.exceptions import exceptions
-from marchland.render.ink import Figure, Item, Picture, Stamp, mixed, padded, translucent
+from marchland.render.ink import Figure, Item, Picture, Stamp, brightness, mixed, padded, translucent
 from marchland.render.lettering import Label
 from marchland.render.live import Live
 from marchland.render.painting import blank_image, paint, scale_of
@@ -28,6 +28,7 @@ _ARTWORK_STRENGTH = 0.5
 _OVERHANG = 3.5
 """How many units' widths beyond its province anything that is placed automatically may reach."""
 _MANY_PROVINCES = 500
+_ON_LIGHT, _ON_DARK = "#221d19", "#ffffff"
 
 
 def opening_scene(map: Map) -> Scene:
@@ -52,9 +53,10 @@ class Drawing:
         scene: Scene | None = None,
         images: Mapping[Artwork, QImage] | None = None,
         references: bool = False,
+        washes: ground.Washes | None = None,
     ) -> None:
         self.map, self.scene, self.style = map, scene or Scene(), style_of(map)
-        self.page = QRectF(0, 0, *map.size)
+        self.page, self.washes = QRectF(0, 0, *map.size), washes or {}
         self.artwork = [(a, images[a]) for a in layers_shown(map, references) if images and a in images]
 
     @property
@@ -65,7 +67,7 @@ class Drawing:
     def reshaped(self, map: Map) -> "Drawing":
         """With the ground of a map whose borders have moved, and all else where it is."""
         other = copy.copy(self)
-        other.__dict__["_terrains"] = ground.Terrains(map, self.style, self.scene.owners, self.scene.faded)
+        other.__dict__["_terrains"] = self._terrains_of(map)
         return other
 
     def paint_still(self, painter: QPainter, rect: QRectF) -> None:
@@ -196,6 +198,9 @@ class Drawing:
     def _name_colours(self, id: str) -> tuple[str, str]:
         """That of a province's name, and that of the ground under it."""
         palette, terrain, faded = self.style.palette, self.map.provinces[id].terrain, id in self.scene.faded
+        if wash := self.washes.get(id):
+            under = max(wash, key=brightness)
+            return _ON_LIGHT if brightness(under) > 0.45 else _ON_DARK, under
         at_sea = terrain is Terrain.SEA
         colour, under = (palette.sea_name, palette.sea) if at_sea else (palette.land_name, palette.land)
         if (owner := self.scene.owners.get(id)) and not (at_sea or faded):
@@ -207,7 +212,7 @@ class Drawing:
         if named:
             spots, (colour, under) = self.spots(id), self._name_colours(id)
             hatched = style.theme.monochrome or province.terrain is Terrain.IMPASSABLE
-            busy = self.artwork or spots.astray or hatched
+            busy = self.artwork or spots.astray or hatched or id in self.washes
             for name in (spots.name, *spots.echoes):
                 yield from name.inks(colour, translucent(under, 0.8) if busy else "")
             for tag in spots.tags:
@@ -238,7 +243,10 @@ class Drawing:
 
     @cached_property
     def _terrains(self) -> ground.Terrains:
-        return ground.Terrains(self.map, self.style, self.scene.owners, self.scene.faded)
+        return self._terrains_of(self.map)
+
+    def _terrains_of(self, map: Map) -> ground.Terrains:
+        return ground.Terrains(map, self.style, self.scene.owners, self.scene.faded, self.washes)
 
     @cached_property
     def _live(self) -> Live:

@@ -40,7 +40,11 @@ _BORDER = 0.036
 _NARROWS = 1.6
 """A sea border shorter than this is darker, not to be lost; a heavier line would look like a bridge."""
 _HATCH = 0.2
+_STRIPE = 0.3
 _VISIBLE_PIXELS = 0.9
+
+Washes = Mapping[str, tuple[str, ...]]
+"""Provinces that are painted to show a figure, each with its colour, or with several for stripes."""
 
 
 @lru_cache(maxsize=CACHED_PARTS)
@@ -51,8 +55,11 @@ def enclosed_path(arcs: Arcs, inside: Ground | str) -> QPainterPath:
 class Terrains:
     """The ground of one map, under one set of owners."""
 
-    def __init__(self, map: Map, style: Style, owners: Mapping[str, str], faded: frozenset[str]) -> None:
+    def __init__(
+        self, map: Map, style: Style, owners: Mapping[str, str], faded: frozenset[str], washes: Washes
+    ) -> None:
         self._map, self._style, self._owners, self._faded = map, style, owners, faded
+        self._washes = washes
         self._arcs = index_of(map.arcs).by_ground
 
     def items(self, rect: QRectF, scale: float, artwork: Sequence[Item]) -> Iterator[Item]:
@@ -74,6 +81,8 @@ class Terrains:
         yield from artwork
         for ground in grounds:
             yield from self._ownership(ground, finest, bool(artwork))
+            if ground.province in self._washes:
+                yield from self._wash(ground, self._washes[ground.province])
         yield from self._lines(arcs, shores)
 
     def _path(self, ground: Ground) -> QPainterPath:
@@ -155,6 +164,20 @@ class Terrains:
                 yield from self._ribbons(ground, owner, livery)
         if ground.province in self._faded:
             yield Ink(self._path(ground), fill=translucent(veil_of(style), 0.88))
+
+    def _wash(self, ground: Ground, colours: tuple[str, ...]) -> Iterator[Ink]:
+        """Water takes the same colours as land, and is told from it by an engraver's ruling."""
+        path, unit = self._path(ground), self._style.unit
+        yield Ink(path, fill=colours[0])
+        if len(colours) > 1:
+            stripe = _STRIPE * unit
+            lines = hatch_lines(padded(path.controlPointRect(), unit * len(colours)), 45, stripe * len(colours))
+            for number, colour in enumerate(colours[1:], 1):
+                shift = number * stripe * math.sqrt(2)
+                yield Ink(lines.translated(shift, 0), stroke=colour, width=stripe, clip=path)
+        if self._is_wet(ground):
+            ruling = _hatch_lines(self._arcs[ground], ground, 0, _HATCH * unit)
+            yield Ink(ruling, stroke=translucent(self._style.palette.sea, 0.7), width=0.07 * unit, clip=path)
 
     def _pattern(self, ground: Ground, livery: Livery) -> Iterator[Ink]:
         for angle, gap in pattern_of(livery):

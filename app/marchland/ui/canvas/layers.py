@@ -13,6 +13,7 @@ from marchland.game.view import Scene
 from marchland.render.artwork import layers_shown, render_artwork
 from marchland.render.changes import changed_region, swept_region
 from marchland.render.drawing import Drawing, opening_scene
+from marchland.render.ground import Washes
 from marchland.ui.canvas.tiles import Job, Paint, Tiles
 from marchland.ui.canvas.viewport import Viewport
 from marchland.ui.tasks import Task
@@ -42,12 +43,12 @@ class Layers:
     def empty(self) -> bool:
         return self._still.empty
 
-    def show(self, map: Map, scene: Scene | None, references: bool) -> None:
+    def show(self, map: Map, scene: Scene | None, references: bool, washes: Washes | None) -> None:
         self.preview(None)
         self._references = references
         self._fetch_artwork(map)
         images = {layer: self._images[layer.data] for layer in map.artwork if layer.data in self._images}
-        old, new = self.drawing, Drawing(map, scene or opening_scene(map), images, references)
+        old, new = self.drawing, Drawing(map, scene or opening_scene(map), images, references, washes)
         self.drawing = new
         if old:
             region = changed_region(old, new)
@@ -135,7 +136,7 @@ class Layers:
 
     def _arrive(self, layer: Artwork, image: QImage) -> None:
         self._images[layer.data] = image
-        self.show(self._view.map, self._view.scene, self._references)
+        self.show(self._view.map, self._view.scene, self._references, self._view.drawing.washes)
 
     def _fail(self, error: MarchlandError) -> None:
         self._view.refuse(str(error))

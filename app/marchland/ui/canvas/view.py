@@ -32,6 +32,7 @@ from marchland.atlas.model import Map
 from marchland.atlas.shapes import Place, unit_size
 from marchland.game.view import Scene
 from marchland.render.drawing import Drawing
+from marchland.render.ground import Washes
 from marchland.ui.canvas.gestures import Gestures
 from marchland.ui.canvas.highlight import province_box
 from marchland.ui.canvas.layers import Layers
@@ -39,7 +40,6 @@ from marchland.ui.canvas.tiles import Job, Paint
 from marchland.ui.canvas.toast import Toast
 from marchland.ui.canvas.tool import Tool
 from marchland.ui.canvas.viewport import Viewport
-from marchland.ui.overrides import guarded
 
 _GLIDE_MS = 140
 _QUIET_MS = 250
@@ -53,7 +53,6 @@ _SMALLEST_REGION = 14
 """In unit widths: zooming to something tiny still shows where it is."""
 
 
-@guarded
 class MapView(QWidget):
     """Shows a map and a scene, pans and zooms by itself, and passes all else to its tool.
 
@@ -110,12 +109,14 @@ class MapView(QWidget):
         """Whether all that is in sight has been drawn at this zoom."""
         return next(self._layers.due(self.viewport), None) is None
 
-    def show_map(self, map: Map, scene: Scene | None = None, *, references: bool = False) -> None:
+    def show_map(
+        self, map: Map, scene: Scene | None = None, *, references: bool = False, washes: Washes | None = None
+    ) -> None:
         """Only what differs from the last call is drawn again, so call it for every change.
 
         Without a scene it shows the opening position. `references` shows the pictures to trace.
         """
-        self._layers.show(map, scene, references)
+        self._layers.show(map, scene, references, washes)
         if (map.size, map.wraps) != (self.viewport.page, self.viewport.wraps):
             self._layers.clear()
             self.viewport = replace(self.viewport, page=map.size, wraps=map.wraps)
