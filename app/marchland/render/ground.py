@@ -171,7 +171,9 @@ class Terrains:
         yield Ink(path, fill=colours[0])
         if len(colours) > 1:
             stripe = _STRIPE * unit
-            lines = hatch_lines(padded(path.controlPointRect(), unit * len(colours)), 45, stripe * len(colours))
+            lines = hatch_lines(
+                padded(path.controlPointRect(), unit * len(colours)), 45, stripe * len(colours)
+            )
             for number, colour in enumerate(colours[1:], 1):
                 shift = number * stripe * math.sqrt(2)
                 yield Ink(lines.translated(shift, 0), stroke=colour, width=stripe, clip=path)

@@ -287,7 +287,7 @@ class Bars:
             button.setText(switch.iconText())
             button.setCheckable(True)
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-            button.setToolTip(f"{switch.iconText()} (F5 switches)")
+            button.setToolTip(switch.toolTip())
             button.setStatusTip(switch.statusTip())
             button.clicked.connect(switch.trigger)
             bar.addWidget(button)

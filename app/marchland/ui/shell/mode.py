@@ -23,6 +23,10 @@ class Mode(QMainWindow):
 
     history_changed = Signal()
     """Emit when `undo_label` or `redo_label` may have changed. A change of the document does so already."""
+    panel_asked = Signal(str)
+    """Asks for Edit mode, with the dock of that title in front."""
+    game_offered = Signal(object)
+    """Asks for Play mode, with this Session in place of the window's game."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -99,6 +103,9 @@ class Mode(QMainWindow):
     def leave(self) -> None:
         """Another mode is about to take its place."""
         self.view.cancel()
+
+    def shut(self) -> None:
+        """Its document or the window is closing: end whatever runs in the background."""
 
 
 def _title_bar(dock: QDockWidget) -> QFrame:

@@ -30,7 +30,14 @@ def _play(workspace: Workspace) -> Mode:
     return PlayMode(workspace.game)
 
 
+def _lab(workspace: Workspace) -> Mode:
+    from marchland.ui.lab.mode import LabMode
+
+    return LabMode(workspace.map)
+
+
 MODES = {
     "edit": ModeKind("&Edit", "pencil-outline", "Draw the map and state its facts", lambda w: w.map, _edit),
     "play": ModeKind("P&lay", "chess-rook", "Play a game on the map", lambda w: w.game, _play),
+    "lab": ModeKind("La&b", "flask-outline", "Find out whether the map is fair", lambda w: w.map, _lab),
 }

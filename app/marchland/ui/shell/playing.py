@@ -47,7 +47,7 @@ def prepare(parent: QWidget, workspace: Workspace) -> Advice | bool:
             return answer != CANCEL
         if played.path and not may_close(parent, workspace, [played]):
             return False
-    started = _start(workspace.map.map, played)
+    started = start_or_advise(workspace.map.map, played)
     if isinstance(started, Advice):
         return started
     workspace.set_game(GameDocument(started))
@@ -84,7 +84,8 @@ def _opening_changes(old: Map, new: Map) -> list[str]:
     )
 
 
-def _start(map: Map, previous: GameDocument | None) -> Session | Advice:
+def start_or_advise(map: Map, previous: GameDocument | None = None) -> Session | Advice:
+    """A new game like the previous one, or what the map needs first."""
     if not map.setup.powers:
         steps = (
             "Marchland can place powers, homes and units evenly. Undo in Edit takes them away again.",

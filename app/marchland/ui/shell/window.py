@@ -19,6 +19,7 @@ from marchland.ui.shell.modes import MODES
 from marchland.ui.shell.playing import Advice, AdvicePage, prepare
 from marchland.ui.shell.preferences import settings
 from marchland.ui.shell.questions import tell
+from marchland.ui.shell.saving import may_close
 from marchland.ui.shell.start import StartScreen
 from marchland.ui.shell.widgets import Banners, label
 from marchland.ui.shell.workspace import Workspace
@@ -93,12 +94,21 @@ class MainWindow(QMainWindow):
         self.commit_typing()
         ready = prepare(self, self.workspace) if name == "play" else True
         if isinstance(ready, Advice):
-            page = AdvicePage(ready, lambda: self._edit_in(ready.panel), self._play_anyway, self._play_mended)
+            page = AdvicePage(ready, lambda: self._edit_in(ready.panel), self.play, self._play_mended)
             self._show_page(name, page)
         elif ready:
             self._show_page(name, self._mode_for(name, self.workspace))
         else:
             self.bars.show(self.mode_name, self.mode)
+
+    def play(self, session: Session) -> None:
+        """Put a game on the board, after offering to save the one that is there."""
+        assert self.workspace
+        old = self.workspace.game
+        if old is None or may_close(self, self.workspace, [old]):
+            self.workspace.set_game(GameDocument(session))
+            self.banners.withdraw(GameDocument.kind)
+            self.show_mode("play")
 
     def toggle_mode(self) -> None:
         self.show_mode("play" if self.mode_name == "edit" else "edit")
@@ -136,6 +146,8 @@ class MainWindow(QMainWindow):
             mode.restoreState(layout)
         mode.view.hint_changed.connect(self._show_hint)
         mode.history_changed.connect(self.bars.show_history)
+        mode.panel_asked.connect(self._edit_in)
+        mode.game_offered.connect(self.play)
         if old and old.mode is not self.page:
             self._drop(old.mode)
         return mode
@@ -162,6 +174,8 @@ class MainWindow(QMainWindow):
             page.enter()
 
     def _drop(self, page: QWidget) -> None:
+        if isinstance(page, Mode):
+            page.shut()
         page.hide()
         page.deleteLater()
 
@@ -190,11 +204,6 @@ class MainWindow(QMainWindow):
             self.workspace.map.apply(fix.label, lambda _: mended)
             self.show_mode("play")
 
-    def _play_anyway(self, session: Session) -> None:
-        assert self.workspace
-        self.workspace.set_game(GameDocument(session))
-        self.show_mode("play")
-
     def _show_title(self) -> None:
         named = self.workspace and self.mode_name
         self.setWindowTitle(
@@ -221,6 +230,8 @@ class MainWindow(QMainWindow):
         event.setAccepted(self.files.may_close())
         if event.isAccepted():
             self.files.autosave.follow(None)
+            for built in self._built.values():
+                built.mode.shut()
             self._remember_layouts()
             settings().setValue("geometry", self.saveGeometry())
 

@@ -1,0 +1,1 @@
+"""Lab mode: whether the map being edited is fair, from its board and from games between bots."""

@@ -1,0 +1,303 @@
+"""The lab's charts, in pyqtgraph. Import this only when one is wanted."""
+
+import math
+from collections.abc import Callable, Sequence
+from html import escape
+
+import pyqtgraph
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from marchland.render.ink import brightness, mixed
+from marchland.ui.charts import round_step, still_plot
+from marchland.ui.lab.lenses import HOT
+from marchland.ui.lab.plots import Columns, Entry, Intervals, Lines, Matrix, Plot, Stacks, figure, spread
+from marchland.ui.shell.widgets import counted, shortened
+from marchland.ui.table.look import column, faint, sized
+
+_AXIS_HEIGHT = 26
+_LINES_HEIGHT, _COLUMNS_HEIGHT = 250, 130
+_LONGEST_NAME = 130
+_MOST_BANDS = 8
+"""With more lines than this, only the picked one shows its interval."""
+
+Found = tuple[str, str]
+"""The power at a place in the chart, and what to say there."""
+
+
+class Chart(QWidget):
+    picked = Signal(str)
+    """A power's row or line was clicked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot = still_plot()
+        self.plot.viewport().installEventFilter(self)
+        self.setLayout(column(self.plot))
+        self._font = sized(self.font(), 0.9)
+        self._metrics = QFontMetrics(self._font)
+        self._shown: tuple[Plot, str] | None = None
+        self._find: Callable[[float, float], Found | None] = lambda x, y: None
+
+    def draw(self, plot: Plot, power: str = "") -> None:
+        """`power` is the one to pick out."""
+        self._shown = plot, power
+        self.plot.clear()
+        for side in ("left", "bottom"):
+            axis = self.plot.getAxis(side)
+            axis.setPen(faint(0.4))
+            axis.setTextPen(faint(0.7))
+            axis.setTickFont(self._font)
+            axis.setStyle(maxTickLevel=0, tickLength=0, tickTextOffset=6, hideOverlappingLabels=False)
+        match plot:
+            case Intervals():
+                self._intervals(plot, power)
+            case Stacks():
+                self._stacks(plot, power)
+            case Lines():
+                self._lines(plot, power)
+            case Columns():
+                self._columns(plot)
+            case Matrix():
+                self._matrix(plot, power)
+
+    def resizeEvent(self, event: QEvent) -> None:
+        """What is labelled depends on the room."""
+        if self._shown:
+            self.draw(*self._shown)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Wheel:
+            event.ignore()  # It scrolls the page.
+            return True
+        if not isinstance(event, QMouseEvent):
+            return False
+        place = self.plot.getViewBox().mapSceneToView(self.plot.mapToScene(event.position().toPoint()))
+        power, text = self._find(place.x(), place.y()) or ("", "")
+        if event.type() is QEvent.Type.MouseButtonPress and event.button() is Qt.MouseButton.LeftButton:
+            self.picked.emit(power)
+        elif event.type() is QEvent.Type.MouseMove:
+            tip = f"<p style='white-space: pre'>{escape(text)}</p>" if text else ""
+            QToolTip.showText(event.globalPosition().toPoint(), tip, self)
+        return True
+
+    def where(self, x: float, y: float) -> QPointF:
+        """A point of the chart in the pixels of its viewport."""
+        return QPointF(self.plot.mapFromScene(self.plot.getViewBox().mapViewToScene(QPointF(x, y))))
+
+    # A row for each power, from the top down
+
+    def _rows(self, entries: Sequence[Entry], power: str, height: float, across: tuple[float, float]) -> None:
+        names = [
+            self._metrics.elidedText(e.name, Qt.TextElideMode.ElideRight, _LONGEST_NAME) for e in entries
+        ]
+        axis = self.plot.getAxis("left")
+        axis.setTicks([list(enumerate(names))])
+        axis.setTextPen(faint(1))
+        axis.setPen(None)
+        axis.setWidth(max(map(self._metrics.horizontalAdvance, names), default=0) + 12)
+        self.plot.invertY(True)
+        self.plot.setRange(xRange=across, yRange=(-0.5, len(entries) - 0.5), padding=0)
+        self.setFixedHeight(round(len(entries) * height * self._metrics.height()) + _AXIS_HEIGHT)
+        for row in (row for row, entry in enumerate(entries) if entry.power == power):
+            light = QColor(self.palette().highlight().color())
+            light.setAlphaF(0.2)
+            self._bars([across[0]], [across[1]], [row], 1, [light]).setZValue(-1)
+
+    def _room(self) -> float:
+        """The pixels across the plot itself."""
+        return max(float(self.width() - self.plot.getAxis("left").fixedWidth), 60)
+
+    def _intervals(self, plot: Intervals, power: str) -> None:
+        entries, share = plot.entries, plot.share
+        paired = any(len(entry.values) > 1 for entry in entries)
+        top = max([0.02 if share else 1, *(value.high for entry in entries for value in entry.values)])
+        texts = [
+            " → ".join(figure(v.value, share) for v in e.values) + (f"  {e.note}" if e.note else "")
+            if paired
+            else spread(e.values[0], share)
+            for e in entries
+        ]
+        self._rows(entries, power, 1.9 if paired else 1.45, (0, 1))
+        margin = max(map(self._metrics.horizontalAdvance, texts), default=0) * 1.12 + 20
+        right = top / max(1 - margin / self._room(), 0.3)
+        self.plot.clear()
+        self._rows(entries, power, 1.9 if paired else 1.45, (-right / 40, right))
+        self._scale("bottom", top, share)
+        if plot.even is not None:
+            dashes = pyqtgraph.mkPen(faint(0.6), style=Qt.PenStyle.DashLine)
+            self.plot.addItem(pyqtgraph.InfiniteLine(plot.even, pen=dashes))
+        dots = []
+        for row, entry in enumerate(entries):
+            for number, value in enumerate(entry.values):
+                y = row + (number - 0.5) * 0.36 * paired
+                colour = faint(0.45) if paired and not number else entry.colour
+                whisker = pyqtgraph.mkPen(colour, width=2)
+                self.plot.addItem(pyqtgraph.PlotCurveItem([value.low, value.high], [y, y], pen=whisker))
+                dots.append({"pos": (value.value, y), "brush": colour})
+            self._text(
+                texts[row], right, row, faint(1 if entry.note or not paired else 0.6), 1, bool(entry.note)
+            )
+        self.plot.addItem(pyqtgraph.ScatterPlotItem(dots, size=9, pen=None, antialias=True, useCache=False))
+
+        def find(_: float, y: float) -> Found | None:
+            if not (entry := _nth(entries, y)):
+                return None
+            said = " → ".join(spread(value, share) for value in entry.values)
+            chance = f"\n{'Larger than' if entry.note else 'Within'} chance" if paired else ""
+            return entry.power, f"{entry.name}: {said}{chance}"
+
+        self._find = find
+
+    def _stacks(self, plot: Stacks, power: str) -> None:
+        self._rows(plot.entries, power, 1.45, (-0.025, 1.035))
+        self._scale("bottom", 1, True, grid=False)
+        starts, rows = [0.0] * len(plot.entries), range(len(plot.entries))
+        for part, key in enumerate(plot.keys):
+            shares = [entry.values[part].value for entry in plot.entries]
+            ends = [start + share for start, share in zip(starts, shares, strict=True)]
+            self._bars(starts, ends, rows, 0.8, [QColor(key.colours[0])] * len(rows))
+            for row, share in enumerate(shares):
+                if share * self._room() > self._metrics.horizontalAdvance(text := figure(share, True)) + 6:
+                    self._text(text, starts[row] + share / 2, row, _ink_on(key.colours[0]))
+            starts = ends
+
+        def find(_: float, y: float) -> Found | None:
+            if not (entry := _nth(plot.entries, y)):
+                return None
+            parts = (f"{key.text}: {spread(v, True)}" for key, v in zip(plot.keys, entry.values, strict=True))
+            return entry.power, "\n".join((entry.name, *parts))
+
+        self._find = find
+
+    def _matrix(self, plot: Matrix, power: str) -> None:
+        entries, size = plot.entries, len(plot.entries)
+        self._rows(entries, power, 1.75 if size < 12 else 1.3, (-0.5, size - 0.5))
+        cell, names = self._room() / size, [entry.name for entry in entries]
+        tries = (names, [shortened(name, names) for name in names], *([n[:c] for n in names] for c in (3, 2)))
+        fitting = (each for each in tries if max(map(self._metrics.horizontalAdvance, each)) <= cell - 2)
+        self.plot.getAxis("bottom").setTicks([list(enumerate(next(fitting, [name[:1] for name in names])))])
+        self.plot.getAxis("bottom").setPen(None)
+        self.plot.getAxis("bottom").setTextPen(faint(1))
+        most = max(value.value for entry in entries for value in entry.values) or 1
+        cells = [(x, y, v.value) for y, e in enumerate(entries) for x, v in enumerate(e.values) if x != y]
+        colours = [_along(HOT, value / most) if value else faint(0.06).name() for _, _, value in cells]
+        lefts, rights = ([x + side for x, _, _ in cells] for side in (-0.48, 0.48))
+        self._bars(lefts, rights, [y for _, y, _ in cells], 0.92, [QColor(colour) for colour in colours])
+        for (x, y, value), colour in zip(cells, colours, strict=True):
+            text = f"{value:.1f}" if most < 100 and cell > 34 else f"{value:.0f}"
+            if float(text) and self._metrics.horizontalAdvance(text) < cell - 3:
+                self._text(text, x, y, _ink_on(colour))
+
+        def find(x: float, y: float) -> Found | None:
+            attacker, defender = _nth(entries, y), _nth(entries, x)
+            if not (attacker and defender) or attacker is defender:
+                return attacker and (attacker.power, "")
+            times = attacker.values[round(x)].value
+            return attacker.power, f"{attacker.name} attacks {defender.name} {times:.1f} times in a game"
+
+        self._find = find
+
+    # Years along the bottom
+
+    def _upright(self, top: float, share: bool, height: int, across: tuple[float, float]) -> None:
+        self.plot.invertY(False)
+        self.plot.getAxis("left").setWidth(
+            self._metrics.horizontalAdvance("100%" if share else f"{top:,.0f}0") + 10
+        )
+        self.plot.setRange(xRange=across, yRange=(0, top * 1.08), padding=0)
+        self._scale("left", top, share)
+        self.setFixedHeight(height)
+
+    def _lines(self, plot: Lines, power: str) -> None:
+        entries, steps = plot.entries, range(len(plot.steps))
+        top = max([0.02 if plot.share else 1, *(value.high for entry in entries for value in entry.values)])
+        last = max(len(steps) - 1, 1)
+        self._upright(top, plot.share, _LINES_HEIGHT, (-last / 25, last * 1.04))
+        widest = max(map(self._metrics.horizontalAdvance, plot.steps)) + 18
+        every = math.ceil(len(steps) * widest / self._room())
+        self.plot.getAxis("bottom").setTicks([list(enumerate(plot.steps))[::every]])
+        anyone = power in [entry.power for entry in entries]
+        for entry in sorted(entries, key=lambda entry: entry.power == power):
+            value, low, high = zip(*entry.values, strict=True)
+            colour, band = QColor(entry.colour), QColor(entry.colour)
+            colour.setAlphaF(0.3 if anyone and entry.power != power else 1)
+            band.setAlphaF(0.16)
+            if entry.power == power or (not anyone and len(entries) <= _MOST_BANDS):
+                edges = (pyqtgraph.PlotCurveItem(list(steps), list(edge)) for edge in (low, high))
+                self.plot.addItem(pyqtgraph.FillBetweenItem(*edges, brush=band))
+            pen = pyqtgraph.mkPen(colour, width=3 if entry.power == power else 2)
+            self.plot.addItem(pyqtgraph.PlotCurveItem(list(steps), list(value), pen=pen, antialias=True))
+
+        def find(x: float, y: float) -> Found | None:
+            step = min(max(round(x), 0), len(steps) - 1)
+            entry = min(entries, key=lambda entry: abs(entry.values[step].value - y))
+            if abs(entry.values[step].value - y) > top / 10:
+                return None
+            return entry.power, f"{entry.name}, {plot.steps[step]}: {spread(entry.values[step], plot.share)}"
+
+        self._find = find
+
+    def _columns(self, plot: Columns) -> None:
+        longest, most = max(plot.counts), max(plot.counts.values())
+        self._upright(most, False, _COLUMNS_HEIGHT, (0, longest + 0.8))
+        every = round_step(longest * 34 / self._room())
+        self.plot.getAxis("bottom").setTicks([[(n, str(n)) for n in range(every, longest + 1, every)]])
+        heights, brush = list(plot.counts.values()), self.palette().highlight().color()
+        columns = pyqtgraph.BarGraphItem(x=list(plot.counts), height=heights, width=0.8, brush=brush)
+        columns.setOpts(pen=pyqtgraph.mkPen(None))
+        self.plot.addItem(columns)
+
+        def find(x: float, _: float) -> Found | None:
+            games = plot.counts.get(round(x))
+            return ("", f"{counted(games, 'game')} lasted {counted(round(x), plot.unit)}") if games else None
+
+        self._find = find
+
+    # Parts
+
+    def _scale(self, side: str, top: float, share: bool, grid: bool = True) -> None:
+        per = 100 if share else 1
+        step = round_step(top * per / 6)
+        marks = [(n / per, f"{n:,}{'%' if share else ''}") for n in range(0, int(top * per) + 1, step)]
+        self.plot.getAxis(side).setTicks([marks])
+        for at, _ in marks if grid else ():
+            rule = pyqtgraph.InfiniteLine(at, 90 * (side == "bottom"), pyqtgraph.mkPen(faint(0.12)))
+            rule.setZValue(-2)
+            self.plot.addItem(rule)
+
+    def _bars(
+        self,
+        x0: Sequence[float],
+        x1: Sequence[float],
+        y: Sequence[float],
+        height: float,
+        colours: list[QColor],
+    ) -> pyqtgraph.BarGraphItem:
+        bars = pyqtgraph.BarGraphItem(
+            x0=x0, x1=x1, y=list(y), height=height, brushes=colours, pen=pyqtgraph.mkPen(None)
+        )
+        self.plot.addItem(bars)
+        return bars
+
+    def _text(
+        self, text: str, x: float, y: float, colour: QColor, anchor: float = 0.5, bold: bool = False
+    ) -> None:
+        item = pyqtgraph.TextItem(text, colour, anchor=(anchor, 0.5))
+        item.setFont(sized(self._font, bold=bold))
+        item.setPos(x, y)
+        self.plot.addItem(item, ignoreBounds=True)
+
+
+def _nth(entries: Sequence[Entry], place: float) -> Entry | None:
+    return entries[round(place)] if 0 <= round(place) < len(entries) else None
+
+
+def _ink_on(colour: str) -> QColor:
+    return QColor("#221d19" if brightness(colour) > 0.5 else "#ffffff")
+
+
+def _along(ramp: Sequence[str], share: float) -> str:
+    step, rest = divmod(min(share, 0.9999) * (len(ramp) - 1), 1)
+    return mixed(ramp[int(step)], ramp[int(step) + 1], round(rest, 2))

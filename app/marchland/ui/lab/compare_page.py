@@ -1,0 +1,89 @@
+"""Two versions of the map, and which of their differences are larger than chance."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QSizePolicy
+
+from marchland import lab
+from marchland.board.diff import differences
+from marchland.ui.lab import plots
+from marchland.ui.lab.exporting import Exporter
+from marchland.ui.lab.figures import ChartFigure
+from marchland.ui.lab.lenses import CHANGES
+from marchland.ui.lab.page import Notice, Page
+from marchland.ui.lab.result_pages import MeasureBox
+from marchland.ui.lab.runs import Run
+from marchland.ui.lab.study import Study
+from marchland.ui.shell.widgets import button, label
+from marchland.ui.table.look import action_button, row
+
+_MOST_CHANGES = 12
+
+
+class ComparePage(Page):
+    title, icon_name, lens = "Com&pare", "compare-horizontal", CHANGES
+
+    def __init__(self, study: Study, exporter: Exporter, with_file: QAction) -> None:
+        super().__init__(study)
+        self._offered: list[Run] = []
+        self._listed: tuple[Run, Run] | None = None
+        self._choose = button("Compare with a File…", with_file.trigger, icon_name="folder-open-outline")
+        self.blank.body.insertLayout(4, row(None, self._choose, None))
+        self.before = QComboBox()
+        self.before.setAccessibleName("Earlier version")
+        self.before.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.before.activated.connect(lambda index: study.compare_with(self._offered[index]))
+        self.body.addLayout(top := row(label("Before", bold=True), self.before, action_button(with_file)))
+        top.setStretch(1, 1)
+        self.verdict, self.measure = Notice("Verdict of the comparison"), MeasureBox("Figure to compare")
+        self.figure = ChartFigure("Before and after", exporter, self._table, self.measure)
+        self.changes = Notice("What was changed")
+        self.add(self.verdict, self.figure, self.changes, None)
+        self.measure.activated.connect(self.refresh)
+        self.figure.picked.connect(study.toggle)
+
+    def _table(self) -> lab.Table:
+        assert self.study.comparison
+        return lab.comparison_tables(self.study.comparison)["differences"]
+
+    def fill(self) -> bool:
+        study = self.study
+        if not ((comparison := study.comparison) and study.run and study.baseline):
+            self._explain_nothing()
+            return False
+        self._offer([run for run in reversed(study.runs) if run is not study.run and run.findings])
+        self.before.setCurrentIndex(self._offered.index(study.baseline))
+        real = sum(difference.real for difference in comparison.differences)
+        heading = f"{real} {'difference is' if real == 1 else 'differences are'} larger than chance"
+        self.verdict.say(heading if real else "", comparison.verdict)
+        plot = plots.differences(comparison, self.measure.offer(comparison.after))
+        self.figure.setVisible(bool(plot.entries))
+        if plot.entries:
+            self.figure.draw(plot, study.power)
+        if self._listed != (study.baseline, study.run):
+            self._listed = study.baseline, study.run
+            lines = differences(study.baseline.plan.board, study.run.plan.board)
+            if len(lines) > _MOST_CHANGES:
+                lines[_MOST_CHANGES - 1 :] = [f"and {len(lines) - _MOST_CHANGES + 1:,} more."]
+            self.changes.say("What was changed", lines or ["Nothing: both runs are on the same board."])
+        return True
+
+    def _offer(self, runs: list[Run]) -> None:
+        if runs != self._offered:
+            self._offered = runs
+            self.before.clear()
+            self.before.addItems([run.name for run in runs])
+        for index, run in enumerate(runs):
+            self.before.setItemText(index, f"{run.name}: {run.description}")
+
+    def _explain_nothing(self) -> None:
+        study = self.study
+        self._choose.setEnabled(study.playable and not study.runner.active)
+        if study.baseline:
+            self.blank.say("Waiting for games on both versions…")
+            return
+        first = "Change" if study.run else "Run games, change"
+        self.blank.say(
+            "Did a change help?",
+            f"{first} the map in Edit, and run again. The two versions then stand side by side here, "
+            "with the differences that are larger than chance.",
+        )

@@ -1,0 +1,240 @@
+"""Ways of colouring the map to show what the lab has found."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from marchland import lab
+from marchland.atlas.model import Map
+from marchland.board import Board, Movement
+from marchland.game import seat_name
+from marchland.game.view import Scene
+from marchland.render.drawing import opening_scene
+from marchland.render.ground import Washes
+from marchland.render.ink import mixed
+from marchland.render.style import style_of
+from marchland.ui.shell.widgets import counted
+
+# Each ramp darkens at every step, so it reads under any colour blindness and in grey.
+HOT = ("#fdf6dc", "#fbdc8e", "#f5ab55", "#e2702f", "#ad3a25", "#641c22")
+COLD = ("#f7f5ee", "#d5e0ee", "#a5bde0", "#7b8fc9", "#5b58a6", "#39276e")
+_OWN, _FREE, _CONTESTED, _FURTHER = "#a9adb3", "#2f7fbf", "#f0a03a", "#cfe3f3"
+_USE_LIMITS = (0.02, 0.1, 0.25, 0.5, 0.75)
+_MOST_STRIPES = 4
+
+
+class Key(NamedTuple):
+    """An entry of a legend."""
+
+    colours: tuple[str, ...]
+    text: str
+
+
+@dataclass(frozen=True)
+class Version:
+    """A map, with what is known of it."""
+
+    map: Map
+    board: Board
+    survey: lab.Survey | None = None
+    findings: lab.Findings | None = None
+
+
+@dataclass(frozen=True)
+class Colouring:
+    title: str
+    scene: Scene = field(default_factory=Scene)
+    washes: Washes = field(default_factory=dict)
+    keys: Sequence[Key] = ()
+    tags: Mapping[str, str] = field(default_factory=dict)
+    """A few characters, shown where a province's unit would stand."""
+    facts: Mapping[str, str] = field(default_factory=dict)
+    """What to say of the province under the pointer."""
+
+
+@dataclass(frozen=True)
+class Lens:
+    title: str
+    hint: str
+    colour: Callable[[Version, Version | None, str], Colouring | None]
+    """Given a version, any that is shown beside it and any picked power. None if there is nothing to show."""
+    needs_games: bool = False
+
+
+def listed(board: Board, powers: Iterable[str]) -> str:
+    *most, last = [seat_name(board, power) for power in powers] or ["nobody"]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def plain(version: Version) -> Colouring:
+    return Colouring("The opening position", opening_scene(version.map))
+
+
+def _tints(version: Version, powers: Iterable[str]) -> tuple[str, ...]:
+    colours = style_of(replace(version.map, look=replace(version.map.look, theme="atlas")))
+    return tuple(mixed("#f7f5ee", colours.livery(power).colour, 0.5) for power in powers)
+
+
+def _spheres(version: Version, _: Version | None, __: str) -> Colouring | None:
+    if not (survey := version.survey):
+        return None
+    board, tints = survey.board, dict(zip(survey.powers, _tints(version, survey.powers), strict=True))
+    keys = [Key((tint,), seat_name(board, power)) for power, tint in tints.items()]
+    if any(len(powers) > 1 for powers in survey.spheres.values()):
+        keys.append(Key(("#c9c9c9", "#7d7d7d"), "a tie"))
+    verb = ("gets there first", "get there together") if survey.has_units else ("holds it", "hold it")
+    return Colouring(
+        "Who gets there first" if survey.has_units else "Who holds it",
+        replace(opening_scene(version.map), owners=_centre_owners(version)),
+        {id: tuple(tints[p] for p in powers[:_MOST_STRIPES]) for id, powers in survey.spheres.items()},
+        keys,
+        facts={id: f"{listed(board, ps)} {verb[len(ps) > 1]}" for id, ps in survey.spheres.items()},
+    )
+
+
+def _centre_owners(version: Version) -> dict[str, str]:
+    return {id: p.owner for id, p in version.map.provinces.items() if p.owner and p.supply_centre}
+
+
+def _prospects(version: Version, _: Version | None, power: str) -> Colouring | None:
+    survey = version.survey
+    if not (survey and survey.has_units):
+        return None
+    if power not in survey.powers:
+        return _first_year(version, survey)
+    board, prospects, opening = survey.board, survey.powers[power], opening_scene(version.map)
+    name, road = seat_name(board, power), prospects.road.centres if prospects.road else {}
+    washes = {id: (_OWN,) for id, owner in opening.owners.items() if owner == power}
+    facts = dict.fromkeys(washes, f"{name} holds it")
+    for id, moves in road.items():
+        owner = board.provinces[id].owner
+        washes[id] = (_FURTHER, "#8fb0cc") if owner else (_FURTHER,)
+        facts[id] = f"On the way to a win: {counted(moves, 'move')} off"
+        facts[id] += f", and held by {seat_name(board, owner)}" if owner else ""
+    for prize in prospects.prizes:
+        washes[prize.centre] = (_CONTESTED if prize.rivals else _FREE,)
+        how = counted(prize.moves, "move") + (", by convoy" if prize.by_convoy else "")
+        rivals = f"contested by {listed(board, prize.rivals)}" if prize.rivals else "uncontested"
+        facts[prize.centre] = f"In the first year ({how}); {rivals}"
+    keys = [Key((_OWN,), "its own"), Key((_FREE,), "first year, alone"), Key((_CONTESTED,), "contested")]
+    if road:
+        keys += [Key((_FURTHER,), "on to a win"), Key((_FURTHER, "#8fb0cc"), "taken from a rival")]
+    steps = {**road, **{prize.centre: prize.moves for prize in prospects.prizes}}
+    own = Scene(pieces=tuple(piece for piece in opening.pieces if piece.power == power))
+    tags = {id: str(moves) for id, moves in steps.items()}
+    return Colouring(f"{name}: moves to each centre", own, washes, keys, tags, facts)
+
+
+def _first_year(version: Version, survey: lab.Survey) -> Colouring:
+    comers: dict[str, list[str]] = {}
+    for power, prospects in survey.powers.items():
+        for prize in prospects.prizes:
+            comers.setdefault(prize.centre, []).append(power)
+    return Colouring(
+        "Neutral centres in the first year",
+        Scene(pieces=opening_scene(version.map).pieces),
+        {id: (_CONTESTED if len(powers) > 1 else _FREE,) for id, powers in comers.items()},
+        [Key((_FREE,), "one power can reach it"), Key((_CONTESTED,), "contested, by so many")],
+        {id: str(len(powers)) for id, powers in comers.items() if len(powers) > 1},
+        {id: f"{listed(survey.board, powers)} can reach it" for id, powers in comers.items()},
+    )
+
+
+def _chokepoints(version: Version, _: Version | None, __: str) -> Colouring | None:
+    if not (version.survey and (points := version.survey.chokepoints)):
+        return None
+    ways = (
+        (Key((HOT[1],), "a short way round"), lambda detour: detour is not None and detour < 3),
+        (Key((HOT[3],), "3 or more moves round"), lambda detour: detour is not None and detour >= 3),
+        (Key((HOT[5],), "no way round"), lambda detour: detour is None),
+    )
+    return Colouring(
+        "Share of the routes between centres",
+        washes={p.province: key.colours for p in points for key, fits in ways if fits(p.detour)},
+        keys=[key for key, _ in ways],
+        tags={p.province: f"{p.traffic:.0%}" for p in points},
+        facts={p.province: f"{p.traffic:.0%} of the routes between centres; {way_round(p)}" for p in points},
+    )
+
+
+def way_round(point: lab.Chokepoint) -> str:
+    return "no way round" if point.detour is None else f"{counted(point.detour, 'move')} more to go round"
+
+
+def _fighting(version: Version, beside: Version | None, _: str) -> Colouring | None:
+    if not (findings := version.findings):
+        return None
+    others = beside.findings.fighting.values() if beside and beside.findings else ()
+    step = _even_step(max([0, *findings.fighting.values(), *others]) / len(HOT))
+    limits = [step * n for n in range(1, len(HOT))]
+    texts = [f"under {limits[0]:g}", *(f"{limit:g}" for limit in limits[:-1]), f"{limits[-1]:g} or more"]
+    texts[1:-1] = [f"{low:g}–{low + step:g}" for low in limits[:-1]]
+    return Colouring(
+        "Fights in a game",
+        washes=_classed(findings.fighting, limits, HOT),
+        keys=[Key((colour,), text) for colour, text in zip(HOT, texts, strict=True)],
+        facts={id: f"{fights:.2f} fights in a game" for id, fights in findings.fighting.items()},
+    )
+
+
+def _use(version: Version, _: Version | None, __: str) -> Colouring | None:
+    if not ((findings := version.findings) and findings.use):
+        return None
+    texts = ("under 2%", "2–10%", "10–25%", "25–50%", "50–75%", "more")
+    return Colouring(
+        "Years with a unit in it",
+        washes=_classed(findings.use, _USE_LIMITS, COLD[::-1]),
+        keys=[Key((colour,), text) for colour, text in zip(COLD[::-1], texts, strict=True)],
+        facts={id: f"{share:.1%} of the years ended with a unit here" for id, share in findings.use.items()},
+    )
+
+
+def _classed(values: Mapping[str, float], limits: Sequence[float], ramp: Sequence[str]) -> Washes:
+    return {id: (ramp[sum(value >= limit for limit in limits)],) for id, value in values.items()}
+
+
+def _even_step(about: float) -> float:
+    """The largest round number that is no more than that, so that the darkest class is never empty."""
+    power: float = 10.0 ** math.floor(math.log10(max(about, 0.01)))
+    return max((step * power for step in (1, 1.5, 2, 3, 4, 5, 6, 8) if step * power <= about), default=power)
+
+
+def _changes(version: Version, beside: Version | None, _: str) -> Colouring | None:
+    if not beside:
+        return None
+    ours, theirs = _aspects(version.board), _aspects(beside.board)
+    facts = {}
+    for id, aspects in ours.items():
+        if id not in theirs:
+            facts[id] = "Only this version has it"
+        elif changed := [name for name, value in aspects.items() if theirs[id][name] != value]:
+            facts[id] = f"Changed: {', '.join(changed)}"
+    keys = [Key((_CONTESTED,), "its facts, unit or links differ")] if facts else []
+    title = "What was changed" if facts else "No province differs"
+    scene = Scene(pieces=opening_scene(version.map).pieces)
+    return Colouring(title, scene, dict.fromkeys(facts, (_CONTESTED,)), keys, facts=facts)
+
+
+def _aspects(board: Board) -> dict[str, dict[str, object]]:
+    """What decides a province's part in the game."""
+    units = {unit.at.partition("/")[0]: unit for unit in board.setup.units}
+    return {
+        id: {
+            "terrain": (p.terrain, p.convoys),
+            "centre": p.supply_centre,
+            "owner": (p.home, p.owner),
+            "unit": units.get(id),
+            "links": [board.links(way)[at] for way in Movement for at in board.locations(id, way)],
+        }
+        for id, p in board.provinces.items()
+    }
+
+
+SPHERES = Lens("Spheres of influence", "Which power gets to each province first", _spheres)
+PROSPECTS = Lens("First year and way to a win", "The centres within a power's reach", _prospects)
+CHOKEPOINTS = Lens("Chokepoints", "The provinces that most routes must pass", _chokepoints)
+FIGHTING = Lens("Fighting", "Where the bots fought", _fighting, needs_games=True)
+USE = Lens("Unused provinces", "Where the bots' units hardly ever stood", _use, needs_games=True)
+CHANGES = Lens("Changes", "The provinces that differ between the two versions", _changes)
+LENSES = (SPHERES, PROSPECTS, CHOKEPOINTS, FIGHTING, USE, CHANGES)

@@ -1,0 +1,110 @@
+"""What the pages of the lab's pane share."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QScrollArea, QStackedLayout, QWidget
+
+from marchland.ui.lab.lenses import Lens
+from marchland.ui.lab.study import Study
+from marchland.ui.shell.actions import icon
+from marchland.ui.shell.widgets import button, label
+from marchland.ui.table.look import Card, column, discard, faint, row
+
+Offers = Mapping[str, Callable[[], object]]
+
+
+class Notice(Card):
+    """A few sentences on a card, and perhaps things to do about them."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.heading, self.text = label(bold=True), label()
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._offered: list[str] = []
+        self._buttons = QWidget()
+        self._column = column(self.heading, self.text, self._buttons, margin=10, spacing=4)
+        self.setLayout(self._column)
+        self.setAccessibleName(name)
+        self.say("")
+
+    def say(self, heading: str, lines: Iterable[str] = (), offers: Offers | None = None) -> None:
+        """With nothing to say, it hides."""
+        offers = offers or {}
+        for part, text in ((self.heading, heading), (self.text, "\n".join(lines))):
+            part.setText(text)
+            part.setVisible(bool(text))
+        if [*offers] != self._offered:
+            discard(self._buttons)
+            self._offered, self._buttons = [*offers], QWidget()
+            self._buttons.setLayout(row(*(button(text, run) for text, run in offers.items()), None))
+            self._column.addWidget(self._buttons)
+        self._buttons.setVisible(bool(offers))
+        self.setHidden(not (heading or self.text.text()))
+
+
+class Blank(QWidget):
+    """Stands in for figures that are not there yet."""
+
+    def __init__(self, icon_name: str) -> None:
+        super().__init__()
+        self._icon_name = icon_name
+        self._sign, self.heading, self.text = label(), label(scale=1.25, bold=True), label(quiet=True)
+        for part in (self._sign, self.heading, self.text):
+            part.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.body = column(None, self._sign, self.heading, self.text, None, None, margin=36, spacing=10)
+        self.setLayout(self.body)
+
+    def say(self, heading: str, text: str = "") -> None:
+        self._sign.setPixmap(icon(self._icon_name, faint(0.3).name()).pixmap(56))
+        self.heading.setText(heading)
+        self.text.setText(text)
+
+
+class Page(QWidget):
+    """It is filled only while it is in sight. Put its parts in `body`, and override `fill`."""
+
+    title: str
+    icon_name: str
+    lens: Lens
+    """How the map is coloured when the page comes to the front."""
+
+    def __init__(self, study: Study) -> None:
+        super().__init__()
+        self.study, self.blank = study, Blank(self.icon_name)
+        self.body = column(margin=10, spacing=14)
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        (content := QWidget()).setLayout(self.body)
+        self.scroller.setWidget(content)
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.blank)
+        self._stack.addWidget(self.scroller)
+        study.changed.connect(self.refresh)
+        study.picked.connect(self.refresh)
+
+    def fill(self) -> bool:
+        """Show the study as it is; or tell `blank` why there is nothing, and return False."""
+        raise NotImplementedError
+
+    def add(self, *parts: QWidget | None) -> None:
+        """None stands for a stretch."""
+        for part in parts:
+            if part:
+                self.body.addWidget(part)
+            else:
+                self.body.addStretch()
+
+    def refresh(self) -> None:
+        if self.isVisible():
+            self._stack.setCurrentWidget(self.scroller if self.fill() else self.blank)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.PaletteChange:
+            self.refresh()

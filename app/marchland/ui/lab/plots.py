@@ -1,0 +1,195 @@
+"""What each chart shows, as plain data. `chart.py` draws it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+from PySide6.QtGui import QColor
+
+from marchland import lab
+from marchland.board import Board
+from marchland.game import Fate, seat_name
+from marchland.lab import Estimate, Measure
+from marchland.ui.lab.lenses import Key
+from marchland.ui.table.look import colour_of, legible, tone
+
+OUTCOMES, CENTRES, LENGTHS = "How the games ended", "Centres by year", "Length of the games"
+ELIMINATIONS, ATTACKS = "Wiped out so far", "Who attacks whom"
+
+_FATES = {
+    Measure.WINS: (Fate.WON, "won alone", ("#1f5f8f", "#5aa7dc")),
+    Measure.DRAWS: (Fate.DREW, "drew", ("#a9cbe3", "#35607f")),
+    Measure.SURVIVALS: (Fate.SURVIVED, "survived another's win", ("#d9d5cb", "#5d6168")),
+    Measure.ELIMINATIONS: (Fate.ELIMINATED, "wiped out", ("#d9822b", "#e09a4e")),
+}
+
+
+class Entry(NamedTuple):
+    """A power's row or line."""
+
+    power: str
+    name: str
+    colour: QColor
+    values: Sequence[Estimate]
+    note: str = ""
+    """Set beside the row, which then stands out."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plot:
+    title: str
+    note: str = ""
+    """How to read it."""
+    keys: Sequence[Key] = ()
+
+
+@dataclass(frozen=True)
+class Intervals(Plot):
+    """A dot and whiskers for each value. Of two, the first is the earlier version's."""
+
+    entries: Sequence[Entry]
+    share: bool
+    even: float | None = None
+    """Where every dot would be on a fair map."""
+
+
+@dataclass(frozen=True)
+class Stacks(Plot):
+    """Each row's values are shares that add up to one, in the order of `keys`."""
+
+    entries: Sequence[Entry]
+
+
+@dataclass(frozen=True)
+class Lines(Plot):
+    entries: Sequence[Entry]
+    steps: Sequence[str]
+    share: bool
+
+
+@dataclass(frozen=True)
+class Columns(Plot):
+    counts: Mapping[int, int]
+    unit: str
+
+
+@dataclass(frozen=True)
+class Matrix(Plot):
+    """Each row has a value against every entry."""
+
+    entries: Sequence[Entry]
+
+
+def figure(value: float, share: bool) -> str:
+    return f"{value:.0%}" if share else f"{value:.1f}"
+
+
+def spread(estimate: Estimate, share: bool) -> str:
+    value, low, high = (each * (100 if share else 1) for each in estimate)
+    return f"{value:.1f}{'%' if share else ''} ({low:.1f}–{high:.1f})"
+
+
+def measures(findings: lab.Findings) -> dict[Measure, str]:
+    """Those that are worth a chart in this game, with their titles."""
+    centres = {Measure.CENTRES: "Centres at the end"} if findings.has_centres else {}
+    shares = {Measure.WINS: "Wins", Measure.DRAWS: "Draws", Measure.SURVIVALS: "Survivals"}
+    return centres | shares | {Measure.ELIMINATIONS: "Eliminations"}
+
+
+def _entry(board: Board, power: str, values: Sequence[Estimate], note: str = "") -> Entry:
+    return Entry(power, seat_name(board, power), legible(colour_of(board, power)), values, note)
+
+
+def outcomes(findings: lab.Findings) -> Stacks:
+    fates = _FATES.values()
+    return Stacks(
+        [
+            _entry(findings.board, id, [f.shares[fate] for fate, _, _ in fates])
+            for id, f in findings.powers.items()
+        ],
+        title=OUTCOMES,
+        keys=[Key((tone(colours).name(),), text) for _, text, colours in fates],
+    )
+
+
+def intervals(findings: lab.Findings, measure: Measure) -> Intervals:
+    entries = [
+        _entry(findings.board, id, [f.shares[_FATES[measure][0]] if measure.is_share else f.centres])
+        for id, f in findings.powers.items()
+    ]
+    return Intervals(
+        entries,
+        measure.is_share,
+        fmean(entry.values[0].value for entry in entries),
+        title=measures(findings)[measure],
+        note="Whiskers are 95% confidence intervals. On an even map they would meet the dashed line.",
+    )
+
+
+def by_year(findings: lab.Findings, wiped_out: bool) -> Lines:
+    entries = [
+        _entry(findings.board, id, f.out_by_year if wiped_out else f.centres_by_year)
+        for id, f in findings.powers.items()
+    ]
+    return Lines(
+        entries,
+        findings.steps,
+        wiped_out,
+        title=ELIMINATIONS if wiped_out else CENTRES,
+        note=f"{'The share' if wiped_out else 'The mean'} of all the games, with its 95% confidence band.",
+        keys=[Key((entry.colour.name(),), entry.name) for entry in entries],
+    )
+
+
+def lengths(findings: lab.Findings) -> Columns:
+    period, length = findings.period, spread(findings.length, share=False)
+    note = (
+        f"Games, by the {period}s that they lasted: {length} on average. The limit was {findings.plan.years}."
+    )
+    return Columns(findings.lengths, period, title=LENGTHS, note=note)
+
+
+def attacks(findings: lab.Findings) -> Matrix:
+    def row(attacker: str) -> list[Estimate]:
+        counts = (findings.attacks.get((attacker, defender), 0) for defender in findings.powers)
+        return [Estimate(count, count, count) for count in counts]
+
+    entries = [_entry(findings.board, power, row(power)) for power in findings.powers]
+    return Matrix(
+        entries, title=ATTACKS, note="Attacks in a game, by the power at the left on the one below."
+    )
+
+
+def all_of(findings: lab.Findings) -> list[Plot]:
+    return [
+        outcomes(findings),
+        *(intervals(findings, measure) for measure in measures(findings)),
+        *([by_year(findings, wiped_out=False)] if findings.has_centres else []),
+        by_year(findings, wiped_out=True),
+        lengths(findings),
+        attacks(findings),
+    ]
+
+
+def change(difference: lab.Difference) -> str:
+    amount = (
+        f"{difference.change * 100:+.0f} points"
+        if difference.measure.is_share
+        else f"{difference.change:+.1f}"
+    )
+    return amount.replace("-", "−")
+
+
+def differences(comparison: lab.Comparison, measure: Measure) -> Intervals:
+    entries = [
+        _entry(comparison.after.board, d.power, [d.before, d.after], change(d) if d.real else "")
+        for d in comparison.differences
+        if d.power and d.measure is measure
+    ]
+    return Intervals(
+        entries,
+        measure.is_share,
+        title=f"{measures(comparison.after)[measure]}, before and after",
+        note="Grey is before and colour after, with 95% intervals. A change in bold is larger than chance.",
+    )

@@ -1,0 +1,112 @@
+"""The map as the lab shows it: coloured, tagged, and with figures under the pointer."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from marchland.atlas.shapes import ground_at
+from marchland.render.drawing import Drawing
+from marchland.render.ink import Ink, padded, rectangle
+from marchland.render.lettering import Face, Label
+from marchland.render.painting import paint
+from marchland.ui.canvas import MapView, Pointer, Tool, highlight
+from marchland.ui.lab.lenses import Colouring, Version
+from marchland.ui.shell.widgets import label
+from marchland.ui.table.look import Card, column, sentence
+
+_INK, _PAPER = "#221d19", "#ffffff"
+_BESIDE = QPoint(16, 18)
+_CARD_WIDTH = 260
+
+
+def paint_tags(drawing: Drawing, tags: Mapping[str, str], painter: QPainter, area: QRectF) -> None:
+    unit = drawing.unit
+    for id, text in tags.items():
+        if drawing.has(id) and padded(area, 2 * unit).contains(*(at := drawing.unit_spot(id))):
+            words = Label((text,), 0.68 * unit, Face.BOLD, at)
+            width, height = max(words.extent[0] + 0.36 * unit, 0.9 * unit), 0.9 * unit
+            pill = rectangle(QRectF(at[0] - width / 2, at[1] - height / 2, width, height), height / 2)
+            paint(painter, [Ink(pill, _PAPER, _INK, 0.05 * unit), *words.inks(_INK)])
+
+
+class Readout(Card):
+    """Follows the pointer."""
+
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view)
+        self._view = view
+        self.name, self.fact = label(bold=True, wrap=False), label()
+        self.setLayout(column(self.name, self.fact, margin=7, spacing=1))
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setAccessibleName("Under the pointer")
+        self.hide()
+
+    def say(self, name: str, fact: str, near: QPoint) -> None:
+        self.name.setText(name)
+        self.fact.setText(sentence(fact))
+        self.fact.setVisible(bool(fact))
+        wanted = max(self.name.sizeHint().width(), self.fontMetrics().horizontalAdvance(self.fact.text()) + 2)
+        width = min(wanted + 14, _CARD_WIDTH)
+        self.resize(width, self.heightForWidth(width) if fact else self.sizeHint().height())
+        at, room = near + _BESIDE, self._view.size() - self.size()
+        y = at.y() if at.y() <= room.height() else near.y() - self.height() - _BESIDE.y()
+        self.move(max(min(at.x(), room.width()), 0), y)
+        self.show()
+
+
+class Inspect(Tool):
+    def __init__(self, view: MapView, pick: Callable[[str], object]) -> None:
+        """`pick` gets the province that is clicked, or "" for none."""
+        self._pick = pick
+        self.colouring: Colouring | None = None
+        self.picked = self._under = ""
+        self.readout = Readout(view)
+        view.set_tool(self)
+
+    @property
+    def hint(self) -> str:
+        return "Point at a province for its figure. Click a power's land to pick that power; Escape drops it."
+
+    def show(self, version: Version, colouring: Colouring, picked: str) -> None:
+        old, view = self.colouring, self.view
+        moved = old is None or view.map is not version.map
+        if (
+            moved
+            or old is None
+            or (old.scene, old.washes, old.tags) != (colouring.scene, colouring.washes, colouring.tags)
+        ):
+            view.show_map(version.map, colouring.scene, washes=colouring.washes)
+            tags = colouring.tags
+            view.set_overlay("tags", partial(paint_tags, view.drawing, tags) if tags else None)
+        self.colouring, self.picked = colouring, picked
+        view.refresh()
+
+    def move(self, pointer: Pointer) -> None:
+        self._under = self._province_at(pointer)
+        if self._under and self.colouring:
+            name, fact = self.view.map.provinces[self._under].name, self.colouring.facts.get(self._under, "")
+            self.readout.say(name or self._under, fact, self.view.mapFromGlobal(pointer.screen))
+        else:
+            self.readout.hide()
+
+    def click(self, pointer: Pointer) -> None:
+        self._pick(self._province_at(pointer))
+        self.move(pointer)
+
+    def leave(self) -> None:
+        self._under = ""
+        self.readout.hide()
+
+    def paint(self, painter: QPainter) -> None:
+        for province, width in ((self._under, 1.5), (self.picked, 2.5)):
+            if province:
+                highlight(painter, self.view.drawing, [province], _PAPER, fill=0, width=width + 2.5)
+                highlight(painter, self.view.drawing, [province], _INK, fill=0, width=width)
+
+    def _province_at(self, pointer: Pointer) -> str:
+        if not self.colouring:
+            return ""
+        province = ground_at(self.view.map, pointer.at).province
+        return province if province in self.view.map.provinces else ""
