@@ -12,6 +12,7 @@ from multiprocessing.process import BaseProcess
 from typing import cast
 
 from marchland.errors import MarchlandError
+from marchland.game.registry import blame
 from marchland.lab.figures import Plan
 from marchland.lab.observing import Notes, observe
 
@@ -34,7 +35,8 @@ def played(plan: Plan, powers: tuple[str, ...], number: int) -> Notes:
     except MarchlandError as error:
         raise MarchlandError(f"game {number}: {error}") from None
     except Exception as error:  # Bots and rules may be other people's code, and fail in any way.
-        raise MarchlandError(f"game {number}: the bot '{plan.bot}' or the rules failed: {error!r}") from error
+        cause = blame(error) or f"the bot '{plan.bot}' or the rules failed: {error!r}"
+        raise MarchlandError(f"game {number}: {cause}") from error
 
 
 def in_parallel(plan: Plan, powers: tuple[str, ...], count: int) -> Generator[Notes | None, None, None]:
@@ -72,6 +74,7 @@ def _gather(
     """A worker asks for the plan when it is ready, since sending a large one sooner would block."""
     numbers = iter(range(1, plan.games + 1))
     in_hand: dict[Connection, list[int]] = {pipe: [] for pipe in workers}
+    hand = min(_IN_HAND, plan.games // len(workers))
     finished: dict[int, Notes | MarchlandError] = {}
     for number in range(1, plan.games + 1):
         while number not in finished:
@@ -81,11 +84,9 @@ def _gather(
                         pipe.send((plan, powers))
                     else:
                         finished[in_hand[pipe].pop(0)] = answer
-                    while len(in_hand[pipe]) < _IN_HAND and (following := next(numbers, 0)):
+                    while len(in_hand[pipe]) < hand and (following := next(numbers, 0)):
                         in_hand[pipe].append(following)
                         pipe.send(following)
-                        if answer is None and plan.games < _IN_HAND * len(workers):
-                            break
                 except (EOFError, OSError):
                     raise _death(workers[pipe], in_hand[pipe]) from None
             yield None
@@ -121,8 +122,7 @@ def _interrupts_held() -> Iterator[None]:
 def _work(pipe: Connection) -> None:
     """Ends when the pipe does, so that no worker outlives a parent that was killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.dup2(2, 1)  # What a bot prints must not get into the results.
+    sys.stdout = sys.stderr  # What a bot prints must not get into the results.
     with contextlib.suppress(EOFError, OSError):
         pipe.send(None)
         plan, powers = pipe.recv()

@@ -1,0 +1,115 @@
+"""The lab's speed, and whether it can be believed. Name parts to run only those."""
+
+import json
+import subprocess
+import sys
+import time
+from random import Random
+
+from benchmarks.synthetic import patchwork
+from benchmarks.wheel import favouring, wheel
+from marchland import bots, lab
+from marchland.atlas.derive import derive
+from marchland.board import Board
+from marchland.bundled import map_path
+from marchland.formats import native
+from marchland.lab import luck
+from marchland.lab.observing import game_seed
+
+_GAMES = 1000
+
+
+def _bundled(name: str) -> Board:
+    return derive(native.read(map_path(name)))
+
+
+def surveys() -> None:
+    boards = {name: _bundled(name) for name in ("standard", "ww2-1931")}
+    for name, board in (boards | {"2,000 provinces": derive(patchwork(2000, points=8))}).items():
+        began = time.process_time()
+        lab.survey(board)
+        print(f"survey of {name}: {(time.process_time() - began) * 1000:.0f} ms")
+
+
+def speed() -> None:
+    command = [sys.executable, "-m", "marchland", "lab", "standard", "--games", str(_GAMES), "--json"]
+    began = time.perf_counter()
+    figures = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    print(
+        f"{_GAMES:,} standard games of {figures['length']['mean']:.1f} years on {lab.cores()} cores, "
+        f"the whole command: {time.perf_counter() - began:.1f} s by the clock"
+    )
+
+
+def overhead() -> None:
+    plan = lab.Plan(_bundled("standard"), games=10)
+    bare, observed = [], []
+    for _ in range(4):
+        began = time.process_time()
+        for number in range(1, plan.games + 1):
+            for _ in bots.play(plan.board, game_seed(plan, number)):
+                pass
+        bare.append((middle := time.process_time()) - began)
+        lab.run_trial(plan, workers=0)
+        observed.append(time.process_time() - middle)
+    print(
+        f"a standard game: {min(bare) / plan.games * 1000:.0f} ms; "
+        f"observing and adding up: {min(observed) / min(bare) - 1:.0%} more"
+    )
+
+
+def fairness() -> None:
+    def show(title: str, board: Board, seed: int) -> lab.Findings:
+        findings = lab.run_trial(lab.Plan(board, _GAMES, seed))
+        wins = [own.wins for own in findings.powers.values()]
+        print(f"{title}: wins {wins}.", *findings.verdict[1:])
+        return findings
+
+    fair = show("a wheel of five like powers", wheel(), 1)
+    shuffled = show("the same with shuffled ids", wheel(shuffle=1), 2)
+    print("  against the first:", *lab.compare(fair, shuffled).verdict)
+    planted = show("Power 2 has one more home centre", favouring(wheel(), 2), 3)
+    print("  against the first:", *lab.compare(fair, planted).verdict)
+
+
+def alarms() -> None:
+    """Made-up games of seven like powers, in which a win is rare: the hardest case for the tests."""
+    random, trials = Random(1), 1000
+
+    def games(count: int) -> list[list[int]]:
+        victors = (random.randrange(28) for _ in range(count))
+        return [[power == victor for power in range(7)] for victor in victors]
+
+    def alarm(chances: list[float]) -> bool:
+        return min(luck.adjusted(dict(enumerate(chances))).values()) < luck.RISK
+
+    for count in (20, 200):
+        favourites = differences = held = 0
+        for _ in range(trials):
+            one, other = games(count), games(count)
+            favourites += alarm([chance for _, chance in luck.edges(one)])
+            differences += alarm(list(map(luck.differ, zip(*one, strict=True), zip(*other, strict=True))))
+            _, low, high = luck.share(sum(game[0] for game in one), count)
+            held += low <= 1 / 28 <= high
+        print(
+            f"{trials:,} fair trials of {count} games: a favourite in {favourites / trials:.1%}, "
+            f"a difference in {differences / trials:.1%}, the truth inside the interval in {held / trials:.1%}"
+        )
+
+
+def world() -> None:
+    findings = lab.run_trial(lab.Plan(_bundled("ww2-1931"), _GAMES, years=6))
+    print(f"ww2-1931, {_GAMES:,} games to the end of {findings.steps[-1]}:")
+    for power, own in findings.powers.items():
+        out = own.out_by_year[-1]
+        print(f"  {power}: out in {out.value:.1%} (at most {out.high:.1%}), {own.centres.value:.1f} centres")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (surveys, overhead, speed, fairness, alarms, world)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()
