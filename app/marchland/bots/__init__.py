@@ -4,7 +4,7 @@ from marchland.bots.playing import Round, play, replay
 from marchland.bots.quick import QUICK, unit_worths
 from marchland.bots.randomly import RANDOM
 from marchland.bots.registry import bots, find_bot
-from marchland.bots.seating import bot_orders, give_bot_orders
+from marchland.bots.seating import bot_orders
 from marchland.bots.sight import Bot, Sight
 from marchland.bots.strong import STRONG
 
@@ -18,7 +18,6 @@ __all__ = [
     "bot_orders",
     "bots",
     "find_bot",
-    "give_bot_orders",
     "play",
     "replay",
     "unit_worths",

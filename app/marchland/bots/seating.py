@@ -17,18 +17,3 @@ def bot_orders(session: Session, seat: str, bot: str = "strong", keep: bool = Fa
     if session.over or seat not in phase.public.seats:
         return kept
     return phase.ask(player, seat, kept)[0]
-
-
-def give_bot_orders(session: Session, seat: str, bot: str = "strong") -> None:
-    """Replace a seat's draft by a bot's, with the following phase's orders where they are sent along."""
-    seat, writing = session.seat(seat), session.writing_ahead
-    session.writing_ahead = None
-    try:
-        orders = bot_orders(session, seat, bot)
-        session.clear(seat)
-        session.give(seat, "\n".join(orders))
-        if session.following(seat):
-            session.write_ahead(seat)
-            session.give(seat, "\n".join(bot_orders(session, seat, bot)))
-    finally:
-        session.writing_ahead = writing

@@ -105,7 +105,7 @@ class Phase:
 
 
 def _unsound(checked: Checked[Any], first: int) -> list[int]:
-    """The lines, from the first that is the bot's, which are no legal order or would replace an earlier one."""
+    """The lines from `first` on that are no legal order, or that would replace an earlier one."""
     subjects, lines = set[str](), []
     for r in checked.readings:
         if r.problem or not r.order or r.at_once or r.subject in subjects:

@@ -1,81 +1,79 @@
 """Ways over the water, and getting fleets to where a stranded army needs them."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
+from heapq import heappop, heappush
 from math import inf
 
 from marchland.bots.tactics.outlook import Outlook
 from marchland.bots.tactics.tables import Post, Tables
 
-_ABOARD = -1
+_WIDEST = 40
+"""The most seas that are searched for a convoy, which keeps an ocean full of fleets from taking long."""
 _LURE = 0.25
 """What each move toward its place in a ferry is worth to a fleet."""
+_BUSY = 0.2
+"""A fleet that has such a prize does not leave it for a ferry."""
 
 
-def crossings(tables: Tables, army: Post, seas: Container[int]) -> dict[int, int]:
-    """Each province that an army gets to through those seas, with the sea before it; the nearest first."""
-    edge = [sea for sea in army.seas if sea in seas]
-    came = dict.fromkeys(edge, _ABOARD)
-    for sea in edge:
-        for province in tables.sails[sea]:
-            if province not in came and province != army.province:
-                came[province] = sea
-                if province in seas:
-                    edge.append(province)
-    return came
+def landings(
+    tables: Tables, army: Post, seas: Container[int], toll: Callable[[int], float], most: int = _WIDEST
+) -> Iterator[tuple[Post, tuple[int, ...]]]:
+    """Where an army could be carried through those seas, and by which. The least in tolls comes first."""
+    posts, ids, seen = tables.posts[army.kind], tables.ids, {army.province}
+    routes: list[tuple[float, tuple[int, ...]]] = [(toll(sea), (sea,)) for sea in army.seas if sea in seas]
+    routes.sort()
+    entered = {army.province, *army.seas}
+    while routes and most:
+        spent, route = heappop(routes)
+        most -= 1
+        for province in tables.sails[route[-1]]:
+            if province in seas and province not in entered:
+                entered.add(province)
+                heappush(routes, (spent + toll(province), (*route, province)))
+            if province not in seen and province not in route:
+                seen.add(province)
+                if to := posts.get(ids[province]):
+                    yield to, route
 
 
-def route(came: dict[int, int], shore: int) -> list[int]:
-    """The seas on the way to a shore, the last first."""
-    seas = []
-    while (shore := came[shore]) != _ABOARD:
-        seas.append(shore)
-    return seas
+def ferry(outlook: Outlook, power: int, random: Callable[[], float]) -> tuple[Post, tuple[int, ...]] | None:
+    """An army that cannot walk to any centre that its power lacks, and the seas that it should cross."""
+    tables, lacking, forces = outlook.tables, ~outlook.owned[power], outlook.forces[power]
+    stranded = [unit for unit in forces if unit.seas and not tables.unaided[unit.row] & lacking]
+    if not stranded:
+        return None
+    field, manned = outlook.field[power], {unit.province for unit in forces if unit.carries}
 
+    def readiness(army: Post) -> float:
+        return float(field[army.row] + (random() - 10 * manned.isdisjoint(army.seas)) / 1000)
 
-def stranded(outlook: Outlook, power: int) -> list[Post]:
-    """The armies on a coast that cannot walk to any centre that their power lacks."""
-    tables = outlook.tables
-    return [u for u in outlook.forces[power] if u.seas and not tables.unaided[u.row] & ~outlook.owned[power]]
+    def toll(sea: int) -> float:
+        return 1 + (random() - 10 * (sea in manned)) / 1000
 
-
-def passage(outlook: Outlook, power: int, army: Post, random: Callable[[], float]) -> list[int]:
-    """The seas of the best way from a stranded army to a land that has a centre to take."""
-    tables, field = outlook.tables, outlook.field[power]
-    came, posts = crossings(tables, army, tables.waters), tables.posts[army.kind]
-    best, way = -inf, list[int]()
-    for shore in came:
-        to = posts.get(tables.ids[shore])
-        if to and tables.unaided[to.row] & ~outlook.owned[power]:
-            seas = route(came, shore)
-            if way and len(seas) > len(way):
-                break
-            if (worth := field[to.row] + random() / 1000) > best:
-                best, way = worth, seas
-    return way
+    army = max(stranded, key=readiness)
+    better = field[army.row] + outlook.temper.approach / 2
+    stepping_stone = None
+    for to, seas in landings(tables, army, tables.waters, toll, len(tables.waters)):
+        if tables.unaided[to.row] & lacking:
+            return army, seas
+        if stepping_stone is None and field[to.row] > better:
+            stepping_stone = army, seas
+    return stepping_stone
 
 
 def lure_ferries(outlook: Outlook, power: int, worth: list[float], random: Callable[[], float]) -> None:
-    """Draw the nearest fleets to the seas that one stranded army must cross, and keep them there.
-
-    Only a fleet that has no centre to take next door is drawn. `worth` is changed around each.
-    """
-    armies = stranded(outlook, power)
-    if not armies:
-        return
-    tables, prize = outlook.tables, outlook.prize[power]
-    fleets = [unit for unit in outlook.forces[power] if unit.sails and prize[unit.province] < 0.2]
-    if not fleets:
-        return
-    army = max(armies, key=lambda army: worth[army.row] + random() / 1000)
-    seas = passage(outlook, power, army, random)
+    """Draw the nearest fleets to the seas of the `ferry`, by changing `worth` around each."""
+    prize = outlook.prize[power]
+    _, seas = ferry(outlook, power, random) or (None, ())
+    fleets = [unit for unit in outlook.forces[power] if seas and unit.sails and prize[unit.province] < _BUSY]
     if len(seas) > len(fleets):
         return
-    manned = {fleet.province: fleet for fleet in fleets}
+    manned = {fleet.province for fleet in fleets}
     for sea in sorted(seas, key=lambda sea: sea not in manned):
-        moves = tables.moves_to(sea)
+        moves = outlook.tables.moves_to(sea)
         fleet = min(fleets, key=lambda fleet: moves.get(fleet.at, inf) + random() / 2)
         if fleet.at in moves:
             fleets.remove(fleet)
             for to in fleet.steps:
                 lure = worth[fleet.row] + _LURE * (moves[fleet.at] - moves.get(to.at, len(moves)))
-                worth[to.row] = max(lure, worth[to.row]) if prize[to.province] > 0.2 else lure
+                worth[to.row] = max(lure, worth[to.row]) if prize[to.province] > _BUSY else lure

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from operator import itemgetter
 
-from marchland.bots.tactics.ferries import crossings, lure_ferries, route
+from marchland.bots.tactics.ferries import landings, lure_ferries
 from marchland.bots.tactics.odds import ODDS
 from marchland.bots.tactics.outlook import Outlook
 from marchland.bots.tactics.plan import CONVOY, HOLD, MOVE, SUPPORT, VOYAGE, Plan
@@ -35,7 +35,7 @@ class Planner:
         self._whim = whim or self.outlook.temper.whim
         self._plan: Plan = dict(settled) if settled else {}
         self._claims: dict[int, tuple[Post, Post, int]] = {}
-        """For a province, the unit that is to end up there, its post there, and its strength with supports."""
+        """For a province, the unit that is to end up there, its post there, and its whole strength."""
         if settled:
             self._settle(settled)
         self._weigh()
@@ -54,14 +54,17 @@ class Planner:
             if verb == SUPPORT and (claim := claims.get(to.province)):
                 claims[to.province] = claim[0], claim[1], claim[2] + unit.strength
             elif verb == VOYAGE:
-                carrying = CONVOY, mover, to
-                free = {
-                    f.province: f for f in self.forces if f.carries and settled.get(f, carrying) == carrying
-                }
-                came = crossings(self.outlook.tables, unit, free)
-                for sea in route(came, to.province) if to.province in came else ():
-                    self._plan[free[sea]] = carrying
-                    claims[sea] = free[sea], free[sea], free[sea].strength
+                self._escort(unit, to)
+
+    def _escort(self, army: Post, to: Post) -> None:
+        """Order the convoys that a settled voyage still needs."""
+        plan, carrying = self._plan, (CONVOY, army, to)
+        fleets = {f.province: f for f in self.forces if f.carries and plan.get(f, carrying) == carrying}
+        ways = landings(
+            self.outlook.tables, army, fleets, lambda sea: (fleets[sea] not in plan) + self._random()
+        )
+        for sea in next((seas for shore, seas in ways if shore is to), ()):
+            self._stay(fleets[sea], CONVOY, army, to)
 
     def _weigh(self) -> None:
         """Each free unit's moves, the best first; and who could help in each contested province."""
@@ -97,18 +100,15 @@ class Planner:
 
     def _ship(self, fleets: dict[int, Post]) -> None:
         tables, worth, gains, random = self.outlook.tables, self.worth, self._gains, self._random
-        voyages = []
+        voyages, tolls = [], {sea: gains[fleet] + _LEAST * random() for sea, fleet in fleets.items()}
         for army in gains:
             if army.seas and not fleets.keys().isdisjoint(army.seas):
-                came, posts = crossings(tables, army, fleets), tables.posts[army.kind]
                 odds, here = self.odds[army.strength], worth[army.row]
-                for shore in came:
-                    to = posts.get(tables.ids[shore])
-                    if to and worth[to.row] > here and shore not in self.own and to not in army.steps:
-                        gain = odds[self.opposition[shore]] * (worth[to.row] - here) - gains[army]
+                for to, seas in landings(tables, army, fleets, tolls.__getitem__):
+                    if worth[to.row] > here and to.province not in self.own and to not in army.steps:
+                        gain = odds[self.opposition[to.province]] * (worth[to.row] - here) - gains[army]
                         if gain > 0:
-                            seas = route(came, shore)
-                            gain += self._whim * (random() - 0.5) - sum(gains[fleets[sea]] for sea in seas)
+                            gain += self._whim * (random() - 0.5) - sum(map(tolls.__getitem__, seas))
                             voyages.append((gain, army, to, seas))
         plan, claims = self._plan, self._claims
         for gain, army, to, seas in sorted(voyages, key=_FIRST, reverse=True):
@@ -143,7 +143,7 @@ class Planner:
                 self._stay(unit, SUPPORT, leader, to)
 
     def _team(self, province: int, helpers: list[Post]) -> tuple[float, Post, Post, list[Post], int] | None:
-        """What the best team for a province gains; its leader, the leader's goal, its supports and strength."""
+        """The best team for a province: its gain, leader, leader's goal, supports and strength."""
         worth, gains, odds, opposition = self.worth, self._gains, self.odds, self.opposition[province]
         if claim := self._claims.get(province):
             leader, to, strength = claim

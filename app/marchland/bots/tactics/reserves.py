@@ -6,7 +6,7 @@ from math import log
 
 from marchland.board import province_of
 from marchland.bots.sight import Sight
-from marchland.bots.tactics.ferries import passage, stranded
+from marchland.bots.tactics.ferries import ferry
 from marchland.bots.tactics.outlook import Outlook
 from marchland.bots.tactics.tables import FULL, Post
 from marchland.game import Choice
@@ -69,21 +69,19 @@ def appraise(sight: Sight, outlook: Outlook, units: Iterable[Post], forces: Sequ
     """What each unit would be worth beside those forces: more where it is near the fighting, and scarce."""
     temper, power, random = outlook.temper, outlook.tables.powers[sight.seat], sight.random.random
     field, prize, kinds = outlook.field[power], outlook.prize[power], Counter(unit.kind for unit in forces)
-    ferry: list[int] = []
-    if armies := stranded(outlook, power):
-        army = max(armies, key=lambda army: field[army.row] + random() / 1000)
-        ferry = passage(outlook, power, army, random)
+    army, seas = ferry(outlook, power, random) or (None, ())
     fleets = sum(unit.sails for unit in forces)
 
     def worth(unit: Post) -> float:
         others = unit in forces
         place = field[unit.row]
-        if unit.sails and ferry and fleets - others < len(ferry):
-            place = max(place, field[army.row] + 1) if unit.at in outlook.tables.moves_to(ferry[0]) else place
+        needed = unit.sails and fleets - others < len(seas)
+        if army and needed and unit.at in outlook.tables.moves_to(seas[0]):
+            place = max(place, field[army.row] + 1)
         # A unit that supports from afar makes up for some of the strength that it lacks.
-        power = log(unit.strength / FULL) + log(max(len(unit.reach) / (len(unit.steps) or 1), 1)) / 4
+        might = log(unit.strength / FULL) + log(max(len(unit.reach) / (len(unit.steps) or 1), 1)) / 4
         crowd = log(1 + kinds[unit.kind] - others)
-        merit = power - temper.crowding * crowd + temper.fleets * unit.sails
+        merit = might - temper.crowding * crowd + temper.fleets * unit.sails
         return float(place + prize[unit.province] + merit + 2 * temper.whim * random())
 
     return [worth(unit) for unit in units]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from marchland.bots.sight import Sight
-from marchland.bots.tactics.ferries import crossings
+from marchland.bots.tactics.ferries import landings
 from marchland.bots.tactics.plan import CONVOY, HOLD, MOVE, SUPPORT, VOYAGE, Plan
 from marchland.bots.tactics.planner import Planner
 from marchland.bots.tactics.rehearsal import Rehearsal, Theatre
@@ -56,7 +56,8 @@ def _zone(planner: Planner, units: list[Post]) -> set[int]:
     """The provinces that the units' orders could be about."""
     fleets = {unit.province for unit in planner.forces if unit.carries}
     zone = {province for unit in units for province in (unit.province, *unit.reach)}
-    return zone.union(*(crossings(planner.outlook.tables, unit, fleets) for unit in units if unit.seas))
+    voyages = (landings(planner.outlook.tables, unit, fleets, lambda _: 1) for unit in units if unit.seas)
+    return zone.union(*((to.province, *seas) for ways in voyages for to, seas in ways))
 
 
 def _groups(free: list[Post], engaged: list[Post], random: Random) -> Iterator[list[Post]]:
