@@ -1,7 +1,8 @@
 """The commands that open the window."""
 
+import gc
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import click
 
@@ -30,13 +31,17 @@ def play_command(file: str) -> None:
 
 
 def _show(file: str | None, mode: str | None) -> None:
+    # Nearly all that a start allocates is kept, so Python's collector would only slow it.
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
     from marchland.render.qt import require_window
     from marchland.ui.shell.notices import Notices
     from marchland.ui.shell.opening import load
 
-    with closing(Notices()) as notices:
+    with closing(Notices()) as notices, ExitStack() as haste:
+        haste.callback(gc.set_threshold, *usual)
         opened = None if file is None else load(map_path(file))
         require_window()
         from marchland.ui.shell.app import run
 
-        sys.exit(run(opened, mode, notices))
+        sys.exit(run(opened, mode, notices, haste.close))

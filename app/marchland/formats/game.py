@@ -55,7 +55,7 @@ def map_text(map: Map) -> str:
 
 def map_of(session: Session, at: int | None = None) -> Map:
     """The map where the game stands, or that of a phase of its timeline. The same object while it lasts."""
-    return _map(session.map_text(at))
+    return map_in(session.map_text(at))
 
 
 def is_game(path: Path) -> bool:
@@ -145,7 +145,8 @@ def _document(data: bytes) -> dict[str, Any]:
     return document
 
 
-def _map(text: str) -> Map:
+def map_in(text: str) -> Map:
+    """The map in a map file's text. A game that starts on it keeps this very text."""
     return _remember(text, _maps.get(text) or native.loads(text.encode(), "its map"))
 
 
@@ -158,4 +159,4 @@ def _remember(text: str, map: Map) -> Map:
 
 
 def _board(text: str) -> Board:
-    return derive(_map(text))
+    return derive(map_in(text))

@@ -3,6 +3,7 @@
 import atexit
 import signal
 import sys
+from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
@@ -13,9 +14,16 @@ from marchland.ui.shell.notices import Notices
 from marchland.ui.shell.opening import Foreign, Opened
 from marchland.ui.shell.window import MainWindow
 
+_START_MS = 1500
 
-def run(opened: Opened | Foreign | None, mode: str | None, notices: Notices) -> int:
-    """Show what was opened, or else an empty page if a mode is asked for, or else the start screen."""
+
+def run(
+    opened: Opened | Foreign | None, mode: str | None, notices: Notices, settled: Callable[[], None]
+) -> int:
+    """Show what was opened, or else an empty page if a mode is asked for, or else the start screen.
+
+    `settled` is called when the start is over.
+    """
     application = QApplication.instance() or QApplication(["marchland"])
     QApplication.setApplicationName("Marchland")
     QApplication.setDesktopFileName("marchland")
@@ -34,6 +42,7 @@ def run(opened: Opened | Foreign | None, mode: str | None, notices: Notices) -> 
     atexit.register(reporter.rescue)
     window.show()
     QTimer.singleShot(0, window, lambda: window.files.begin(opened, mode))
+    QTimer.singleShot(_START_MS, window, settled)
     status = application.exec()
     atexit.unregister(reporter.rescue)
     return status

@@ -49,13 +49,13 @@ def load(path: Path) -> Opened | Foreign:
     if is_picture(data) or is_geojson(data) or path.suffix.lower() in _NOT_XML:
         return Foreign(path)
     digest = digest_of(data)
+    if is_bundled(path) and path.suffix == ".svg":
+        return Opened(path, game.map_in(data.decode()), digest)
     if game.is_game(path):
         return Opened(path, game.loads(data, str(path)), digest)
     if not native.is_native(root := drawing_in(data, str(path))):
         return Foreign(path)
     map = native.from_tree(root, str(path))
-    if is_bundled(path):
-        return Opened(path, map, digest)
     from marchland.formats.native_changes import shape_changes
 
     return Opened(path, map, digest, reshaped=shape_changes(data, str(path), map))
