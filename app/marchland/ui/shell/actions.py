@@ -30,6 +30,8 @@ def action(
     With a widget for `parent`, the shortcut works while that widget is visible.
     """
     made = QAction(text, parent)
+    # Or macOS would move an entry such as "Setup" to the application's menu, going by its words.
+    made.setMenuRole(QAction.MenuRole.NoRole)
     if icon_name:
         made.setIcon(icon(icon_name))
     made.setShortcuts(_sequences(keys))
