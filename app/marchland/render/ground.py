@@ -35,6 +35,8 @@ REACH = 0.6
 """How far from its arc anything here is drawn."""
 _SHALLOWS = ((0.5, 0.14), (0.37, 0.32), (0.25, 0.56), (0.13, 0.9))
 """Each band's reach from the shore, and its strength."""
+_SURF = ((0.16, 0.0),)
+"""A pale band that keeps the shore in sight where the sea is washed like the land."""
 _RIBBONS = ((0.2, 0.2), (0.1, 0.42))
 _BORDER = 0.036
 _NARROWS = 1.6
@@ -75,14 +77,24 @@ class Terrains:
 
         yield Ink(rectangle(rect & page), fill=style.palette.sea)
         yield from self._closed_waters(rect)
-        yield from self._shallows(shores, finest)
+        washed = [ground for ground in grounds if ground.province in self._washes]
+        yield from self._shallows(shores, _SHALLOWS if finest < 0.1 else _SHALLOWS[1::2])
+        for ground in filter(self._is_wet, washed):
+            yield from self._wash(ground)
+        surf = (
+            arc
+            for arc in shores
+            if any(self._is_wet(g) and g.province in self._washes for g in (arc.left, arc.right))
+        )
+        yield from self._shallows(list(surf), _SURF)
         for ground in grounds:
             yield from self._land(ground)
         yield from artwork
         for ground in grounds:
             yield from self._ownership(ground, finest, bool(artwork))
-            if ground.province in self._washes:
-                yield from self._wash(ground, self._washes[ground.province])
+        for ground in washed:
+            if not self._is_wet(ground):
+                yield from self._wash(ground)
         yield from self._lines(arcs, shores)
 
     def _path(self, ground: Ground) -> QPainterPath:
@@ -110,10 +122,9 @@ class Terrains:
                     lines, stroke=translucent(palette.sea_border, 0.3), width=width, clip=path, fine=True
                 )
 
-    def _shallows(self, shores: list[Arc], finest: float) -> Iterator[Ink]:
+    def _shallows(self, shores: list[Arc], bands: Sequence[tuple[float, float]]) -> Iterator[Ink]:
         """Opaque strokes that the land then covers half of, so that where they meet nothing shows."""
         palette, unit = self._style.palette, self._style.unit
-        bands = _SHALLOWS if finest < 0.1 else _SHALLOWS[1::2]
         for reach, strength in bands:
             colour = mixed(palette.sea, palette.shallows, strength)
             for arc in shores:
@@ -165,9 +176,8 @@ class Terrains:
         if ground.province in self._faded:
             yield Ink(self._path(ground), fill=translucent(veil_of(style), 0.88))
 
-    def _wash(self, ground: Ground, colours: tuple[str, ...]) -> Iterator[Ink]:
-        """Water takes the same colours as land, and is told from it by an engraver's ruling."""
-        path, unit = self._path(ground), self._style.unit
+    def _wash(self, ground: Ground) -> Iterator[Ink]:
+        path, unit, colours = self._path(ground), self._style.unit, self._washes[ground.province]
         yield Ink(path, fill=colours[0])
         if len(colours) > 1:
             stripe = _STRIPE * unit
@@ -177,9 +187,6 @@ class Terrains:
             for number, colour in enumerate(colours[1:], 1):
                 shift = number * stripe * math.sqrt(2)
                 yield Ink(lines.translated(shift, 0), stroke=colour, width=stripe, clip=path)
-        if self._is_wet(ground):
-            ruling = _hatch_lines(self._arcs[ground], ground, 0, _HATCH * unit)
-            yield Ink(ruling, stroke=translucent(self._style.palette.sea, 0.7), width=0.07 * unit, clip=path)
 
     def _pattern(self, ground: Ground, livery: Livery) -> Iterator[Ink]:
         for angle, gap in pattern_of(livery):

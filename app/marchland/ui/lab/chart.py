@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from html import escape
+from itertools import accumulate
 
 import pyqtgraph
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
@@ -19,8 +20,6 @@ from marchland.ui.table.look import column, faint, sized
 _AXIS_HEIGHT = 26
 _LINES_HEIGHT, _COLUMNS_HEIGHT = 250, 130
 _LONGEST_NAME = 130
-_MOST_BANDS = 8
-"""With more lines than this, only the picked one shows its interval."""
 
 Found = tuple[str, str]
 """The power at a place in the chart, and what to say there."""
@@ -48,8 +47,11 @@ class Chart(QWidget):
             axis = self.plot.getAxis(side)
             axis.setPen(faint(0.4))
             axis.setTextPen(faint(0.7))
+            axis.setTickPen(QColor(Qt.GlobalColor.transparent))
             axis.setTickFont(self._font)
-            axis.setStyle(maxTickLevel=0, tickLength=0, tickTextOffset=6, hideOverlappingLabels=False)
+            axis.setStyle(
+                maxTickLevel=0, tickLength=0, tickAlpha=0, tickTextOffset=6, hideOverlappingLabels=False
+            )
         match plot:
             case Intervals():
                 self._intervals(plot, power)
@@ -89,9 +91,7 @@ class Chart(QWidget):
     # A row for each power, from the top down
 
     def _rows(self, entries: Sequence[Entry], power: str, height: float, across: tuple[float, float]) -> None:
-        names = [
-            self._metrics.elidedText(e.name, Qt.TextElideMode.ElideRight, _LONGEST_NAME) for e in entries
-        ]
+        names = [self._name(entry) for entry in entries]
         axis = self.plot.getAxis("left")
         axis.setTicks([list(enumerate(names))])
         axis.setTextPen(faint(1))
@@ -119,12 +119,12 @@ class Chart(QWidget):
             else spread(e.values[0], share)
             for e in entries
         ]
-        self._rows(entries, power, 1.9 if paired else 1.45, (0, 1))
+        self._rows(entries, power, 1.9 if paired else 1.4, (0, 1))
         margin = max(map(self._metrics.horizontalAdvance, texts), default=0) * 1.12 + 20
         right = top / max(1 - margin / self._room(), 0.3)
         self.plot.clear()
-        self._rows(entries, power, 1.9 if paired else 1.45, (-right / 40, right))
-        self._scale("bottom", top, share)
+        self._rows(entries, power, 1.9 if paired else 1.4, (-right / 40, right))
+        self._scale("bottom", top, share, (-0.5, len(entries) - 0.5))
         if plot.even is not None:
             dashes = pyqtgraph.mkPen(faint(0.6), style=Qt.PenStyle.DashLine)
             self.plot.addItem(pyqtgraph.InfiniteLine(plot.even, pen=dashes))
@@ -135,11 +135,11 @@ class Chart(QWidget):
                 colour = faint(0.45) if paired and not number else entry.colour
                 whisker = pyqtgraph.mkPen(colour, width=2)
                 self.plot.addItem(pyqtgraph.PlotCurveItem([value.low, value.high], [y, y], pen=whisker))
-                dots.append({"pos": (value.value, y), "brush": colour})
+                dots.append(((value.value, y), colour))
             self._text(
                 texts[row], right, row, faint(1 if entry.note or not paired else 0.6), 1, bool(entry.note)
             )
-        self.plot.addItem(pyqtgraph.ScatterPlotItem(dots, size=9, pen=None, antialias=True, useCache=False))
+        self._dots(dots, 9)
 
         def find(_: float, y: float) -> Found | None:
             if not (entry := _nth(entries, y)):
@@ -151,8 +151,8 @@ class Chart(QWidget):
         self._find = find
 
     def _stacks(self, plot: Stacks, power: str) -> None:
-        self._rows(plot.entries, power, 1.45, (-0.025, 1.035))
-        self._scale("bottom", 1, True, grid=False)
+        self._rows(plot.entries, power, 1.4, (-0.025, 1.035))
+        self._scale("bottom", 1, True)
         starts, rows = [0.0] * len(plot.entries), range(len(plot.entries))
         for part, key in enumerate(plot.keys):
             shares = [entry.values[part].value for entry in plot.entries]
@@ -181,12 +181,13 @@ class Chart(QWidget):
         self.plot.getAxis("bottom").setPen(None)
         self.plot.getAxis("bottom").setTextPen(faint(1))
         most = max(value.value for entry in entries for value in entry.values) or 1
+        decimals = 2 if most < 1 else int(most < 10 or (most < 100 and cell > 34))
         cells = [(x, y, v.value) for y, e in enumerate(entries) for x, v in enumerate(e.values) if x != y]
         colours = [_along(HOT, value / most) if value else faint(0.06).name() for _, _, value in cells]
         lefts, rights = ([x + side for x, _, _ in cells] for side in (-0.48, 0.48))
         self._bars(lefts, rights, [y for _, y, _ in cells], 0.92, [QColor(colour) for colour in colours])
         for (x, y, value), colour in zip(cells, colours, strict=True):
-            text = f"{value:.1f}" if most < 100 and cell > 34 else f"{value:.0f}"
+            text = f"{value:.{decimals}f}"
             if float(text) and self._metrics.horizontalAdvance(text) < cell - 3:
                 self._text(text, x, y, _ink_on(colour))
 
@@ -195,7 +196,7 @@ class Chart(QWidget):
             if not (attacker and defender) or attacker is defender:
                 return attacker and (attacker.power, "")
             times = attacker.values[round(x)].value
-            return attacker.power, f"{attacker.name} attacks {defender.name} {times:.1f} times in a game"
+            return attacker.power, f"{attacker.name} attacks {defender.name} {times:.2f} times in a game"
 
         self._find = find
 
@@ -207,16 +208,28 @@ class Chart(QWidget):
             self._metrics.horizontalAdvance("100%" if share else f"{top:,.0f}0") + 10
         )
         self.plot.setRange(xRange=across, yRange=(0, top * 1.08), padding=0)
-        self._scale("left", top, share)
+        self._scale("left", top, share, across)
         self.setFixedHeight(height)
 
     def _lines(self, plot: Lines, power: str) -> None:
         entries, steps = plot.entries, range(len(plot.steps))
         top = max([0.02 if plot.share else 1, *(value.high for entry in entries for value in entry.values)])
         last = max(len(steps) - 1, 1)
-        self._upright(top, plot.share, _LINES_HEIGHT, (-last / 25, last * 1.04))
+        self._upright(top, plot.share, _LINES_HEIGHT, (0, last))
+        named = [] if plot.keys else sorted(entries, key=lambda entry: entry.values[-1].value)
+        names = [self._name(entry) for entry in named]
+        margin = min(max(map(self._metrics.horizontalAdvance, names), default=0) + 22, self._room() / 2)
+        pixel = last / (self._room() - margin - 20)
+        self.plot.getAxis("bottom").setPen(None)
+        self.plot.getAxis("left").setPen(None)
+        self.plot.setXRange(-20 * pixel, last + margin * pixel, padding=0)
+        gap = self._metrics.height() * top * 1.08 / (_LINES_HEIGHT - _AXIS_HEIGHT)
+        heights = _apart([entry.values[-1].value for entry in named], gap, top * 1.08)
+        for entry, name, y in zip(named, names, heights, strict=True):
+            self._dots([((last + 9 * pixel, y), entry.colour)], 7)
+            self._text(name, last + 11 * pixel, y, faint(1), 0, entry.power == power)
         widest = max(map(self._metrics.horizontalAdvance, plot.steps)) + 18
-        every = math.ceil(len(steps) * widest / self._room())
+        every = math.ceil(widest * pixel)
         self.plot.getAxis("bottom").setTicks([list(enumerate(plot.steps))[::every]])
         anyone = power in [entry.power for entry in entries]
         for entry in sorted(entries, key=lambda entry: entry.power == power):
@@ -224,7 +237,7 @@ class Chart(QWidget):
             colour, band = QColor(entry.colour), QColor(entry.colour)
             colour.setAlphaF(0.3 if anyone and entry.power != power else 1)
             band.setAlphaF(0.16)
-            if entry.power == power or (not anyone and len(entries) <= _MOST_BANDS):
+            if entry.power == power or (not anyone and plot.banded):
                 edges = (pyqtgraph.PlotCurveItem(list(steps), list(edge)) for edge in (low, high))
                 self.plot.addItem(pyqtgraph.FillBetweenItem(*edges, brush=band))
             pen = pyqtgraph.mkPen(colour, width=3 if entry.power == power else 2)
@@ -232,8 +245,12 @@ class Chart(QWidget):
 
         def find(x: float, y: float) -> Found | None:
             step = min(max(round(x), 0), len(steps) - 1)
-            entry = min(entries, key=lambda entry: abs(entry.values[step].value - y))
-            if abs(entry.values[step].value - y) > top / 10:
+            at_names = named and x > last + 5 * pixel
+            places = (
+                zip(named, heights, strict=True) if at_names else ((e, e.values[step].value) for e in entries)
+            )
+            entry, height = min(places, key=lambda place: abs(place[1] - y))
+            if abs(height - y) > top / 10:
                 return None
             return entry.power, f"{entry.name}, {plot.steps[step]}: {spread(entry.values[step], plot.share)}"
 
@@ -257,15 +274,26 @@ class Chart(QWidget):
 
     # Parts
 
-    def _scale(self, side: str, top: float, share: bool, grid: bool = True) -> None:
+    def _scale(self, side: str, top: float, share: bool, rules: tuple[float, float] | None = None) -> None:
+        """`rules` is how far a faint line runs across the plot from each mark."""
         per = 100 if share else 1
         step = round_step(top * per / 6)
         marks = [(n / per, f"{n:,}{'%' if share else ''}") for n in range(0, int(top * per) + 1, step)]
         self.plot.getAxis(side).setTicks([marks])
-        for at, _ in marks if grid else ():
-            rule = pyqtgraph.InfiniteLine(at, 90 * (side == "bottom"), pyqtgraph.mkPen(faint(0.12)))
+        for at, _ in marks if rules else ():
+            line = ([at, at], [*(rules or ())])[:: 1 if side == "bottom" else -1]
+            rule = pyqtgraph.PlotCurveItem(*line, pen=faint(0.12), antialias=False)
             rule.setZValue(-2)
             self.plot.addItem(rule)
+
+    def _name(self, entry: Entry) -> str:
+        return self._metrics.elidedText(entry.name, Qt.TextElideMode.ElideRight, _LONGEST_NAME)
+
+    def _dots(self, dots: Sequence[tuple[tuple[float, float], QColor]], size: int) -> None:
+        spots = [{"pos": at, "brush": colour} for at, colour in dots]
+        self.plot.addItem(
+            pyqtgraph.ScatterPlotItem(spots, size=size, pen=None, antialias=True, useCache=False)
+        )
 
     def _bars(
         self,
@@ -292,6 +320,13 @@ class Chart(QWidget):
 
 def _nth(entries: Sequence[Entry], place: float) -> Entry | None:
     return entries[round(place)] if 0 <= round(place) < len(entries) else None
+
+
+def _apart(heights: Sequence[float], gap: float, top: float) -> list[float]:
+    """Rising heights, moved until there is a gap between each two, and all are between 0 and the top."""
+    raised = list(accumulate(heights, lambda below, height: max(height, below + gap), initial=-gap / 2))[1:]
+    lowered = accumulate(raised[::-1], lambda above, height: min(height, above - gap), initial=top + gap / 2)
+    return list(lowered)[:0:-1]
 
 
 def _ink_on(colour: str) -> QColor:

@@ -17,6 +17,11 @@ from marchland.ui.shell.widgets import button, label
 from marchland.ui.table.look import action_button, row
 
 _MOST_CHANGES = 12
+_SIGNS = {"+": "Added", "-": "Removed", "~": "Changed"}
+
+
+def _in_words(line: str) -> str:
+    return _SIGNS[line[0]] + line[1:].replace(" -> ", " → ")
 
 
 class ComparePage(Page):
@@ -61,7 +66,7 @@ class ComparePage(Page):
             self.figure.draw(plot, study.power)
         if self._listed != (study.baseline, study.run):
             self._listed = study.baseline, study.run
-            lines = differences(study.baseline.plan.board, study.run.plan.board)
+            lines = [*map(_in_words, differences(study.baseline.plan.board, study.run.plan.board))]
             if len(lines) > _MOST_CHANGES:
                 lines[_MOST_CHANGES - 1 :] = [f"and {len(lines) - _MOST_CHANGES + 1:,} more."]
             self.changes.say("What was changed", lines or ["Nothing: both runs are on the same board."])

@@ -1,7 +1,7 @@
 """The foot of the pane: what to play, the button that starts and stops it, and how far it has come."""
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QGridLayout, QProgressBar, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QProgressBar, QSizePolicy, QSpinBox, QWidget
 
 from marchland import lab
 from marchland.bots import bots
@@ -26,6 +26,9 @@ class Controls(QWidget):
         self._study, self._rules = study, ""
         self.games, self.years, self.seed = (_number(key) for key in _NUMBERS)
         self.games.setSingleStep(100)
+        self.games.setToolTip("Four times the games halve the intervals")
+        self.years.setToolTip("Those who are left after this long share a draw")
+        self.seed.setToolTip("The same seed gives the same games")
         self.bot = QComboBox()
         self.bot.setAccessibleName("Bots")
         self.bot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -36,9 +39,11 @@ class Controls(QWidget):
         self.bar.setFixedHeight(6)
         self.bar.setAccessibleName("Games played")
         self.state, self.caveat = label(), label(lab.CAVEAT, quiet=True, scale=0.9)
+        self._titles: dict[QWidget, QLabel] = {}
         grid = QGridLayout(horizontalSpacing=6, verticalSpacing=1)
         for across, field in enumerate((self.games, self.years, self.seed, self.bot)):
-            grid.addWidget(label(field.accessibleName(), quiet=True, scale=0.9), 0, across)
+            self._titles[field] = label(field.accessibleName(), quiet=True, scale=0.9)
+            grid.addWidget(self._titles[field], 0, across)
             grid.addWidget(field, 1, across)
         grid.setColumnStretch(3, 1)
         grid.addWidget(self.go, 0, 4, 2, 1)
@@ -65,6 +70,8 @@ class Controls(QWidget):
             for name, bot in bots(self._rules).items():
                 self.bot.addItem(bot.title, name)
             self.bot.setCurrentIndex(max(self.bot.findData(_FIRST_BOT), 0))
+        if study.survey:
+            self._titles[self.years].setText("Years" if study.survey.has_units else "Turns")
         self.go.setText("Stop" if active else "Run Games")
         self.go.setIcon(icon("stop" if active else "play", "white"))
         self.go.setEnabled(bool(active or study.playable))

@@ -89,7 +89,7 @@ class ChartFigure(Figure):
             self.chart = Chart()
             self.chart.setAccessibleName(f"{self.title.text()}, as a chart")
             self.chart.picked.connect(self.picked)
-            self.body.insertWidget(2, self.chart)
+            self.body.insertWidget(3, self.chart)
         if as_table := self.numbers.isChecked():
             self.listing.fill(rows_of(self._table()))
         else:

@@ -1,13 +1,14 @@
 """Ways of colouring the map to show what the lab has found."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from marchland import lab
-from marchland.atlas.model import Map
-from marchland.board import Board, Movement
+from marchland.atlas.model import Look, Map
+from marchland.board import Board, Movement, Terrain, province_of
 from marchland.game import seat_name
 from marchland.game.view import Scene
 from marchland.render.drawing import opening_scene
@@ -17,10 +18,12 @@ from marchland.render.style import style_of
 from marchland.ui.shell.widgets import counted
 
 # Each ramp darkens at every step, so it reads under any colour blindness and in grey.
-HOT = ("#fdf6dc", "#fbdc8e", "#f5ab55", "#e2702f", "#ad3a25", "#641c22")
-COLD = ("#f7f5ee", "#d5e0ee", "#a5bde0", "#7b8fc9", "#5b58a6", "#39276e")
-_OWN, _FREE, _CONTESTED, _FURTHER = "#a9adb3", "#2f7fbf", "#f0a03a", "#cfe3f3"
-_USE_LIMITS = (0.02, 0.1, 0.25, 0.5, 0.75)
+HOT = ("#fdf6dc", "#fbe29f", "#f8bd68", "#ef9045", "#dc5f34", "#b7302c")
+COLD = ("#faf7ee", "#dcd3ec", "#ab98d4", "#7151ad")
+_OWN, _FREE, _CONTESTED, _FURTHER = "#a9adb3", "#2f7fbf", "#f0a03a", "#e0d0ef"
+_SHUT = "#ffffff"
+_TAKEN = (_FURTHER, "#b094d1")
+_USE_LIMITS = (lab.UNUSED, 0.1, 0.25)
 _MOST_STRIPES = 4
 
 
@@ -71,23 +74,28 @@ def plain(version: Version) -> Colouring:
     return Colouring("The opening position", opening_scene(version.map))
 
 
-def _tints(version: Version, powers: Iterable[str]) -> tuple[str, ...]:
-    colours = style_of(replace(version.map, look=replace(version.map.look, theme="atlas")))
-    return tuple(mixed("#f7f5ee", colours.livery(power).colour, 0.5) for power in powers)
+def undressed(map: Map) -> Map:
+    """The colours that stand for figures are chosen for plain, pale ground."""
+    return replace(map, look=Look(unit_size=map.look.unit_size), artwork=())
 
 
 def _spheres(version: Version, _: Version | None, __: str) -> Colouring | None:
     if not (survey := version.survey):
         return None
-    board, tints = survey.board, dict(zip(survey.powers, _tints(version, survey.powers), strict=True))
-    keys = [Key((tint,), seat_name(board, power)) for power, tint in tints.items()]
+    board, style = survey.board, style_of(undressed(version.map))
+
+    def tints(powers: Sequence[str], at_sea: bool = False) -> tuple[str, ...]:
+        ground, strength = ("#eaf1ef", 0.17) if at_sea else ("#f7f5ee", 0.48)
+        return tuple(mixed(ground, style.livery(each).colour, strength) for each in powers[:_MOST_STRIPES])
+
+    keys = [Key(tints([power]), seat_name(board, power)) for power in survey.powers]
     if any(len(powers) > 1 for powers in survey.spheres.values()):
         keys.append(Key(("#c9c9c9", "#7d7d7d"), "a tie"))
     verb = ("gets there first", "get there together") if survey.has_units else ("holds it", "hold it")
     return Colouring(
         "Who gets there first" if survey.has_units else "Who holds it",
         replace(opening_scene(version.map), owners=_centre_owners(version)),
-        {id: tuple(tints[p] for p in powers[:_MOST_STRIPES]) for id, powers in survey.spheres.items()},
+        {id: tints(ps, board.provinces[id].terrain is Terrain.SEA) for id, ps in survey.spheres.items()},
         keys,
         facts={id: f"{listed(board, ps)} {verb[len(ps) > 1]}" for id, ps in survey.spheres.items()},
     )
@@ -99,8 +107,10 @@ def _centre_owners(version: Version) -> dict[str, str]:
 
 def _prospects(version: Version, _: Version | None, power: str) -> Colouring | None:
     survey = version.survey
-    if not (survey and survey.has_units):
+    if not survey:
         return None
+    if not survey.has_units:
+        return _neighbours(survey, power) if power in survey.powers else None
     if power not in survey.powers:
         return _first_year(version, survey)
     board, prospects, opening = survey.board, survey.powers[power], opening_scene(version.map)
@@ -109,7 +119,7 @@ def _prospects(version: Version, _: Version | None, power: str) -> Colouring | N
     facts = dict.fromkeys(washes, f"{name} holds it")
     for id, moves in road.items():
         owner = board.provinces[id].owner
-        washes[id] = (_FURTHER, "#8fb0cc") if owner else (_FURTHER,)
+        washes[id] = _TAKEN if owner else (_FURTHER,)
         facts[id] = f"On the way to a win: {counted(moves, 'move')} off"
         facts[id] += f", and held by {seat_name(board, owner)}" if owner else ""
     for prize in prospects.prizes:
@@ -119,11 +129,23 @@ def _prospects(version: Version, _: Version | None, power: str) -> Colouring | N
         facts[prize.centre] = f"In the first year ({how}); {rivals}"
     keys = [Key((_OWN,), "its own"), Key((_FREE,), "first year, alone"), Key((_CONTESTED,), "contested")]
     if road:
-        keys += [Key((_FURTHER,), "on to a win"), Key((_FURTHER, "#8fb0cc"), "taken from a rival")]
+        keys += [Key((_FURTHER,), "on to a win"), Key(_TAKEN, "taken from a rival")]
     steps = {**road, **{prize.centre: prize.moves for prize in prospects.prizes}}
     own = Scene(pieces=tuple(piece for piece in opening.pieces if piece.power == power))
     tags = {id: str(moves) for id, moves in steps.items()}
     return Colouring(f"{name}: moves to each centre", own, washes, keys, tags, facts)
+
+
+def _neighbours(survey: lab.Survey, power: str) -> Colouring:
+    name, near = seat_name(survey.board, power), survey.powers[power].neighbours
+    own = [id for id, powers in survey.spheres.items() if power in powers]
+    beside = [id for id, powers in survey.spheres.items() if near.keys() & powers]
+    return Colouring(
+        f"{name} and its neighbours",
+        washes=dict.fromkeys(beside, (_CONTESTED,)) | dict.fromkeys(own, (_OWN,)),
+        keys=[Key((_OWN,), "its own"), Key((_CONTESTED,), "a neighbour's")],
+        facts=dict.fromkeys(beside, f"A neighbour of {name}") | dict.fromkeys(own, f"{name} holds it"),
+    )
 
 
 def _first_year(version: Version, survey: lab.Survey) -> Colouring:
@@ -142,20 +164,27 @@ def _first_year(version: Version, survey: lab.Survey) -> Colouring:
 
 
 def _chokepoints(version: Version, _: Version | None, __: str) -> Colouring | None:
-    if not (version.survey and (points := version.survey.chokepoints)):
+    if not (version.survey and (points := {p.province: p for p in version.survey.chokepoints})):
         return None
-    ways = (
-        (Key((HOT[1],), "a short way round"), lambda detour: detour is not None and detour < 3),
-        (Key((HOT[3],), "3 or more moves round"), lambda detour: detour is not None and detour >= 3),
-        (Key((HOT[5],), "no way round"), lambda detour: detour is None),
-    )
+    keys = {
+        Movement.ARMY: Key((_CONTESTED,), "hinders armies"),
+        Movement.FLEET: Key(("#6fb0e3",), "hinders fleets"),
+    }
+    only = Key(("#8a8a8a", _SHUT), "no way round")
     return Colouring(
         "Share of the routes between centres",
-        washes={p.province: key.colours for p in points for key, fits in ways if fits(p.detour)},
-        keys=[key for key, _ in ways],
-        tags={p.province: f"{p.traffic:.0%}" for p in points},
-        facts={p.province: f"{p.traffic:.0%} of the routes between centres; {way_round(p)}" for p in points},
+        washes={id: keys[p.movement].colours + (_SHUT,) * (p.detour is None) for id, p in points.items()},
+        keys=[*keys.values(), only],
+        tags={id: f"{p.traffic:.0%}" for id, p in points.items()},
+        facts={
+            id: f"{p.traffic:.0%} of {hindered(p)}' routes between centres; {way_round(p)}"
+            for id, p in points.items()
+        },
     )
+
+
+def hindered(point: lab.Chokepoint) -> str:
+    return "armies" if point.movement is Movement.ARMY else "fleets"
 
 
 def way_round(point: lab.Chokepoint) -> str:
@@ -168,11 +197,14 @@ def _fighting(version: Version, beside: Version | None, _: str) -> Colouring | N
     others = beside.findings.fighting.values() if beside and beside.findings else ()
     step = _even_step(max([0, *findings.fighting.values(), *others]) / len(HOT))
     limits = [step * n for n in range(1, len(HOT))]
-    texts = [f"under {limits[0]:g}", *(f"{limit:g}" for limit in limits[:-1]), f"{limits[-1]:g} or more"]
-    texts[1:-1] = [f"{low:g}–{low + step:g}" for low in limits[:-1]]
+    texts = [
+        f"under {step:g}",
+        *(f"{low:g}–{low + step:g}" for low in limits[:-1]),
+        f"{limits[-1]:g} or more",
+    ]
     return Colouring(
         "Fights in a game",
-        washes=_classed(findings.fighting, limits, HOT),
+        washes=_classed(findings.board, findings.fighting, limits, HOT, HOT[0]),
         keys=[Key((colour,), text) for colour, text in zip(HOT, texts, strict=True)],
         facts={id: f"{fights:.2f} fights in a game" for id, fights in findings.fighting.items()},
     )
@@ -181,17 +213,23 @@ def _fighting(version: Version, beside: Version | None, _: str) -> Colouring | N
 def _use(version: Version, _: Version | None, __: str) -> Colouring | None:
     if not ((findings := version.findings) and findings.use):
         return None
-    texts = ("under 2%", "2–10%", "10–25%", "25–50%", "50–75%", "more")
+    texts = (f"under {lab.UNUSED:.0%}", f"{lab.UNUSED * 100:g}–10%", "10–25%", "25% or more")
     return Colouring(
-        "Years with a unit in it",
-        washes=_classed(findings.use, _USE_LIMITS, COLD[::-1]),
+        "Share of the time that a unit is there",
+        washes=_classed(findings.board, findings.use, _USE_LIMITS, COLD[::-1], COLD[0]),
         keys=[Key((colour,), text) for colour, text in zip(COLD[::-1], texts, strict=True)],
-        facts={id: f"{share:.1%} of the years ended with a unit here" for id, share in findings.use.items()},
+        facts={id: f"A unit is here {share:.1%} of the time" for id, share in findings.use.items()},
     )
 
 
-def _classed(values: Mapping[str, float], limits: Sequence[float], ramp: Sequence[str]) -> Washes:
-    return {id: (ramp[sum(value >= limit for limit in limits)],) for id, value in values.items()}
+def _classed(
+    board: Board, values: Mapping[str, float], limits: Sequence[float], ramp: Sequence[str], palest: str
+) -> Washes:
+    """A sea of the palest class keeps its own pale colour, so that the map still reads as one."""
+    colours = {id: ramp[bisect_right(limits, value)] for id, value in values.items()}
+    return {
+        id: (c,) for id, c in colours.items() if c != palest or board.provinces[id].terrain is not Terrain.SEA
+    }
 
 
 def _even_step(about: float) -> float:
@@ -218,7 +256,7 @@ def _changes(version: Version, beside: Version | None, _: str) -> Colouring | No
 
 def _aspects(board: Board) -> dict[str, dict[str, object]]:
     """What decides a province's part in the game."""
-    units = {unit.at.partition("/")[0]: unit for unit in board.setup.units}
+    units = {province_of(unit.at): unit for unit in board.setup.units}
     return {
         id: {
             "terrain": (p.terrain, p.convoys),
@@ -232,7 +270,7 @@ def _aspects(board: Board) -> dict[str, dict[str, object]]:
 
 
 SPHERES = Lens("Spheres of influence", "Which power gets to each province first", _spheres)
-PROSPECTS = Lens("First year and way to a win", "The centres within a power's reach", _prospects)
+PROSPECTS = Lens("Prospects", "A power's first-year centres, and its way to a win", _prospects)
 CHOKEPOINTS = Lens("Chokepoints", "The provinces that most routes must pass", _chokepoints)
 FIGHTING = Lens("Fighting", "Where the bots fought", _fighting, needs_games=True)
 USE = Lens("Unused provinces", "Where the bots' units hardly ever stood", _use, needs_games=True)

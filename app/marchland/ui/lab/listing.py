@@ -32,6 +32,8 @@ class Rows:
     """By the power, the province or the game that each row is about."""
     icons: Mapping[tuple[str, int], QIcon] = field(default_factory=dict, compare=False)
     """By a row's key and a column."""
+    hints: Mapping[str, str] = field(default_factory=dict)
+    """What some of the columns mean, by their titles."""
 
 
 def rows_of(table: lab.Table) -> Rows:
@@ -89,12 +91,14 @@ class _Model(QAbstractTableModel):
         if orientation is Qt.Orientation.Horizontal and section < len(self.rows.columns):
             if role == _Role.DisplayRole:
                 return self.rows.columns[section]
+            if role == _Role.ToolTipRole:
+                return self.rows.hints.get(self.rows.columns[section])
             if role == _Role.TextAlignmentRole:
                 return self._side(section) | Qt.AlignmentFlag.AlignVCenter
         return None
 
     def _side(self, column: int) -> Qt.AlignmentFlag:
-        return Qt.AlignmentFlag.AlignRight if self.figures[column] else Qt.AlignmentFlag.AlignLeft
+        return Qt.AlignmentFlag.AlignRight if column and self.figures[column] else Qt.AlignmentFlag.AlignLeft
 
 
 class Listing(QTableView):

@@ -128,6 +128,13 @@ class LabMode(Mode):
         pane.tabs.currentChanged.connect(self._follow_page)
         pane.survey.lens_wanted.connect(self.maps.look_through)
         pane.conflict.lens_wanted.connect(self.maps.look_through)
+        for figure in (
+            pane.survey.prizes,
+            pane.survey.chokepoints,
+            pane.conflict.fought,
+            pane.conflict.unused,
+        ):
+            figure.listing.opened.connect(lambda province: self.view.zoom_to_provinces([province]))
         pane.games.opened.connect(self._replay)
         pane.games.games.listing.picked.connect(self._enable)
 

@@ -1,16 +1,17 @@
 """What the pages of the lab's pane share."""
 
 from collections.abc import Callable, Iterable, Mapping
+from html import escape
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QPainter, QPen, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QStackedLayout, QWidget
 
 from marchland.ui.lab.lenses import Lens
 from marchland.ui.lab.study import Study
 from marchland.ui.shell.actions import icon
 from marchland.ui.shell.widgets import button, label
-from marchland.ui.table.look import Card, column, discard, faint, row
+from marchland.ui.table.look import WARY, Card, column, discard, faint, row, tone
 
 Offers = Mapping[str, Callable[[], object]]
 
@@ -18,9 +19,12 @@ Offers = Mapping[str, Callable[[], object]]
 class Notice(Card):
     """A few sentences on a card, and perhaps things to do about them."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, wary: bool = False) -> None:
         super().__init__()
+        self._wary = wary
         self.heading, self.text = label(bold=True), label()
+        self.lines: list[str] = []
+        self.text.setTextFormat(Qt.TextFormat.RichText)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._offered: list[str] = []
         self._buttons = QWidget()
@@ -32,7 +36,11 @@ class Notice(Card):
     def say(self, heading: str, lines: Iterable[str] = (), offers: Offers | None = None) -> None:
         """With nothing to say, it hides."""
         offers = offers or {}
-        for part, text in ((self.heading, heading), (self.text, "\n".join(lines))):
+        self.lines = [*lines]
+        spaced = (
+            f'<p style="margin: {3 * bool(n)}px 0 0">{escape(line)}</p>' for n, line in enumerate(self.lines)
+        )
+        for part, text in ((self.heading, heading), (self.text, "".join(spaced))):
             part.setText(text)
             part.setVisible(bool(text))
         if [*offers] != self._offered:
@@ -42,6 +50,14 @@ class Notice(Card):
             self._column.addWidget(self._buttons)
         self._buttons.setVisible(bool(offers))
         self.setHidden(not (heading or self.text.text()))
+
+    def paintEvent(self, event: object) -> None:
+        super().paintEvent(event)
+        if self._wary:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(tone(WARY), 2))
+                painter.drawRoundedRect(self.rect().adjusted(1, 1, -1, -1), 7, 7)
 
 
 class Blank(QWidget):
@@ -73,7 +89,7 @@ class Page(QWidget):
     def __init__(self, study: Study) -> None:
         super().__init__()
         self.study, self.blank = study, Blank(self.icon_name)
-        self.body = column(margin=10, spacing=14)
+        self.body = column(margin=10, spacing=10)
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setFrameShape(QScrollArea.Shape.NoFrame)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

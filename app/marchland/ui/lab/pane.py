@@ -33,7 +33,7 @@ class Pane(QWidget):
         super().__init__()
         self._study, self._edit_in = study, edit_in
         self._run, stop, with_file = actions
-        self.notice, self.tabs = Notice("Warning"), flat_tabs("Pages of the lab")
+        self.notice, self.tabs = Notice("Warning", wary=True), flat_tabs("Pages of the lab")
         self.survey, self.outcomes = SurveyPage(study, exporter), OutcomesPage(study, exporter)
         self.course, self.conflict = CoursePage(study, exporter), ConflictPage(study, exporter)
         self.games, self.compare = GamesPage(study, exporter), ComparePage(study, exporter, with_file)
@@ -48,12 +48,12 @@ class Pane(QWidget):
         for page in self.pages:
             self.tabs.addTab(page, page.title.replace("&", ""))
         self.controls = Controls(study, self._run, stop)
-        self._head, rule = QWidget(), QFrame(styleSheet="background: palette(mid)")
-        self._head.setLayout(column(self.notice, margin=8))
+        self._foot, rule = QWidget(), QFrame(styleSheet="background: palette(mid)")
+        self._foot.setLayout(column(self.notice, None, margin=10))
         rule.setFixedHeight(1)
-        self.setLayout(whole := column(self._head, self.tabs, rule, self.controls, spacing=0))
+        self.setLayout(whole := column(self.tabs, self._foot, rule, self.controls, spacing=0))
         whole.setContentsMargins(0, 4, 0, 0)
-        whole.setStretch(1, 1)
+        whole.setStretch(0, 1)
         self.setMinimumWidth(_NARROWEST)
         study.changed.connect(self._warn)
         self.tabs.currentChanged.connect(self._warn)
@@ -79,7 +79,8 @@ class Pane(QWidget):
             self.notice.say("These games are for an older version of the map", (), again)
         else:
             self.notice.say("")
-        self._head.setHidden(self.notice.isHidden())
+        self._foot.setHidden(self.notice.isHidden())
+        self.tabs.setHidden(bool(advice and not (study.survey or study.runs)))
 
     def _mend(self, fix: Fix) -> None:
         self._study.document.apply(fix.label, fix.apply)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 from marchland.atlas.model import Map
 from marchland.render.drawing import Drawing
 from marchland.ui.lab.legend import Legend
-from marchland.ui.lab.lenses import Colouring, Key
+from marchland.ui.lab.lenses import Colouring, Key, undressed
 from marchland.ui.lab.plots import Plot
 from marchland.ui.lab.pointing import paint_tags
 from marchland.ui.shell.widgets import label
@@ -28,7 +28,7 @@ def chart_picture(plot: Plot, power: str, source: str) -> bytes:
 
 
 def map_picture(title: str, map: Map, colouring: Colouring, source: str) -> bytes:
-    drawing = Drawing(map, colouring.scene, washes=colouring.washes)
+    drawing = Drawing(undressed(map), colouring.scene, washes=colouring.washes)
     width = max(round(_MAP_SIDE * min(1, map.size[0] / map.size[1])), 1)
     image = drawing.image(width * _RATIO)
     with QPainter(image) as painter:
@@ -45,7 +45,7 @@ def _picture(title: str, note: str, body: QWidget, keys: list[Key], source: str)
     legend.show_keys(keys)
     heads = [label(title, scale=1.3, bold=True), *([label(note)] if note else [])]
     sheet.setLayout(
-        column(*heads, body, legend, label(source, quiet=True, scale=0.9), margin=_MARGIN, spacing=8)
+        column(*heads, legend, body, label(source, quiet=True, scale=0.9), margin=_MARGIN, spacing=8)
     )
     sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     width = body.width() + 2 * _MARGIN

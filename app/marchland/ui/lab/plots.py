@@ -17,6 +17,7 @@ from marchland.ui.table.look import colour_of, legible, tone
 OUTCOMES, CENTRES, LENGTHS = "How the games ended", "Centres by year", "Length of the games"
 ELIMINATIONS, ATTACKS = "Wiped out so far", "Who attacks whom"
 
+_MOST_NAMED_LINES, _MOST_BANDS = 13, 8
 _FATES = {
     Measure.WINS: (Fate.WON, "won alone", ("#1f5f8f", "#5aa7dc")),
     Measure.DRAWS: (Fate.DREW, "drew", ("#a9cbe3", "#35607f")),
@@ -63,9 +64,13 @@ class Stacks(Plot):
 
 @dataclass(frozen=True)
 class Lines(Plot):
+    """Without `keys`, each line is named at its end."""
+
     entries: Sequence[Entry]
     steps: Sequence[str]
     share: bool
+    banded: bool
+    """If not, only the picked line shows its interval."""
 
 
 @dataclass(frozen=True)
@@ -136,9 +141,11 @@ def by_year(findings: lab.Findings, wiped_out: bool) -> Lines:
         entries,
         findings.steps,
         wiped_out,
+        banded := len(entries) <= _MOST_BANDS,
         title=ELIMINATIONS if wiped_out else CENTRES,
-        note=f"{'The share' if wiped_out else 'The mean'} of all the games, with its 95% confidence band.",
-        keys=[Key((entry.colour.name(),), entry.name) for entry in entries],
+        note=f"{'The share' if wiped_out else 'The mean'} of all the games, "
+        + ("with its 95% confidence band." if banded else "with a 95% band for the picked power."),
+        keys=[Key((e.colour.name(),), e.name) for e in entries if len(entries) > _MOST_NAMED_LINES],
     )
 
 

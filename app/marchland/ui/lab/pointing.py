@@ -10,19 +10,25 @@ from marchland.atlas.shapes import ground_at
 from marchland.render.drawing import Drawing
 from marchland.render.ink import Ink, padded, rectangle
 from marchland.render.lettering import Face, Label
-from marchland.render.painting import paint
+from marchland.render.painting import paint, scale_of
 from marchland.ui.canvas import MapView, Pointer, Tool, highlight
-from marchland.ui.lab.lenses import Colouring, Version
+from marchland.ui.lab.lenses import Colouring, Version, undressed
 from marchland.ui.shell.widgets import label
 from marchland.ui.table.look import Card, column, sentence
 
 _INK, _PAPER = "#221d19", "#ffffff"
 _BESIDE = QPoint(16, 18)
 _CARD_WIDTH = 260
+_LEGIBLE = 15
+"""The pixels that a unit must be wide, for a tag in proportion to it to be read."""
 
 
 def paint_tags(drawing: Drawing, tags: Mapping[str, str], painter: QPainter, area: QRectF) -> None:
-    unit = drawing.unit
+    """From far off they stay large enough to read, until they would hide their provinces."""
+    unit = min(
+        max(drawing.unit, _LEGIBLE * painter.device().devicePixelRatioF() / scale_of(painter)),
+        1.8 * drawing.unit,
+    )
     for id, text in tags.items():
         if drawing.has(id) and padded(area, 2 * unit).contains(*(at := drawing.unit_spot(id))):
             words = Label((text,), 0.68 * unit, Face.BOLD, at)
@@ -62,6 +68,7 @@ class Inspect(Tool):
         self._pick = pick
         self.colouring: Colouring | None = None
         self.picked = self._under = ""
+        self._looks: object = None
         self.readout = Readout(view)
         view.set_tool(self)
 
@@ -70,14 +77,10 @@ class Inspect(Tool):
         return "Point at a province for its figure. Click a power's land to pick that power; Escape drops it."
 
     def show(self, version: Version, colouring: Colouring, picked: str) -> None:
-        old, view = self.colouring, self.view
-        moved = old is None or view.map is not version.map
-        if (
-            moved
-            or old is None
-            or (old.scene, old.washes, old.tags) != (colouring.scene, colouring.washes, colouring.tags)
-        ):
-            view.show_map(version.map, colouring.scene, washes=colouring.washes)
+        view, looks = self.view, (version.map, colouring.scene, colouring.washes, colouring.tags)
+        if looks != self._looks:
+            self._looks = looks
+            view.show_map(undressed(version.map), colouring.scene, washes=colouring.washes)
             tags = colouring.tags
             view.set_overlay("tags", partial(paint_tags, view.drawing, tags) if tags else None)
         self.colouring, self.picked = colouring, picked

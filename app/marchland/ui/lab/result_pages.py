@@ -78,8 +78,10 @@ class OutcomesPage(ResultPage):
         self.measure.activated.connect(self.refresh)
 
     def show_findings(self, findings: lab.Findings) -> None:
-        first, *others = findings.verdict or ("",)
-        self.verdict.say(first, [" ".join(others)])
+        uneven = any(fortunes.edge for fortunes in findings.powers.values())
+        heading = "The powers do not stand an equal chance" if uneven else "No favourite stands out"
+        so_far = self.study.run in self.study.runner.pending
+        self.verdict.say(heading + ", so far" * so_far, [" ".join(findings.verdict)])
         self.intervals.draw(plots.intervals(findings, self.measure.offer(findings)), self.study.power)
         self.outcomes.draw(plots.outcomes(findings), self.study.power)
 
@@ -114,7 +116,9 @@ class ConflictPage(ResultPage):
         self.attacks = self.chart(plots.ATTACKS, "attacks")
         self.fought = TableFigure("Most fought over", exporter, partial(self.table, "provinces"), most_rows=6)
         self.unused = TableFigure("Least used", exporter, partial(self.table, "provinces"), most_rows=6)
-        self.add(self.attacks, self.fought, self.unused, None)
+        self.add(self.attacks)
+        self.body.addLayout(row(self.fought, self.unused, spacing=16))
+        self.add(None)
         for figure, lens in ((self.fought, FIGHTING), (self.unused, USE)):
             figure.listing.picked.connect(lambda province: study.pick(study.power, province))
             figure.listing.picked.connect(lambda _, lens=lens: self.lens_wanted.emit(lens))
@@ -127,7 +131,7 @@ class ConflictPage(ResultPage):
         self.fought.listing.fill(Rows(("Province", "Fights in a game"), cells))
         emptiest = sorted(use, key=lambda id: use[id])
         cells = {id: [Cell(provinces[id].name), Cell(f"{use[id]:.1%}", use[id])] for id in emptiest}
-        self.unused.listing.fill(Rows(("Province", "Years with a unit in it"), cells))
+        self.unused.listing.fill(Rows(("Province", "Time in use"), cells))
         self.unused.setVisible(bool(use))
         self.fought.listing.show_key(self.study.province)
         self.unused.listing.show_key(self.study.province)
@@ -171,7 +175,7 @@ def _games(findings: lab.Findings, power: str) -> Rows:
     for game in findings.games:
         key, leader = str(game.number), max(game.winners or names, key=game.centres.__getitem__)
         won = game.fates[leader] is Fate.WON
-        result = f"{names[leader]} won" if won else f"Draw of {len(game.winners)}"
+        result = f"{names[leader]} won" if won else f"Draw among {len(game.winners)}"
         if findings.has_centres and not won:
             result += f", led by {names[leader]}"
         if won or findings.has_centres:

@@ -9,7 +9,7 @@ from marchland import lab
 from marchland.game import seat_name
 from marchland.ui.lab.exporting import Exporter
 from marchland.ui.lab.figures import TableFigure
-from marchland.ui.lab.lenses import CHOKEPOINTS, PROSPECTS, SPHERES, listed, way_round
+from marchland.ui.lab.lenses import CHOKEPOINTS, PROSPECTS, SPHERES, hindered, listed, way_round
 from marchland.ui.lab.listing import Cell, Rows
 from marchland.ui.lab.page import Notice, Page
 from marchland.ui.lab.study import Study
@@ -17,6 +17,14 @@ from marchland.ui.shell.widgets import counted, label
 from marchland.ui.table.look import swatch
 
 _NONE = Cell("–")
+_COLUMNS = {
+    "Centres": "Those that it starts with",
+    "First year,\nalone": "Neutral centres that it can reach in the first year, and no other power can",
+    "First year,\ncontested": "Neutral centres that it can reach in the first year, and so can another",
+    "Neighbours": "The powers whose spheres touch its own",
+    "Centres\nin sphere": "The centres that it reaches before any other power, its own included",
+    "Moves\nto win": "From home to each of the nearest centres that make up a winning count, added up",
+}
 
 
 class SurveyPage(Page):
@@ -28,9 +36,10 @@ class SurveyPage(Page):
         super().__init__(study)
         self._filled: lab.Survey | None = None
         self.summary, self.detail = label(), Notice("The picked power")
-        self.powers = TableFigure("Powers", exporter, partial(self._table, "prospects"), most_rows=10)
+        self.powers = TableFigure("Powers", exporter, partial(self._table, "prospects"), most_rows=12)
         self.prizes = TableFigure("Neutral centres", exporter, partial(self._table, "prizes"), most_rows=8)
         self.chokepoints = TableFigure("Chokepoints", exporter, partial(self._table, "chokepoints"), 8)
+        self.powers.explain("Pick one, here or on the map, to see its prospects.")
         self.add(self.summary, self.powers, self.detail, self.prizes, self.chokepoints, None)
         self.powers.listing.picked.connect(study.pick)
         for figure, lens in ((self.prizes, PROSPECTS), (self.chokepoints, CHOKEPOINTS)):
@@ -63,7 +72,7 @@ class SurveyPage(Page):
         if study.power in survey.powers:
             self.detail.say(seat_name(survey.board, study.power), _told(survey, survey.powers[study.power]))
         else:
-            self.detail.say("", ["Pick a power, here or on the map, to see its prospects."])
+            self.detail.say("")
         return True
 
 
@@ -77,28 +86,21 @@ def _powers(survey: lab.Survey) -> Rows:
     def cells(power: str, of: lab.Prospects) -> list[Cell]:
         name, contested = Cell(seat_name(board, power)), sum(bool(prize.rivals) for prize in of.prizes)
         if not survey.has_units:
-            return [name, _count(len(of.neighbours)), Cell(listed(board, of.neighbours))]
+            return [name, Cell(listed(board, of.neighbours)), _count(len(of.neighbours))]
         counts = (of.centres, len(of.prizes) - contested, contested, len(of.neighbours), of.sphere)
         return [name, *map(_count, counts), _count(of.road.moves) if of.road else _NONE]
 
-    columns = (
-        "Centres",
-        "First year,\nalone",
-        "First year,\ncontested",
-        "Neigh-\nbours",
-        "Centres\nin sphere",
-        "Moves\nto win",
-    )
     return Rows(
-        ("Power", *(columns if survey.has_units else ("Neighbours", "Who they are"))),
+        ("Power", *(_COLUMNS if survey.has_units else ("Borders", "Neighbours"))),
         {power: cells(power, of) for power, of in survey.powers.items()},
         {(power, 0): swatch(board, power) for power in survey.powers},
+        _COLUMNS,
     )
 
 
 def _prizes(survey: lab.Survey) -> Rows:
     board = survey.board
-    comers: dict[str, dict[str, int]] = {id: {} for id in board.centres if not board.provinces[id].owner}
+    comers: dict[str, dict[str, int]] = {id: {} for id in survey.neutral_centres}
     for power, prospects in survey.powers.items():
         for prize in prospects.prizes:
             comers.setdefault(prize.centre, {})[power] = prize.moves
@@ -117,10 +119,11 @@ def _prizes(survey: lab.Survey) -> Rows:
 
 def _chokepoints(survey: lab.Survey) -> Rows:
     return Rows(
-        ("Province", "If it is closed", "Routes through it"),
+        ("Province", "For", "If it is closed", "Routes through it"),
         {
             point.province: [
                 Cell(survey.board.provinces[point.province].name),
+                Cell(hindered(point)),
                 Cell(way_round(point)),
                 Cell(f"{point.traffic:.0%}", point.traffic),
             ]
