@@ -68,8 +68,13 @@ def lure_ferries(outlook: Outlook, power: int, worth: list[float], random: Calla
     fleets = [unit for unit in outlook.forces[power] if seas and unit.sails and prize[unit.province] < _BUSY]
     if len(seas) > len(fleets):
         return
-    manned = {fleet.province for fleet in fleets}
-    for sea in sorted(seas, key=lambda sea: sea not in manned):
+    spare = [fleet.at for fleet in fleets if fleet.province not in seas]
+
+    def remoteness(sea: int) -> float:
+        return min((outlook.tables.moves_to(sea).get(at, inf) for at in spare), default=0)
+
+    # The sea that is hardest to get to is manned first, so that no fleet bars another's way.
+    for sea in sorted(seas, key=remoteness, reverse=True):
         moves = outlook.tables.moves_to(sea)
         fleet = min(fleets, key=lambda fleet: moves.get(fleet.at, inf) + random() / 2)
         if fleet.at in moves:

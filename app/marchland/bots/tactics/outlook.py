@@ -14,31 +14,34 @@ _NOTHING = 1e-130
 
 @dataclass(frozen=True, eq=False)
 class Temper:
-    """What a bot cares for. A centre that is taken in Fall counts 1."""
+    """What a bot cares for. A centre that is taken in Fall counts 1. The figures come from self-play."""
 
-    approach: float = 0.15
+    approach: float = 0.4
     """About what one move toward the centres that it wants is worth."""
-    spring: float = 0.55
+    spring: float = 0.45
     """Standing on a centre to be taken, half a year before that counts."""
-    guard: float = 0.7
+    guard: float = 0.65
     """Standing on a threatened centre of its own."""
-    spring_guard: float = 0.4
-    alarm: float = 0.4
+    spring_guard: float = 0.55
+    alarm: float = 0.22
     """The pull of such a centre, where an unguarded foreign one has 1."""
-    shyness: float = 0.3
+    shyness: float = 0.8
     """How much each defender lessens a centre's pull."""
-    home: float = 0.5
+    home: float = 0.65
     """The further pull of a lost home centre."""
-    vacate: float = 0.12
+    vacate: float = 0.16
     """Leaving a home centre empty in Fall, to build in."""
     push: float = 0.1
     """Driving another power's unit out."""
-    footing: float = 0.3
+    footing: float = 0.45
     """Not being driven out."""
-    whim: float = 0.12
+    afloat: float = 0.08
+    """A fleet's being at sea, where it may convoy and is not in the armies' way."""
+    whim: float = 0.1
     """The most that chance adds to an order's worth."""
-    crowding: float = 0.3
-    fleets: float = -0.1
+    crowding: float = 0.25
+    """How much less a unit is worth for each of its kind that the power has."""
+    fleets: float = 0.05
     """A fleet's worth over an army's, when building."""
 
     def outlook(self, board: Board, view: View) -> "Outlook":
@@ -84,6 +87,7 @@ class Outlook:
         )
         self.field = temper.approach * np.log(np.einsum("pc,rc->pr", wanted, tables.pull) + _NOTHING)
         """What a post is worth for being near to the centres that are wanted."""
+        self.field += temper.afloat * tables.afloat
 
         taking, guarding = (1.0, temper.guard) if self.fall else (temper.spring, temper.spring_guard)
         idle = -temper.vacate * self.fall * tables.homes

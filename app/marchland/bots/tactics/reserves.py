@@ -13,22 +13,25 @@ from marchland.game import Choice
 
 
 def retreats(sight: Sight, outlook: Outlook) -> list[str]:
-    """The best ways out, no two to one province. A unit that is left with none is disbanded."""
+    """The best ways out, no two to one province. A unit that has only one chooses first."""
     tables, random = outlook.tables, sight.random.random
     worth = outlook.worth[tables.powers[sight.seat]]
     ways, disbands = [], {}
     for unit in sight.choices().options:
-        for way in _options(unit):
+        options = _options(unit)
+        cornered = sum(bool(way.at) for way in options) == 1
+        for way in options:
             if way.at and way.order:
                 to = tables.posts[way.order.partition(" ")[0]][way.at]
-                ways.append((worth[to.row] + outlook.temper.whim * random(), unit.at, way.at, way.order))
+                merit = worth[to.row] + outlook.temper.whim * random()
+                ways.append((cornered, merit, unit.at, way.at, way.order))
             elif way.order:
                 disbands[unit.at] = way.order
     kept = [line.split() for line in sight.kept]
     ordered = {words[1] for words in kept if len(words) > 1}
     taken = {province_of(words[3]) for words in kept if len(words) > 3}
     orders = []
-    for _, start, end, order in sorted(ways, reverse=True):
+    for _, _, start, end, order in sorted(ways, reverse=True):
         if start and start not in ordered and province_of(end) not in taken:
             ordered.add(start)
             taken.add(province_of(end))

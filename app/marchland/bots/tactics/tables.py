@@ -85,9 +85,11 @@ class Tables:
         self._moves: dict[int, dict[str, int]] = {}
         self.provinces = np.zeros(len(self.pull), np.intp)
         """By row."""
+        self.afloat = np.zeros(len(self.pull))
+        """By row, 1 where a fleet may convoy."""
         for posts in self.posts.values():
             for post in posts.values():
-                self.provinces[post.row] = post.province
+                self.provinces[post.row], self.afloat[post.row] = post.province, post.carries
 
     def moves_to(self, sea: int) -> Mapping[str, int]:
         """How many moves a fleet needs to get to a sea, from each location."""
