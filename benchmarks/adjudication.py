@@ -1,64 +1,126 @@
 """How fast the rules are: `python -m benchmarks.adjudication [CASES.jsonl]`, in CPU time."""
 
+import gc
 import json
 import random
 import sys
 import time
 from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import partial
+from math import inf
 from pathlib import Path
+from typing import NamedTuple
 
+from benchmarks.rivals import Rivals, Unavailable
 from benchmarks.synthetic import patchwork
 from marchland.atlas.derive import derive
 from marchland.board import Board, Unit
 from marchland.bundled import map_path
 from marchland.formats import native
-from marchland.game import Chance, Choices, Position
+from marchland.game import Chance, Choices, Position, find_rules
 from marchland.game.position import list_units
-from marchland.standard import RULES, State
+from marchland.game.rules import settle_options
+from marchland.standard import RULES, Standard, State
+from marchland.standard.convoys import find_route
 
 SELFPLAY = Path(__file__).parents[2] / "shared" / "cases" / "selfplay.jsonl"
 CHANCE = Chance(0)
+RIVALS = {"diplomacy": "from order text", "pydip": "from parsed orders"}
+"""Each package, and the figure of ours that does the same work."""
 
 Texts = dict[str, list[str]]
 
 
-def best_of(work: Callable[[], object], rounds: int = 7) -> float:
-    def seconds() -> float:
-        started = time.process_time()
-        work()
-        return time.process_time() - started
+class Played(NamedTuple):
+    """A movement phase of the cases."""
 
-    return min(seconds() for _ in range(rounds))
-
-
-def parse(state: State, texts: Texts) -> dict:
-    return {power: RULES.read(state, power, lines).orders for power, lines in texts.items()}
+    state: State
+    texts: Texts
+    after: dict[str, list[str]]
+    """The units that the case expects."""
 
 
-def movement_phases(path: Path) -> list[tuple[State, Texts]]:
+def timed(work: Callable[[], object]) -> float:
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+def parse(state: State, texts: Texts, rules: Standard = RULES) -> dict:
+    return {power: rules.read(state, power, lines).orders for power, lines in texts.items()}
+
+
+def movement_phases(path: Path) -> list[Played]:
     board, phases = derive(native.read(map_path("standard"))), []
     for line in path.read_text().splitlines():
         state = RULES.start(board, {}, CHANCE)
         for step in json.loads(line)["steps"]:
             if step["phase"].endswith("M"):
-                phases.append((state, step["orders"]))
+                phases.append(Played(state, step["orders"], step["expect"]["units"]))
             state, _ = RULES.resolve(state, parse(state, step["orders"]), CHANCE)
     return phases
 
 
-def played_games(path: Path) -> None:
+def our_round(phases: list[Played], play: Callable[..., State], warm: bool = False) -> tuple[float, int]:
+    """Each round has new copies of the positions. Unless it is warm, it knows no order's text yet."""
+    chart = phases[0].state.chart
+    given = [(replace(p.state), p.texts, parse(p.state, p.texts)) for p in phases]
+    results = []
+    if not warm:
+        chart.orders.clear()
+    seconds = timed(lambda: results.extend(play(*phase).units for phase in given))
+    units = ({power: list(own) for power, own in list_units(after.values()).items()} for after in results)
+    return seconds, sum(found == phase.after for found, phase in zip(units, phases, strict=True))
+
+
+def from_text(state: State, texts: Texts, _orders: dict) -> State:
+    return RULES.resolve(state, parse(state, texts), CHANCE)[0]
+
+
+def from_orders(state: State, _texts: Texts, orders: dict) -> State:
+    return RULES.resolve(state, orders, CHANCE)[0]
+
+
+def with_sentences(state: State, _texts: Texts, orders: dict) -> State:
+    after, events = RULES.resolve(state, orders, CHANCE)
+    RULES.reports(events)
+    return after
+
+
+def race(path: Path, rounds: int = 7) -> None:
+    """From text is `read` and `resolve` beside `set_orders` and `process`: parsing, legality, adjudication
+    and the turn to the next phase. From parsed orders is `resolve` beside `resolve_turn`."""
     phases = movement_phases(path)
-    parsed = [(state, parse(state, texts)) for state, texts in phases]
-    units = sum(len(state.units) for state, _ in phases) / len(phases)
-    print(f"{len(phases)} movement phases of {path.name}, {units:.0f} units each")
-    for name, work in {
-        "from parsed orders": lambda: [RULES.resolve(state, orders, CHANCE)[0] for state, orders in parsed],
-        "from order text": lambda: [
-            RULES.resolve(state, parse(state, texts), CHANCE)[0] for state, texts in phases
-        ],
-        "with every sentence": lambda: [RULES.reports(RULES.resolve(*phase, CHANCE)[1]) for phase in parsed],
-    }.items():
-        print(f"  {name}: {len(phases) / best_of(work):,.0f} phases a second")
+    units = sum(len(phase.state.units) for phase in phases) / len(phases)
+    print(f"{len(phases)} movement phases of {path.name}, {units:.0f} units each; best of {rounds} rounds")
+    runners = {
+        "from order text": partial(our_round, phases, from_text),
+        "from order text, all met before": partial(our_round, phases, from_text, warm=True),
+        "from parsed orders": partial(our_round, phases, from_orders),
+        "with every sentence": partial(our_round, phases, with_sentences),
+    }
+    best = {}
+    with ExitStack() as stack:
+        try:
+            plain = [
+                {"units": list_units(p.state.units.values()), "orders": p.texts, "after": p.after}
+                for p in phases
+            ]
+            names = {id: province.name for id, province in phases[0].state.board.provinces.items()}
+            rivals = stack.enter_context(closing(Rivals(path, plain, names)))
+            runners |= {package: partial(rivals.round, package) for package in RIVALS}
+        except Unavailable as reason:
+            print(f"  {' and '.join(RIVALS)} are NOT measured: {reason}")
+        gc.freeze()
+        for name, runner in [*runners.items()] * rounds:
+            best[name] = min(best.get(name, (inf, 0)), runner())
+    for name, (seconds, right) in best.items():
+        print(f"  {name}: {len(phases) / seconds:,.0f} phases a second, {right} as expected")
+    for package, ours in RIVALS.items():
+        if package in best:
+            print(f"  {ours}: {best[package][0] / best[ours][0]:.1f} times {package}")
 
 
 def crowded(board: Board, rng: random.Random) -> State:
@@ -77,30 +139,108 @@ def click_at_random(choices: Choices, rng: random.Random) -> str:
     return option.order
 
 
-def large_map(provinces: int) -> None:
-    rng = random.Random(1)
-    state = crowded(derive(patchwork(provinces, points=4, sea=0.4)), rng)
-    firsts = {power: RULES.choices(state, power, ()).options for power in state.board.powers}
-    texts, slowest = {power: [] for power in firsts}, 0.0
-    for power, options in firsts.items():
-        for option in options:
-            started = time.process_time()
-            texts[power].append(click_at_random(option.then(), rng))
-            slowest = max(slowest, time.process_time() - started)
-    orders = parse(state, texts)
-    each = best_of(lambda: RULES.resolve(state, orders, CHANCE)) / len(state.units)
-    print(
-        f"{provinces} provinces, {len(state.chains)} fleets at sea: {each * 1e6:.1f} µs a unit;"
-        f" the slowest order took {slowest * 1000:.0f} ms for all its clicks"
-    )
+def random_texts(rules: Standard, state: State, rng: random.Random) -> Texts:
+    """An order for everything that can be clicked."""
+    firsts = {seat: rules.choices(state, seat, ()).options for seat in rules.seats(state)}
+    return {
+        seat: [click_at_random(option.then(), rng) for option in options if option.then]
+        for seat, options in firsts.items()
+    }
+
+
+def all_at_sea(state: State, rng: random.Random) -> Texts:
+    """Every army that can is convoyed, and every fleet is ordered to carry one. Many share each crossing."""
+    orders, voyages = {}, {}
+    armies = [unit for unit in state.units.values() if state.chains_for(unit)]
+    for army in armies:
+        shores = sorted({shore for chain in state.chains_for(army) for shore in chain.shores} - {army.at})
+        if shores:
+            to = voyages[army] = rng.choice(shores)
+            orders[army] = f"{army} - {to} VIA"
+            route = [state.units[sea] for sea in find_route(state.chart, army.at, to, state.chains)]
+            if not any(fleet in orders for fleet in route):
+                orders |= {fleet: f"{fleet} C {army} - {to}" for fleet in route}
+    for sea, chain in state.chains.items():
+        waiting = [army for army, to in voyages.items() if army.at in chain.shores and to in chain.shores]
+        if waiting and (fleet := state.units[sea]) not in orders:
+            orders[fleet] = f"{fleet} C {waiting[0]} - {voyages[waiting[0]]}"
+    return {power: [orders[unit] for unit in own if unit in orders] for power, own in state.forces.items()}
+
+
+def large_maps(sizes: tuple[int, ...] = (250, 500, 1000, 2000), rounds: int = 15) -> None:
+    """Every size plays the same number of units in a round, on boards that each have their own orders."""
+    print(f"Made-up maps with a fleet in every sea, in µs a unit; best of {rounds} rounds")
+    rng, works = random.Random(1), {}
+    for size in sizes:
+        board = derive(patchwork(size, points=4, sea=0.4))
+        states = [crowded(board, rng) for _ in range(max(sizes) // size)]
+        for name, order in {
+            "random orders": partial(random_texts, RULES),
+            "all convoying": all_at_sea,
+        }.items():
+            texts = [order(state, rng) for state in states]
+            given = [(s, t, parse(s, t)) for s, t in zip(states, texts, strict=True)]
+            works[f"{name}, from text", size] = from_text, given
+            works[f"{name}, parsed", size] = from_orders, given
+        slowest = max(
+            timed(lambda option=option: click_at_random(option.then(), rng))
+            for power in board.powers
+            for option in RULES.choices(states[0], power, ()).options
+        )
+        print(
+            f"  {size} provinces: {len(states[0].units)} units, {len(states[0].chains)} at sea;"
+            f" the slowest order took {slowest * 1000:.0f} ms for all its clicks"
+        )
+    gc.freeze()
+    best = {}
+    for key, (play, given) in [*works.items()] * rounds:
+        fresh = [(replace(state), texts, orders) for state, texts, orders in given]
+        fresh[0][0].chart.orders.clear()
+        seconds = timed(lambda play=play, fresh=fresh: [play(*phase) for phase in fresh])
+        best[key] = min(best.get(key, inf), seconds / sum(len(state.units) for state, _, _ in fresh))
+    for name in dict.fromkeys(name for name, _ in works):
+        print(f"  {name}: {', '.join(f'{best[name, size] * 1e6:.2f}' for size in sizes)}")
+
+
+def bot_calls(map_name: str, phases: int = 60, rounds: int = 5) -> None:
+    """What bots and the lab ask of the rules in a movement phase, in games of random clicks."""
+    board, rng, played = derive(native.read(map_path(map_name))), random.Random(1), []
+    rules = find_rules(board.setup.rules)
+    options = settle_options(rules.options, {})
+    state = first = rules.start(rules.prepare(board), options, CHANCE)
+    while len(played) < phases:
+        texts = random_texts(rules, state, rng) if state.phase.kind in "MRA" else {}
+        played += [(state, texts, parse(state, texts, rules))] * (state.phase.kind == "M")
+        state, _ = rules.resolve(state, parse(state, texts, rules), CHANCE)
+        state = first if state.winners or state.phase.year > first.phase.year + 5 else state
+    calls = {
+        "views": lambda state, texts, _: [rules.view(state, seat, {}) for seat in texts],
+        "choices": lambda state, texts, _: [
+            option.then() for seat in texts for option in rules.choices(state, seat, ()).options
+        ],
+        "read": lambda state, texts, _: parse(state, texts, rules),
+        "resolve": lambda state, _, orders: rules.resolve(state, orders, CHANCE),
+    }
+    best = dict.fromkeys(calls, inf)
+    for name, call in [*calls.items()] * rounds:
+        fresh = [(replace(state), texts, orders) for state, texts, orders in played]
+        first.chart.orders.clear()
+        best[name] = min(best[name], timed(lambda call=call, fresh=fresh: all(call(*p) for p in fresh)))
+    units = sum(len(state.units) for state, _, _ in played) / phases
+    figures = ", ".join(f"{name} {seconds / phases * 1e6:.0f}" for name, seconds in best.items())
+    print(f"  {map_name}, {units:.0f} units: {figures}")
 
 
 def main() -> None:
     path = Path(sys.argv[1]) if len(sys.argv) > 1 else SELFPLAY
     if path.is_file():
-        played_games(path)
-    for provinces in (250, 2000):
-        large_map(provinces)
+        race(path)
+    else:
+        print(f"There is no {path}, so nothing is measured beside {' and '.join(RIVALS)}.")
+    print("A movement phase in µs: every seat's view, every unit's first two clicks, reading, resolving")
+    for name in ("standard", "dipconomy", "ww2-1931"):
+        bot_calls(name)
+    large_maps()
 
 
 if __name__ == "__main__":

@@ -53,7 +53,7 @@ def _read_piece(
     state: State, seat: str, piece: str, standard: Callable[[str], Parts]
 ) -> Order | Unread | None:
     for order in (*_investments(seat, piece), *_conversions(piece, standard)):
-        return order._replace(flaw=judge(state, order))
+        return order.with_flaw(judge(state, order))
     if _ABOUT_MONEY.search(piece):
         return Unread(piece, "an investment takes a whole number of DIPS, as in DIPPLAN 3 or BANK 2")
     return None

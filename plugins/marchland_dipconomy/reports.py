@@ -26,7 +26,9 @@ def overspent(budget: Budget) -> str:
 
 def budget_marks(order: Order, status: Status = Status.PLANNED) -> Iterator[Mark]:
     """A conversion is drawn as the building of what the army becomes."""
-    return order_marks(order._replace(verb=Verb.BUILD) if order.verb in WEIGHTS else order, status)
+    return order_marks(
+        Order(Verb.BUILD, order.unit, flaw=order.flaw) if order.verb in WEIGHTS else order, status
+    )
 
 
 def budget_ghosts(state: State, orders: Iterable[Order]) -> tuple[Piece, ...]:

@@ -56,7 +56,7 @@ class BudgetStep(Step):
         for order in orders:
             subject = province_of(order.unit.at), "" if order.unit.at else order.verb
             if not order.flaw and subject in taken:
-                order = order._replace(flaw=Flaw.REPEATED if order.unit.at else Fault.STATED_TWICE)
+                order = order.with_flaw(Flaw.REPEATED if order.unit.at else Fault.STATED_TWICE)
             if not order.flaw:
                 taken.add(subject)
             reconciled.append(order)

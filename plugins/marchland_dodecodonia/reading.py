@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from marchland.game import MASTER, Checked, Reading
 from marchland.game.message import is_remark, plain
@@ -36,21 +37,20 @@ def read(state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
     for number, line in enumerate(lines):
         if is_remark(line):
             continue
-        reading = Reading(seat, line.strip(), None, line=number)
-        readings.append(reading)
+        reading = partial(Reading, seat, line.strip(), line=number)
         try:
             order = _order(state, seat, line)
         except _UnreadError as unread:
-            reading.problem, reading.candidates = unread.problem, unread.candidates
+            readings.append(reading(None, unread.problem, unread.candidates))
             continue
         if isinstance(order, Move):
             move, refusal = order, order.refusal(state, seat)
-            reading.order, reading.subject, reading.at = str(order), "move", state.capital(seat)
-            reading.problem = refusal and f"{refusal}, so this counts as neutrality"
+            problem = refusal and f"{refusal}, so this counts as neutrality"
+            readings.append(reading(str(order), problem, subject="move", at=state.capital(seat)))
         elif problem := objection(state, order):
-            reading.problem = problem
+            readings.append(reading(None, problem))
         else:
-            reading.order, reading.at_once = order.written(seat), True
+            readings.append(reading(order.written(seat), at_once=True))
             decrees.append(order)
             state = enacted(state, order)
     return Checked(Orders(move, tuple(decrees)), tuple(readings))

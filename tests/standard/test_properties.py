@@ -2,13 +2,15 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from marchland.board import Movement, Unit, province_of
 from marchland.game import MASTER, Chance, Status
 from marchland.game.position import list_units
-from marchland.standard import RULES, Order, Verb
+from marchland.standard import RULES, Order, Step, Verb
+from marchland.standard.battle import Battle
 from tests.standard.playing import Turn, bundled, leaves, position
 
 NORTH_SEA = "NTH ENG NWG SKA HEL IRI MAO LON YOR EDI WAL BEL HOL PIC BRE NWY DEN SWE GAS SPA POR"
@@ -95,3 +97,41 @@ def test_whatever_can_be_clicked_is_legal_in_any_case_and_every_state_survives_s
         loaded = RULES.load(bundled(), {}, saved)
         assert RULES.view(loaded, MASTER, {}) == RULES.view(state, MASTER, {})
         assert RULES.resolve(loaded, {}, Chance(0))[0] == RULES.resolve(state, {}, Chance(0))[0]
+
+
+@pytest.mark.parametrize("plane", [False, True])
+def test_the_short_cuts_decide_as_the_rule_book_does(plane, monkeypatch):
+    """With `plane`, armies count a half, as unit kinds of other strengths take other short cuts."""
+    positions = [melee(seed) for seed in range(400, 520)]
+    if plane:
+        monkeypatch.setattr(positions[0][0].chart, "strengths", {"A": 1, "F": 2})
+        monkeypatch.setattr(positions[0][0].chart, "even", False)
+    quick = [Battle(*given).aftermath() for given in positions]
+    monkeypatch.setattr(Battle, "_settle_plain_moves", lambda self, seas: [*seas, *self.moves.values()])
+    assert [Battle(*given).aftermath() for given in positions] == quick
+
+
+def test_an_order_that_was_legal_in_another_position_is_judged_afresh():
+    step, seen = RULES.steps["M"], []
+    for seed in range(520, 560):
+        state, orders = melee(seed)
+        seen = [*seen[-60:], *orders]
+        for order in seen:
+            given = state, order.unit.power, [str(order)]
+            if quick := step._read_legal(*given):
+                assert quick == Step.read(step, *given), (seed, order)
+            else:
+                assert order not in orders
+
+
+def test_a_changed_state_forgets_what_followed_from_the_old_one():
+    first, other = melee(1)[0], Turn(texts(melee(2)[1]), melee(2)[0]).state
+    derived = ("centre_counts", "forces", "retreats")
+    for name in ("units", "owners", "phase", "dislodged", "standoffs"):
+        for state, source in ((first, other), (other, first)):
+            RULES.view(state, MASTER, {})
+            change = {name: getattr(source, name) if name != "owners" else {}}
+            quick, plain = state.changed(**change), replace(state, **change)
+            assert [getattr(quick, each) for each in derived] == [getattr(plain, each) for each in derived]
+            assert quick.chains.keys() == plain.chains.keys()
+            assert RULES.view(quick, MASTER, {}) == RULES.view(plain, MASTER, {})

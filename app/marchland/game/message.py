@@ -9,9 +9,7 @@ from typing import NamedTuple
 from marchland.board import Board
 from marchland.game import letters
 from marchland.game.rules import MASTER
-
-LONGEST_LINE = 2000
-"""In characters. Nothing longer is searched for markup or orders."""
+from marchland.limits import LINE_LENGTH
 
 _STRUCK = re.compile(r"~~.*?~~|\[s\].*?\[/s\]|<(s|del|strike)>.*?</\1>|<!--.*?-->|/\*.*?\*/", re.IGNORECASE)
 _TAG_NAMES = (
@@ -52,7 +50,7 @@ class Line(NamedTuple):
 
 def plain(line: str) -> str:
     """A line without its markup, bullet, comment and whatever is struck out."""
-    if len(line) > LONGEST_LINE:
+    if len(line) > LINE_LENGTH:
         return line
     line = _unmarked(line)
     return " ".join(_COMMENT.split(_BULLETS.sub("", line), maxsplit=1)[0].split())
@@ -83,7 +81,7 @@ def split_message(board: Board, text: str, players: Mapping[str, str] | None = N
         if line is None:
             yield Line(number, seat, "", quoted=True)
             continue
-        if len(line) > LONGEST_LINE:
+        if len(line) > LINE_LENGTH:
             yield Line(number, seat, line)
             continue
         bare, signed, signing = plain(line), signing, False

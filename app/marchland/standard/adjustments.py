@@ -74,8 +74,13 @@ class AdjustmentStep(Step):
 
     def seats(self, state: State) -> tuple[str, ...]:
         centres = state.centre_counts
-        uneven = [power for power, units in state.forces.items() if len(units) != centres.get(power, 0)]
-        return tuple([power for power in uneven if _due(state, power)])
+        return tuple(
+            [
+                power
+                for power, units in state.forces.items()
+                if (spare := centres.get(power, 0) - len(units)) < 0 or (spare and open_sites(state, power))
+            ]
+        )
 
     def judge(self, state: State, order: Order) -> Flaw | None:
         power, kind, at = order.unit
@@ -100,11 +105,9 @@ class AdjustmentStep(Step):
             if not order.flaw:
                 province = state.chart.province.get(order.unit.at, "")
                 if province and province in taken:
-                    order = order._replace(flaw=Flaw.REPEATED)
+                    order = order.with_flaw(Flaw.REPEATED)
                 elif len(taken) >= abs(surplus(state, order.unit.power)):
-                    order = order._replace(
-                        flaw=Flaw.NO_DISBAND if order.verb is Verb.DISBAND else Flaw.NO_BUILD
-                    )
+                    order = order.with_flaw(Flaw.NO_DISBAND if order.verb is Verb.DISBAND else Flaw.NO_BUILD)
                 else:
                     taken.append(province)
             reconciled.append(order)

@@ -43,11 +43,11 @@ class Move(Struct, eq=False):
     __hash__ = object.__hash__
 
 
-class Crossing:
-    __slots__ = ("move", "seas")
+class Crossing(Struct, eq=False):
+    move: Move
+    seas: set[str]
 
-    def __init__(self, move: Move, seas: set[str]) -> None:
-        self.move, self.seas = move, seas
+    __hash__ = object.__hash__
 
 
 class Front(Enum):
@@ -61,7 +61,7 @@ class Front(Enum):
     """A unit of the same power that stays, and that no strength dislodges."""
 
 
-class Clash(NamedTuple):
+class Clash(Struct, frozen=True):
     """Each side is a unit followed by its supporters."""
 
     front: Front
@@ -100,8 +100,8 @@ class Battle:
         self._weigh = weigh
         self._strengths = state.chart.strengths
         crossings = self._match_orders()
-        if contested := self._settle_plain_moves():
-            self.decided.settle([*crossings, *contested], self._decide, self._break_cycle)
+        if contested := self._settle_plain_moves(crossings):
+            self.decided.settle(contested, self._decide, self._break_cycle)
 
     def _match_orders(self) -> list[Crossing]:
         """Give each move its supports, its fleets and its opposite. Illegal orders count for nothing."""
@@ -146,36 +146,53 @@ class Battle:
         units = self.state.units
         for (source, target), seas in convoys.items():
             move = self.moves.get(source)
-            if move and move.target == target and move.unit.power in [units[sea].power for sea in seas]:
+            walker = move and move.target == target and not move.order.via
+            if move and walker and any(units[sea].power == move.unit.power for sea in seas):
                 voyages.append(move)
         crossings = []
-        for move in dict.fromkeys(voyages):
-            move.crossing = Crossing(move, convoys.get((move.source, move.target), set()))
-            crossings.append(move.crossing)
+        for move in voyages:
+            if not move.crossing:
+                move.crossing = Crossing(move, convoys.get((move.source, move.target)) or set())
+                crossings.append(move.crossing)
         return crossings
 
-    def _settle_plain_moves(self) -> list[Move]:
-        """Decide the moves that need no counting, which most are, and return the others.
+    def _settle_plain_moves(self, crossings: list[Crossing]) -> list[Move | Crossing]:
+        """Decide what needs no counting, which is most, and return the rest.
 
         This is only a short cut: `clashes` says the same of each.
         """
         units, moves, decided = self.state.units, self.moves, self.decided
         all_alike = self.state.chart.even and not self._weigh
-        contested = []
+        contested: list[Move | Crossing] = []
+        for crossing in crossings:
+            if self.attacks.keys().isdisjoint(crossing.seas):
+                decided[crossing] = self._gets_across(crossing)
+            else:
+                contested.append(crossing)
+        followers = []
         for target, attackers in self.attacks.items():
+            alone = len(attackers) == 1
             for move in attackers:
-                if move.crossing:
+                if move.crossing and not decided.get(move.crossing):
                     contested.append(move)
-                elif len(attackers) == 1 and target not in units:
+                elif alone and target not in units:
                     decided[move] = True
+                elif alone and target in moves and not move.opposite:
+                    followers.append(move)
                 elif move.supports or not all_alike:
                     contested.append(move)
                 elif move.opposite or (target in units and target not in moves):
-                    decided[move] = False  # Alone, it dislodges nobody.
-                elif len(attackers) > 1 and _walks_in(attackers[attackers[0] is move]):
-                    decided[move] = False  # Nor does it beat a rival.
+                    decided[move] = False  # Unsupported, it dislodges nobody,
+                elif _walks_in(attackers[attackers[0] is move]):
+                    decided[move] = False  # and beats no rival.
                 else:
                     contested.append(move)
+        for move in followers:
+            vacated = decided.get(moves[move.target])
+            if vacated or (vacated is False and all_alike and not move.supports):
+                decided[move] = vacated
+            else:
+                contested.append(move)
         return contested
 
     def helped_move(self, order: Order) -> Move | None:
@@ -205,7 +222,7 @@ class Battle:
         while edge:
             for sea in sorted(sails[edge.pop()] & untried):
                 untried.remove(sea)
-                if not self.victor(sea):
+                if sea not in self.attacks or not self.victor(sea):
                     if target in sails[sea]:
                         return True
                     edge.append(sea)
@@ -256,7 +273,9 @@ class Battle:
             # No power helps to dislodge its own unit.
             attackers = [unit for unit in attackers if unit.power != defender.power]
             if move.opposite:
-                yield self._clash(_HEAD_TO_HEAD, move, attackers, self._side(defender, move.opposite.supports))
+                yield self._clash(
+                    _HEAD_TO_HEAD, move, attackers, self._side(defender, move.opposite.supports)
+                )
             else:
                 supports = self.hold_supports.get(move.target, ())
                 yield self._clash(_HOLDER, move, attackers, self._side(defender, supports))
@@ -286,7 +305,7 @@ class Battle:
             attack += strengths[unit.kind]
         for unit in opponents:
             resistance += strengths[unit.kind]
-        return _make(Clash, (front, attackers, opponents, attack, resistance, note))
+        return Clash(front, attackers, opponents, attack, resistance, note)
 
     def _contest(self, province: str) -> list[Unit]:
         """The units that move to a province or hold in it, and their uncut supporters."""

@@ -1,8 +1,10 @@
 """A board's facts as the lookup tables that the rules need, made once for each board."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from math import lcm
+from typing import Any
 from weakref import WeakValueDictionary
 
 from marchland.board import Board, BuildSites, Movement, Terrain, Unit, coast_of, location, province_of
@@ -50,6 +52,8 @@ class Chart:
         self._names: dict[str, str] = {}
         self.pieces: dict[Unit, Piece] = {}
         """How each unit that has stood on this board is shown."""
+        self.orders: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+        """For each power, the texts of movement orders that have been read on this board."""
         self.moves: dict[tuple[str, str], tuple[Choice, ...]] = {}
         """For a unit kind and a location, the clicks on its neighbours, once they have been asked for."""
 
@@ -85,6 +89,11 @@ class Chart:
         return self._merged([*links, *((end, frozenset({start})) for start, ends in links for end in ends)])
 
     @cached_property
+    def channels(self) -> Mapping[str, frozenset[str]]:
+        """Each of the `waters` to those that it adjoins."""
+        return {sea: self.adjacent[sea] & self.waters for sea in self.waters}
+
+    @cached_property
     def shores(self) -> Mapping[str, frozenset[str]]:
         """Each of the `waters` to the land that a fleet passes to or from."""
         return {
@@ -105,7 +114,9 @@ class Chart:
 
     def is_site(self, power: str, centre: str) -> bool:
         home, sites = self.board.provinces[centre].home, self.board.setup.builds
-        return home == power or sites is BuildSites.OWNED or (sites is BuildSites.ANY_HOME and home is not None)
+        return (
+            home == power or sites is BuildSites.OWNED or (sites is BuildSites.ANY_HOME and home is not None)
+        )
 
     @cached_property
     def homelands(self) -> Mapping[str, str]:

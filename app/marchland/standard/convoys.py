@@ -2,7 +2,8 @@
 
 import heapq
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from marchland.board import Unit
 from marchland.standard.chart import Chart
@@ -10,27 +11,33 @@ from marchland.standard.chart import Chart
 _SEARCH_LIMIT = 1000
 
 
-@dataclass(frozen=True, eq=False)
-class Chain:
+class Chain(Struct, eq=False):
     """Fleets that adjoin one another and may convoy."""
 
     seas: frozenset[str]
     shores: frozenset[str]
     """The land that they touch."""
-    needed: dict[tuple[str, str], set[str] | None] = field(default_factory=dict)
+    needed: dict[tuple[str, str], set[str] | None] = {}
     """What `is_needed` has found for a source and a target, which all the fleets share."""
+
+    __hash__ = object.__hash__
 
 
 def find_chains(chart: Chart, units: Mapping[str, Unit]) -> dict[str, Chain]:
     """Each sea that holds a fleet, with the chain that it is part of."""
-    manned = {sea for sea in chart.waters.intersection(units) if units[sea].kind in chart.carriers}
-    chains: dict[str, Chain] = {}
-    for first in manned:
-        if first not in chains:
-            seas = flood(chart.adjacent, {first}, manned)
-            chain = Chain(frozenset(seas), frozenset[str]().union(*map(chart.shores.__getitem__, seas)))
-            for sea in seas:
-                chains[sea] = chain
+    carriers, channels, shores = chart.carriers, chart.channels, chart.shores
+    left = {sea for sea in chart.waters.intersection(units) if units[sea].kind in carriers}
+    chains = {}
+    while left:
+        seas = [first := left.pop()]
+        for sea in seas:
+            if not left.isdisjoint(channels[sea]):
+                seas += left & channels[sea]
+                left.difference_update(channels[sea])
+        land = shores[first].union(*map(shores.__getitem__, seas)) if seas[1:] else shores[first]
+        chain = Chain(frozenset(seas), land)
+        for sea in seas:
+            chains[sea] = chain
     return chains
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec import Struct
+
 from marchland.board import Unit
-from marchland.game import Choices, Notice
+from marchland.game import Checked, Choices, Notice, Reading
 from marchland.game.view import Mark
 from marchland.standard.battle import Battle, Crossing, Weigh
 from marchland.standard.clicks import MovementClicks
@@ -11,19 +13,39 @@ from marchland.standard.convoys import find_route, is_needed
 from marchland.standard.explain import sentence
 from marchland.standard.marks import Played, order_marks
 from marchland.standard.orders import Flaw, Order, Orders, Verb
+from marchland.standard.reading import canonical
 from marchland.standard.state import State
 from marchland.standard.step import Events, Step
 from marchland.standard.verdicts import Verdicts
 
 _HOLD, _MOVE, _SUPPORT = Verb.HOLD, Verb.MOVE, Verb.SUPPORT
+_MOST_KNOWN = 5000
+"""How many order texts are kept for each power on a board."""
+
+
+class _Seen(Struct, frozen=True, gc=False):
+    """An order that has been legal on this board, so that its text need not be taken apart again."""
+
+    order: Order
+    text: str
+    province: str
+    at: str
+    walks: bool
+    """It is a move to a neighbour, which is legal wherever the other units are."""
 
 
 class MovementStep(Step):
     name = "movement"
+    _stock = False
+    """No subclass has changed how orders are read."""
 
     def __init__(self, weigh: Weigh | None = None) -> None:
         """`weigh` replaces the unit kinds' own strengths, contest by contest."""
         self._weigh = weigh
+        self._stock = all(
+            getattr(type(self), name) is getattr(MovementStep, name)
+            for name in ("judge", "read_line", "reconcile")
+        )
 
     def seats(self, state: State) -> tuple[str, ...]:
         return tuple([power for power, units in state.forces.items() if units])
@@ -38,6 +60,34 @@ class MovementStep(Step):
         if state.units.get(state.chart.province[other.at]) != other:
             return Flaw.NOBODY_THERE
         return (_judge_support if verb is _SUPPORT else _judge_convoy)(state, order, other)
+
+    def read(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
+        return (self._stock and self._read_legal(state, seat, lines)) or super().read(state, seat, lines)
+
+    def _read_legal(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders] | None:
+        """The short way, if each line is a legal order in canonical form, and for a unit of its own."""
+        chart, unit_in, known = state.chart, state.units.get, state.chart.orders[seat]
+        orders, readings = {}, []
+        for n, line in enumerate(lines):
+            seen = known.get(line)
+            if not (
+                seen
+                and unit_in(seen.province) == seen.order.unit
+                and (seen.walks or not self.judge(state, seen.order))
+            ):
+                order = canonical(state, seat, line)
+                if order is None:
+                    return None
+                at, kind = order.unit.at, order.unit.kind
+                walks = order.verb is _MOVE and not order.via and order.to in chart.links[kind][at]
+                if not walks and self.judge(state, order):
+                    return None
+                if len(known) > _MOST_KNOWN:
+                    known.clear()
+                seen = known[line] = _Seen(order, str(line), chart.province[at], at, walks)
+            orders[seen.province] = seen.order
+            readings.append(Reading(seat, line, seen.text, "", (), seen.province, seen.at, n))
+        return Checked(tuple(orders.values()), tuple(readings)) if len(orders) == len(readings) else None
 
     def choices(self, state: State, seat: str, draft: Orders) -> Choices:
         return MovementClicks(state, seat, draft, self.judge).units()

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from enum import Enum, StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from marchland.board import Unit
 from marchland.standard.state import State
@@ -46,7 +48,7 @@ class Flaw(Enum):
     REPEATED = "{place} already has an order"
 
 
-class Order(NamedTuple):
+class Order(Struct, frozen=True, gc=False):
     """A variant may bring verbs and flaws of its own, as enumerations like `Verb` and `Flaw`."""
 
     verb: StrEnum
@@ -63,14 +65,17 @@ class Order(NamedTuple):
     """For an order that names a number, and no unit."""
 
     def __str__(self) -> str:
-        verb, (_, kind, at), to, other, via, _, amount = self
+        verb, (_, kind, at), to, other = self.verb, self.unit, self.to, self.other
         if other is not None:
             return f"{kind} {at} {verb} {other.kind} {other.at}{' - ' if to else ''}{to}"
         if to:
-            return f"{kind} {at} {verb} {to}{' VIA' if via else ''}"
-        if amount is not None:
-            return f"{verb} {amount}"
+            return f"{kind} {at} {verb} {to}{' VIA' if self.via else ''}"
+        if self.amount is not None:
+            return f"{verb} {self.amount}"
         return f"{kind} {at} {verb}" if at else verb.value
+
+    def with_flaw(self, flaw: Enum | None) -> "Order":
+        return replace(self, flaw=flaw)
 
     @property
     def aim(self) -> str:

@@ -108,12 +108,16 @@ class Standard:
     def resolve(self, state: State, orders: Mapping[str, Orders], chance: Chance) -> tuple[State, Events]:
         given = list(chain.from_iterable(orders.values()))
         state, events = self.steps[state.phase.kind].resolve(state, given)
+        calendar, (season, year, kind) = self.calendar, state.phase
+        turn = calendar.index((season, kind))
         while True:
-            if (state.phase.season, state.phase.kind) == self.harvest:
+            if calendar[turn] == self.harvest:
                 state, closing = self.close_year(state, chance)
                 events += closing
-            state = state.changed(phase=self._following(state.phase))
-            if state.winners or state.phase.kind == MOVEMENT or self.seats(state):
+            turn = (turn + 1) % len(calendar)
+            (season, kind), year = calendar[turn], year + (turn == 0)
+            state = state.changed(phase=Phase(season, year, kind))
+            if kind == MOVEMENT or state.winners or self.seats(state):
                 return state, events
 
     def close_year(self, state: State, chance: Chance) -> tuple[State, Events]:
@@ -156,7 +160,9 @@ class Standard:
                 (powers[power].name, str(centres), str(len(state.forces[power]) + fleeing.count(power)))
                 for power, centres in self.scores(state).items()
             ]
-            state.shown[type(self), "powers"] = TablePanel("Powers", ("Power", "Centres", "Units"), tuple(rows))
+            state.shown[type(self), "powers"] = TablePanel(
+                "Powers", ("Power", "Centres", "Units"), tuple(rows)
+            )
         table: TablePanel = state.shown[type(self), "powers"]
         return table
 
@@ -188,11 +194,6 @@ class Standard:
             winners=state.winners,
             over=bool(state.winners),
         )
-
-    def _following(self, phase: Phase) -> Phase:
-        years, index = divmod(self.calendar.index((phase.season, phase.kind)) + 1, len(self.calendar))
-        season, kind = self.calendar[index]
-        return Phase(season, phase.year + years, kind)
 
 
 @dataclass(slots=True)

@@ -38,25 +38,22 @@ class Decisions(dict[D, bool], Generic[D]):
     def _follow(self, decisions: Iterable[D], rule: Callable[[D], bool]) -> list[D]:
         """Make the decisions that wait on no cycle, and return the others."""
         tangled: dict[D, None] = {}
-        for first in decisions:
-            if first in self or first in tangled:
+        for decision in decisions:
+            if decision in self or decision in tangled:
                 continue
-            try:
-                self[first] = rule(first)
-                continue
-            except _Open:
-                waiting = {first: None}
-            while waiting:
-                decision = next(reversed(waiting))
+            waiting: dict[D, None] = {}
+            while True:
                 try:
                     self[decision] = rule(decision)
-                    waiting.popitem()
                 except _Open as stop:
-                    (needed,) = stop.args
-                    if needed in waiting or needed in tangled:
+                    waiting[decision], (decision,) = None, stop.args
+                    if decision in waiting or decision in tangled:
                         tangled |= waiting
                         break
-                    waiting[needed] = None
+                else:
+                    if not waiting:
+                        break
+                    decision, _ = waiting.popitem()
         return list(tangled)
 
     def _narrow(self, tangled: list[D], rule: Callable[[D], bool]) -> dict[D, list[D]]:

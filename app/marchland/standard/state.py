@@ -1,10 +1,9 @@
 """Where a game of Diplomacy stands."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from marchland.board import Board, Unit
 from marchland.game import Options
@@ -12,6 +11,21 @@ from marchland.standard.chart import Chart
 from marchland.standard.convoys import Chain, find_chains
 
 MOVEMENT, RETREATS, ADJUSTMENTS = "M", "R", "A"
+
+T = TypeVar("T")
+
+
+class _Derived(Generic[T]):
+    """As `cached_property`, without the lock that Python 3.11 takes for it across all states and threads."""
+
+    def __init__(self, work_out: Callable[["State"], T]) -> None:
+        self._work_out, self._name, self.__doc__ = work_out, work_out.__name__, work_out.__doc__
+
+    def __get__(self, state: "State | None", owner: type) -> T:
+        if state is None:
+            return self  # type: ignore[return-value]
+        value = state.__dict__[self._name] = self._work_out(state)
+        return value
 
 
 class Phase(NamedTuple):
@@ -53,28 +67,29 @@ class State:
 
     def changed(self, **changes: Any) -> Self:
         """As `dataclasses.replace`, in a quarter of the time. What follows from the rest is kept."""
-        changed = object.__new__(type(self))
-        facts = changed.__dict__
-        facts.update(self.__dict__, **changes)
-        for name in changes:
+        changed, facts = object.__new__(type(self)), self.__dict__.copy()
+        for name, value in changes.items():
+            facts[name] = value
             for derived in _DERIVED[name]:
-                facts.pop(derived, None)
+                if derived in facts:
+                    del facts[derived]
+        object.__setattr__(changed, "__dict__", facts)
         return changed
 
-    @cached_property
+    @_Derived
     def shown(self) -> dict[object, Any]:
         """The parts of a view that are the same for every viewer, kept by whoever made them."""
         return {}
 
-    @cached_property
+    @_Derived
     def chains(self) -> Mapping[str, Chain]:
         return find_chains(self.chart, self.units)
 
-    @cached_property
+    @_Derived
     def centre_counts(self) -> Counter[str]:
         return Counter(self.owners.values())
 
-    @cached_property
+    @_Derived
     def forces(self) -> Mapping[str, list[Unit]]:
         """Each power's units, by location."""
         forces: dict[str, list[Unit]] = {power: [] for power in self.board.powers}
@@ -84,7 +99,7 @@ class State:
             forces[unit.power].append(unit)
         return forces
 
-    @cached_property
+    @_Derived
     def retreats(self) -> Mapping[Unit, tuple[str, ...]]:
         """In a retreat phase, each dislodged unit with the locations that are open to it."""
         if self.phase.kind != RETREATS or not self.dislodged:
@@ -92,15 +107,17 @@ class State:
         return {beaten.unit: self.ways_out(beaten) for _, beaten in sorted(self.dislodged.items())}
 
     def ways_out(self, beaten: Dislodged) -> tuple[str, ...]:
-        unit, moves = beaten.unit, self.board.kinds[beaten.unit.kind].moves
-        return tuple(
+        chart, (_, kind, start) = self.chart, beaten.unit
+        moves, banned = chart.board.kinds[kind].moves, chart.board.no_retreat
+        ways = [
             at
-            for at in sorted(self.chart.links[unit.kind][unit.at])
-            if (province := self.chart.province[at]) not in self.units
+            for at in chart.links[kind][start]
+            if (province := chart.province[at]) not in self.units
             and province not in self.standoffs
             and province != beaten.attacked_from
-            and (moves, unit.at, at) not in self.board.no_retreat
-        )
+            and not (banned and (moves, start, at) in banned)
+        ]
+        return tuple(sorted(ways))
 
     def chains_for(self, unit: Unit) -> set[Chain]:
         """The chains of fleets that could take a unit aboard."""
@@ -127,4 +144,4 @@ _DERIVED: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("phase", "dislodged", "standoffs"), ("shown", "retreats")),
     "owners": ("shown", "centre_counts"),
 }
-"""For each field of a state, the cached properties that depend on it."""
+"""For each field of a state, the derived ones that depend on it."""

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
-from operator import attrgetter
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -14,7 +13,7 @@ from marchland.game.view import Mark
 from marchland.standard.explain import describe_flaw
 from marchland.standard.marks import order_marks
 from marchland.standard.orders import Flaw, Order, Orders
-from marchland.standard.reading import Unread, canonical, read_blanket, read_line
+from marchland.standard.reading import Unread, read_blanket, read_line
 from marchland.standard.state import State
 
 
@@ -25,8 +24,6 @@ class Event(Protocol):
 
 
 Events = tuple[Event, ...]
-
-_UNIT = attrgetter("unit")
 
 
 class Step(ABC):
@@ -56,7 +53,7 @@ class Step(ABC):
 
         As the DATC prefers, a unit that is given two different legal orders follows neither.
         """
-        if len(set(map(_UNIT, orders))) == len(orders):
+        if len({order.unit for order in orders}) == len(orders):
             return orders
         legal: dict[Unit, list[Order]] = {}
         reconciled = []
@@ -65,9 +62,9 @@ class Step(ABC):
                 legal.setdefault(order.unit, []).append(order)
         for order in orders:
             if not order.flaw and len(set(legal[order.unit])) > 1:
-                order = order._replace(flaw=Flaw.CONTRADICTED)
+                order = order.with_flaw(Flaw.CONTRADICTED)
             elif not order.flaw and order in reconciled:
-                order = order._replace(flaw=Flaw.REPEATED)
+                order = order.with_flaw(Flaw.REPEATED)
             reconciled.append(order)
         return reconciled
 
@@ -81,23 +78,6 @@ class Step(ABC):
         return read_line(state, seat, line, self.judge)
 
     def read(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
-        return self._read_canonical(state, seat, lines) or self._read_freely(state, seat, lines)
-
-    def _read_canonical(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders] | None:
-        """The short way, for what clicks, bots and files give: legal orders that are their own readings."""
-        if type(self).read_line is not Step.read_line:
-            return None
-        judge, province, orders, readings = self.judge, state.chart.province, [], []
-        for n, line in enumerate(lines):
-            order = canonical(state, seat, line)
-            if order is None or judge(state, order):
-                return None
-            at = order.unit.at
-            orders.append(order)
-            readings.append(Reading(seat, line, str(line), "", (), province[at], at, n))
-        return Checked(tuple(orders), tuple(readings)) if self.reconcile(state, orders) == orders else None
-
-    def _read_freely(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
         parts, fallbacks = self._parts(state, seat, lines)
         orders = self.reconcile(state, [part for _, part in parts if isinstance(part, Order)])
         chart, reconciled = state.chart, iter(orders)
@@ -123,7 +103,7 @@ class Step(ABC):
         for n, line in enumerate(lines):
             found = self.read_line(state, seat, line)
             if found and isinstance(found[0], Unread) and (blanket := read_blanket(state, seat, line)):
-                found = [order._replace(flaw=self.judge(state, order)) for order in blanket.orders]
+                found = [order.with_flaw(self.judge(state, order)) for order in blanket.orders]
                 fallbacks |= {n} if blanket.rest else set()
             parts += ((n, part) for part in found)
         if fallbacks:

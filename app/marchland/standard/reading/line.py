@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from marchland.game.message import LONGEST_LINE, fold, is_remark, plain
+from marchland.game.message import fold, is_remark, plain
+from marchland.limits import LINE_LENGTH
 from marchland.standard.orders import Judge, Order
 from marchland.standard.reading import asides
 from marchland.standard.reading.asides import HEDGES, REVERSALS
@@ -31,7 +32,7 @@ class Unread(NamedTuple):
 
 def read_freely(state: State, seat: str, text: str, judge: Judge) -> list[Order | Unread]:
     """The line as it stands is tried first, and then with more and more of it taken for comment."""
-    if len(text) > LONGEST_LINE:
+    if len(text) > LINE_LENGTH:
         return [Unread(text, _TOO_LONG)]
     if is_remark(text):
         return []

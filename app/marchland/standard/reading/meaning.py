@@ -96,7 +96,7 @@ class Interpreter:
                 continue
             fit = max((part.fit for part in parts), default=Fit.EXACT)
             cost = sum(part.fit + part.cost for part in parts) + _LOOSE * loose
-            yield Candidate(order._replace(flaw=self._judge(self._state, order)), fit, cost, loose, times)
+            yield Candidate(order.with_flaw(self._judge(self._state, order)), fit, cost, loose, times)
 
     def _orders(self, phrase: Phrase) -> Iterator[tuple[Order, tuple[_Found, ...]]]:
         verb, kind = phrase.verb, self._state.phase.kind
