@@ -26,6 +26,8 @@ _COMMANDS = {
     "orders": "games",
     "resolve": "games",
     "show": "games",
+    "seats": "seats",
+    "suggest": "seats",
     "replay": "replay",
     "lab": "lab",
 }

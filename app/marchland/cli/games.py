@@ -3,17 +3,18 @@
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
+from marchland import limits
 from marchland.bundled import map_path
+from marchland.cli.maps import read_map
 from marchland.errors import MarchlandError
-from marchland.files import read_input
+from marchland.files import changing, read_input
 from marchland.formats import game as game_file
-from marchland.formats import native
 from marchland.game import (
     MASTER,
     PUBLIC,
@@ -26,9 +27,17 @@ from marchland.game import (
     write_report,
 )
 from marchland.game.cases import step_json
+from marchland.game.position import ByPower
 from marchland.game.view import Panel, TablePanel, TextPanel
 
-_game = click.argument("game", type=click.Path(path_type=Path))
+game_argument = click.argument("game", type=click.Path(path_type=Path))
+bot_option = click.option(
+    "--bot",
+    "bots",
+    multiple=True,
+    metavar="POWER=BOT",
+    help="Give a seat to a bot, such as quick or strong. POWER may be all, and BOT none for a person.",
+)
 _markup = click.option(
     "--format",
     "markup",
@@ -55,6 +64,7 @@ _markup = click.option(
     metavar="KEY=FILE",
     help="The same, with its value in a text file.",
 )
+@bot_option
 def new_command(
     map: str,
     game: Path,
@@ -62,21 +72,33 @@ def new_command(
     seed: int | None,
     options: tuple[str, ...],
     files: tuple[str, ...],
+    bots: tuple[str, ...],
 ) -> None:
     """Start a game on MAP, a file or the name of a bundled map."""
     source = map_path(map)
-    drawn = native.read(source)
+    drawn = read_map(map)
     if game.exists() and game.samefile(source):
         raise MarchlandError(f"{game}: the game would replace its own map")
-    from_files = {key: read_input(file) for key, file in _pairs(files, "--option-from").items()}
-    with _about(map):
-        session = game_file.new(drawn, rules, seed, _pairs(options, "--option") | from_files)
+    from_files = {key: read_input(file) for key, file in pairs(files, "--option-from").items()}
+    with about(map):
+        session = game_file.new(drawn, rules, seed, pairs(options, "--option") | from_files)
+        seat_bots(session, bots)
     game_file.write(session, game)
     click.echo(f"{game}: {session.view(PUBLIC).title}", err=True)
 
 
+def seat_bots(session: Session, changes: Sequence[str]) -> None:
+    """Carry out `--bot`. A power that is named outranks `all`, wherever that stands."""
+    named = pairs(changes, "--bot")
+    everyone = [key for key in named if key.lower() == "all" and key.upper() not in session.board.powers]
+    seats = {power: named[key] for key in everyone for power in session.board.powers}
+    seats |= {session.seat(key): bot for key, bot in named.items() if key not in everyone}
+    for seat, bot in seats.items():
+        session.set_bot(seat, None if bot.lower() == "none" else bot)
+
+
 @click.command("orders")
-@_game
+@game_argument
 @click.argument("file")
 @click.option(
     "--as", "power", metavar="POWER", help="Take the orders of this power alone; it needs no heading."
@@ -84,13 +106,15 @@ def new_command(
 @click.option("--clear", is_flag=True, help="First drop the orders given so far: all, or those of --as.")
 def orders_command(game: Path, file: str, power: str | None, clear: bool) -> None:
     """Read typed orders from FILE (- for standard input), under headings such as "France:"."""
-    session, text = game_file.read(game), read_input(file)
-    source = "standard input" if file == "-" else file
-    with _about(game):
-        if clear:
-            session.clear(power)
-        readings = session.paste(text, power)
-    game_file.write(session, game)
+    text, source = read_input(file), "standard input" if file == "-" else file
+    limits.check_orders(text, source)
+    with changing(game):
+        session = game_file.read(game)
+        with about(game):
+            if clear:
+                session.clear(power)
+            readings = session.paste(text, power)
+        game_file.write(session, game)
     for line in _reading_lines(session, readings):
         print_safely(line)
     if not readings:
@@ -110,7 +134,7 @@ def orders_command(game: Path, file: str, power: str | None, clear: bool) -> Non
 
 
 @click.command("resolve")
-@_game
+@game_argument
 @_markup
 @click.option(
     "--dice", multiple=True, metavar="NAME=N", help="A throw of a real die, in place of the seed's."
@@ -118,17 +142,20 @@ def orders_command(game: Path, file: str, power: str | None, clear: bool) -> Non
 @click.option("--preview", is_flag=True, help="Print the report, and leave the game as it is.")
 @click.option("--as", "power", metavar="POWER", help="Print what this power learns; GM for the game master.")
 def resolve_command(game: Path, markup: str, dice: tuple[str, ...], preview: bool, power: str | None) -> None:
-    """Adjudicate the phase, and print its public report."""
-    session = game_file.read(game)
-    throws = _pairs(dice, "--dice")
+    """Let any bots order, adjudicate the phase, and print its public report."""
+    throws = pairs(dice, "--dice")
     if not all(value.isdecimal() for value in throws.values()):
         raise MarchlandError("--dice takes NAME=N, where N is a whole number")
-    played = session.record.current
-    with _about(game):
-        viewer = PUBLIC if power is None else session.seat(power)
-        session.resolve({name.upper(): int(value) for name, value in throws.items()})
-    if not preview:
-        game_file.write(session, game)
+    with nullcontext() if preview else changing(game):
+        session = game_file.read(game)
+        played = session.record.current
+        with about(game):
+            viewer = PUBLIC if power is None else session.seat(power)
+            if preview:
+                _leave_out_bots(session)
+            session.resolve({name.upper(): int(value) for name, value in throws.items()})
+        if not preview:
+            game_file.write(session, game)
     report, now = session.past(played, viewer), session.view(PUBLIC)
     closing = _ending(session) if now.over else (TextPanel("Next", f"{now.title} ({now.phase})"),)
     print_safely(
@@ -138,8 +165,16 @@ def resolve_command(game: Path, markup: str, dice: tuple[str, ...], preview: boo
     )
 
 
+def _leave_out_bots(session: Session) -> None:
+    """A preview must not tell what they are about to do."""
+    if session.bots:
+        click.echo("The bots' orders are left out of a preview.", err=True)
+    for seat in session.bots:
+        session.set_bot(seat, None)
+
+
 @click.command("show")
-@_game
+@game_argument
 @click.option("--json", "as_json", is_flag=True, help="Print it as one step of `replay`.")
 @click.option("--as", "power", metavar="POWER", help="Show what this power may see; GM for the game master.")
 @click.option(
@@ -149,7 +184,7 @@ def resolve_command(game: Path, markup: str, dice: tuple[str, ...], preview: boo
 def show_command(game: Path, as_json: bool, power: str | None, copy: Path | None, markup: str) -> None:
     """Print the position, as the public or one power may see it."""
     session = game_file.read(game)
-    with _about(game):
+    with about(game):
         viewer = PUBLIC if power is None else session.seat(power)
     if copy:
         if copy.exists() and copy.samefile(game):
@@ -162,9 +197,8 @@ def show_command(game: Path, as_json: bool, power: str | None, copy: Path | None
             if last is None
             else (session.position(viewer, last).phase, session.past_orders(last, viewer))
         )
-        click.echo(
-            json.dumps(step_json(played, read, session.position(viewer)) | {"drafts": session.drafts(viewer)})
-        )
+        more = {"drafts": session.drafts(viewer), "bots": session.bots}
+        click.echo(json.dumps(step_json(played, read, session.position(viewer)) | more))
     else:
         print_safely(write_report(_overview(session, viewer), session.board, Markup(markup)).rstrip())
 
@@ -173,7 +207,8 @@ def _overview(session: Session, viewer: str) -> View:
     view, position, board = session.view(viewer), session.position(viewer), session.board
     lists = {"Units": position.units, "Just dislodged": position.dislodged, "Centres": position.centres}
     panels: list[Panel] = []
-    for title, by_power in (lists | {"Orders so far": session.drafts(viewer)}).items():
+    bots: ByPower = {seat: (bot,) for seat, bot in session.bots.items()}
+    for title, by_power in (lists | {"Orders so far": session.drafts(viewer), "Bots": bots}).items():
         if by_power:
             lines = (f"{seat_name(board, seat)}: {', '.join(items)}" for seat, items in by_power.items())
             panels.append(TextPanel(title, "\n".join(lines)))
@@ -208,14 +243,14 @@ def print_safely(text: str, err: bool = False) -> None:
     click.echo(safe.encode(encoding, "replace").decode(encoding), err=err)
 
 
-def _pairs(texts: Sequence[str], option: str) -> dict[str, str]:
+def pairs(texts: Sequence[str], option: str) -> dict[str, str]:
     if not all("=" in text for text in texts):
         raise MarchlandError(f"{option} takes a name and a value joined by '='")
     return {key.strip(): value.strip() for key, _, value in (text.partition("=") for text in texts)}
 
 
 @contextmanager
-def _about(source: object) -> Iterator[None]:
+def about(source: object) -> Iterator[None]:
     """Names the file in a refusal that comes from the game itself."""
     try:
         yield

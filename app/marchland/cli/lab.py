@@ -18,7 +18,7 @@ from marchland import lab
 from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
 from marchland.bundled import map_path
-from marchland.cli.games import _about, _pairs, print_safely
+from marchland.cli.games import about, pairs, print_safely
 from marchland.cli.maps import read_map
 from marchland.errors import MarchlandError
 from marchland.formats import game as game_file
@@ -94,11 +94,11 @@ def lab_command(
     if survey_only and against:
         raise click.UsageError("--against compares games, and --survey plays none")
     drawn = read_map(map)
-    plan = Plan(derive(drawn), games, seed, years, rules, bot, _pairs(options, "--option"))
+    plan = Plan(derive(drawn), games, seed, years, rules, bot, pairs(options, "--option"))
     if save_game:
         _save(map, drawn, plan, *save_game)
         return
-    with _about(map):
+    with about(map):
         survey = lab.survey(plan.board, rules, plan.options)
     plans = [] if survey_only else [(map, plan)]
     if against:
@@ -124,7 +124,7 @@ def lab_command(
 def _save(name: str, drawn: Map, plan: Plan, number: int, game: Path) -> None:
     if game.exists() and game.samefile(map_path(name)):
         raise MarchlandError(f"{game}: the game would replace its own map")
-    with _about(name):
+    with about(name):
         lab.check_plan(plan)
         session = lab.replay(replace(plan, games=number), number, partial(game_file.new, drawn))
     game_file.write(session, game)
@@ -136,12 +136,12 @@ def _save(name: str, drawn: Map, plan: Plan, number: int, game: Path) -> None:
 
 def _play(plans: Sequence[tuple[str, Plan]], workers: int | None) -> list[Findings]:
     for name, plan in plans:
-        with _about(name):
+        with about(name):
             lab.check_plan(plan)
     trials = []
     with _interrupts() as pressed:
         for name, plan in plans:
-            with _about(name), _Progress(name) as progress:
+            with about(name), _Progress(name) as progress:
                 trials.append(lab.run_trial(plan, workers, progress, lambda: bool(pressed)))
     if trials and not trials[0].games:
         click.echo("Interrupted before any game was finished.", err=True)

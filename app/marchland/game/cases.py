@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from marchland import limits
 from marchland.board import Board, Power
 from marchland.errors import MarchlandError
 from marchland.game.chance import Chance
@@ -151,6 +152,7 @@ def _lines(board: Board, orders: Mapping[str, list[str] | str]) -> dict[str, lis
         if seat is None:
             raise MarchlandError(f"the map has no power {name}")
         lines.setdefault(seat, []).extend(texts.splitlines() if isinstance(texts, str) else texts)
+    limits.check_orders("\n".join(line for texts in lines.values() for line in texts))
     return lines
 
 

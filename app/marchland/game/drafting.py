@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from marchland import limits
 from marchland.errors import MarchlandError
 from marchland.game.choices import Choices
 from marchland.game.history import History
@@ -45,7 +46,9 @@ class Drafting(History):
 
     def drafts(self, viewer: str = MASTER) -> ByPower:
         """The drafts that a viewer may see. Nobody sees a bot's."""
-        return {seat: orders for seat, orders in self._drafts_beside(viewer).items() if self._sees(viewer, seat)}
+        return {
+            seat: orders for seat, orders in self._drafts_beside(viewer).items() if self._sees(viewer, seat)
+        }
 
     def _sees(self, viewer: str, seat: str) -> bool:
         return may_see(viewer, seat) and seat not in self.record.table.bots
@@ -64,6 +67,7 @@ class Drafting(History):
         What cannot be read is left out, and comes back with its candidates. An illegal order is kept.
         One that the rules carry out at once, such as an overrule, changes the position instead.
         """
+        limits.check_orders(text)
         seat = self.seat(seat)
         if not self._may_overrule(seat):
             self._require_play()
@@ -112,7 +116,8 @@ class Drafting(History):
         With `seat`, as in hot seat, no other may be ordered. Without, a line under no heading goes to the
         only seat for which it is legal.
         """
-        only = seat and self.seat(seat)
+        limits.check_orders(text)
+        only, sent = seat and self.seat(seat), text.splitlines()
         lines = list(split_message(self.board, text, self.players))
         if not (lines and self._may_overrule(lines[0].seat or only or "")):
             self._require_play()
@@ -121,7 +126,7 @@ class Drafting(History):
             owner = line.seat or only or self._only_seat_for(line.text)
             if line.quoted:
                 problem = "the earlier message that is quoted from here on is left out"
-                read = [Reading(owner or "", text.splitlines()[line.number - 1].strip(), None, problem)]
+                read = [Reading(owner or "", sent[line.number - 1].strip(), None, problem)]
             elif owner is None:
                 read = [
                     Reading(

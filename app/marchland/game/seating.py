@@ -15,6 +15,7 @@ from marchland.game.rules import MASTER, seat_name
 
 ADVISER = "strong"
 """The bot that suggests orders unless another is named."""
+_PHASES_KEPT = 4
 
 
 class Bench(Protocol):
@@ -35,7 +36,7 @@ class _Thought(NamedTuple):
 class Seating(Drafting):
     """The part of `Session` that lets bots order.
 
-    A bot's orders enter the record only as the phase is resolved, so no view, copy or file can show them early.
+    A bot's orders enter the record only as the phase is resolved, so no view or file can show them early.
     """
 
     def __init__(self, record: Record, boards: Callable[[str], Board], bench: Bench | None = None) -> None:
@@ -73,7 +74,7 @@ class Seating(Drafting):
         return tuple(seat for seat in self._due() if self._occasion(seat) not in self._thoughts)
 
     def think(self, seat: str) -> None:
-        """Let a bot decide now. A thread may do so on a `copy.copy` of the session, which shares the result."""
+        """Let a bot decide now. A thread may use a `copy.copy` of the session, which shares the result."""
         if (occasion := self._occasion(seat)) in self._thoughts:
             return
         alone, bot = copy.copy(self), self.bots[seat]
@@ -87,9 +88,11 @@ class Seating(Drafting):
         except MarchlandError as error:
             raise MarchlandError(f"{seat_name(self.board, seat)}'s bot cannot order: {error}") from None
         self._thoughts[occasion] = _Thought(self.record.node.position, orders, ahead)
+        for old in list(self._thoughts)[: -_PHASES_KEPT * len(self.board.powers)]:
+            self._thoughts.pop(old, None)
 
     def _with_bots(self) -> Record:
-        """The record with every bot's orders drafted. Those that were written ahead or played before stand."""
+        """The record with every bot's orders drafted. Any that were written ahead or played before stand."""
         together = copy.copy(self)
         together.writing_ahead = None
         for seat in self._due():
@@ -105,8 +108,8 @@ class Seating(Drafting):
         return self.record.table.mode is Mode.HOT_SEAT or bool(self.record.node.ahead)
 
     def _due(self) -> list[str]:
-        bots = self.bots
-        return [seat for seat in self.seats if seat in bots and seat not in self.record.node.drafts]
+        bots, drafts = self.bots, self.record.node.drafts
+        return [seat for seat in self.seats if seat in bots and seat not in drafts]
 
     def _occasion(self, seat: str) -> tuple[object, ...]:
         node = self.record.node

@@ -105,7 +105,9 @@ class Session(Seating):
 
     def _play(self, node: Node, chance: Chance) -> tuple[Any, Any]:
         state = self._state(node)
-        orders = {seat: self.rules.read(state, seat, settled(own)).orders for seat, own in node.drafts.items()}
+        orders = {
+            seat: self.rules.read(state, seat, settled(own)).orders for seat, own in node.drafts.items()
+        }
         return self.rules.resolve(state, orders, chance)
 
     def resolve(self, dice: Mapping[str, int] | None = None, branch: str | None = None) -> View:
@@ -132,7 +134,6 @@ class Session(Seating):
             )
         else:
             self.record = record.at(repeated)
-        self._thoughts.clear()
         if sealed or node.ahead:
             self._carry_on(node.ahead)
         if sealed and not self.over:

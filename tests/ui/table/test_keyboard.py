@@ -3,8 +3,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from marchland.game import Status
+from marchland.limits import ORDER_LINES
 from marchland.ui.table.completing import completions
-from marchland.ui.table.paste import MOST_LINES
 
 
 def test_tab_and_enter_give_an_order_and_go_on_to_the_next_unit(play):
@@ -151,7 +151,7 @@ def test_several_lines_pasted_into_the_order_line_open_the_dialog(play):
     [
         ("France:\r\nA Paris – Burgundy\r\n".encode("utf-16"), "1 order read"),
         (b"\x89PNG\0\0\x81\x8d\0", "not a text file"),
-        (b"par h\n" * (MOST_LINES + 1), "too long"),
+        (b"par h\n" * (ORDER_LINES + 1), "the limit is"),
     ],
     ids=["utf-16", "binary", "long"],
 )

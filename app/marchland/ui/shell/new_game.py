@@ -4,6 +4,7 @@ from PySide6.QtCore import QRegularExpression
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
+from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
 from marchland.errors import MarchlandError
 from marchland.formats import game
@@ -12,6 +13,7 @@ from marchland.game.view import Field
 from marchland.ui.shell.fields import FieldEditor, field_editor, field_value
 from marchland.ui.shell.questions import FormDialog
 from marchland.ui.shell.widgets import label
+from marchland.ui.table.seats import SeatsEditor
 
 _WAYS = {
     Mode.OPEN: "Open table: one person orders every power",
@@ -28,6 +30,7 @@ class NewGameDialog(FormDialog):
         super().__init__(parent, "New game", "Start")
         self._map, self._rule_sets = map, rule_sets()
         self._options: dict[str, FieldEditor | QPlainTextEdit] = {}
+        self.seats: SeatsEditor | None = None
         self.way, self.rules = QComboBox(), QComboBox()
         self.way.addItems(list(_WAYS.values()))
         for name, rules in self._rule_sets.items():
@@ -50,10 +53,12 @@ class NewGameDialog(FormDialog):
         seed = int(self.seed.text()) if self.seed.text() else None
         try:
             self.session = game.new(self._map, self.rules.currentData(), seed, options)
+            self.session.table = Table(list(_WAYS)[self.way.currentIndex()])
+            for power, bot in self.seats.bots.items() if self.seats else ():
+                self.session.set_bot(power, bot)
         except MarchlandError as error:
             self.object_to(str(error))
             return
-        self.session.table = Table(list(_WAYS)[self.way.currentIndex()])
         super().accept()
 
     def _show_options(self) -> None:
@@ -63,6 +68,20 @@ class NewGameDialog(FormDialog):
         for field in rules.options if rules else ():
             self._options[field.key] = _text_box(field) if field.lines > 1 else field_editor(field)
             self.form.addRow(label(field.label, wrap=False), self._options[field.key])
+        self._show_seats()
+
+    def _show_seats(self) -> None:
+        """The rules say which powers there are, and which bots. What has been chosen is kept."""
+        name, chosen = self.rules.currentData(), self.seats.bots if self.seats else {}
+        if self.seats:
+            self.form.removeRow(self.seats)
+            self.seats = None
+        try:
+            board = self._rule_sets[name].prepare(derive(self._map))
+        except (KeyError, MarchlandError):
+            return  # Start says why.
+        self.seats = SeatsEditor(board, name, chosen)
+        self.form.addRow("Players", self.seats)
 
 
 def _text_box(field: Field) -> QPlainTextEdit:

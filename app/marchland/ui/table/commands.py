@@ -12,11 +12,19 @@ from marchland.errors import MarchlandError
 from marchland.game import MASTER, PUBLIC, Markup, Mode, Stage, standings_table, write_report
 from marchland.ui.shell.actions import action, fill, icon, literal, menu
 from marchland.ui.shell.questions import CANCEL, ask
-from marchland.ui.table.dialogs import BranchDialog, ClockDialog, CopyDialog, DiceDialog, EndDialog
+from marchland.ui.table.dialogs import (
+    BranchDialog,
+    ClockDialog,
+    CopyDialog,
+    DiceDialog,
+    EndDialog,
+    SeatsDialog,
+)
 from marchland.ui.table.look import sentence
 from marchland.ui.table.paste import PasteDialog
 from marchland.ui.table.sending import export_briefings, export_report
 from marchland.ui.table.sitting import Sitting
+from marchland.ui.table.thinking import Thinking
 
 _WAYS = {
     Mode.OPEN: ("&Open Table", "eye-outline", "One person orders every power"),
@@ -35,11 +43,14 @@ class Commands(QObject):
     def __init__(self, window: QWidget, sitting: Sitting) -> None:
         super().__init__(window)
         self._window, self._sitting = window, sitting
+        self.thinking = Thinking(sitting, self)
         self._make = partial(action, window)
         self._make_order_actions()
         self._make_game_actions()
         self._make_history_actions()
         sitting.changed.connect(self._follow)
+        sitting.focused.connect(self._follow_bots)
+        self.thinking.changed.connect(self._follow_bots)
         self._follow()
 
     def _make_order_actions(self) -> None:
@@ -47,8 +58,12 @@ class Commands(QObject):
         self.go_on = make("Resolve", self._go_on, keys=("Ctrl+Return", "Ctrl+Enter"))
         self.go_on.setAutoRepeat(False)
         self.go_back = make("Back", partial(sitting.write_ahead, False), icon_name="arrow-left")
-        self.resolve_now = make("Resolve No&w", sitting.resolve, hint="Do not wait for the other seats")
-        self.dice = make("Resolve with T&hrows…", self._ask_for_dice, hint="Type in dice thrown at the table")
+        self.resolve_now = make("Resolve No&w", self.thinking.resolve, hint="Play this one phase at once")
+        self.dice = make(
+            "Resolve with T&hrows…",
+            partial(self.thinking.when_decided, self._ask_for_dice),
+            hint="Type in dice thrown at the table",
+        )
         self.type = make("&Type an Order", keys=("Ctrl+L", "/"))
         self.paste = make(
             "&Paste Orders…",
@@ -59,6 +74,14 @@ class Commands(QObject):
         )
         self.load = make("&Load Orders…", lambda: self.open_paste("").ask_for_file(), keys="Ctrl+Shift+O")
         self.clear = make("&Clear Orders", sitting.clear, icon_name="notification-clear-all")
+        self.suggest = make(
+            "&Suggest Orders",
+            self.thinking.suggest,
+            icon_name="lightbulb-on-outline",
+            keys="Ctrl+J",
+            hint="Have a bot order the units that have no order yet, to fit those that have",
+        )
+        self.suggest.setIconText("Suggest")
         self.preview = make(
             "Pre&view Results",
             self._preview,
@@ -82,6 +105,14 @@ class Commands(QObject):
         self._exclusive(*self.ways.values())
         self.clock = make("Cloc&k…", partial(self._open, ClockDialog), icon_name="timer-outline")
         self.way = menu(self._window, "Way of Playing", [*self.ways.values(), None, self.clock])
+        self.seats = make(
+            "Players &and Bots…",
+            partial(self._open, SeatsDialog),
+            icon_name="robot-outline",
+            keys="Ctrl+B",
+            hint="Give any power to a bot, or take one over",
+        )
+        self.seats.setIconText("Players")
         self.end = make("&Draw or Concession…", partial(self._open, EndDialog), icon_name="handshake-outline")
         self.resume = make(
             "Play O&n", lambda: self._sitting.change("Play on", lambda session: session.resume())
@@ -137,6 +168,7 @@ class Commands(QObject):
             self.type,
             self.paste,
             self.load,
+            self.suggest,
             self.clear,
             None,
             self.preview,
@@ -148,6 +180,7 @@ class Commands(QObject):
         game = [
             *self.ways.values(),
             self.clock,
+            self.seats,
             None,
             self.end,
             self.resume,
@@ -176,13 +209,14 @@ class Commands(QObject):
     def _follow(self) -> None:
         sitting, session = self._sitting, self._sitting.session
         timeline, reviewing = session.timeline(), sitting.reviewing is not None
-        self.go_on.setText(literal(self._next_deed()))
+        self._follow_bots()
         for each in (self.type, self.paste, self.load, self.clear, self.preview):
             each.setEnabled(bool(sitting.seats))
-        self.resolve_now.setVisible(sitting.present and sitting.seated == MASTER)
+        self.resolve_now.setVisible(sitting.present and (sitting.seated == MASTER or sitting.left_to_watch))
         self.go_back.setVisible(bool(session.writing_ahead) and not reviewing)
         self.go_back.setText(literal(f"Back to {session.view(PUBLIC).title}"))
-        all_in = sitting.curtained and not sitting.rota.called
+        all_in = sitting.only_bots_act or (sitting.viewer == sitting.lone and not sitting.seated)
+        all_in = all_in or (sitting.curtained and not sitting.rota.called)
         self.dice.setEnabled(sitting.present and (sitting.viewer == MASTER or all_in))
         self.preview.setChecked(sitting.previewing)
         self.ways[sitting.way].setChecked(True)
@@ -202,8 +236,27 @@ class Commands(QObject):
         self.delete.setEnabled(len(session.branches) > 1)
         self.branches.menuAction().setIconText(literal(session.record.branch))
 
+    def _follow_bots(self) -> None:
+        sitting = self._sitting
+        self.go_on.setText(literal(self._next_deed()))
+        self.suggest.setEnabled(sitting.active in sitting.board.powers and not self.thinking.advising)
+        whose = f" for {literal(sitting.name(sitting.active))}" if len(sitting.seats) > 1 else ""
+        self.suggest.setText(f"&Suggest Orders{whose}")
+
+    @property
+    def _may_watch(self) -> bool:
+        """Whether the bots are all that is left, and the last results or the phase to play are on show."""
+        sitting = self._sitting
+        return sitting.left_to_watch and sitting.reviewing in (None, sitting.session.previous)
+
     def _next_deed(self) -> str:
         sitting = self._sitting
+        if self.thinking.watching:
+            return "Stop the Bots"
+        if self.thinking.waiting:
+            return "The Bots Are Thinking…"
+        if self._may_watch:
+            return "Watch the Bots Play"
         if not sitting.present:
             ending = sitting.session.over and sitting.reviewing in (None, sitting.session.previous)
             return "Show the Result" if ending else "Next Phase"
@@ -216,8 +269,12 @@ class Commands(QObject):
 
     def _go_on(self) -> None:
         sitting = self._sitting
-        if not sitting.present:
-            sitting.step(1)
+        if self.thinking.watching:
+            self.thinking.stop()
+        elif self._may_watch:
+            self.thinking.watch()
+        elif not sitting.present:
+            sitting.go_on()
         elif sitting.curtained and sitting.rota.called:
             sitting.sit(sitting.rota.called)
         elif sitting.seated != MASTER and (refusal := sitting.refusal()):
@@ -227,7 +284,7 @@ class Commands(QObject):
         elif sitting.seated:
             sitting.hand_over()
         else:
-            sitting.resolve()
+            self.thinking.resolve()
 
     def open_paste(self, text: str) -> PasteDialog:
         dialog = PasteDialog(self._window, self._sitting, text)
@@ -235,7 +292,7 @@ class Commands(QObject):
         dialog.open()
         return dialog
 
-    def _open(self, kind: type[ClockDialog | EndDialog | CopyDialog | BranchDialog]) -> None:
+    def _open(self, kind: type[ClockDialog | EndDialog | CopyDialog | BranchDialog | SeatsDialog]) -> None:
         kind(self._window, self._sitting).open()
 
     def _ask_for_dice(self) -> None:
@@ -271,7 +328,7 @@ class Commands(QObject):
 
     def _set_way(self, way: Mode) -> None:
         sitting = self._sitting
-        secret = sitting.way is Mode.HOT_SEAT and sitting.viewer != MASTER and not sitting.session.over
+        secret = sitting.taking_turns and sitting.viewer != MASTER and not sitting.session.over
         text = "Whoever is looking will see every power's orders and secrets."
         if way is sitting.way or (secret and ask(self._window, "Leave hot seat?", text, ["Leave"]) == CANCEL):
             self._follow()

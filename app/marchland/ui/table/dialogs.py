@@ -15,6 +15,7 @@ from marchland.ui.shell.questions import FormDialog
 from marchland.ui.shell.saving import file_stem
 from marchland.ui.shell.widgets import label
 from marchland.ui.table.look import sentence, swatch
+from marchland.ui.table.seats import SeatsEditor
 from marchland.ui.table.sitting import Sitting
 
 
@@ -75,6 +76,23 @@ class ClockDialog(_Dialog):
         clock = self.minutes.value() * 60 + self.seconds.value() or None
         self.sitting.set_table(replace(self.sitting.session.table, mode=Mode.HOT_SEAT, clock=clock))
         return True
+
+
+class SeatsDialog(_Dialog):
+    def __init__(self, parent: QWidget, sitting: Sitting) -> None:
+        text = "A seat that changes hands loses the orders given for it in this phase. Bots do not negotiate."
+        super().__init__(parent, sitting, "Players and bots", "Seat Them", text)
+        session = sitting.session
+        self.editor = SeatsEditor(session.board, session.record.rules, session.bots)
+        self.form.addRow(self.editor)
+
+    def do(self) -> bool:
+        def seat(session: Session) -> None:
+            for power in session.board.powers:
+                if (bot := self.editor.bots.get(power)) != session.bots.get(power):
+                    session.set_bot(power, bot)
+
+        return self.change("Change players", seat)
 
 
 class BranchDialog(_Dialog):

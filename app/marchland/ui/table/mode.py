@@ -36,7 +36,14 @@ class PlayMode(Mode):
         self._menus = commands.menus()
         self._tools = [
             each and self._with_text(each)
-            for each in (commands.way.menuAction(), None, commands.paste, commands.preview)
+            for each in (
+                commands.way.menuAction(),
+                commands.seats,
+                None,
+                commands.paste,
+                commands.suggest,
+                commands.preview,
+            )
         ]
         self._lay_out()
         self._connect()
@@ -117,6 +124,8 @@ class PlayMode(Mode):
     def _open_row(self, seat: str, at: str) -> None:
         if self.sitting.curtained:
             self.sitting.sit(seat)
+        elif self.sitting.reviewing is None and seat in self.sitting.session.bots:
+            self.commands.seats.trigger()
         elif self.sitting.reviewing is not None:
             self.view.zoom_to_provinces([at, *(asked.culprits if (asked := self.sitting.explained) else ())])
         else:
@@ -165,7 +174,12 @@ class PlayMode(Mode):
     def phase_shown(self) -> str | None:
         return None if self.sitting.reviewing is None else self.sitting.shown.phase
 
+    def shut(self) -> None:
+        super().shut()
+        self.commands.thinking.shut()
+
     def leave(self) -> None:
         super().leave()
+        self.commands.thinking.stop()
         if self.sitting.seated:
             self.sitting.sit(None)

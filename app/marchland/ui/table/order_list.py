@@ -114,7 +114,7 @@ class OrderList(QListWidget):
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self._remove(self.currentRow())
         elif event.key() in ENTER and self.sitting.reviewing is not None:
-            self.sitting.step(1)
+            self.sitting.go_on()
         elif event.key() in ENTER:
             self._open(self.currentRow())
         else:

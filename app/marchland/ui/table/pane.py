@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QSizePolicy, QTabW
 
 from marchland.game import MASTER, Mode
 from marchland.game.view import FormPanel, Panel, SeriesPanel, TablePanel
-from marchland.ui.shell.widgets import label
+from marchland.ui.shell.widgets import flat_tabs, label
 from marchland.ui.table.commands import Commands
 from marchland.ui.table.curtain import Clock
 from marchland.ui.table.ending import verdict
@@ -23,13 +23,6 @@ from marchland.ui.table.sitting import Sitting
 
 _WIDTH = 340
 _SHORT_LIST = 15
-_TABS = """
-QTabWidget::pane { border: none; border-top: 1px solid palette(mid); }
-QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 4px 10px;
-    color: palette(placeholder-text); }
-QTabBar::tab:hover { color: palette(text); }
-QTabBar::tab:selected { color: palette(text); border-bottom-color: palette(highlight); }
-"""
 
 
 class GoOn(QPushButton):
@@ -73,7 +66,7 @@ class Why(Card):
 class Pane(QWidget):
     def __init__(self, sitting: Sitting, commands: Commands) -> None:
         super().__init__()
-        self._sitting = sitting
+        self._sitting, self._thinking = sitting, commands.thinking
         self.title, self.state = label(scale=1.25, bold=True), label(quiet=True)
         self.clock = Clock(sitting)
         self.orders, self.line, self.why = OrderList(sitting), OrderLine(sitting), Why(sitting)
@@ -103,6 +96,7 @@ class Pane(QWidget):
         sitting.viewer_changed.connect(self._forget)
         sitting.changed.connect(self._follow)
         sitting.focused.connect(self._show_notes)
+        commands.thinking.changed.connect(self._show_state)
         self._follow()
 
     def sizeHint(self) -> QSize:
@@ -119,8 +113,7 @@ class Pane(QWidget):
         page.setStretch(0, 1)
         self.orders.setMinimumHeight(120)
         self.order_page.setLayout(page)
-        tabs = QTabWidget()
-        tabs.setStyleSheet(_TABS)
+        tabs = flat_tabs("Game")
         tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         pages = {
             "Orders": self.order_page,
@@ -135,7 +128,7 @@ class Pane(QWidget):
     def _follow(self) -> None:
         sitting = self._sitting
         self.title.setText(sitting.shown.title)
-        self.state.setText(self._state())
+        self._show_state()
         self.line.setVisible(bool(sitting.seats))
         self.branch.setVisible(sitting.retrying)
         if self.branch.text() != sitting.branch_name:
@@ -154,6 +147,9 @@ class Pane(QWidget):
         if self.tabs.isTabVisible(index := self.tabs.indexOf(page)) != offered:
             self.tabs.setTabVisible(index, offered)
 
+    def _show_state(self) -> None:
+        self.state.setText(self._thinking.progress or self._state())
+
     def _state(self) -> str:
         sitting, session = self._sitting, self._sitting.session
         if sitting.reviewing is not None:
@@ -163,7 +159,10 @@ class Pane(QWidget):
         if sitting.curtained:
             seats, waiting = len(sitting.rota.seats), len(sitting.rota.waiting)
             return f"Hot seat: {seats - waiting} of {seats} ready"
-        parts = [sitting.name(sitting.seated)] if sitting.seated else []
+        if sitting.only_bots_act:
+            return "Only bots order in this phase"
+        own = sitting.seated or (sitting.lone if session.record.copy_for is None else None)
+        parts = [sitting.name(own)] if own else []
         if (owner := session.record.copy_for) is not None:
             parts.append(f"{sitting.name(owner)}'s copy" if owner else "Public copy")
         if sitting.retrying:

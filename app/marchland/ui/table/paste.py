@@ -8,16 +8,16 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QTextBrowser, QWidget
 
+from marchland import limits
 from marchland.errors import MarchlandError
 from marchland.files import read_text
 from marchland.game import Reading, Session
 from marchland.ui.shell.actions import action
 from marchland.ui.shell.widgets import button, counted, label
-from marchland.ui.table.look import column, faint, inked, row
+from marchland.ui.table.look import column, faint, inked, row, sentence
 from marchland.ui.table.readings import described
 from marchland.ui.table.sitting import Sitting
 
-MOST_LINES = 2000
 _PAUSE_MS = 120
 
 
@@ -64,15 +64,12 @@ class PasteDialog(QDialog):
         if not name:
             return
         try:
-            text = read_text(Path(name))
+            limits.check_orders(text := read_text(Path(name)), name)
         except MarchlandError as error:
             self.count.setText(str(error))
             return
-        if text.count("\n") > MOST_LINES:
-            self.count.setText(f"{name}: more than {MOST_LINES:,} lines, which is too long for orders")
-        else:
-            self.message.setPlainText(text)
-            self._read()
+        self.message.setPlainText(text)
+        self._read()
 
     def accept(self) -> None:
         self._read()
@@ -96,9 +93,12 @@ class PasteDialog(QDialog):
 
     def _read(self) -> None:
         self._pause.stop()
-        too_long = self.message.blockCount() > MOST_LINES + 1
-        with self._sitting.rehearsal() as session:
-            self.readings = [] if too_long else self._give(session)
+        self.readings, refusal = [], ""
+        try:
+            with self._sitting.rehearsal() as session:
+                self.readings = self._give(session)
+        except MarchlandError as error:
+            refusal = sentence(str(error))
         scrolled = self.read_as.verticalScrollBar().value()
         self.read_as.setHtml(self._page())
         self.read_as.verticalScrollBar().setValue(scrolled)
@@ -107,9 +107,7 @@ class PasteDialog(QDialog):
         count = f"{counted(read, 'order')} read" if self.readings else ""
         if unread := len(self.readings) - read:
             count += f", {unread} not read and left out"
-        self.count.setText(
-            f"More than {MOST_LINES:,} lines, which is too long for orders" if too_long else count
-        )
+        self.count.setText(refusal or count)
 
     def _page(self) -> str:
         lines = []

@@ -74,7 +74,7 @@ class ReviewTool(Tool):
 
     def key(self, event: QKeyEvent) -> bool:
         if event.key() in ENTER:
-            self._sitting.step(1)
+            self._sitting.go_on()
         return event.key() in ENTER
 
     def cycle(self, by: int) -> bool:

@@ -31,6 +31,8 @@ class Row:
     status: Status = Status.PLANNED
     warning: str = ""
     result: Result | None = None
+    bot: bool = False
+    """It is the heading of a seat that a bot plays."""
 
 
 def rows(sitting: Sitting) -> list[Row]:
@@ -48,7 +50,7 @@ def summary(listed: Sequence[Row]) -> str:
     units = all(row.at for row in missing)
     count = counted(len(missing), "unit") if units else counted(len({row.seat for row in missing}), "power")
     parts = [f"{count} to order"] if missing else []
-    if missing and not units and len({row.seat for row in listed}) == 1:
+    if missing and not units and len({row.seat for row in listed if not row.bot}) == 1:
         parts = ["Orders are missing"]
     if warnings:
         parts.append(counted(warnings, "warning"))
@@ -71,13 +73,16 @@ def _drafts(sitting: Sitting) -> Iterator[Row]:
     notices = session.warnings(sitting.viewer)
     seats = dict.fromkeys((*session.seats, *session.drafts(sitting.viewer)))
     for seat in seats:
-        if sitting.viewer in (MASTER, seat):
+        if sitting.viewer in (MASTER, seat) and seat not in session.bots:
             listed = _seat_drafts(sitting, seat, [notice for notice in notices if notice.seat == seat])
             given, missing = (sum(row.kind is kind for row in listed) for kind in (Kind.ORDER, Kind.MISSING))
             tag = f"{given} of {given + missing}" if all(row.at for row in listed) and listed else ""
             complete = Status.DONE if given and not missing else Status.PLANNED
             yield Row(Kind.SEAT, seat, sitting.with_player(seat), tag=tag, status=complete)
             yield from listed
+    for seat in session.seats:
+        if bot := session.bots.get(seat):
+            yield Row(Kind.SEAT, seat, sitting.with_player(seat), tag=f"{bot} bot", bot=True)
 
 
 def _seat_drafts(sitting: Sitting, seat: str, notices: Sequence[Notice]) -> list[Row]:
@@ -112,7 +117,8 @@ def _seat_drafts(sitting: Sitting, seat: str, notices: Sequence[Notice]) -> list
 
 def _results(sitting: Sitting) -> Iterator[Row]:
     results = sitting.shown.results
-    for seat in dict.fromkeys(result.seat for result in results):
+    bots = sitting.session.bots
+    for seat in sorted(dict.fromkeys(result.seat for result in results), key=bots.__contains__):
         yield Row(Kind.SEAT, seat, sitting.with_player(seat))
         for result in results:
             if result.seat == seat:

@@ -32,6 +32,8 @@ class Sitting(QObject):
     """`active`, `unit` or `explained` has changed."""
     resolved = Signal()
     """Results have come on show, by resolving or by going on to them."""
+    left_to_bots = Signal()
+    """The people have gone on to a phase in which none of them acts."""
     said = Signal(str)
 
     def __init__(self, document: GameDocument, parent: QObject) -> None:
@@ -72,16 +74,44 @@ class Sitting(QObject):
         return Mode.OPEN if mode is Mode.HOT_SEAT and self.session.record.copy_for is not None else mode
 
     @property
+    def people(self) -> list[str]:
+        """The powers that no bot plays."""
+        bots = self.session.bots
+        return [power for power in self.session.board.powers if power not in bots]
+
+    @property
+    def lone(self) -> str | None:
+        """The power of the only person among bots."""
+        return people[0] if self.session.bots and len(people := self.people) == 1 else None
+
+    @property
+    def taking_turns(self) -> bool:
+        """Whether there is a curtain. One person among bots needs none, unless it is to start the clock."""
+        return self.way is Mode.HOT_SEAT and not (self.lone and not self.session.table.clock)
+
+    @property
     def viewer(self) -> str:
-        if self.way is Mode.HOT_SEAT:
+        if self.taking_turns:
             return self.seated or PUBLIC
+        if self.way is Mode.SANDBOX:
+            return MASTER
         own = self.session.record.copy_for
-        return MASTER if own is None or self.way is Mode.SANDBOX else own
+        return (self.lone or MASTER) if own is None else own
+
+    @property
+    def only_bots_act(self) -> bool:
+        """Where the game stands, whichever phase is on show."""
+        return bool(self.session.seats) and not self._acting
+
+    @property
+    def _acting(self) -> list[str]:
+        bots = self.session.bots
+        return [seat for seat in self.session.seats if seat not in bots]
 
     @property
     def curtained(self) -> bool:
         """Whether the computer is waiting for the next player."""
-        return self.way is Mode.HOT_SEAT and not self.seated and self.present
+        return self.taking_turns and not self.seated and self.present and not self.only_bots_act
 
     @property
     def present(self) -> bool:
@@ -99,7 +129,7 @@ class Sitting(QObject):
         """The seats that may be given orders now."""
         if not self.present or self.rota.seconds_left(self.seated) == 0:
             return ()
-        return tuple(seat for seat in self.session.seats if self.viewer in (MASTER, seat))
+        return tuple(seat for seat in self._acting if self.viewer in (MASTER, seat))
 
     @property
     def moment(self) -> int:
@@ -182,7 +212,7 @@ class Sitting(QObject):
 
     # Going on, and going back
 
-    def resolve(self, dice: dict[str, int] | None = None) -> None:
+    def resolve(self, dice: dict[str, int] | None = None) -> bool:
         before = self.session.record
         standing = self.session.view(PUBLIC).scores.keys()
 
@@ -191,8 +221,8 @@ class Sitting(QObject):
             self.reviewing, self.stage, self.seated = before.current, Stage.RESULTS, None
 
         if not self.change(f"Resolve {self.session.phase}", play):
-            return
-        if self.way is Mode.HOT_SEAT:
+            return False
+        if self.taking_turns:
             self._forget_steps()
         self.resolved.emit()
         fallen = sorted(standing - self.session.view(PUBLIC).scores.keys())
@@ -201,6 +231,7 @@ class Sitting(QObject):
             news.append(f"This is a new branch, “{branch}”. “{before.branch}” is kept.")
         if news:
             self.said.emit(" ".join(news))
+        return True
 
     def look_at(self, moment: int) -> None:
         """Show a phase of the timeline. Only the last one, which has no results to show, moves the game."""
@@ -219,6 +250,17 @@ class Sitting(QObject):
         self.look_at(moments[min(max(at, 0), len(moments) - 1)])
         if by > 0 and self.reviewing is not None:
             self.resolved.emit()
+
+    def go_on(self) -> None:
+        """From results to the next phase, and through it if the people who still play have no part in it."""
+        self.step(1)
+        if self.present and self.only_bots_act and not self.retrying and not self.left_to_watch:
+            self.left_to_bots.emit()
+
+    @property
+    def left_to_watch(self) -> bool:
+        """Whether no person will ever order again."""
+        return self.only_bots_act and self.session.view(PUBLIC).scores.keys().isdisjoint(self.people)
 
     def play_from(self, moment: int) -> None:
         self.travel("Go to phase", lambda session: session.go_to(moment))
@@ -254,13 +296,13 @@ class Sitting(QObject):
 
     @property
     def following(self) -> View | None:
-        """The next phase, if whoever is behind the curtain has yet to write its orders at this sitting."""
-        if self.seated in self.seats and self.seated and not self.session.writing_ahead:
-            return self.session.following(self.seated)
+        """The next phase, if whoever is in the hot seat has yet to write its orders at this sitting."""
+        if self.way is Mode.HOT_SEAT and self.viewer in self.seats and not self.session.writing_ahead:
+            return self.session.following(self.viewer)
         return None
 
     def write_ahead(self, ahead: bool) -> None:
-        self._apply(lambda session: session.write_ahead(self.seated if ahead else None))
+        self._apply(lambda session: session.write_ahead(self.viewer if ahead else None))
         self._forget_steps()
 
     def call(self, seat: str) -> None:
@@ -326,7 +368,7 @@ class Sitting(QObject):
         if occasion != self._occasion:
             hot = self.way is Mode.HOT_SEAT
             self._occasion = occasion
-            self.rota = Rota(session.seats, session.table.clock if hot else None, session.sittings)
+            self.rota = Rota(self._acting, session.table.clock if hot else None, session.sittings)
             self.seated, self.branch_name = self.seated if self.seated == MASTER else None, ""
         if self.viewer != self._viewer:
             self._viewer, self.steps, self.undone, self._run = self.viewer, [], [], None

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from marchland.game.view import SeriesPanel
+from marchland.ui.charts import round_step, still_plot
 from marchland.ui.table.look import column, faint, sized
 
 _HEIGHT = 170
@@ -22,12 +23,8 @@ class Chart(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.plot = pyqtgraph.PlotWidget(background=None, enableMenu=False)
-        self.plot.setAntialiasing(True)
-        self.plot.setMouseEnabled(False, False)
-        self.plot.hideButtons()
+        self.plot = still_plot()
         self.plot.showGrid(y=True, alpha=0.15)
-        self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plot.viewport().installEventFilter(self)
         self.cursor_line = pyqtgraph.InfiniteLine()
         self._steps = 0
@@ -52,7 +49,7 @@ class Chart(QWidget):
                 line.setSymbolPen(None)
         every = math.ceil(self._steps / _MOST_LABELS) or 1
         self.plot.getAxis("bottom").setTicks([list(enumerate(panel.steps))[::every]])
-        spacing = _round_step((high - low) / 5)
+        spacing = round_step((high - low) / 5)
         self.plot.getAxis("left").setTickSpacing(levels=[(spacing, 0)])
         self.plot.setXRange(0, max(self._steps - 1, 1), padding=0.1)
         self.plot.setYRange(low, high, padding=0.08)
@@ -75,9 +72,3 @@ class Chart(QWidget):
             axis.setPen(faint(0.45))
             axis.setTextPen(faint())
             axis.setTickFont(sized(self.font(), 0.85))
-
-
-def _round_step(least: float) -> int:
-    """The first of 1, 2, 5, 10, 20 and so on that is at least so much."""
-    power = 10 ** math.floor(math.log10(max(least, 1)))
-    return int(next(step * power for step in (1, 2, 5, 10) if step * power >= least))

@@ -1,7 +1,7 @@
 """A table that can be copied, saved as CSV, and opened in a window of its own."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
@@ -23,17 +23,11 @@ from marchland.game.report import NUMBER, delimited
 from marchland.game.view import TablePanel
 from marchland.ui.shell.actions import action
 from marchland.ui.shell.questions import tell
+from marchland.ui.shell.widgets import shortened
 from marchland.ui.table.look import action_button, column, sized, swatch
 from marchland.ui.table.panels.section import Section
 
 _MOST_ROWS = 16
-
-
-def _shortened(name: str, names: Iterable[str]) -> str:
-    """Three letters, or as many more as tell it from the others."""
-    others = [other for other in names if other != name]
-    starts = (name[:length] for length in range(3, len(name)))
-    return next((start for start in starts if not any(other.startswith(start) for other in others)), name)
 
 
 class Grid(QTableWidget):
@@ -81,7 +75,7 @@ class Grid(QTableWidget):
             head.setToolTip(f"<qt>{escape(title)}</qt>" if title in powers else "")
         self._titles = panel.columns
         self._short_titles = [
-            _shortened(title, powers) if title in powers else "\n".join(title.rsplit(" ", 1))
+            shortened(title, powers) if title in powers else "\n".join(title.rsplit(" ", 1))
             for title in panel.columns
         ]
         self._widths = self._headed(self._titles)
