@@ -56,6 +56,12 @@ def require_drawing() -> None:
         importlib.import_module("PySide6.QtWidgets")
     except ImportError as error:
         raise _lacking(_missing(_TO_DRAW), error) from None
+    from PySide6 import QtCore
+
+    # PySide tells Qt where it is by way of a settings file, which garbles a folder's name with a comma in it.
+    if not Path(QtCore.QLibraryInfo.path(QtCore.QLibraryInfo.LibraryPath.PluginsPath)).is_dir():
+        for plugins in (Path(QtCore.__file__).parent / part for part in ("Qt/plugins", "plugins")):
+            QtCore.QCoreApplication.addLibraryPath(str(plugins))
 
 
 def require_window() -> None:
