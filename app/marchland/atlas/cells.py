@@ -1,6 +1,6 @@
 """From numbered cells to the smooth lines that part them."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import shapely
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 Line = NDArray[np.float64]
+_Label = TypeVar("_Label", bound=np.integer[Any])
 
 
 def lines_between(labels: NDArray[Any], smoothing: float, *, around_zero: bool = True) -> list[Line]:
@@ -15,6 +16,16 @@ def lines_between(labels: NDArray[Any], smoothing: float, *, around_zero: bool =
     cracks = shapely.multilinestrings(_cracks(labels, around_zero))
     borders = shapely.get_parts(shapely.line_merge(cracks))
     return [_smoothed(shapely.get_coordinates(border), smoothing) for border in borders]
+
+
+def spread(labels: NDArray[_Label], empty: int = 0) -> NDArray[_Label]:
+    """Empty cells take the nearest label."""
+    gaps = labels == empty
+    if gaps.all() or not gaps.any():
+        return labels
+    nearest = ndimage.distance_transform_edt(gaps, return_distances=False, return_indices=True)
+    filled: NDArray[_Label] = labels[tuple(nearest)]
+    return filled
 
 
 def _cracks(labels: NDArray[Any], around_zero: bool) -> Line:

@@ -8,7 +8,7 @@ import shapely
 from shapely import LineString, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from marchland.atlas.cells import lines_between
+from marchland.atlas.cells import lines_between, spread
 from marchland.world import raster
 from marchland.world.gathering import gathered, without_scraps
 from marchland.world.lines import faces, overshot, polygons
@@ -67,7 +67,7 @@ def cut_land(
     ]
     sizes = np.bincount(atoms.ravel()).astype(float)
     labels = gathered(atoms, sizes, count or len(sizes), _SMALLEST_PROVINCE * (unit / CELL) ** 2, kinships)
-    return _traced(raster.spread(labels), islands, unit)
+    return _traced(spread(labels), islands, unit)
 
 
 def _families(names: Sequence[str]) -> Labels:

@@ -9,6 +9,7 @@ import shapely
 from shapely import MultiPolygon, Polygon
 from shapely.geometry.base import BaseGeometry
 
+from marchland.atlas.cells import spread
 from marchland.atlas.model import SCENERY, Cover, Ground, Look, Map
 from marchland.atlas.naming import propose_id
 from marchland.board import Province, Setup, Terrain
@@ -68,7 +69,7 @@ def make_map(survey: Survey, wishes: Wishes, progress: Progress = lambda done, d
     progress(0.2, "Drawing the coasts")
     ground = _sorted_out(survey, wanted, unit, one_each=wishes.provinces is None)
     progress(0.35, "Cutting the land")
-    regions = raster.spread(raster.numbered(survey.size, [region.shape for region in survey.regions]))
+    regions = spread(raster.numbered(survey.size, [region.shape for region in survey.regions]))
     count = wishes.provinces and max(wishes.provinces - len(ground.archipelagos), 1)
     lands = cut_land(survey, ground.islands, regions, count, unit, np.random.default_rng(wishes.seed))
     lands += ground.archipelagos

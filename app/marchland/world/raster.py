@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
-from scipy import ndimage, sparse
+from scipy import sparse
 from scipy.cluster.vq import vq
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
@@ -31,15 +31,6 @@ def numbered(size: Point, shapes: Sequence[BaseGeometry]) -> Labels:
         for ring, fill in ((part.exterior, number), *((hole, 0) for hole in part.interiors)):
             pen.polygon((shapely.get_coordinates(ring) / CELL).ravel().tolist(), fill)
     return np.asarray(image).astype(np.int64)
-
-
-def spread(labels: Labels) -> Labels:
-    """Empty cells take the nearest number."""
-    if labels.all() or not labels.any():
-        return labels
-    nearest = ndimage.distance_transform_edt(labels == 0, return_distances=False, return_indices=True)
-    filled: Labels = labels[nearest[0], nearest[1]]
-    return filled
 
 
 def sides(cells: Labels) -> tuple[Labels, Labels]:

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from shapely import LineString, MultiPolygon, Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from marchland.atlas.cells import lines_between
+from marchland.atlas.cells import lines_between, spread
 from marchland.world import raster
 from marchland.world.gathering import gathered, without_scraps
 from marchland.world.lines import Floats, curve, faces, overshot, polygons, smoothed, spaced
@@ -51,7 +51,7 @@ def _shared_out(
 ) -> Labels:
     """Seas are smaller near land, where the play is, and part where the water narrows or changes its name."""
     wet = raster.numbered(survey.size, bodies)
-    names = raster.spread(raster.numbered(survey.size, [water.shape for water in survey.waters]))
+    names = spread(raster.numbered(survey.size, [water.shape for water in survey.waters]))
     offing = np.zeros(wet.shape) if wet.all() else ndimage.distance_transform_edt(wet) * CELL / unit
     worth = 0.2 + 0.8 / (1 + (offing / 3) ** 2)
     cells = np.zeros_like(wet)

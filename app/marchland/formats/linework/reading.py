@@ -37,6 +37,7 @@ from marchland.formats.drawing.reading import (
 )
 from marchland.formats.drawing.regions import Note, Region, typical_width
 from marchland.formats.linework.gaps import Break, closed, fitting_tolerance
+from marchland.formats.linework.seas import with_guessed_seas
 from marchland.formats.svgshapes import Drawing, Node
 
 MAX_LINES = 20_000
@@ -175,6 +176,9 @@ def _read_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, prog
     reference = replace(artwork_of(drawing, [], size), opacity=0.25, reference=True, visible=False)
     map = Map(size, arcs, provinces, Setup(title=title_of(drawing)), grid, artwork=(reference,))
     layouts = {r.id: spots for r in regions if r.id in provinces and (spots := layout_of(map, r)) != Layout()}
+    if all(province.terrain is not Terrain.SEA for province in provinces.values()):
+        map, guesses = with_guessed_seas(map)
+        notes = guesses or notes
     notes = [*_break_notes(map, breaks), *notes, *corner_notes(map, corners)]
     used = replace(options, layers=tuple(chosen), tolerance=tolerance / grid)
     return Imported(replace(map, layouts=layouts), tuple(notes), used, tuple(strokes), Source.LINES)

@@ -1,24 +1,29 @@
 """Finding the dots that mark supply centres."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 from scipy import fft, ndimage
 
 from marchland.atlas.shapes import Place
-from marchland.formats.picture.fills import Floats, Mask
+from marchland.formats.picture.rasters import Floats, Mask
 
 # As parts of the picture's longer side.
-_SMALLEST, _LARGEST = 0.0035, 0.025
+_SMALLEST, _LARGEST = 0.0035, 0.04
 _INK = 45
 _FEWEST = 3
-_MATCH = 0.72
+_FULL_INK = 150
+"""In tones. Counting no more makes a dot on a dark fill look like one on a pale fill."""
+_MATCH, _SAME_KIND = 0.72, 0.8
+_MOST_VIEWS, _MOST_KINDS = 400, 2
 
 
 def find_dots(ink: Floats) -> list[Place]:
-    """The round mark that is repeated most, wherever it is: those that stand clear show what to look for."""
+    """The round marks of the commonest size, wherever they are: those that stand clear show what to seek."""
+    ink = np.minimum(ink, _FULL_INK)
     clear = _round_marks(ink > _INK)
-    alike = max(([m for m in clear if abs(m[2] - mark[2]) <= 1.5] for mark in clear), key=len, default=[])
+    alike = max(([m for m in clear if _same_size(m[2], mark[2])] for mark in clear), key=len, default=[])
     if len(alike) < _FEWEST:
         return []
     reach = math.ceil(np.median([width for _, _, width in alike]) / 2) + 1
@@ -26,7 +31,25 @@ def find_dots(ink: Floats) -> list[Place]:
     views = [
         padded[round(y) : round(y) + 2 * reach + 1, round(x) : round(x) + 2 * reach + 1] for x, y, _ in alike
     ]
-    return _matches(ink, np.mean(views, axis=0))
+    found: list[Place] = []
+    for pattern in _patterns(np.array(views[:_MOST_VIEWS])):
+        found += [new for new in _matches(ink, pattern) if all(math.dist(new, old) > reach for old in found)]
+    return found
+
+
+def _same_size(one: int, other: int) -> bool:
+    return abs(one - other) <= max(1.5, other / 8)
+
+
+def _patterns(views: Floats) -> Iterator[Floats]:
+    """The usual look of each kind of mark: homes and neutral centres often differ."""
+    yield (usual := views.mean(axis=0))
+    for _ in range(_MOST_KINDS):
+        likeness = np.corrcoef(np.vstack([usual[None], views]).reshape(len(views) + 1, -1)) > _SAME_KIND
+        views, likeness = views[odd := ~likeness[0, 1:]], likeness[1:, 1:][odd][:, odd]
+        if likeness.sum(axis=1).max(initial=0) < _FEWEST:
+            return
+        yield (usual := views[likeness[likeness.sum(axis=1).argmax()]].mean(axis=0))
 
 
 def _round_marks(inked: Mask) -> list[tuple[float, float, int]]:
@@ -42,7 +65,7 @@ def _round_marks(inked: Mask) -> list[tuple[float, float, int]]:
         solid, mark = ndimage.binary_fill_holes(blobs[box] == number), inked[box]
         is_disc = np.mean(solid != (radius < 1)) < 0.06 + 0.5 / width
         is_even = np.mean(mark != mark[::-1, ::-1]) < 0.25 and np.mean(mark != mark[::-1]) < 0.25
-        if is_disc and is_even and mark[radius < 0.6].mean() > 0.4:
+        if is_disc and is_even and (mark[radius < 0.6].mean() > 0.4 or mark[radius < 0.25].all()):
             marks.append((box[1].start + (width - 1) / 2, box[0].start + (height - 1) / 2, width))
     return marks
 
@@ -56,7 +79,7 @@ def _matches(ink: Floats, pattern: Floats) -> list[Place]:
     shape = [fft.next_fast_len(side + 2 * reach, real=True) for side in ink.shape]
     product = fft.irfft2(fft.rfft2(ink, shape) * fft.rfft2(wanted[::-1, ::-1], shape), shape)
     response = product[reach : reach + len(ink), reach : reach + ink.shape[1]] / (wanted**2).sum()
-    peaks, _ = ndimage.label(response > 0.55)
+    peaks, _ = ndimage.label(response > 0.35)
     padded, found = np.pad(ink, reach), []
     for box in ndimage.find_objects(peaks):
         row, column = np.unravel_index(response[box].argmax(), response[box].shape)

@@ -1,7 +1,7 @@
 """Finding the colours that fill a picture's provinces, and the cells that each fills."""
 
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,22 +9,21 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 from scipy.spatial import KDTree
 
+from marchland.atlas.cells import spread
 from marchland.formats.picture.dashes import dashed_lines
+from marchland.formats.picture.flattening import without_grain, without_shadows
+from marchland.formats.picture.rasters import CALM, Floats, Labels, Mask, around, tones
 
-Labels = NDArray[np.int32]
-Mask = NDArray[np.bool_]
-Floats = NDArray[np.float32]
-
-_TONE = np.array([[0.299, 0.587, 0.114], [-0.10, -0.20, 0.30], [0.30, -0.25, -0.05]], dtype=np.float32).T
-"""Lightness and two of hue, which count for less because JPEG smears them."""
-_CALM = 7
-"""The most that a flat colour varies over a few pixels, of 255."""
 _SAME_FILL = 3.5
 _SHADE = 12
 _NEAR_FILL = 20
 """In tones: a pixel further than this from every fill is ink."""
 _MOST_FILLS = 1000
 _ROUNDS = 3
+_FAINTEST_DASH = 40
+"""Of 255. Grain leaves fainter specks."""
+_ROOMY = 0.8
+"""The part of a square, wider than any line, that is calm inside a province."""
 _DARK = 60
 """Lines that are darker than this are often much thicker than others."""
 _LEAST_FILL = 2e-5
@@ -48,19 +47,16 @@ class Cells:
     """How much the colour changes about each pixel."""
 
 
-def tones(rgb: NDArray[Any]) -> Floats:
-    return np.asarray(rgb, dtype=np.float32) @ _TONE
-
-
 def find_cells(rgb: NDArray[np.uint8], gap: float) -> Cells:
     """`gap` is the widest break in a line, in pixels, through which a cell must not leak."""
-    rgb, contrast, grain = _without_grain(rgb)
-    calm, same = contrast <= max(_CALM, grain), max(_SAME_FILL, 0.9 * grain)
+    rgb, contrast, grain = without_grain(rgb)
+    calm, same = contrast <= max(CALM, grain), max(_SAME_FILL, 0.9 * grain)
     widest = max(5.0, _WIDEST_LINE * max(calm.shape))
     codes = _codes(rgb)
     palette = _palette(codes, rgb, calm, same)
-    fills = _without_inks(codes, palette, widest, same)
-    rgb, fills = _with_dashes_joined(rgb, fills)
+    fills, palette = _without_inks(codes, palette, calm, widest, same)
+    rgb, fills = without_shadows(rgb, fills, palette, contrast, round(5 * widest))
+    rgb, fills = _with_dashes_joined(rgb, fills, contrast)
     seeds = _seeds(fills, gap)
     filled = int(seeds.max())
     solid, hatched = _wide(fills < 0, widest), _wide(seeds == 0, 2 * widest + gap)
@@ -75,48 +71,7 @@ def find_cells(rgb: NDArray[np.uint8], gap: float) -> Cells:
     is_blot = np.bincount(numbers, seeds[where] > filled) > 0
     numbered = np.full(seeds.shape, -1, dtype=np.int32)
     numbered[where] = numbers
-    return Cells(spread(numbered), colours.astype(np.float32), is_blot, rgb, contrast)
-
-
-def ink_on(rgb: NDArray[np.uint8], labels: Labels, colours: Floats) -> Floats:
-    """How far in tone each pixel is from the colour of its label."""
-    difference = tones(rgb) - tones(colours).take(labels, axis=0)
-    return cast(Floats, np.sqrt(np.einsum("yxc,yxc->yx", difference, difference)))
-
-
-def spread(labels: Labels) -> Labels:
-    """Each negative label gives way to the nearest that is not."""
-    nearest = ndimage.distance_transform_edt(labels < 0, return_distances=False, return_indices=True)
-    filled: Labels = labels[tuple(nearest)]
-    return filled
-
-
-def _without_grain(rgb: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.uint8], float]:
-    """The picture blurred until dithering and paper are flat, its contrast, and that of a flat part."""
-    contrast = _contrast(rgb)
-    for _ in range(2):
-        if np.percentile(contrast[::3, ::3], 45) <= 2 * _CALM:
-            break
-        rgb = ndimage.gaussian_filter(rgb, (1.1, 1.1, 0), truncate=2)
-        contrast = _contrast(rgb)
-    return rgb, contrast, min(2 * _CALM, float(np.percentile(contrast[::3, ::3], 40)))
-
-
-def _contrast(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    spans = _around(rgb, 2, np.maximum) - _around(rgb, 2, np.minimum)
-    return cast(NDArray[np.uint8], np.maximum(np.maximum(spans[..., 0], spans[..., 1]), spans[..., 2]))
-
-
-def _around(values: NDArray[Any], reach: int, pick: np.ufunc) -> NDArray[Any]:
-    """The greatest or least in a square about each pixel. For small squares this beats scipy's filters."""
-    for _ in range(reach):
-        for axis in (0, 1):
-            before = np.swapaxes(values, 0, axis)
-            after = before.copy(order="K")
-            pick(after[1:], before[:-1], out=after[1:])
-            pick(after[:-1], before[1:], out=after[:-1])
-            values = np.swapaxes(after, 0, axis)
-    return values
+    return Cells(spread(numbered, -1), colours.astype(np.float32), is_blot, rgb, contrast)
 
 
 def _codes(rgb: NDArray[np.uint8]) -> Labels:
@@ -127,7 +82,7 @@ def _codes(rgb: NDArray[np.uint8]) -> Labels:
 
 def _palette(codes: Labels, rgb: NDArray[np.uint8], calm: Mask, same: float) -> Floats:
     """The tones that flat areas have, commonest first."""
-    least, deep = _LEAST_FILL * calm.size, np.bincount(codes[_around(calm, 5, np.minimum)], minlength=1 << 18)
+    least, deep = _LEAST_FILL * calm.size, np.bincount(codes[around(calm, 5, np.minimum)], minlength=1 << 18)
     codes, rgb = codes[calm], rgb[calm]
     counts = np.bincount(codes)
     used = np.flatnonzero(counts)
@@ -155,9 +110,12 @@ def _nearest_fills(codes: Labels, palette: Floats) -> NDArray[np.int16]:
     return table[codes]
 
 
-def _without_inks(codes: Labels, palette: Floats, widest: float, same: float) -> NDArray[np.int16]:
-    """As `_nearest_fills`, once the colours that only draw lines have left the palette."""
+def _without_inks(
+    codes: Labels, palette: Floats, calm: Mask, widest: float, same: float
+) -> tuple[NDArray[np.int16], Floats]:
+    """As `_nearest_fills`, once the colours that only draw lines have left the palette; and what remains."""
     fills = _nearest_fills(codes, palette)
+    roomy = ndimage.uniform_filter(calm[::2, ::2].astype(np.float32), round(0.7 * widest) + 1) > _ROOMY
     for _ in range(_ROUNDS):
         widths = np.where(palette[:, 0] < _DARK, 2.2 * widest, widest)
         if not (inks := _are_inks(fills, widths)).any():
@@ -165,9 +123,14 @@ def _without_inks(codes: Labels, palette: Floats, widest: float, same: float) ->
         # Noise breaks a colour into shades that all look like ink. The commonest gets another trial.
         alike = np.linalg.norm(palette[:, None] - palette, axis=2) < same + 5
         has_commoner, has_rarer = np.tril(alike, -1).any(axis=1), (np.triu(alike, 1) & inks).any(axis=1)
-        palette = palette[~(inks & (has_commoner | ~has_rarer))]
+        # A province's colour stays, however many fringes and shadows have it too.
+        room = np.bincount(fills[::2, ::2][roomy] + 1, minlength=len(palette) + 1)[1:]
+        is_fill = (room > _LEAST_FILL * calm.size) & (palette[:, 0] >= _DARK)
+        if not (dropped := inks & (has_commoner | ~(has_rarer | is_fill))).any():
+            break
+        palette = palette[~dropped]
         fills = _nearest_fills(codes, palette)
-    return fills
+    return fills, palette
 
 
 def _are_inks(fills: NDArray[np.int16], widths: NDArray[np.float64]) -> Mask:
@@ -192,14 +155,14 @@ def _patches(fills: NDArray[np.int16]) -> tuple[Labels, Mask]:
     joined = fills >= 0
     joined[1:] &= fills[1:] == fills[:-1]
     joined[:, 1:] &= fills[:, 1:] == fills[:, :-1]
-    inside = (_around(fills, 1, np.minimum) == _around(fills, 1, np.maximum)) & joined
+    inside = (around(fills, 1, np.minimum) == around(fills, 1, np.maximum)) & joined
     return cast(Labels, ndimage.label(joined)[0]), inside
 
 
 def _with_dashes_joined(
-    rgb: NDArray[np.uint8], fills: NDArray[np.int16]
+    rgb: NDArray[np.uint8], fills: NDArray[np.int16], contrast: NDArray[np.uint8]
 ) -> tuple[NDArray[np.uint8], NDArray[np.int16]]:
-    if not (segments := dashed_lines(fills < 0)):
+    if not (segments := dashed_lines((fills < 0) & (contrast > _FAINTEST_DASH))):
         return rgb, fills
     pen = ImageDraw.Draw(lines := Image.new("1", fills.shape[::-1]))
     for segment in segments:

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from marchland.formats.picture.fills import Cells, Floats, Labels, Mask, ink_on, spread
+from marchland.atlas.cells import spread
+from marchland.formats.picture.fills import Cells
+from marchland.formats.picture.rasters import Floats, Labels, Mask, ink_on
 
 # As parts of the picture's longer side.
 _LONG_LINE = 0.05
@@ -68,7 +70,7 @@ def _parted(cell: Mask, on_line: Mask, side: int) -> tuple[Labels, float]:
         if len(large) > best.max() + 1:
             numbers = np.full(len(sizes), -1, dtype=np.int32)
             numbers[large] = np.arange(len(large))
-            if (parts := _joined_where_bare(spread(numbers[cores]), cell, beside)).max() > best.max():
+            if (parts := _joined_where_bare(spread(numbers[cores], -1), cell, beside)).max() > best.max():
                 best, closed = parts, gap
     return best, closed
 

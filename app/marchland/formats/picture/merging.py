@@ -3,14 +3,19 @@
 import heapq
 import math
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
+from scipy.spatial import KDTree
 
-from marchland.formats.picture.fills import Cells, Floats, Labels, ink_on, tones
+from marchland.formats.picture.fills import Cells
+from marchland.formats.picture.names import find_writing
+from marchland.formats.picture.rasters import Floats, Labels, ink_on, tones
 
 _ALIKE = 9
 """In tones."""
@@ -18,6 +23,14 @@ _SHADING = 9
 """A change of colour over a few pixels that is less than this, of 255, is no edge."""
 _DEEPEST_SHADOW = 70
 _FEWEST_STRIPES = 4
+_STRAIGHT, _PARALLEL = 0.85, 0.25
+"""Of a stripe's `lean`."""
+_CALM = 14
+_FLAT = 0.3
+"""The least part of a province that is calm, unless it is crowded."""
+_WIDEST_MARK, _NECK = 0.2, 0.5
+"""As parts of a typical province's width."""
+_SLIGHT = 1 / 25
 _BLUR = 2.2
 _STEPPED = 0.55
 """A thin line has less ink where it slants across the pixels, but no less than this part of its most."""
@@ -44,6 +57,12 @@ class Patch:
     area: float
     colour: Floats
     blot: bool
+    calm: float
+    """How many of its pixels are far from any edge or ink."""
+    moments: NDArray[np.complex128]
+    """With each pixel's place as a complex number: the sums of 1, of that, of its square and of its norm."""
+    shades: "list[Patch]" = field(default_factory=list, repr=False)
+    """What it has taken in by fading into it."""
     seams: "dict[Patch, Floats]" = field(default_factory=dict, repr=False)
     """For each neighbour, a row for each pixel of the border: the weight of ink there, and the contrast."""
 
@@ -60,15 +79,23 @@ class Patch:
     def perimeter(self) -> int:
         return sum(map(len, self.seams.values()))
 
+    @property
+    def lean(self) -> complex:
+        """At twice the angle of its long axis. Its length is 0 for a disc, and 1 for a straight line."""
+        _, middle, square, norm = (self.moments / max(self.moments[0].real, 1)).tolist()
+        return complex((square - middle**2) / max(norm.real - abs(middle) ** 2, 1))
+
 
 class Patchwork:
     """The patches of a picture. `labels` gives each pixel's place in `patches`."""
 
     def __init__(self, cells: Cells) -> None:
         areas = np.bincount(cells.labels.ravel()).tolist()
-        self._least = _SURELY_LARGE * cells.labels.size
+        self._least, self._marks = _SURELY_LARGE * cells.labels.size, set[Patch]()
+        calm = np.bincount(cells.labels[cells.contrast <= _CALM], minlength=len(areas)).tolist()
+        moments = _moments(cells.labels, len(areas))
         self._live = dict.fromkeys(
-            Patch([cell], area, cells.colours[cell], bool(cells.blots[cell]))
+            Patch([cell], area, cells.colours[cell], bool(cells.blots[cell]), calm[cell], moments[cell])
             for cell, area in enumerate(areas)
         )
         first = list(self._live)
@@ -77,13 +104,24 @@ class Patchwork:
         self._join_all(self._shading)
         self._join_hatching()
         self.typical = self._typical_area()
-        self._lightest = self._lightest_line()
+        self._marks = self._find_marks()
+        self._join_all(self._under_mark)
+        self.typical = self._typical_area()
+        self._lightest, self._usual = self._line_weights()
         counters = sum(len(p.seams) == 1 and p.is_like(next(iter(p.seams))) for p in self._live)
         self._lettering = counters >= _FEWEST_COUNTERS
         self._markers = self._find_markers()
         self._join_all(self._heir)
+        self._number(cells)
+        writing = find_writing(self.labels, self.ink, self.typical)
+        self.nameless, self.bare, self.unlabelled = (set(compress(self.patches, flags)) for flags in writing)
+        self._join_all(self._named_heir)
+        if len(self._live) < len(self.patches):
+            self._number(cells)
+
+    def _number(self, cells: Cells) -> None:
         self.patches = list(self._live)
-        numbers = np.zeros(len(areas), dtype=np.int32)
+        numbers = np.zeros(len(cells.colours), dtype=np.int32)
         for number, patch in enumerate(self.patches):
             numbers[patch.cells] = number
         self.labels: Labels = numbers[cells.labels]
@@ -91,7 +129,33 @@ class Patchwork:
 
     def _typical_area(self) -> float:
         areas = [patch.area for patch in self._live]
-        return float(np.median([area for area in areas if area > self._least] or areas))
+        large = np.sort([area for area in areas if area > self._least] or areas)
+        # Ornaments and symbols may outnumber the provinces, but not outweigh them.
+        weights = np.cumsum(np.minimum(large, sum(areas) / 50))
+        weighty = large[np.searchsorted(weights, 0.35 * weights[-1])]
+        is_crowded = np.median(large) < _SLIGHT * weighty
+        return float(np.median(large[large > _SLIGHT * weighty] if is_crowded else large))
+
+    def _find_marks(self) -> set[Patch]:
+        """Symbols, and bands along borders: hardly flat anywhere, and in no province's colour."""
+        fills = [p for p in self._live if p.area > _PIECE * self.typical and p.calm > _FLAT * p.area]
+        if not fills:
+            return set()
+        known = KDTree([each.tone for fill in fills for each in (fill, *fill.shades)])
+        return {
+            patch
+            for patch in self._live
+            if patch.calm < _FLAT * patch.area
+            and 2 * patch.area < _WIDEST_MARK * math.sqrt(self.typical) * patch.perimeter
+            and not patch.blot
+            and known.query(patch.tone)[0] > _ALIKE
+        }
+
+    def _under_mark(self, patch: Patch) -> Patch | None:
+        if patch not in self._marks:
+            return None
+        grounds = [other for other in patch.seams if other not in self._marks] or patch.seams
+        return min(grounds, key=partial(_strangeness, patch), default=None)
 
     def _find_markers(self) -> set[Patch]:
         """Dots and units: small, compact, and repeated in one size and colour on ground of another."""
@@ -108,8 +172,8 @@ class Patchwork:
             if sum(patch.is_like(each) and abs(each.area / patch.area - 1) < 0.05 for each in small) >= 3
         }
 
-    def _lightest_line(self) -> float:
-        """The weight of the lightest lines that are surely borders, being long and even."""
+    def _line_weights(self) -> list[float]:
+        """The lightest and the usual weight of the lines that are surely borders, being long and even."""
         weights, lengths = [], []
         for patch in self._live:
             for other, seam in patch.seams.items():
@@ -120,7 +184,7 @@ class Patchwork:
                 ):
                     weights.append(np.median(seam[:, 0]))
                     lengths.append(len(seam))
-        return float(np.percentile(np.repeat(weights, lengths), 8)) if weights else 0
+        return np.percentile(np.repeat(weights, lengths), (8, 60)).tolist() if weights else [0, 0]
 
     def _is_ruled(self, seam: Floats) -> bool:
         """Whether a good length of a seam is one even line."""
@@ -139,10 +203,12 @@ class Patchwork:
                 heapq.heappush(waiting, (heir.area, heir.cells[0], heir))
 
     def _join(self, patch: Patch, heir: Patch) -> None:
-        if patch.area > heir.area:
+        if (patch.calm, patch.area) > (heir.calm, heir.area) and patch not in self._marks:
             heir.colour, heir.tone, heir.blot = patch.colour, patch.tone, patch.blot
         heir.cells += patch.cells
         heir.area += patch.area
+        heir.calm += patch.calm
+        heir.moments = heir.moments + patch.moments
         del self._live[patch]
         for other, seam in patch.seams.items():
             del other.seams[patch]
@@ -162,7 +228,10 @@ class Patchwork:
             limit = _SHADING + (0.6 * change if is_shadow else 0)
             if (length := np.count_nonzero(seam.max(axis=1) < limit)) > 0.55 * len(seam):
                 open_to[other] = length
-        return max(open_to, key=open_to.__getitem__, default=None)
+        heir = max(open_to, key=open_to.__getitem__, default=None)
+        if heir and patch.area > self._least:
+            heir.shades += [patch, copy(heir), *patch.shades]
+        return heir
 
     def _join_hatching(self) -> None:
         """Several long stripes side by side are one hatched area."""
@@ -170,14 +239,17 @@ class Patchwork:
         stripes = {
             patch
             for patch in self._live
-            if 3 < 2 * patch.area / max(patch.perimeter, 1) < widest and patch.perimeter**2 > 45 * patch.area
+            if 3 < 2 * patch.area / max(patch.perimeter, 1) < widest
+            and patch.perimeter**2 > 45 * patch.area
+            and abs(patch.lean) > _STRAIGHT
         }
         for first in [patch for patch in self._live if patch in stripes]:
             group = [first] if first in stripes and first in self._live else []
             stripes.discard(first)
             for patch in group:
                 for other, seam in patch.seams.items():
-                    if other in stripes and len(seam) > min(patch.perimeter, other.perimeter) / 3:
+                    is_beside = len(seam) > min(patch.perimeter, other.perimeter) / 3
+                    if other in stripes and is_beside and abs(other.lean - first.lean) < _PARALLEL:
                         stripes.remove(other)
                         group.append(other)
             if len(group) >= _FEWEST_STRIPES:
@@ -200,12 +272,28 @@ class Patchwork:
             return max(patch.seams, key=lambda other: len(patch.seams[other]))
         if not alike:
             if share < _SPECK or is_thin:
-                return min(patch.seams, key=lambda o: (patch.unlikeness(o) + 10) / len(patch.seams[o]))
+                return min(patch.seams, key=partial(_strangeness, patch))
             return None
         ways_out = sorted(alike, key=lambda other: _weakest(alike[other]))
         if share < (_SCRAP_OF_LETTERING if self._lettering else _SCRAP) or is_thin:
             return ways_out[0]
         return next((other for other in ways_out if self._is_no_border(patch, other)), None)
+
+    def _named_heir(self, patch: Patch) -> Patch | None:
+        """The province from which a symbol, a name or a neck has cut a piece that has no name of its own."""
+        if patch not in self.bare or patch.area > self.typical:
+            return None
+        longest = _NECK * math.sqrt(self.typical)
+        cuts = {
+            other: seam[:, 0]
+            for other, seam in patch.seams.items()
+            if patch.is_like(other) and len(seam) < longest and not _is_even(seam[:, 0])
+        }
+        heir = min(cuts, key=lambda other: _weakest(cuts[other]), default=None)
+        for flagged in (self.nameless, self.bare, self.unlabelled):
+            if heir and patch not in flagged:
+                flagged.discard(heir)
+        return heir
 
     def _is_lettered(self, patch: Patch, other: Patch) -> bool:
         """Whether two patches could be the halves of a province that a name runs across."""
@@ -234,8 +322,31 @@ class Patchwork:
             return True
         if share > _PIECE:
             return False
+        is_heavy = (
+            weights.min() > self._usual > 0
+            and dip > 1.2 * self._usual
+            and np.percentile(weights, 80) > 1.25 * dip
+        )
+        if is_heavy and self._lettering and letters < 5:
+            return True  # A symbol, or a name that is bolder than the lines.
         alike = sum(len(seam) for each, seam in patch.seams.items() if patch.is_like(each))
         return len(seam) == alike and len(seam) < min(0.07 * patch.perimeter, 0.65 * math.sqrt(self._least))
+
+
+def _is_even(weights: Floats) -> bool:
+    return bool(np.mean(np.abs(weights / max(float(np.median(weights)), 1) - 1) < 0.15) > 0.6)
+
+
+def _strangeness(patch: Patch, other: Patch) -> float:
+    """Least for the neighbour that is most like a patch, and most round it."""
+    return (patch.unlikeness(other) + 10) / len(patch.seams[other])
+
+
+def _moments(labels: Labels, count: int) -> NDArray[np.complex128]:
+    coarse = labels[::2, ::2]
+    y, x = np.indices(coarse.shape, dtype=np.float64).reshape(2, -1)
+    n, sx, sy, xx, yy, xy = (np.bincount(coarse.ravel(), w, count) for w in (None, x, y, x * x, y * y, x * y))
+    return np.column_stack([n, sx + 1j * sy, xx - yy + 2j * xy, xx + yy])
 
 
 def _weakest(weights: Floats) -> float:

@@ -8,7 +8,7 @@ from marchland.atlas.cells import lines_between
 from marchland.atlas.model import Point
 from marchland.atlas.shapes import polygons
 from marchland.atlas.topology import noded
-from marchland.formats.picture.fills import Labels
+from marchland.formats.picture.rasters import Labels
 
 # In pixels of the file or of the working picture, whichever are larger.
 _SMOOTHING = 1.8

@@ -13,6 +13,7 @@ from marchland.formats.picture.merging import Patch, Patchwork
 
 _SHADE_OF_SEA = 14
 """In tones."""
+_SEAS_IN_ONE_COLOUR = 5
 # As parts of a typical province's area.
 _ISLET = 1 / 13
 _POND = 1 / 5
@@ -33,6 +34,8 @@ def kinds_of(work: Patchwork, dotted: Collection[Patch]) -> dict[Patch, Kind]:
     inner = [patch for patch in work.patches if patch not in margins]
     seas = _seas(work, [patch for patch in inner if not patch.blot], dotted)
     closed = _closed([patch for patch in inner if patch not in seas], dotted)
+    dry = [patch for patch in inner if patch not in seas and patch not in work.nameless]
+    lands = [group[0] for group in _tints(dry) if group[0].area > _ISLET * work.typical]
 
     def kind(patch: Patch) -> Kind:
         share = patch.area / work.typical
@@ -40,10 +43,20 @@ def kinds_of(work: Patchwork, dotted: Collection[Patch]) -> dict[Patch, Kind]:
         if patch in margins:
             return Kind.SCENERY
         if patch in seas:
-            return Kind.LAKE if share < _POND and seas.isdisjoint(patch.seams) else Kind.SEA
+            is_slight = share < _POND or patch in work.unlabelled
+            return Kind.LAKE if is_slight and seas.isdisjoint(patch.seams) else Kind.SEA
         if patch in closed:
             return Kind.IMPASSABLE if share > _ISLET and set(ashore) - closed else Kind.SCENERY
-        return Kind.SCENERY if share < _ISLET and not ashore and patch not in dotted else Kind.LAND
+        if patch in dotted:
+            return Kind.LAND
+        if not work.bare.issuperset(ashore):
+            # An islet's outline may run into the mainland's.
+            is_afloat = 2 * sum(len(patch.seams[other]) for other in ashore) < patch.perimeter
+            is_apart = patch in work.unlabelled or not any(map(patch.is_like, lands))
+            return Kind.SCENERY if share < _ISLET and is_afloat and is_apart else Kind.LAND
+        is_strange = patch in work.bare and not any(map(patch.is_like, lands))
+        is_unused = patch in work.unlabelled or is_strange or (share < _ISLET and not ashore)
+        return Kind.SCENERY if is_unused else Kind.LAND
 
     return {patch: kind(patch) for patch in work.patches}
 
@@ -137,15 +150,34 @@ def _seas(work: Patchwork, patches: Sequence[Patch], dotted: Collection[Patch]) 
     if wetness(sea) < 0.9 or sum(patch.area for patch in sea) > 0.97 * whole:
         return set()
     # Where there are dots, a power's blue has some, so every wide and bare blue is sea.
+    # That is not so where the seas share one blue, and need no more.
+    is_shared = sum(patch.area > _HALF * work.typical for patch in sea) >= _SEAS_IN_ONE_COLOUR
     least = _HALF * work.typical if dotted and _is_blue(sea[0]) else math.inf
     shades = [
         group
         for group in tints
         if _is_blue(group[0])
         and (group[0].unlikeness(sea[0]) < _SHADE_OF_SEA or group[0].area > least)
+        and not (is_shared and len(group) > 1 and group[0].unlikeness(sea[0]) > _SHADE_OF_SEA)
         and not any(patch in dotted for patch in group)
     ]
-    return {patch for group in (sea, *shades) for patch in group}
+    # Narrow water lies all in the shadow of its shores.
+    shadows = [shade for patch in sea for shade in patch.shades]
+    known = [*shadows, *(patch for patch in patches if patch in dotted)]
+    narrows = [
+        patch
+        for patch in patches
+        if patch.calm < 0.8 * patch.area
+        and any(map(patch.is_like, shadows))
+        and min(known, key=patch.unlikeness) in shadows
+    ]
+    open_sea = set(sea)
+    tinted = (patch for group in (*shades, narrows) for patch in group)
+    return open_sea | {patch for patch in tinted if not _is_among(patch, open_sea)}
+
+
+def _is_among(patch: Patch, others: Collection[Patch]) -> bool:
+    return sum(len(seam) for other, seam in patch.seams.items() if other in others) > 0.9 * patch.perimeter
 
 
 def _is_blue(patch: Patch) -> bool:

@@ -19,6 +19,7 @@ from marchland.formats.drawing import tidy
 from marchland.formats.drawing.reading import Imported, ImportOptions, Progress, Source, corner_notes
 from marchland.formats.drawing.regions import Note
 from marchland.formats.drawing.waterways import with_canals
+from marchland.formats.linework.seas import with_guessed_seas
 from marchland.formats.picture.dots import find_dots
 from marchland.formats.picture.doubts import doubts
 from marchland.formats.picture.fills import find_cells
@@ -91,8 +92,9 @@ def trace_picture(data: bytes, source: str, options: ImportOptions, progress: Pr
     reference = Artwork(name.name, picture.data, picture.media_type, (0, 0, *size), 0.3, reference=True)
     map = Map(size, arcs, provinces, Setup(title=name.stem), _GRID, artwork=(reference,))
     map, strays = _with_centres(map, [on_grid(place) for _, place in dots])
+    map, floods = (map, []) if Kind.SEA in kinds.values() else with_guessed_seas(map)
     map, guesses = _with_canals(map, {grounds[owner].province for owner in owners.values()})
-    notes = [*doubts(map, work), *guesses, *strays, *corner_notes(map, corners)]
+    notes = [*floods, *doubts(map, work), *guesses, *strays, *corner_notes(map, corners)]
     return Imported(map, tuple(notes), replace(options, tolerance=tolerance), kind=Source.PICTURE)
 
 
