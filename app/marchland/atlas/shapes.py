@@ -127,10 +127,15 @@ def enclosed(arcs: Arcs, inside: Ground | str) -> MultiPolygon:
     return MultiPolygon(faces)
 
 
-def polygons(geometry: BaseGeometry) -> list[Polygon]:
-    """The polygons in any geometry, each with its inside on the left of its rings."""
-    parts = shapely.get_parts(shapely.get_parts(shapely.orient_polygons(geometry)))
+def polygons_in(geometry: BaseGeometry) -> list[Polygon]:
+    """The polygons in any geometry, with their rings running as they came."""
+    parts = shapely.get_parts(shapely.get_parts(geometry))
     return [part for part in parts if isinstance(part, Polygon) and not part.is_empty]
+
+
+def polygons(geometry: BaseGeometry) -> list[Polygon]:
+    """The same, each with its inside on the left of its rings."""
+    return polygons_in(shapely.orient_polygons(geometry))
 
 
 def segment_keys(points: ArrayLike) -> NDArray[np.int64]:

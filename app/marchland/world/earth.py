@@ -9,9 +9,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.model import Projection
+from marchland.atlas.shapes import polygons_in
 from marchland.errors import MarchlandError
 from marchland.world.geography import Feature, Window, features, whole_layer
-from marchland.world.lines import polygons
 from marchland.world.projecting import Sheet, sheet_for
 from marchland.world.survey import Region, Survey
 
@@ -33,7 +33,8 @@ _STRAITS = shapely.MultiLineString(
 _SMALLEST_LAKE = 150
 _OFFICE = re.compile(
     r" \(.*\)| (Autonomous |Economic |Administrative )?(Region|Province|Prefecture|Governorate|Oblast|Okrug"
-    r"|Krai|District|County|Department|Municipality|Voivodeship|Division|Parish|Republic|paḷāta)$"
+    r"|Krai|District|County|Department|Municipality|Voivodeship|Division|Parish|Republic|paḷāta"
+    r"|Canton|National Park)$"
     r"|^(The|Republic of|United Republic of|Province of|Canton of|Autonomous Region in) "
 )
 _SHORT_NAMES = {
@@ -47,7 +48,18 @@ _SHORT_NAMES = {
     "Bosnia and Herzegovina": "Bosnia",
     "United Kingdom": "Britain",
     "S. Sudan": "South Sudan",
+    "French Southern and Antarctic Lands": "Kerguelen",
+    "Northeast Greenland National Park": "King Christian Land",
+    "Magellan and the Chilean Antarctic": "Magallanes",
+    "Newfoundland and Labrador": "Newfoundland",
+    "Yorkshire and the Humber": "Yorkshire",
+    "Northwest Territories": "Mackenzie",
+    "Papua New Guinea": "New Guinea",
+    "Flemish": "Flanders",
+    "Walloon": "Wallonia",
 }
+_ADJECTIVE = re.compile(r"(Bohemia|Moravia|Silesia|Pomerania|Masovia|Masuria|Kuyavia|carpathia)n\b")
+"""What is left of a name such as Silesian Voivodeship."""
 _BEARING = re.compile(
     r"((north|south|east|west)(ern)?|centr(al|e|o)|mid|far|upper|lower|nord|sud|est|ouest|border|coast"
     r"|capital|national|[- ])+",
@@ -87,7 +99,7 @@ def _drawn(sheet: Sheet, layer: str) -> list[Feature]:
 
 
 def real_land(sheet: Sheet) -> BaseGeometry:
-    parts = [part for land in _drawn(sheet, "land") for part in polygons(land.shape)]
+    parts = [part for land in _drawn(sheet, "land") for part in polygons_in(land.shape)]
     # The data's two edges meet at the 180th meridian only to within its rounding.
     seam = sheet.traced(shapely.LineString([(180, y) for y in range(-90, 91)])).buffer(0.3)
     torn = [part & seam for part in parts if part.intersects(seam)]
@@ -97,7 +109,10 @@ def real_land(sheet: Sheet) -> BaseGeometry:
 def _lakes(sheet: Sheet) -> BaseGeometry:
     """Those that are large, and no maze of islands."""
     lakes = [
-        part for facts, shape in _drawn(sheet, "lakes") if facts["kind"] == "Lake" for part in polygons(shape)
+        part
+        for facts, shape in _drawn(sheet, "lakes")
+        if facts["kind"] == "Lake"
+        for part in polygons_in(shape)
     ]
     return shapely.union_all([lake for lake in lakes if lake.area > max(_SMALLEST_LAKE, 1.8 * lake.length)])
 
@@ -129,7 +144,8 @@ def _region(feature: Feature) -> Region:
     country = _country(facts["country"])
 
     def plain(name: str) -> str:
-        name = _OFFICE.sub("", name)
+        name = _ADJECTIVE.sub(r"\1", _country(name)).strip("- ")
+        name = _SHORT_NAMES.get(name) or (name.title() if name.isupper() or name[:1].islower() else name)
         return f"{name} {country}" if _BEARING.fullmatch(name) else "" if "?" in name else name
 
     name = plain(facts["english"] or facts["name"] or "") or country

@@ -8,7 +8,8 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from marchland.world.lines import Floats, polygons
+from marchland.atlas.shapes import polygons_in
+from marchland.world.lines import Floats
 from marchland.world.raster import Labels, renumbered, sides
 
 Kinship = tuple[Labels, float]
@@ -98,7 +99,7 @@ def without_scraps(faces: list[Polygon], scraps: Sequence[bool]) -> list[Polygon
         length, is_kept, i = max(contacts, default=(0, True, 0))
         if length:
             among = kept if is_kept else waiting
-            among[i] = max(polygons(among[i] | scrap), key=lambda part: part.area)
+            among[i] = max(polygons_in(among[i] | scrap), key=lambda part: part.area)
         else:
             kept.append(scrap)
     return kept

@@ -9,9 +9,10 @@ from shapely import LineString, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.cells import lines_between, spread
+from marchland.atlas.shapes import polygons_in
 from marchland.world import raster
 from marchland.world.gathering import gathered, without_scraps
-from marchland.world.lines import faces, overshot, polygons
+from marchland.world.lines import faces, overshot
 from marchland.world.raster import CELL, Labels
 from marchland.world.shore import offset
 from marchland.world.survey import Survey
@@ -35,7 +36,7 @@ def archipelagos(islets: list[Polygon], mainland: BaseGeometry, unit: float, mos
         group = [islet for islet in far if islet.centroid.dwithin(chief.centroid, _ARCHIPELAGO * unit)]
         rings = shapely.union_all([islet.convex_hull.buffer(0.95 * unit) for islet in group])
         rounded = offset(offset(rings, 1.5 * unit, -1.5 * unit) - moat, -0.6 * unit, 0.6 * unit)
-        for outline in polygons(rounded):
+        for outline in polygons_in(rounded):
             if outline.contains(chief) and not outline.interiors:
                 outlines.append(outline)
                 moat |= offset(outline, 0.55 * unit)

@@ -6,18 +6,14 @@ from numpy.typing import NDArray
 from shapely import LineString, Polygon
 from shapely.geometry.base import BaseGeometry
 
+from marchland.atlas.shapes import polygons_in
+
 Floats = NDArray[np.float64]
-
-
-def polygons(geometry: BaseGeometry) -> list[Polygon]:
-    """With their rings running as they came."""
-    parts = shapely.get_parts(shapely.get_parts(geometry))
-    return [part for part in parts if isinstance(part, Polygon) and not part.is_empty]
 
 
 def faces(lines: list[BaseGeometry]) -> list[Polygon]:
     """The areas that the lines enclose."""
-    return polygons(shapely.polygonize([shapely.union_all(lines)]))
+    return polygons_in(shapely.polygonize([shapely.union_all(lines)]))
 
 
 def spaced(line: BaseGeometry, step: float) -> Floats:

@@ -12,11 +12,11 @@ from shapely.geometry.base import BaseGeometry
 from marchland.atlas.cells import spread
 from marchland.atlas.model import SCENERY, Cover, Ground, Look, Map
 from marchland.atlas.naming import propose_id
+from marchland.atlas.shapes import polygons_in
 from marchland.board import Province, Setup, Terrain
 from marchland.errors import MarchlandError
 from marchland.world import raster
 from marchland.world.lands import archipelagos, cut_land
-from marchland.world.lines import polygons
 from marchland.world.mending import mended
 from marchland.world.naming import Inventor, land_names, sea_names
 from marchland.world.patches import GRID, Patch, arcs_of_patches, flooded, islet_ground
@@ -104,15 +104,15 @@ def _refuse_excess(wishes: Wishes) -> None:
 
 def _sorted_out(survey: Survey, wanted: int, unit: float, one_each: bool) -> _Ground:
     page, grain = shapely.box(0, 0, *survey.size), Grain(0.6 + unit / 50, unit**2 / 40, unit / 6)
-    surveyed = _with_lone_specks(polygons(survey.land), grain, unit)
+    surveyed = _with_lone_specks(polygons_in(survey.land), grain, unit)
     land = generalised_land(surveyed, survey.straits.buffer(unit / 7), grain)
     lakes = generalised_lakes(survey.lakes, land, grain) if survey.lakes.area and land.area else Polygon()
     shown = land & page
-    parts = polygons(offset(shown - survey.scenery, -0.01, 0.01) if survey.scenery.area else shown)
+    parts = polygons_in(offset(shown - survey.scenery, -0.01, 0.01) if survey.scenery.area else shown)
     roomy = [p for p in parts if p.area > _SMALLEST_ISLAND * unit**2 and not p.buffer(-unit / 4).is_empty]
     islands = sorted(roomy, key=lambda part: -part.area)[: None if one_each else max(wanted * 2 // 3, 1)]
     small = [part for part in parts if part not in islands]
-    scenery = polygons(shown & survey.scenery)
+    scenery = polygons_in(shown & survey.scenery)
     mainland = MultiPolygon(islands) | MultiPolygon(scenery)
     scenery += [part for part in small if part.dwithin(mainland, 0.1) or part.intersects(page.boundary)]
     islets = [part for part in small if part not in scenery]
@@ -127,7 +127,9 @@ def _sorted_out(survey: Survey, wanted: int, unit: float, one_each: bool) -> _Gr
         if shapely.contains(groups, islet).any()
         or (islet.area > _SPECK * unit**2 and not shapely.intersects(groups, islet).any())
     ]
-    return _Ground(islands, [p for group in groups for p in polygons(group & page)], islets, scenery, lakes)
+    return _Ground(
+        islands, [p for group in groups for p in polygons_in(group & page)], islets, scenery, lakes
+    )
 
 
 def _homeless(islets: list[Polygon], islands: list[Polygon], survey: Survey) -> list[Polygon]:
@@ -146,7 +148,7 @@ def _with_lone_specks(parts: list[Polygon], grain: Grain, unit: float) -> list[P
     for i, speck in enumerate(specks):
         if i not in near_land and not shapely.dwithin(lone, speck, unit / 2).any():
             lone.append(speck.buffer(max(unit / 7.5 - math.sqrt(speck.area) / 2, grain.detail)))
-    return polygons(shapely.GeometryCollection([*kept, *lone]))
+    return polygons_in(shapely.GeometryCollection([*kept, *lone]))
 
 
 def _sea_count(wanted: int, lands: int, water: float) -> int:

@@ -1,8 +1,9 @@
 """Names for provinces: after the places that they cover, or invented."""
 
 import random
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import count
 
 import numpy as np
@@ -30,6 +31,11 @@ _MIDDLES = "l ld lm lv m n nd r rd rn rv s sk st th v".split()  # noqa: SIM905
 _ENDINGS = "a ia or en is and ar eth un ora ica heim mark wick mere gard ine os ay ath esse on".split()  # noqa: SIM905
 _LONGEST_WORD = 8
 _TONGUES = 5
+_MOST_BEARINGS = 8
+_PROPER = re.compile(r"(?!North|South|East|West)(\w+) (?:Sea|Bay|Strait|Sound|Basin)|Gulf of (\w+)")
+_ASHORE = 8
+"""In units of the page."""
+_WET = re.compile(r"\b(Bay|Coast|Gulf|Sea|Sound|Land)\b")
 
 
 class Inventor:
@@ -64,7 +70,7 @@ def land_names(shapes: list[Polygon], survey: Survey, cover: Labels, inventor: I
     regions = survey.regions
     levels = [
         _totals(cover, [(r.country, "" if r.country in survey.fringes else r.country) for r in regions]),
-        _totals(cover, [(r.country, "" if r.country in survey.fringes else r.group) for r in regions]),
+        _totals(cover, [(r.country, _group_name(r, survey.fringes)) for r in regions]),
         _totals(cover, [(r.country, r.name) for r in regions]),
     ]
     fits = [_fitting_name(i, levels) for i in range(len(shapes))]
@@ -76,14 +82,61 @@ def land_names(shapes: list[Polygon], survey: Survey, cover: Labels, inventor: I
         vague = [i for i in parts if fits[i][0] < 0.45 or names[i] == country]
         for i in vague if country and 1 < len(vague) <= 4 else ():
             names[i] = country
-    return _told_apart(_after_rivers(names, shapes, survey.rivers), shapes)
+    names = _after_regions(names, *levels[2])
+    names = _after_waters(_after_rivers(names, shapes, survey.rivers), shapes, survey.waters)
+    for i in sorted(range(len(shapes)), key=lambda i: shapes[i].area):
+        if _is_overworked(names[i], names, _MOST_BEARINGS):
+            names[i] = inventor.word(shapes[i])
+    return _told_apart(names, shapes)
+
+
+def _group_name(region: Region, fringes: Collection[str]) -> str:
+    """Empty for one that is only a bearing in its country, as the regions in it have better names."""
+    is_bearing = region.group.endswith(f" {region.country}")
+    return "" if is_bearing or region.country in fringes else region.group
+
+
+def without_bearing(name: str) -> str:
+    first, _, rest = name.partition(" ")
+    return rest if rest and first.removesuffix("ern") in _BEARINGS else name
+
+
+def _has_bearing(name: str) -> bool:
+    return name.startswith(tuple(_BEARINGS))
+
+
+def _is_overworked(name: str, names: Sequence[str], most: int = 4) -> bool:
+    """Whether more share it than bearings can tell apart with any grace."""
+    return names.count(name) > (most - 3 if _has_bearing(name) else most)
+
+
+def _after_regions(names: list[str], regions: list[str], cover: Labels) -> list[str]:
+    """Of those that share a name, any that is in good part some other region takes that one's."""
+    named = list(names)
+    for i, row in enumerate(cover):
+        if _is_overworked(named[i], named):
+            fitting = (regions[j] for j in np.argsort(-row)[:3] if row[j] > 0.2 * row.sum())
+            named[i] = next((name for name in fitting if name and name not in named), named[i])
+    return named
+
+
+def _after_waters(names: list[str], shapes: list[Polygon], waters: Sequence[Region]) -> list[str]:
+    """As explorers did: the shore of the Weddell Sea is Weddell Land."""
+    named = list(names)
+    for water in sorted(waters, key=lambda water: water.shape.area):
+        if (found := _PROPER.fullmatch(water.name)) and (name := f"{found[1] or found[2]} Land") not in named:
+            crowded = [i for i, each in enumerate(named) if _is_overworked(each, named, _MOST_BEARINGS)]
+            shore = water.shape.simplify(2).buffer(_ASHORE) if crowded else Polygon()
+            area, i = max((((shapes[i] & shore).area, i) for i in crowded), default=(0, 0))
+            named[i] = name if area else named[i]
+    return named
 
 
 def _after_rivers(names: list[str], shapes: list[Polygon], rivers: Sequence[Region]) -> list[str]:
     """Where many share a name, those that can take their chief river's."""
     named, tree = list(names), shapely.STRtree([river.shape for river in rivers])
     for i, shape in enumerate(shapes):
-        if named.count(named[i]) > 4:
+        if _is_overworked(named[i], named):
             near = [rivers[j] for j in tree.query(shape, "intersects") if rivers[j].name not in named]
             named[i] = max((((r.shape & shape).length, r.name) for r in near), default=(0, named[i]))[1]
     return named
@@ -128,13 +181,13 @@ def sea_names(
     free = {
         name: shore
         for name, shore in shores.items()
-        if name.count(" ") < 2 and not name.startswith(tuple(_BEARINGS)) and len(name) < 15
+        if name.count(" ") < 2 and not _has_bearing(name) and len(name) < 15 and not _WET.search(name)
     }
     for i in sorted(range(len(shapes)), key=lambda i: -_enclosure(shapes[i], shores)):
         bearers = names.count(names[i])
-        takes_no_bearing = " of " in names[i] or names[i].startswith(tuple(_BEARINGS))
+        takes_no_bearing = " of " in names[i] or _has_bearing(names[i])
         if not names[i] or bearers > (1 if takes_no_bearing else 3):
-            local = _local_name(shapes[i], free, shores, inventor)
+            local = _local_name(shapes[i], free, shores, inventor, real=bool(waters))
             if not local and (not names[i] or bearers > len(_BEARINGS)):
                 forms = (
                     ("{} Deep", "{} Basin") if names[i] else ("{} Ocean", "{} Sea", "Sea of {}", "{} Deep")
@@ -154,13 +207,17 @@ def _enclosure(sea: Polygon, shores: dict[str, Polygon]) -> float:
 
 
 def _local_name(
-    sea: Polygon, free: dict[str, Polygon], shores: dict[str, Polygon], inventor: Inventor
+    sea: Polygon, free: dict[str, Polygon], shores: dict[str, Polygon], inventor: Inventor, real: bool
 ) -> str:
     length, name = max(((_shore_length(sea, shore), name) for name, shore in free.items()), default=(0, ""))
     if not length:
         return ""
     del free[name]
     enclosed = _enclosure(sea, shores) > 0.6
+    if real:  # A real place has an adjective, which "Ireland Sea" would lack.
+        if (short := name.removesuffix(" Islands").removesuffix(" Island")) != name:
+            return f"{short} {'Passage' if enclosed else 'Waters'}"
+        return inventor.choice(("Gulf of {}", "Bay of {}") if enclosed else ("Coast of {}",)).format(name)
     forms = ("Gulf of {}", "Bay of {}", "{} Sound") if enclosed else ("{} Sea", "Sea of {}", "{} Coast")
     return inventor.choice(forms).format(name)
 
@@ -168,11 +225,13 @@ def _local_name(
 def _told_apart(names: list[str], shapes: list[Polygon], taken: Sequence[str] = ()) -> list[str]:
     """Those that share a name get a bearing before it, and failing that a number after it."""
     told = list(names)
+    # A place may be called North China already.
+    own = {name for name in names if names.count(name) == 1}
     for name, bearers in Counter(names).items():
         if bearers > 1:
             sharing = [i for i, each in enumerate(names) if each == name]
             whole = sum(shapes[i].area for i in sharing)
-            for i, bearing in _bearings([shapes[i] for i in sharing]):
+            for i, bearing in _bearings([shapes[i] for i in sharing], name, own):
                 # A mainland is not renamed for the sake of its islands.
                 if shapes[sharing[i]].area < 0.72 * whole:
                     told[sharing[i]] = _with_bearing(bearing, name)
@@ -183,11 +242,13 @@ def _told_apart(names: list[str], shapes: list[Polygon], taken: Sequence[str] = 
     return told
 
 
-def _bearings(shapes: list[Polygon]) -> list[tuple[int, str]]:
+def _bearings(shapes: list[Polygon], name: str, taken: Collection[str]) -> list[tuple[int, str]]:
     places = shapely.get_coordinates(shapely.centroid(shapes))
     places -= places.mean(axis=0)
     places /= max(np.hypot(*places.T).max(), 1)
     words = list(_BEARINGS)[: 4 if len(shapes) == 2 else 5 if len(shapes) < 5 else None]
+    if any(_with_bearing(word, name) in taken for word in words):
+        words = [word for word in _BEARINGS if _with_bearing(word, name) not in taken] or words
     misfit = ((places[:, None] - np.array([_BEARINGS[word] for word in words])) ** 2).sum(axis=-1)
     return [(int(i), words[j]) for i, j in zip(*linear_sum_assignment(misfit), strict=True)]
 
@@ -204,6 +265,6 @@ def _with_bearing(bearing: str, name: str) -> str:
             if bearing in ("East", "West")
             else f"{'Far ' if bearing == side else 'Mid-'}{side} {ocean}"
         )
-    if bearing != "Central" and name.startswith(tuple(_BEARINGS)):
+    if bearing != "Central" and _has_bearing(name):
         bearing += "ern"
     return f"{bearing} {name.removesuffix(' Ocean') if name.count(' ') > 1 else name}"

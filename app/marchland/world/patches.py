@@ -7,7 +7,7 @@ from shapely.geometry.base import BaseGeometry
 from marchland.atlas.build import arcs_from_shapes
 from marchland.atlas.index import Arcs
 from marchland.atlas.model import LAKE, SCENERY, Cover, Ground, Point
-from marchland.world.lines import polygons
+from marchland.atlas.shapes import polygons_in
 
 GRID = 10
 
@@ -33,7 +33,7 @@ def flooded(painted: list[Patch], lakes: BaseGeometry) -> list[Patch]:
     return painted + [
         (water, Ground(ground.province, Cover.WATER))
         for patch, ground in painted
-        for water in polygons(patch.intersection(lakes))
+        for water in polygons_in(patch.intersection(lakes))
     ]
 
 

@@ -14,6 +14,7 @@ from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
 from marchland.board import ARMY, FLEET, Board, Movement, Terrain, Unit
 from marchland.world.lines import Floats
+from marchland.world.naming import without_bearing
 
 Indices = NDArray[np.intp]
 
@@ -118,7 +119,10 @@ def _with_power(map: Map, homes: list[str], countries: Mapping[str, str]) -> Map
     country, held = Counter(countries.get(id, "") for id in homes).most_common(1)[0]
     plenty = list(countries.values()).count(country) > max(len(countries) / 4, 4)
     choices = [country] if country and 2 * held > len(homes) and not plenty else []
-    choices += sorted(names, key=lambda name: (name not in countries.values(), name.count(" ")))
+    names.sort(key=lambda name: (name not in countries.values(), name.count(" ")))
+    # Parts of one region, and not West Virginia alone, make a power of that region's name.
+    stems = Counter(without_bearing(name) for name in names)
+    choices += [stem for stem, parts in stems.items() if parts > 1 and stem != country] + names
     taken = {power.name for power in map.setup.powers}
     map = edits.add_power(map, next((name for name in choices if name not in taken), f"{names[0]} League"))
     power = map.setup.powers[-1].id

@@ -11,8 +11,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.model import Georeference, Point, Projection
+from marchland.atlas.shapes import polygons_in
 from marchland.world.geography import Window, cut
-from marchland.world.lines import Floats, polygons, spaced
+from marchland.world.lines import Floats, spaced
 from marchland.world.patches import GRID
 from marchland.world.survey import page_for
 
@@ -101,7 +102,7 @@ class Sheet(Projector):
 
     def shown(self, geometry: BaseGeometry) -> BaseGeometry:
         """An area in degrees, as much of it as lies on the page."""
-        return shapely.union_all(polygons(self.drawn([cut(geometry, self.window)])[0]))
+        return shapely.union_all(polygons_in(self.drawn([cut(geometry, self.window)])[0]))
 
     def drawn(self, geometries: Sequence[BaseGeometry]) -> list[BaseGeometry]:
         """The areas of geometries in degrees, as they lie on the page. Their parts may overlap a little."""
@@ -115,7 +116,7 @@ class Sheet(Projector):
         drawn: list[list[shapely.Polygon]] = [[] for _ in geometries]
         for owner, shape, speck in zip(owners[areas], valid, on_page, strict=True):
             # What is too small to survive simplifying may still be an atoll.
-            drawn[owner] += polygons(
+            drawn[owner] += polygons_in(
                 shape or (speck.envelope & self._surround if speck.length < 2 else shape)
             )
         return [shapely.MultiPolygon(each) for each in drawn]

@@ -12,7 +12,8 @@ from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.model import Point
-from marchland.world.lines import Floats, polygons
+from marchland.atlas.shapes import polygons_in
+from marchland.world.lines import Floats
 
 CELL = 2.5
 """In units of the page."""
@@ -25,7 +26,7 @@ def numbered(size: Point, shapes: Sequence[BaseGeometry]) -> Labels:
     """Each cell has the number, from 1, of the shape that it lies in."""
     image = Image.new("I", (int(np.ceil(size[0] / CELL)), int(np.ceil(size[1] / CELL))))
     pen = ImageDraw.Draw(image)
-    parts = [(part, number) for number, shape in enumerate(shapes, 1) for part in polygons(shape)]
+    parts = [(part, number) for number, shape in enumerate(shapes, 1) for part in polygons_in(shape)]
     # What lies in a hole is smaller than what is around it, and so is drawn later.
     for part, number in sorted(parts, key=lambda pair: -Polygon(pair[0].exterior).area):
         for ring, fill in ((part.exterior, number), *((hole, 0) for hole in part.interiors)):

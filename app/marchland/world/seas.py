@@ -10,9 +10,10 @@ from shapely import LineString, MultiPolygon, Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.cells import lines_between, spread
+from marchland.atlas.shapes import polygons_in
 from marchland.world import raster
 from marchland.world.gathering import gathered, without_scraps
-from marchland.world.lines import Floats, curve, faces, overshot, polygons, smoothed, spaced
+from marchland.world.lines import Floats, curve, faces, overshot, smoothed, spaced
 from marchland.world.raster import CELL, Labels
 from marchland.world.survey import Survey
 
@@ -32,7 +33,7 @@ def cut_seas(
     smallest = _SMALLEST_SEA * unit**2
     bodies = [
         body
-        for body in polygons(shapely.box(0, 0, *survey.size) - solid)
+        for body in polygons_in(shapely.box(0, 0, *survey.size) - solid)
         if body.area > smallest and not body.buffer(-unit / 2).is_empty
     ]
     if not bodies:

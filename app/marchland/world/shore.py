@@ -7,7 +7,7 @@ import shapely
 from shapely import MultiPolygon, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from marchland.world.lines import polygons
+from marchland.atlas.shapes import polygons_in
 
 
 class Grain(NamedTuple):
@@ -41,7 +41,7 @@ def _kept_apart(islands: list[Polygon], grain: Grain) -> list[Polygon]:
         larger = [moats[i] for i in sorted(tree.query(island, predicate="intersects")) if i < rank]
         if larger:
             near = shapely.union_all(shapely.intersection(larger, island.envelope))
-            kept += polygons(offset(island.difference(near), -grain.detail, grain.detail))
+            kept += polygons_in(offset(island.difference(near), -grain.detail, grain.detail))
         else:
             kept.append(island)
     return [island for island in kept if island.area >= grain.smallest_island]
@@ -54,7 +54,7 @@ def generalised_land(surveyed: Iterable[Polygon], channels: BaseGeometry, grain:
         if island.area >= grain.smallest_island:
             closed = offset(island, detail, -detail).difference(channels)
             opened = offset(closed, -detail * 0.9, detail * 0.8)
-            islands += [_without_pools(part, 20 * grain.smallest_island) for part in polygons(opened)]
+            islands += [_without_pools(part, 20 * grain.smallest_island) for part in polygons_in(opened)]
     return MultiPolygon(list(shapely.simplify(_kept_apart(islands, grain), detail / 7)))
 
 
@@ -63,5 +63,5 @@ def generalised_lakes(water: BaseGeometry, land: BaseGeometry, grain: Grain) -> 
     water = offset(water, grain.detail * 1.2, -grain.detail * 2, grain.detail)
     inland = water.difference(land.boundary.intersection(water.buffer(5)).buffer(3 * grain.detail))
     return MultiPolygon(
-        [Polygon(lake.exterior) for lake in polygons(inland) if lake.area >= 2 * grain.smallest_island]
+        [Polygon(lake.exterior) for lake in polygons_in(inland) if lake.area >= 2 * grain.smallest_island]
     )

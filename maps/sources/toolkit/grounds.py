@@ -12,7 +12,8 @@ from maps.sources.toolkit.sheet import Sheet
 from maps.sources.toolkit.shore import draw_lakes, draw_land
 from maps.sources.toolkit.territory import Territories, share_out
 from marchland.atlas.model import LAKE, SCENERY, Cover, Ground
-from marchland.world.lines import Floats, curve, faces, loop, overshot, polygons
+from marchland.atlas.shapes import polygons_in
+from marchland.world.lines import Floats, curve, faces, loop, overshot
 from marchland.world.patches import Patch, flooded, islet_ground, longest_neighbour
 
 
@@ -65,7 +66,7 @@ def _divided(island: Polygon, territories: Territories, smallest: float) -> list
         (piece, Ground(id) if id else SCENERY)
         for id, territory in territories.items()
         if territory.intersects(island)
-        for piece in polygons(territory.intersection(island))
+        for piece in polygons_in(territory.intersection(island))
     ]
     largest = max(piece.area for piece, _ in pieces)
     kept = [(piece, ground) for piece, ground in pieces if piece.area >= min(smallest, largest)]
@@ -83,7 +84,7 @@ def patches(sheet: Sheet, recipe: Recipe) -> list[Patch]:
     land = draw_land(sheet, recipe.coast)
     territories = share_out(sheet, recipe)
     shapely.prepare(list(territories.values()))
-    islands = polygons(land)
+    islands = polygons_in(land)
     scenery = _holding(islands, sheet.places(recipe.scenery_islands))
     settled = _holding(islands, sheet.places(recipe.mainlands))
     waters = _waters(sheet, recipe, land, list(dict.fromkeys(scenery + settled)))

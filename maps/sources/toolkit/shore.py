@@ -7,7 +7,8 @@ from shapely.geometry.base import BaseGeometry
 
 from maps.sources.toolkit.recipe import Channel, Coast
 from maps.sources.toolkit.sheet import Sheet
-from marchland.world.lines import curve, polygons, wandering
+from marchland.atlas.shapes import polygons_in
+from marchland.world.lines import curve, wandering
 from marchland.world.shore import Grain, generalised_lakes, generalised_land
 
 
@@ -32,12 +33,12 @@ def draw_land(sheet: Sheet, coast: Coast) -> MultiPolygon:
     """It runs a little past the page's edges."""
     detail = coast.detail
     margin = sheet.box.buffer(20, join_style="mitre")
-    surveyed = _with_liberties(sheet, coast, polygons(sheet.drawn(sheet.land).intersection(margin)))
+    surveyed = _with_liberties(sheet, coast, polygons_in(sheet.drawn(sheet.land).intersection(margin)))
     islets = [_band(sheet, islet) for islet in coast.islets.values()]
     real = shapely.union_all([*surveyed, *islets]).simplify(detail / 5)
     channels = shapely.union_all([_band(sheet, channel) for channel in coast.channels.values()])
     omitted = shapely.multipoints(sheet.places(coast.omit))
-    islands = [island for island in polygons(real) if not island.intersects(omitted)]
+    islands = [island for island in polygons_in(real) if not island.intersects(omitted)]
     return generalised_land(islands, channels, Grain(detail, coast.smallest_island, 2 * detail))
 
 

@@ -11,8 +11,9 @@ from shapely.ops import substring
 
 from maps.sources.toolkit.recipe import Recipe
 from maps.sources.toolkit.sheet import Sheet
+from marchland.atlas.shapes import polygons_in
 from marchland.world.geography import Feature
-from marchland.world.lines import Floats, faces, polygons, smoothed, spaced, wandering
+from marchland.world.lines import Floats, faces, smoothed, spaced, wandering
 
 Territories = dict[str, BaseGeometry]
 
@@ -67,7 +68,7 @@ def _transferred(sheet: Sheet, recipe: Recipe, held: Territories) -> Territories
         area = _enclosure(sheet, rivers, transfer.within, recipe.coast.detail)
         gains = [held.get(transfer.to, Polygon())]
         for loser in transfer.out_of.split():
-            gains += polygons(held[loser].intersection(area))
+            gains += polygons_in(held[loser].intersection(area))
             held[loser] = held[loser].difference(area)
         held[transfer.to] = shapely.union_all(gains)
     return held
@@ -81,7 +82,7 @@ def _spread(held: Mapping[str, BaseGeometry], page: Polygon, detail: float) -> T
     near = page.buffer(30, join_style="mitre")
     rims, ids = [], []
     for id, shape in held.items():
-        parts = [part for part in polygons(shape.intersection(near)) if part.area > (3 * detail) ** 2]
+        parts = [part for part in polygons_in(shape.intersection(near)) if part.area > (3 * detail) ** 2]
         cores = shapely.buffer(shapely.buffer(shapely.simplify(parts, detail / 3), detail / 2), -2 * detail)
         for ring in shapely.get_rings(shapely.get_parts(cores)):
             rims.append(spaced(ring, 2.5 * detail)[:-1])

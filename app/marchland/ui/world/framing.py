@@ -20,10 +20,10 @@ from PySide6.QtWidgets import QWidget
 
 from marchland.atlas.model import Look
 from marchland.atlas.palette import palette_of
+from marchland.atlas.shapes import polygons_in
 from marchland.ui.tasks import Task
 from marchland.world.earth import FARTHEST_LATITUDE, SMALLEST_FRAME
 from marchland.world.geography import Window, features
-from marchland.world.lines import polygons
 
 _GRIP = 6
 """How near to an edge, in pixels, a press takes hold of it."""
@@ -52,7 +52,7 @@ _WHOLE = frozenset(range(4))
 
 @cache
 def _shores() -> list[QPolygonF]:
-    parts = [part for land in features("land", (-180, -90, 180, 90)) for part in polygons(land.shape)]
+    parts = [part for land in features("land", (-180, -90, 180, 90)) for part in polygons_in(land.shape)]
     plain = shapely.simplify([part for part in parts if part.area > 0.03], 0.07, preserve_topology=False)
     return [
         QPolygonF([QPointF(x, y) for x, y in shapely.get_coordinates(ring).tolist()])
