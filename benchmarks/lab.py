@@ -93,7 +93,7 @@ def alarms() -> None:
             held += low <= 1 / 28 <= high
         print(
             f"{trials:,} fair trials of {count} games: a favourite in {favourites / trials:.1%}, "
-            f"a difference in {differences / trials:.1%}, the truth inside the interval in {held / trials:.1%}"
+            f"a difference in {differences / trials:.1%}, the truth in the interval in {held / trials:.1%}"
         )
 
 

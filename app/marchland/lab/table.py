@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from marchland.errors import MarchlandError
-from marchland.files import write_atomic
+from marchland.files import write_together
 from marchland.game.report import delimited
 from marchland.lab.figures import Estimate
 
@@ -63,10 +63,9 @@ def write_tables(tables: Mapping[str, Table], folder: Path) -> list[Path]:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise MarchlandError(f"{folder}: cannot be made a folder: {error.strerror}") from None
-    paths = {folder / f"{key}.csv": table for key, table in tables.items()}
-    for path, table in paths.items():
-        write_atomic(path, table.csv())
-    return list(paths)
+    files = {folder / f"{key}.csv": table.csv() for key, table in tables.items()}
+    write_together(files)
+    return list(files)
 
 
 def _text(cell: Cell, intervals: bool) -> str:

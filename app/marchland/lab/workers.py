@@ -123,6 +123,9 @@ def _work(pipe: Connection) -> None:
     """Ends when the pipe does, so that no worker outlives a parent that was killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr  # What a bot prints must not get into the results.
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.nice(5)  # The window keeps its frames while all cores play.
     with contextlib.suppress(EOFError, OSError):
         pipe.send(None)
         plan, powers = pipe.recv()
