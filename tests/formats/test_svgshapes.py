@@ -2,8 +2,9 @@ import math
 
 import pytest
 
+from marchland import limits
 from marchland.errors import MarchlandError
-from marchland.formats import svgshapes, xmltree
+from marchland.formats import xmltree
 from marchland.formats.svgshapes import Drawing
 
 SPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
@@ -120,12 +121,12 @@ def test_what_a_browser_would_not_draw_is_empty(body):
 
 
 def test_a_use_that_multiplies_is_refused(monkeypatch):
-    monkeypatch.setattr(svgshapes, "_MOST_NODES", 500)
+    monkeypatch.setattr(limits, "DRAWING_PARTS", 500)
     levels = "".join(f'<g id="g{n + 1}"><use href="#g{n}"/><use href="#g{n}"/></g>' for n in range(12))
     with pytest.raises(MarchlandError, match="more than 500 parts"):
         drawing(f'<rect id="g0"/>{levels}')
 
 
 def test_deep_nesting_is_refused():
-    with pytest.raises(MarchlandError, match="nested too deep"):
+    with pytest.raises(MarchlandError, match="nested"):
         drawing("<g>" * 1500 + "</g>" * 1500)

@@ -38,12 +38,12 @@ class Score(NamedTuple):
         return 1 - len(wrong & self.provinces.true) / len(self.provinces.true)
 
 
-def score(board, folder, by_name=False):
+def score(board, folder, by_name=False, ids=None):
     """Impassable ground is left out on both sides. `by_name` matches provinces by name where ids differ."""
     truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
     facts = truth["provinces"]
     names = {fact["name"].casefold(): id for id, fact in facts.items()} if by_name else {}
-    ids = {id: names.get(province.name.casefold(), id) for id, province in board.provinces.items()}
+    ids = ids or {id: names.get(province.name.casefold(), id) for id, province in board.provinces.items()}
     closed = {id for id, fact in facts.items() if fact["terrain"] == "impassable"}
     closed |= {ids[id] for id, p in board.provinces.items() if p.terrain is Terrain.IMPASSABLE} - facts.keys()
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from marchland.atlas.model import Map
 from marchland.errors import MarchlandError
-from marchland.files import read_bytes, write_atomic
+from marchland.files import read_bytes, write_together
 from marchland.formats import game, graph_json
 from marchland.formats.exchange import dpjudge, jdip, picture, table
 from marchland.formats.exchange.plain import plain
+from marchland.formats.own_pictures import MAKER
 from marchland.formats.recognising import is_map
-from marchland.formats.variants.drawn import MAKER
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,7 @@ def save(exported: Exported, path: Path) -> tuple[list[Path], list[str]]:
             _check_target(target)
     except OSError as error:
         raise MarchlandError(f"{path}: cannot be written: {error.strerror}") from None
-    for target, data in files.items():
-        write_atomic(target, data)
+    write_together(files)
     return list(files), notes
 
 

@@ -13,7 +13,7 @@ from marchland.formats.drawing.regions import Note
 from marchland.formats.linework.reading import read_shapes_or_lines
 from marchland.formats.recognising import drawing_in, is_geojson, is_picture
 from marchland.formats.svgshapes import Drawing
-from marchland.formats.variants import bundle, dpjudge, drawn, jdip
+from marchland.formats.variants import bundle, dpjudge, jdip
 from marchland.formats.variants.bundle import PICTURES, File
 from marchland.formats.variants.fitting import Fitting
 from marchland.formats.variants.stated import Variant, choose
@@ -35,8 +35,6 @@ def import_map(
         beside = beside or bundle.in_folder(Path(boards[0].source).parent)
         variant, picture, variants = _read_variant(boards, given, beside, options.variant)
         drawing = Drawing(_parsed(picture), picture.source)
-        if options.tolerance is None and drawn.is_exact(drawing):
-            options = replace(options, tolerance=0)
         imported = read_drawing(drawing, options, progress, Fitting(variant, drawing))
         return replace(imported, kind=Source.VARIANT, variants=tuple(variants))
     if beside:

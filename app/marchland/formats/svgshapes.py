@@ -16,6 +16,7 @@ import svgelements
 from numpy.typing import ArrayLike, NDArray
 from shapely import MultiPolygon
 
+from marchland import limits
 from marchland.atlas.shapes import Place, polygons
 from marchland.errors import MarchlandError
 from marchland.formats.svgpath import Line, filled, numbers, path_lines, rounded_box
@@ -27,8 +28,6 @@ Matrix = NDArray[np.float64]
 _SHAPES = frozenset({"path", "polygon", "polyline", "line", "rect", "circle", "ellipse"})
 _GROUPS = frozenset({"svg", "g", "a", "switch", "use", "text"})
 _DRAWN = _SHAPES | _GROUPS | {"image", "tspan", "textPath"}
-_MOST_NODES = 200_000
-_DEEPEST = 120
 _FLATNESS = 1 / 10_000
 """How far a line may stray from its curve, as a part of the page's longer side."""
 
@@ -92,6 +91,7 @@ class Node:
         if not self.is_shape or not 0 < self.scale < FARTHEST:
             return []
         own = path_lines(self._path_data(), _FLATNESS * max(self.drawing.size) / self.scale)
+        self.drawing.count_points(sum(map(len, own)))
         return [line for line in map(self.on_page, own) if (np.abs(line) < FARTHEST).all()]
 
     @cached_property
@@ -137,7 +137,7 @@ class Drawing:
         self.source = source
         self._sheet = StyleSheet(root)
         self._by_id = {element.get("id"): element for element in reversed(list(root.iter("{*}*")))}
-        self._nodes = 0
+        self._nodes = self._points = 0
         x, y, width, height = _view_box(root) or (0, 0, length(root.get("width")), length(root.get("height")))
         stated = 0 < width < FARTHEST and 0 < height < FARTHEST
         self.origin: Place = (x, y)
@@ -150,6 +150,10 @@ class Drawing:
     def shapes(self) -> Iterator[Node]:
         return (node for node in self.root.walk() if node.is_shape)
 
+    def count_points(self, more: int) -> None:
+        self._points += more
+        limits.check(self._points, limits.POINTS, "points", self.source)
+
     def target(self, reference: str) -> Element | None:
         """The element that `#id` names. Other files are never followed."""
         return self._by_id.get(reference[1:]) if reference.startswith("#") else None
@@ -160,9 +164,11 @@ class Drawing:
         node = Node(self, element, parent, matrix @ _transform(element.get("transform")), style)
         around = [outer.element for outer in node.lineage()]
         self._nodes += 1
-        if self._nodes > _MOST_NODES or len(around) > _DEEPEST:
+        if self._nodes > limits.DRAWING_PARTS or len(around) > limits.NESTING:
             what = (
-                f"more than {_MOST_NODES:,} parts" if self._nodes > _MOST_NODES else "groups nested too deep"
+                f"more than {limits.DRAWING_PARTS:,} parts"
+                if self._nodes > limits.DRAWING_PARTS
+                else "groups nested too deep"
             )
             raise MarchlandError(f"{self.source}: line {element.sourceline}: the drawing has {what}")
         inner, children = node.matrix, [child for child in element if local_name(child) in _DRAWN]

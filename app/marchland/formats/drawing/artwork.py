@@ -1,18 +1,14 @@
 """A drawing as a picture that is safe to keep and to draw."""
 
 import copy
-import re
 from collections.abc import Collection
 
 from lxml import etree
 
+from marchland.formats import inert
 from marchland.formats.svgshapes import Drawing
-from marchland.formats.xmltree import SVG, XLINK, Element, local_name
+from marchland.formats.xmltree import SVG, Element, local_name
 
-_ACTIVE = frozenset({"script", "foreignObject", "animate", "animateMotion", "animateTransform", "set"})
-_WITHIN_FILE = re.compile(r"\s*(#|data:image/(png|jpe?g|gif|webp)[;,])", re.IGNORECASE)
-_OUTSIDE_URL = re.compile(r"url\((?!\s*['\"]?\s*(#|data:))[^)]*\)", re.IGNORECASE)
-_AT_RULES = re.compile(r"@import[^;]*;?|@font-face\s*\{[^}]*\}", re.IGNORECASE)
 _PLACEHOLDERS = frozenset({"CurrentNote", "CurrentNote2", "CurrentPhase", "currentnoterect"})
 """Where the `diplomacy` package writes the state of a game."""
 
@@ -23,11 +19,12 @@ def picture(drawing: Drawing, hiding: Collection[Element] = ()) -> Element:
     root = copy.deepcopy(source)
     for original, element in list(zip(source.iter(), root.iter(), strict=True)):
         if element is not root and _is_unwanted(element):
-            _remove(element)
+            inert.remove(element)
             continue
-        _disarm(element)
+        element.tag = f"{{{SVG}}}{local_name(element)}"
         if original in hiding:
             element.set("style", f"{element.get('style', '').rstrip('; ')};display:none".lstrip(";"))
+    inert.disarm(root)
     (x, y), (width, height) = drawing.origin, drawing.size
     root.attrib.update({"viewBox": f"{x} {y} {width} {height}", "width": str(width), "height": str(height)})
     return root
@@ -36,31 +33,8 @@ def picture(drawing: Drawing, hiding: Collection[Element] = ()) -> Element:
 def _is_unwanted(element: Element) -> bool:
     if not local_name(element) or etree.QName(element).namespace not in (SVG, None):
         return True
-    return local_name(element) in _ACTIVE or is_placeholder(element)
+    return is_placeholder(element)
 
 
 def is_placeholder(element: Element) -> bool:
     return bool({element.get("id"), element.get("class")} & _PLACEHOLDERS)
-
-
-def _remove(element: Element) -> None:
-    parent, before = element.getparent(), element.getprevious()
-    assert parent is not None
-    if element.tail and element.tail.strip():
-        if before is None:
-            parent.text = (parent.text or "") + element.tail
-        else:
-            before.tail = (before.tail or "") + element.tail
-    parent.remove(element)
-
-
-def _disarm(element: Element) -> None:
-    element.tag = f"{{{SVG}}}{local_name(element)}"
-    if local_name(element) == "style":
-        element.text = _OUTSIDE_URL.sub("none", _AT_RULES.sub("", element.text or ""))
-    for name, value in element.items():
-        links = name in ("href", f"{{{XLINK}}}href")
-        if name.lower().startswith("on") or (links and not _WITHIN_FILE.match(value)):
-            del element.attrib[name]
-        elif not links and "(" in value:
-            element.set(name, _OUTSIDE_URL.sub("none", value))

@@ -3,10 +3,10 @@
 import colorsys
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
 
 import numpy as np
-import resvg_py
 import shapely
 import svgelements
 from lxml import etree
@@ -17,12 +17,14 @@ from shapely.geometry.base import BaseGeometry
 from marchland.errors import MarchlandError
 from marchland.formats.drawing.artwork import picture
 from marchland.formats.drawing.coverage import only_polygons, scaled
+from marchland.formats.resvg_process import rasterised
 from marchland.formats.svgshapes import Drawing, Node
 from marchland.formats.svgstyle import length
 
 Colour = tuple[float, float, float]
 
 WHITE: Colour = (255, 255, 255)
+SAME_COLOUR = 14
 _PIXELS = 700
 _PROBES = 12
 _FILLS_ALONE = "* {stroke: none !important; filter: none !important} text {display: none !important}"
@@ -30,8 +32,13 @@ _FILLS_ALONE = "* {stroke: none !important; filter: none !important} text {displ
 
 def paint_of(shape: Node, part: str = "fill") -> Colour:
     """The colour of a shape's fill or stroke; white if it has no plain one."""
+    return _colour(shape.style.get(part, "black"))
+
+
+@lru_cache(maxsize=1024)
+def _colour(paint: str) -> Colour:
     try:
-        colour = svgelements.Color(shape.style.get(part, "black"))
+        colour = svgelements.Color(paint)
     except (IndexError, ValueError):
         return WHITE
     return WHITE if colour.value is None else (colour.red, colour.green, colour.blue)
@@ -42,6 +49,10 @@ def is_blue(colour: Colour) -> bool:
     return 165 <= hue <= 250 and max(colour) - min(colour) >= 12
 
 
+def among(colour: Colour, known: Iterable[Colour]) -> bool:
+    return any(math.dist(colour, other) < SAME_COLOUR for other in known)
+
+
 class Swatch:
     """A small rendering of a drawing's fills. Places are in grid steps."""
 
@@ -50,16 +61,11 @@ class Swatch:
         width, height = (math.ceil(_PIXELS * side / max(drawing.size)) for side in drawing.size)
         root.attrib.update({"width": str(width), "height": str(height), "preserveAspectRatio": "none"})
         try:
-            png = resvg_py.svg_to_bytes(
-                etree.tostring(root, encoding="unicode"),
-                background="white",
-                skip_system_fonts=True,
-                dpi=96,
-                style_sheet=_FILLS_ALONE,
-            )
+            png = rasterised(etree.tostring(root, encoding="unicode"), width, height, _FILLS_ALONE)
         except ValueError as error:
             raise MarchlandError(f"{drawing.source}: the drawing cannot be shown: {error}") from None
-        image = Image.open(io.BytesIO(bytes(png))).convert("RGB")
+        drawn = Image.open(io.BytesIO(png)).convert("RGBA")
+        image = Image.alpha_composite(Image.new("RGBA", drawn.size, "white"), drawn).convert("RGB")
         self._drawing, self._grid = drawing, grid
         self._pixels = np.asarray(image)
         self._scale = np.array(image.size) / drawing.size / grid
@@ -83,9 +89,17 @@ class Swatch:
     def fills(self, area: BaseGeometry) -> Iterator[tuple[Colour, BaseGeometry]]:
         """The opaque fills that lie on an area, from the bottom up."""
         within = scaled(area, 1 / self._grid)
-        for shape in self._drawing.shapes():
-            opaque = not shape.hidden and length(shape.style.get("fill-opacity"), 1, 1) > 0.9
-            if opaque and shape.lines and (colour := paint_of(shape)) != WHITE:
-                near = within.intersects(shapely.LineString(np.vstack(shape.lines)).envelope)
-                if near and (painted := only_polygons(shape.area.intersection(within))).area:
-                    yield colour, scaled(painted, self._grid)
+        shapes, boxes = self._opaque
+        for shape in (shapes[i] for i in sorted(boxes.query(within, "intersects"))):
+            if (painted := only_polygons(shape.area.intersection(within))).area:
+                yield paint_of(shape), scaled(painted, self._grid)
+
+    @cached_property
+    def _opaque(self) -> tuple[list[Node], shapely.STRtree]:
+        shapes = [
+            shape
+            for shape in self._drawing.shapes()
+            if not shape.hidden and length(shape.style.get("fill-opacity"), 1, 1) > 0.9
+            if paint_of(shape) != WHITE and shape.lines
+        ]
+        return shapes, shapely.STRtree([shapely.LineString(np.vstack(s.lines)).envelope for s in shapes])

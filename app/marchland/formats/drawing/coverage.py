@@ -15,6 +15,7 @@ from marchland.formats.svgpath import Line
 # As parts of a typical province's width.
 _LEAST_TOLERANCE = 0.04
 _MOST_TOLERANCE = 0.16
+_HAIRLINE = 0.01
 _SPACING = 0.025
 """Between the points from which the middle of a gap is found."""
 _SAMPLES = 1200
@@ -48,8 +49,11 @@ def opened(shape: BaseGeometry, width: float) -> MultiPolygon:
     return only_polygons(grown.intersection(shape))
 
 
-def fitting_tolerance(shapes: Sequence[BaseGeometry], typical: float) -> float:
-    """The widest gap to close: comfortably more than the gaps that this drawing has between neighbours."""
+def fitting_tolerance(shapes: Sequence[BaseGeometry], typical: float, on_water: bool = False) -> float:
+    """The widest gap to close: comfortably more than the gaps that this drawing has between neighbours.
+
+    Between lands that lie `on_water`, the wider gaps are channels.
+    """
     outlines = shapely.boundary(shapes)
     along = (np.arange(max(8, _SAMPLES // len(shapes))) + 0.5) / max(8, _SAMPLES // len(shapes))
     points = shapely.line_interpolate_point(outlines[:, None], along, normalized=True).ravel()
@@ -61,7 +65,10 @@ def fitting_tolerance(shapes: Sequence[BaseGeometry], typical: float) -> float:
         point[apart],
         shapely.distance(points[point[apart]], np.array(shapes, dtype=object)[other[apart]]),
     )
-    usual = np.percentile(gaps[np.isfinite(gaps)], 85) if apart.any() else 0
+    usual = np.percentile(gaps[np.isfinite(gaps)], 40 if on_water else 85) if apart.any() else 0
+    if on_water:
+        crack = usual if usual < typical * _LEAST_TOLERANCE else 0
+        return float(max(4 * crack, typical * _HAIRLINE))
     return float(np.clip(3 * usual, typical * _LEAST_TOLERANCE, typical * _MOST_TOLERANCE))
 
 

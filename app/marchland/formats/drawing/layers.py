@@ -16,7 +16,7 @@ from marchland.formats.drawing.colours import is_blue, paint_of
 from marchland.formats.svgshapes import Drawing, Node
 from marchland.formats.svgstyle import length
 
-_NOT_GROUND = words.LETTERING | words.UNITS | words.CENTRES | words.ORNAMENT
+NOT_GROUND = words.LETTERING | words.UNITS | words.CENTRES | words.ORNAMENT
 _WHOLE_PAGE = 0.9
 _ABBREVIATION = 3
 _PROBES = 48
@@ -71,22 +71,54 @@ class Piece:
 
     @cached_property
     def is_one_of_a_set(self) -> bool:
-        """Whether its name is an abbreviation like its fellows': `bg` for Bulgaria, or `key` for Key West."""
-        alike = sum(len(piece.name) == len(self.name) for piece in self.layer.pieces)
-        is_short = len(self.name) <= _ABBREVIATION and self.share < _WHOLE_PAGE
-        return is_short and 2 * alike > sum(bool(piece.name) for piece in self.layer.pieces) > 1
+        """Whether it is a province in spite of a name such as `bg`, `Key` or `Frame`."""
+        fellows = [piece for piece in self.layer.pieces if piece.name]
+        if self.share > _WHOLE_PAGE:
+            return False
+        alike = sum(len(piece.name) == len(self.name) for piece in fellows)
+        if len(self.name) <= _ABBREVIATION and 2 * alike > len(fellows) > 1:
+            return True
+        plain = self.layer.plainly_named
+        return 2 * len(plain) >= len(self.layer.pieces) and self._lies_beside(plain)
+
+    def _lies_beside(self, others: "Sequence[Piece]") -> bool:
+        """As a tile does, where a title lies on the map and a background under it."""
+        if self.unfilled != others[0].unfilled:
+            return False
+        paint, reach = paint_of(self.shapes[0]), math.sqrt(self.area.area) / 20
+        near = [piece for piece in others if piece.area.dwithin(self.area, reach)]
+        painted_alike = any(paint_of(piece.shapes[0]) == paint for piece in others)
+        if painted_alike and not is_blue(paint):  # Land may lie on a sea.
+            near_land = [piece for piece in near if not is_blue(paint_of(piece.shapes[0]))]
+        else:
+            near_land = near
+        overlap = sum(piece.area.intersection(self.area).area for piece in near_land)
+        return (
+            overlap < self.area.area / 5
+            and len(near) >= (1 if painted_alike else 2)
+            and not self._spans_page()
+        )
+
+    def _spans_page(self) -> bool:
+        return bool(self.area.envelope.area > _WHOLE_PAGE * math.prod(self.node.drawing.size))
 
 
 @dataclass(eq=False)
 class Layer:
     node: Node
     pieces: list[Piece] = field(default_factory=list)
+    apart: bool = False
+    """Whether these are the unseen shapes of a group that shows others."""
 
     @property
     def name(self) -> str:
-        if not self.node.parent:
-            return "top level"
-        return words.given_label(self.node) or self.node.element.get("id") or "(unnamed)"
+        name = words.given_label(self.node) or self.node.element.get("id") or "(unnamed)"
+        return (name if self.node.parent else "top level") + " (hidden)" * self.apart
+
+    @cached_property
+    def plainly_named(self) -> list[Piece]:
+        special = NOT_GROUND | words.BACKDROP
+        return [piece for piece in self.pieces if piece.name and not words.node_words(piece.node) & special]
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -106,9 +138,13 @@ class Layer:
         return 2 * sum(bool(piece.name) for piece in self.ground) > len(self.ground)
 
     @cached_property
+    def unseen(self) -> bool:
+        return all(piece.unseen for piece in self.ground)
+
+    @cached_property
     def is_for_clicks(self) -> bool:
         """Named shapes that nobody sees: a game program's own list of the provinces."""
-        return self.named and all(piece.unseen for piece in self.ground)
+        return self.named and self.unseen
 
     def repeats(self, other: "Layer") -> bool:
         return 2 * len(self.keys & other.keys) > len(self.keys)
@@ -131,7 +167,18 @@ def layers_of(drawing: Drawing) -> list[Layer]:
                 gather(node, layer)
 
     gather(drawing.root, layers[0])
-    return [layer for layer in layers if layer.pieces]
+    return [part for layer in layers if layer.pieces for part in _by_sight(layer)]
+
+
+def _by_sight(layer: Layer) -> list[Layer]:
+    """Ungrouping a drawing puts its hidden layers among the shapes that show."""
+    seen = [piece for piece in layer.pieces if not piece.unseen]
+    if len(seen) in (0, len(layer.pieces)):
+        return [layer]
+    unseen = Layer(layer.node, apart=True)
+    unseen.pieces = [Piece(piece.node, unseen) for piece in layer.pieces if piece.unseen]
+    layer.pieces = seen
+    return [layer, unseen]
 
 
 def _closed_shapes(node: Node) -> list[Node]:
@@ -163,7 +210,7 @@ def _things_among(nodes: Sequence[Node]) -> set[Node]:
 def _is_country(group: Node) -> bool:
     """Whether a group with a name of its own holds nameless provinces."""
     said, shapes = words.node_words(group), _closed_shapes(group)
-    if not said or words.is_layer(group) or said & (_NOT_GROUND | words.PROVINCES | words.WATER | words.LAND):
+    if not said or words.is_layer(group) or said & (NOT_GROUND | words.PROVINCES | words.WATER | words.LAND):
         return False
     return not any(map(words.name_of, shapes)) and _tile(shapes)
 
@@ -173,7 +220,7 @@ def _is_one_thing(group: Node) -> bool:
     if group.tag == "use" and len(_closed_shapes(group)) == 1:
         return True
     name, said = words.name_of(group), words.node_words(group)
-    if not name or words.is_layer(group) or said & (_NOT_GROUND | words.PROVINCES):
+    if not name or words.is_layer(group) or said & (NOT_GROUND | words.PROVINCES):
         return False
     shapes = _closed_shapes(group)
     inner = {words.key(words.name_of(node)) for shape in shapes for node in _up_to(shape, group)} - {""}
@@ -204,12 +251,17 @@ def named_layers(layers: Sequence[Layer], names: Sequence[str], source: str) -> 
     """The layers of those names or ids, with the layers inside them."""
     chosen: set[Layer] = set()
     for name in names:
-        found = {layer for layer in layers if any(_answers_to(node, name) for node in layer.node.lineage())}
+        found = {layer for layer in layers if _is_called(layer, name)}
         if not found:
             known = ", ".join(dict.fromkeys(layer.name for layer in layers[:20])) or "none"
             raise MarchlandError(f"{source}: no layer named {name!r} has shapes; those that do: {known}")
         chosen |= found
     return [layer for layer in layers if layer in chosen]
+
+
+def _is_called(layer: Layer, name: str) -> bool:
+    around = (node for node in layer.node.lineage() if node.parent and not layer.apart)
+    return words.key(layer.name) == words.key(name) or any(_answers_to(node, name) for node in around)
 
 
 def _answers_to(node: Node, name: str) -> bool:
@@ -232,27 +284,32 @@ def _promise(layer: Layer) -> float:
     promise = sum(map(math.sqrt, shares)) * min(1, sum(shares))
     filled = fmean(piece.shapes[0].style.get("fill") != "none" for piece in layer.ground)
     promise *= (1 + filled) * (1 + layer.named) * (1 + layer.is_for_clicks)
-    if not layer.named and all(piece.unseen for piece in layer.ground):
+    if not layer.named and layer.unseen:
         promise /= 2
-    if layer.words & (_NOT_GROUND | words.BACKDROP | words.IMPASSABLE):
+    if layer.words & (NOT_GROUND | words.BACKDROP | words.IMPASSABLE):
         return promise / 4
     return promise * 2 if layer.words & words.PROVINCES else promise
 
 
 def _completes(layer: Layer, chosen: list[Layer]) -> bool:
     first = chosen[0]
-    unseen = [all(piece.unseen for piece in one.ground) for one in (layer, first)]
-    if unseen[0] != unseen[1] or layer.words & (_NOT_GROUND | words.BACKDROP):
+    if layer.words & (NOT_GROUND | words.BACKDROP) or any(layer.repeats(other) for other in chosen):
         return False
-    if any(layer.repeats(other) for other in chosen):
-        return False
+    taken = [piece for other in chosen for piece in other.ground]
+    own, size = layer.ground, layer.node.drawing.size
+    if layer.unseen != first.unseen:
+        if not (layer.node is first.node or (layer.named and first.named)):
+            return False
+        # A program may keep the outlines of only some provinces out of sight, such as the seas.
+        for_some = (layer if layer.unseen else first).words & (words.WATER | words.LAND)
+        if not for_some:
+            covered = _covered(own, size)
+            return bool(2 * (covered & ~_covered(taken, size)).sum() > covered.sum())
     if layer.words & (words.WATER | words.LAND | words.IMPASSABLE):
         return True
     if max(piece.share for piece in layer.ground) < median(piece.share for piece in first.ground) / 10:
         return False
-    taken = [piece for other in chosen for piece in other.ground]
-    dry = [piece for piece in taken if not is_blue(paint_of(piece.shapes[0]))]
-    own, size = layer.ground, layer.node.drawing.size
+    dry = [p for p in taken if not is_blue(paint_of(p.shapes[0])) and not p.layer.words & words.WATER]
     covered = _covered(own, size)
     # Seas may lie under the land and reach beyond it; land may lie on the seas, but not on other land.
     if all(is_blue(paint_of(piece.shapes[0])) for piece in own):

@@ -6,6 +6,7 @@ import re
 import string
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import shapely
 
@@ -23,6 +24,7 @@ _LETTER_WIDTH = 0.52
 _LINE_REACH = 6
 """How many times their height two lines of one name may be apart."""
 _LONGEST_NAME = 48
+_SAME_WORD = 0.012
 _COAST_LABEL = re.compile(r"\(?([nsew]\.?c\.?|(north|south|east|west) coast)\)?", re.IGNORECASE)
 _COMMON_NOUNS = (words.SEA_NAMES | words.WATER | words.PROVINCES) | words.words(
     "basin canal city coast delta desert forest highlands hills island islands isle isles lowlands marsh "
@@ -43,11 +45,11 @@ def read_lettering(
     drawing: Drawing, layers: Sequence[Layer], regions: Sequence[Region], grid: int
 ) -> list[Node]:
     """Name the regions. Returns the lettering that was used, which the map now writes itself."""
-    texts = [text for node in drawing.root.walk() if node.tag == "text" and (text := _typed(node, grid))]
+    texts = _texts(drawing, grid)
     if 2 * len(texts) < len(regions):
-        # Lettering that was turned into shapes often keeps its words as its id.
-        drawn = (piece for layer in layers if layer.words & words.LETTERING for piece in layer.ground)
-        texts += [_drawn(piece, grid) for piece in drawn if piece.name]
+        texts += _outlined(
+            [p for layer in layers if layer.words & words.LETTERING for p in layer.ground], grid
+        )
     used = [text for text in texts if _COAST_LABEL.fullmatch(text.words)]
     texts = [
         text
@@ -85,6 +87,32 @@ def read_lettering(
     return [text.node for text in used]
 
 
+def written_at(drawing: Drawing, grid: int) -> list[Place]:
+    return [text.middle for text in _texts(drawing, grid) if not _is_aside(text)]
+
+
+def _texts(drawing: Drawing, grid: int) -> list[_Text]:
+    return [text for node in drawing.root.walk() if node.tag == "text" and (text := _typed(node, grid))]
+
+
+def _outlined(pieces: Sequence[Piece], grid: int) -> list[_Text]:
+    """Lettering that was turned into shapes often keeps its words as its id, though a copy of it does not."""
+    named = [piece for piece in pieces if piece.name]
+    texts = [_drawn(piece, piece.name, grid) for piece in named]
+    known = [(_build(piece), piece.name) for piece in named]
+    for piece in (piece for piece in pieces if known and not piece.name):
+        parts, weight = _build(piece)
+        misfit, name = min((abs(weight / w - 1) + (parts != count), name) for (count, w), name in known)
+        if parts > 2 and misfit < _SAME_WORD:
+            texts.append(_drawn(piece, name, grid))
+    return texts
+
+
+def _build(word: Piece) -> tuple[int, float]:
+    """What stays the same when a word is moved, turned or scaled."""
+    return sum(len(shape.lines) for shape in word.shapes), word.area.length**2 / (word.area.area or 1) or 1
+
+
 def _is_aside(text: _Text) -> bool:
     said = frozenset().union(*(words.node_words(node) for node in text.node.lineage() if node.tag == "g"))
     if is_placeholder(text.node.element):
@@ -116,10 +144,13 @@ def _typed(node: Node, grid: int) -> _Text | None:
     return _Text(node, _joined(lines), (x, y), size * node.scale * grid, angle if abs(angle) <= 90 else 0)
 
 
-def _drawn(piece: Piece, grid: int) -> _Text:
-    x0, y0, x1, y1 = (side * grid for side in shapely.MultiLineString(piece.shapes[0].lines).bounds)
-    name = _spelt_out(re.sub(r"[-_ ]\d+$", "", piece.name))
-    return _Text(piece.node, name, ((x0 + x1) / 2, (y0 + y1) / 2), min(x1 - x0, y1 - y0))
+def _drawn(piece: Piece, name: str, grid: int) -> _Text:
+    ink = shapely.MultiLineString([line * grid for shape in piece.shapes for line in shape.lines])
+    x0, y0, x1, y1 = ink.bounds
+    corners = shapely.get_coordinates(ink.oriented_envelope)[:3]
+    height = min(math.dist(*side) for side in pairwise(corners)) if len(corners) == 3 else 0
+    name = _spelt_out(re.sub(r"[-_ ]\d+$", "", name))
+    return _Text(piece.node, name, ((x0 + x1) / 2, (y0 + y1) / 2), height)
 
 
 def _along_path(node: Node, span: Node, text: str, size: float, grid: int) -> _Text | None:

@@ -10,6 +10,7 @@ import shapely
 from lxml import etree
 from shapely.geometry.base import BaseGeometry
 
+from marchland import limits
 from marchland.atlas.borders import borders_of
 from marchland.atlas.index import index_of
 from marchland.atlas.model import Artwork, Layout, Map, Point, Projection
@@ -17,6 +18,7 @@ from marchland.atlas.shapes import outline, unit_size
 from marchland.atlas.validate import MAX_PAGE_STEPS, first_fault
 from marchland.board import Province, Setup, Terrain
 from marchland.errors import MarchlandError
+from marchland.formats import own_pictures
 from marchland.formats.drawing import tidy, words
 from marchland.formats.drawing.artwork import picture
 from marchland.formats.drawing.colours import Swatch
@@ -25,10 +27,12 @@ from marchland.formats.drawing.ground import account_for_bare_ground, lay_out, v
 from marchland.formats.drawing.layers import layers_of, named_layers, province_layers
 from marchland.formats.drawing.lettering import give_ids, read_lettering
 from marchland.formats.drawing.markers import read_markers
+from marchland.formats.drawing.open_water import page_water, with_seas
 from marchland.formats.drawing.regions import Note, Region, regions_of, typical_width
+from marchland.formats.drawing.scenery import set_scenery_aside
 from marchland.formats.drawing.shores import settle_coasts
 from marchland.formats.drawing.superseded import border_lines, flat_ground
-from marchland.formats.drawing.terrain import read_terrain, set_scenery_aside
+from marchland.formats.drawing.terrain import read_terrain
 from marchland.formats.svgshapes import Drawing, Node
 from marchland.world.survey import Progress as Progress
 from marchland.world.survey import Wishes
@@ -83,8 +87,7 @@ class Reading:
 
     def identify(self, seen: Mapping[Region, BaseGeometry], tolerance: float) -> list[Note]:
         """Say which regions are provinces, and give them ids."""
-        set_scenery_aside(seen, tolerance)
-        return give_ids(list(seen))
+        return set_scenery_aside(seen, tolerance) + give_ids(list(seen))
 
     def finish(self, map: Map, regions: Sequence[Region], typical: float) -> tuple[Map, list[Note]]:
         """Settle the coasts and links of a map whose ground is laid."""
@@ -103,15 +106,21 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress, r
     regions = regions_of(chosen, layers, grid) if chosen else []
     if len(regions) < 2 or _is_line_drawing(drawing, regions):
         raise NoShapes(f"{drawing.source}: {_why_no_provinces(drawing)}")
+    limits.check(len(regions), limits.PROVINCES, "provinces", drawing.source)
+    if water := page_water(layers, regions, grid):
+        regions = with_seas(water, regions, grid)
     redrawn = read_markers(drawing, layers, regions, grid) + read_lettering(drawing, layers, regions, grid)
 
     progress(0.3, "Telling sea from land")
     waters = read_terrain(visible_parts(regions), Swatch(drawing, grid))
     seen = visible_parts(regions)
     typical = typical_width(seen.values())
-    tolerance = fitting_tolerance(list(seen.values()), typical)
+    lands = [shape for region, shape in seen.items() if water not in region.pieces]
+    tolerance = fitting_tolerance(lands or list(seen.values()), typical, on_water=water is not None)
     if options.tolerance is not None:
         tolerance = min(options.tolerance * grid, typical)
+    elif own_pictures.is_exact(drawing.root.element):
+        tolerance = 0
     notes = reading.identify(seen, tolerance)
 
     progress(0.5, "Closing gaps")
@@ -134,8 +143,14 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress, r
             f"{drawing.source}: its shapes make no whole map: {fault}; try another tolerance"
         )
     used = replace(options, layers=tuple(layer.name for layer in chosen), tolerance=tolerance / grid)
-    redrawn += flat_ground(kept, layers) + border_lines(list(drawing.shapes()), map, max(tolerance, 2) / 2)
-    map = replace(map, artwork=(artwork_of(drawing, redrawn, size),))
+    if own_pictures.description(drawing.root.element) == own_pictures.PICTURE:
+        notes.append(
+            Note("This is a picture of a map. Its powers, arrows and rules are in the map's own file.")
+        )
+    else:
+        redrawn += flat_ground(kept, layers, map)
+        redrawn += border_lines(list(drawing.shapes()), map, max(tolerance, 2) / 2)
+        map = replace(map, artwork=(artwork_of(drawing, redrawn, size),))
     return Imported(map, tuple(notes), used, tuple(dict.fromkeys(layer.name for layer in layers)))
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean, median
+from statistics import median
 from typing import NamedTuple
 
 import shapely
@@ -13,15 +13,13 @@ from shapely.geometry.base import BaseGeometry
 from marchland.atlas.model import Point
 from marchland.board import Terrain
 from marchland.formats.drawing import words
+from marchland.formats.drawing.colours import WHITE, Colour
 from marchland.formats.drawing.coverage import scaled
-from marchland.formats.drawing.layers import Layer, Piece
+from marchland.formats.drawing.layers import NOT_GROUND, Layer, Piece
+from marchland.formats.drawing.markings import Shapes, without_markings
 
 _UNSEEN_DETAIL = 0.002
 """As a part of a typical province's width. Dropping it at once speeds all that follows."""
-_SAME = 0.8
-"""Two shapes that each cover this much of the other stand for the same ground."""
-_SPECK = 1 / 25
-"""An unnamed shape with less than this part of a typical province's area is a dot or an islet."""
 
 
 class Note(NamedTuple):
@@ -53,6 +51,7 @@ class Region:
     """The part of a land province's shape that is water."""
     coasts: dict[str, BaseGeometry] = field(default_factory=dict)
     terrain: Terrain = Terrain.LAND
+    colour: Colour = WHITE
     playable: bool = True
     centre: Point | None = None
     units: dict[str, Point] = field(default_factory=dict)
@@ -87,18 +86,23 @@ def regions_of(chosen: Sequence[Layer], layers: Sequence[Layer], grid: int) -> l
     if shapes:
         fine = typical_width(shapes.values()) * _UNSEEN_DETAIL
         shapes = {piece: _plainer(shape, fine) for piece, shape in shapes.items()}
-    least = _speck_area([shape.area for shape in shapes.values()])
-    shapes = {piece: shape for piece, shape in shapes.items() if not _is_marking(piece, shape.area < least)}
-    regions = _grouped(_without_outlines(shapes))
+    regions = _grouped(without_markings(shapes))
     known = by_key(regions)
     for layer in layers:
-        if layer not in chosen and any(layer.repeats(one) and one.is_for_clicks for one in chosen):
+        if layer not in chosen and any(_shows(layer, one) for one in chosen):
             for piece in layer.ground:
                 if region := known.get(words.key(piece.name)):
                     region.twin, region.shown = piece, placed(piece)
                 elif piece.name and is_closed_ground(piece) and (shape := placed(piece)).area:
                     regions.append(Region([piece], shape, *_id_and_name(piece), twin=piece))
     return _with_waters_joined(regions)
+
+
+def _shows(layer: Layer, outlines: Layer) -> bool:
+    """Whether a layer paints the provinces whose outlines another keeps."""
+    if layer.unseen or layer.words & NOT_GROUND or not layer.repeats(outlines):
+        return False
+    return outlines.is_for_clicks or bool(outlines.words & words.PROVINCES and outlines.words & words.LAND)
 
 
 def _plainer(shape: BaseGeometry, tolerance: float) -> BaseGeometry:
@@ -119,38 +123,12 @@ def is_closed_ground(piece: Piece) -> bool:
     return bool((classes(piece) | piece.layer.words | fill) & words.IMPASSABLE)
 
 
-def _speck_area(areas: Sequence[float]) -> float:
-    # However many dots there are, the provinces are the few that make up most of the area.
-    floor = fmean(areas or [0]) / 10
-    return median([area for area in areas if area > floor] or [0]) * _SPECK
-
-
-def _is_marking(piece: Piece, speck: bool) -> bool:
-    """Whether a piece is a dot, a letter or an ornament that shares the provinces' layer."""
-    said = words.words(piece.name)
-    if said and (said <= words.ORNAMENT | words.LETTERING or "supply" in said):
-        return not piece.is_one_of_a_set
-    return speck and (not piece.name or bool(said & words.CENTRES and not words.split_coast(piece.name)[1]))
-
-
-def _without_outlines(shapes: dict[Piece, BaseGeometry]) -> dict[Piece, BaseGeometry]:
-    """A nameless outline round one filled province, or round a country of them, is only a line."""
-    fills = [shape for piece, shape in shapes.items() if not piece.unfilled]
-    tree = shapely.STRtree(fills)
-
-    def is_outline(shape: BaseGeometry) -> bool:
-        overlaps = ((fills[i], fills[i].intersection(shape).area) for i in tree.query(shape, "intersects"))
-        return sum(area for fill, area in overlaps if area > _SAME * fill.area) > _SAME * shape.area
-
-    return {p: shape for p, shape in shapes.items() if p.name or not p.unfilled or not is_outline(shape)}
-
-
 def _id_and_name(piece: Piece) -> tuple[str, str]:
     id, label = (words.split_coast(given(piece.node))[0] for given in (words.given_id, words.given_label))
     return id, "" if words.key(label) == words.key(id) and label.islower() else label
 
 
-def _grouped(shapes: dict[Piece, BaseGeometry]) -> list[Region]:
+def _grouped(shapes: Shapes) -> list[Region]:
     """One region for each name. A shape for a coast marks that coast, and is ground if nothing else is."""
     named: dict[str | Piece, list[Piece]] = {}
     for piece in shapes:
@@ -170,10 +148,12 @@ def _with_waters_joined(regions: list[Region]) -> list[Region]:
     for region in regions:
         stems = [key.removesuffix("water") for key in region.keys if key.endswith("water")]
         # `Denmark water` may be the water of `den`.
-        named = [other for stem in stems for key, other in known.items() if stem.startswith(key)]
+        keys = sorted((key for stem in stems for key in known if stem.startswith(key)), key=len, reverse=True)
+        named = [known[key] for key in keys]
         reach = math.sqrt(region.shape.area) / 2
         if owner := next((other for other in named if other.shape.distance(region.shape) < reach), None):
-            owner.water = owner.water.union(region.shape.difference(owner.shape))
+            beyond = region.shape.difference(owner.shape)
+            owner.water = owner.water.union(beyond if beyond.area > region.shape.area / 20 else region.shape)
             owner.shape = owner.shape.union(region.shape)
         else:
             kept.append(region)

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import shapely
 
-from marchland.atlas.model import Map
-from marchland.atlas.shapes import line_of
+from marchland.atlas.model import Cover, Map
+from marchland.atlas.shapes import ground_at, line_of
 from marchland.formats.drawing.colours import is_blue, paint_of
-from marchland.formats.drawing.layers import Layer
+from marchland.formats.drawing.layers import Layer, Piece
 from marchland.formats.drawing.regions import Region
 from marchland.formats.svgshapes import Node
 
 _PROBES = 12
 
 
-def flat_ground(regions: Sequence[Region], layers: Sequence[Layer]) -> list[Node]:
+def flat_ground(regions: Sequence[Region], layers: Sequence[Layer], map: Map) -> list[Node]:
     """The provinces' own shapes where they have plain colours, and the backdrop that they lie on."""
     pieces = [piece for region in regions for piece in (*region.pieces, region.twin) if piece]
     repeated = {piece.layer for piece in pieces}
@@ -23,17 +23,28 @@ def flat_ground(regions: Sequence[Region], layers: Sequence[Layer]) -> list[Node
         for layer in layers
         if layer not in repeated
         for p in layer.ground
-        if any(map(layer.repeats, repeated))
+        if any(layer.repeats(other) for other in repeated)
     ]
-    plain = [
-        piece
-        for piece in pieces
-        if not piece.unseen and not any("url(" in shape.style.get("fill", "") for shape in piece.shapes)
-    ]
+    drawn = set(pieces)
+    others = [p for layer in repeated for p in layer.ground if p not in drawn and _is_redrawn(p, map)]
+    plain = [piece for piece in pieces if _is_plain(piece)]
     if 2 * len(plain) < len(regions):
         return []
     backdrops = [piece for layer in layers for piece in layer.pieces if piece.is_backdrop]
-    return [piece.node for piece in (*plain, *backdrops)]
+    return [piece.node for piece in (*plain, *backdrops, *filter(_is_plain, others))]
+
+
+def _is_plain(piece: Piece) -> bool:
+    return not piece.unseen and not any("url(" in shape.style.get("fill", "") for shape in piece.shapes)
+
+
+def _is_redrawn(piece: Piece, map: Map) -> bool:
+    """Whether the map has scenery, a lake or a province's water where a shape that is no province lies."""
+    if piece.unfilled or piece.area.is_empty:
+        return False
+    x, y = piece.area.point_on_surface().coords[0]
+    ground = ground_at(map, (x * map.grid, y * map.grid))
+    return ground.cover is (Cover.WATER if is_blue(paint_of(piece.shapes[0])) else Cover.LAND)
 
 
 def border_lines(shapes: Sequence[Node], map: Map, reach: float) -> list[Node]:

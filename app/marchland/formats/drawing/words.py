@@ -1,6 +1,7 @@
 """What the ids, labels and classes in a drawing say."""
 
 import re
+from functools import lru_cache
 
 from marchland.formats.svgshapes import Node
 
@@ -12,6 +13,7 @@ _MADE_UP = re.compile(
     r"(?<!^g$)([ _-]|\d|copy)*",
     re.IGNORECASE,
 )
+_REMEMBERED = 4096
 _COMPASS = r"(?:[ns][ew]|[nsew])c"
 _COAST = re.compile(
     rf"(.+?)(?:/(\w+)|[ _-]*[ _(-]({_COMPASS})\)?|[ _-]*\((north|south|east|west) coast\))", re.IGNORECASE
@@ -22,12 +24,16 @@ LAND = frozenset({"land", "lands", "coast", "coastal", "inland", "nopower", "isl
 IMPASSABLE = frozenset(
     {"impassable", "impassables", "impassible", "unpassable", "unplayable", "inaccessible", "scenery", "shut"}
 )
-PROVINCES = frozenset({"province", "provinces", "region", "regions", "territories", "spaces", "countries"})
+PROVINCES = frozenset(
+    {"province", "provinces", "region", "regions", "territories", "spaces", "countries", "adjacencies"}
+)
 LETTERING = frozenset({"name", "names", "label", "labels", "title", "titles", "text"})
 UNITS = frozenset({"unit", "units", "army", "armies", "fleet", "fleets"})
 CENTRES = frozenset({"sc", "scs", "center", "centers", "centre", "centres", "supply", "dots"})
 BACKDROP = frozenset({"background", "bg", "backdrop", "frame", "paper", "noise"})
-ORNAMENT = frozenset({"legend", "key", "logo", "compass", "banner", "banners", "cartouche", "decoration"})
+ORNAMENT = frozenset(
+    {"legend", "key", "logo", "compass", "banner", "banners", "cartouche", "decoration", "rings"}
+)
 SEA_NAMES = frozenset(
     {"sea", "ocean", "gulf", "bay", "channel", "strait", "straits", "bight", "sound", "atlantic", "pacific"}
     | {
@@ -46,11 +52,13 @@ SEA_NAMES = frozenset(
 )
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def words(text: str) -> frozenset[str]:
     """The lower-case words of `Supply centres`, `supply-centres` or `SupplyCentres`."""
     return frozenset(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def key(text: str) -> str:
     """The form in which two spellings of one name are equal."""
     return re.sub(r"[\W_]+", "", text).casefold()
@@ -59,7 +67,7 @@ def key(text: str) -> str:
 def given_id(node: Node) -> str:
     """The id, if a person chose it, without what Illustrator and jDip add."""
     id = re.sub(r"_x([0-9A-Fa-f]{2,4})_", lambda code: chr(int(code[1], 16)), node.element.get("id", ""))
-    id = re.sub(r"_\d+_$", "", id).lstrip("_")
+    id = re.sub(r"_\d+_$|_\d{20,}_?$", "", id).lstrip("_")
     # Editors call only groups `g1`; on a shape, that is a square of a board.
     return id if node.is_shape and re.fullmatch(r"[gG]\d\d?|use|USE", id) else _chosen(id)
 
@@ -88,6 +96,7 @@ def split_coast(name: str) -> tuple[str, str]:
     return match[1], (match[2] or match[3] or f"{match[4][0]}c").upper()
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _chosen(text: str) -> str:
     text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
     return "" if _MADE_UP.fullmatch(text) or not key(text) else text

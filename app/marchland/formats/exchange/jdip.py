@@ -31,7 +31,8 @@ def write(plain: Plain) -> tuple[bytes, list[str]]:
     """The zip, and notes on what it could not hold."""
     board = plain.board
     if not (board.powers and board.centres):
-        raise MarchlandError(f"a jDip variant needs a {'supply centre' if board.powers else 'power'}")
+        lacking = "supply centre" if board.powers else "power"
+        raise MarchlandError(f"a jDip variant needs a {lacking}: add one in the editor, or export JSON")
     provinces, notes = _provinces(board)
     notes += listed(
         "Powers are named by one word",

@@ -26,7 +26,7 @@ from marchland.formats.exchange.furniture import (
 from marchland.formats.exchange.plain import Plain
 from marchland.formats.exchange.spots import TYPE_SIZE, Spots, coast_shapes, spots
 from marchland.formats.native_picture import path_data
-from marchland.formats.variants.drawn import MAKER
+from marchland.formats.own_pictures import MAKER
 from marchland.formats.xmltree import Element
 
 _CLASSES = {Terrain.SEA: "water", Terrain.LAND: "nopower", Terrain.IMPASSABLE: "map-impassable"}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from marchland import limits
 from marchland.board import Terrain, province_of
 from marchland.errors import MarchlandError
 
@@ -16,7 +17,6 @@ TERRAINS = {
 USES = ("USE", "USES", "MAP")
 NAME = "="
 """The keyword given to a line that names a province."""
-_MOST_FILES = 32
 
 Opener = Callable[[str], tuple[str, str] | None]
 """Gives the text and the source of the companion file of a name."""
@@ -66,7 +66,7 @@ def _expanded(text: str, source: str, opener: Opener, seen: set[str]) -> Iterato
             name += "" if "." in name else ".map"
             if not (used := opener(name)):
                 raise MarchlandError(f"{line.where}: {name} is not beside it; give that file too")
-            if used[1] in seen or len(seen) > _MOST_FILES:
+            if used[1] in seen or len(seen) > limits.INCLUDED_FILES:
                 raise MarchlandError(f"{line.where}: {name} is used twice, or by too many files in turn")
             seen.add(used[1])
             yield from _expanded(*used, opener, seen)

@@ -11,16 +11,9 @@ from marchland.atlas.shapes import on_grid, unit_size
 from marchland.board import Terrain
 from marchland.formats.drawing import words
 from marchland.formats.drawing.regions import Region
+from marchland.formats.own_pictures import is_exact
 from marchland.formats.svgshapes import Drawing
 from marchland.formats.variants.toning import toned
-
-MAKER = "Exported by Marchland"
-"""The description of a picture that `exchange` wrote."""
-
-
-def is_exact(drawing: Drawing) -> bool:
-    """Whether its shapes meet exactly, so that a gap between them is meant, however narrow."""
-    return drawing.root.element.findtext("{*}desc") == MAKER
 
 
 def with_colours(map: Map, drawing: Drawing) -> Map:
@@ -34,7 +27,7 @@ def with_colours(map: Map, drawing: Drawing) -> Map:
         )
     except (KeyError, ValueError):
         return map
-    if not is_exact(drawing):
+    if not is_exact(drawing.root.element):
         colours = toned([power.colour for power in powers])
         powers = tuple(replace(power, colour=colour) for power, colour in zip(powers, colours, strict=True))
     distinct = len({power.colour for power in powers}) == len(powers)

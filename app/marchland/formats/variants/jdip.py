@@ -12,6 +12,14 @@ from marchland.formats.xmltree import Element
 
 _BUILDS = {"VALUE_BUILDS_HOME_ONLY": BuildSites.HOME, "VALUE_BUILDS_ANY_OWNED": BuildSites.OWNED}
 _KINDS = {"army": ARMY.letter, "a": ARMY.letter, "fleet": FLEET.letter, "f": FLEET.letter}
+_TERMS = (
+    ("from", "from {}"),
+    ("unitTypes", "for {}"),
+    ("orderTypes", "on {}"),
+    ("season", "in {}"),
+    ("phase", "in {}"),
+    ("year", "in the years {}"),
+)
 _LIMITS = {
     "YEARS_WITHOUT_SC_CAPTURE": "a draw after {} years in which no centre changes hands",
     "GAME_LENGTH": "an end after {} years",
@@ -62,6 +70,13 @@ def _read_provinces(variant: Variant, root: Element, source: str) -> None:
         variant.add_province(province := _province(entry, source), f"{source}, line {entry.sourceline}")
         aliases = (name.get("name", "") for name in entry.iterfind("UNIQUENAME"))
         variant.name(province.id, entry.get("fullname", ""), aliases)
+    # A province's one coast may be spelt out, as `bre-xc`, or as `bre-nc` if that is its list's type.
+    only_coasts = {
+        location(id, adjacency.get("type", "mv").upper()): id
+        for entry, id in zip(entries, variant.provinces, strict=True)
+        for adjacency in entry.iterfind("ADJACENCY")
+        if not variant.provinces[id].coasts and adjacency.get("type", "mv").upper() != "MV"
+    }
     for entry, id in zip(entries, variant.provinces, strict=True):
         for adjacency in entry.iterfind("ADJACENCY"):
             kind, where = adjacency.get("type", "mv").upper(), f"{source}, line {adjacency.sourceline}"
@@ -70,7 +85,7 @@ def _read_provinces(variant: Variant, root: Element, source: str) -> None:
                 variant.links[Movement.ARMY] |= {(id, province_of(end)) for end in ends}
             else:
                 start = location(id, kind if variant.provinces[id].coasts and kind != "XC" else "")
-                variant.links[Movement.FLEET] |= {(start, end) for end in ends}
+                variant.links[Movement.FLEET] |= {(start, only_coasts.get(end, end)) for end in ends}
     # Land that leads nowhere is closed, unless something leads into it.
     for id in {end for start, end in variant.links[Movement.ARMY] if start != end}:
         if variant.provinces[id].terrain is Terrain.IMPASSABLE:
@@ -79,11 +94,17 @@ def _read_provinces(variant: Variant, root: Element, source: str) -> None:
         ids = [
             e.attrib["shortname"].upper() for e in entries if border.get("id") in e.get("borders", "").split()
         ]
-        terms = ", ".join(
-            f"{name} {value}" for name, value in border.items() if name not in ("id", "description")
-        )
         if ids:
-            variant.cannot_play(f"the border of {', '.join(ids)}: {border.get('description') or terms}", ids)
+            variant.cannot_play(f"the border of {', '.join(ids)}: {_terms(border)}", ids)
+
+
+def _terms(border: Element) -> str:
+    """What a conditional border does, in its own words or else in ours."""
+    if description := border.get("description", "").strip():
+        return description
+    strength = border.get("baseMoveModifier")
+    effect = f"a move's strength changes by {strength}" if strength else "it is closed"
+    return " ".join([effect, *(form.format(border.get(name)) for name, form in _TERMS if border.get(name))])
 
 
 def _province(entry: Element, source: str) -> Province:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from marchland import limits
 from marchland.atlas.naming import is_id, propose_power_id
 from marchland.atlas.palette import unused_colour
 from marchland.board import (
@@ -41,6 +42,7 @@ class Variant:
         if province.id in self.provinces:
             raise MarchlandError(f"{where}: the province {province.id} is given twice")
         self.provinces[province.id] = province
+        limits.check(len(self.provinces), limits.PROVINCES, "provinces", where)
 
     def name(self, id: str, name: str, aliases: Iterable[str]) -> None:
         """`Paris (PAR)` is how a format that wants all names different tells two apart."""

@@ -9,30 +9,28 @@ from PySide6.QtCore import QBuffer, QIODevice, QRectF, Qt
 from PySide6.QtGui import QPainterPath
 
 from marchland.formats.native_picture import SVG, XLINK, text
-from marchland.render.export.sheet import Sheet
+from marchland.formats.own_pictures import PICTURE
+from marchland.render.drawing import Drawing
+from marchland.render.export.sheet import Layer, Sheet
+from marchland.render.export.svg_layers import by_kind, province_shapes
 from marchland.render.ink import Figure, Ink, Item, Picture, Stamp, elements_of, rectangle
 
+_INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
 _COMMANDS = ("M", "L", "C", " ")
 
 
 def svg(sheet: Sheet, width: int) -> bytes:
     """The same sheet always gives the same bytes."""
     writer = _Writer(sheet.drawing.unit)
-    body = [
-        line
-        for layer in sheet.layers()
-        for line in (
-            f'<g id="{layer.name}"{writer.clip(rectangle(layer.clip))}>',
-            *writer.items(layer.items),
-            "</g>",
-        )
-    ]
+    body = [line for layer in sheet.layers() for line in _layer(layer, sheet.drawing, writer)]
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
-        f'<svg xmlns="{SVG}" xmlns:xlink="{XLINK}" width="{width}" height="{sheet.height(width)}" '
+        f'<svg xmlns="{SVG}" xmlns:xlink="{XLINK}" xmlns:inkscape="{_INKSCAPE}" '
+        f'width="{width}" height="{sheet.height(width)}" '
         f'viewBox="{" ".join(writer.number(side) for side in _sides(sheet.box))}" '
         'stroke-linecap="round" stroke-linejoin="round">',
         f"<title>{text(sheet.title)}</title>",
+        f"<desc>{PICTURE}</desc>",
         "<defs>",
         *writer.definitions,
         "</defs>",
@@ -40,6 +38,23 @@ def svg(sheet: Sheet, width: int) -> bytes:
         "</svg>\n",
     ]
     return "\n".join(lines).encode(errors="replace")
+
+
+def _layer(layer: Layer, drawing: Drawing, writer: "_Writer") -> Iterator[str]:
+    yield _opening(layer.name, writer.clip(rectangle(layer.clip)))
+    if layer.name != "map":
+        yield from writer.items(layer.items)
+    else:
+        for name, items in by_kind(list(layer.items), drawing).items():
+            yield from (_opening(name), *writer.items(items), "</g>")
+            if name == "ground":
+                yield _opening("provinces", ' fill-opacity="0" fill-rule="evenodd"')
+                yield from (*province_shapes(drawing.map), "</g>")
+    yield "</g>"
+
+
+def _opening(name: str, more: str = "") -> str:
+    return f'<g id="{name}" inkscape:groupmode="layer"{more}>'
 
 
 class _Writer:
