@@ -28,7 +28,7 @@ ACTIVE = [
     '<image width="300" height="200" xlink:href="file://{file}"/>',
     '<image href="data:image/svg+xml,outside"/>',
     '<use href="outside.svg#a"/>',
-    '<filter id="f"><feImage href="{file}"/></filter><rect width="300" height="200" fill="none" filter="url(#f)"/>',
+    '<filter id="f"><feImage href="{file}"/></filter><rect width="300" height="200" filter="url(#f)"/>',
     '<g xml:base="outside/" fill="URL( \'outside.svg#a\' )" style="cursor:url(outside.png"/>',
     "<g style=\"mask:\\75rl(outside.svg); mask-image:image-set('outside.png' 1x)\"/>",
     '<style>@import "outside.css"; @font-face { src: url(outside.ttf) }</style>',
@@ -85,7 +85,8 @@ def test_artwork_in_a_map_reaches_no_picture_and_no_saved_file(marchland, tmp_pa
 def test_an_imported_drawing_brings_nothing_from_outside(marchland, tmp_path, hostile):
     _, _, clean = samples.DRAWING.partition('viewBox="0 0 300 200">')
     (path := tmp_path / "drawn.svg").write_bytes(drawing(clean.replace("</svg>", hostile), PROLOGUE))
-    assert marchland("import", path, "-o", made := tmp_path / "made.svg").status == 0
+    made = tmp_path / "made.svg"
+    assert marchland("import", path, "-o", made).status == 0
     assert b"outside" not in made.read_bytes()
     map = native.read(made)
     assert native.dumps(map) == made.read_bytes()  # Opening found nothing left to take out.

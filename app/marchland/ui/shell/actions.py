@@ -1,6 +1,7 @@
 """Actions with an icon, a shortcut and a hint, made the same way everywhere."""
 
 from collections.abc import Callable, Iterable
+from html import escape
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
@@ -37,7 +38,9 @@ def action(
     made.setShortcuts(_sequences(keys))
     made.setStatusTip(hint)
     shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    made.setToolTip(f"{made.iconText()} ({shortcut})" if shortcut else made.iconText())
+    tip = f"{made.iconText()} ({shortcut})" if shortcut else made.iconText()
+    # Qt takes a tip for markup as soon as it looks like it.
+    made.setToolTip(f"<nobr>{escape(tip)}</nobr>" if "<" in tip else tip)
     if checked is not None:
         made.setCheckable(True)
         made.setChecked(checked)
