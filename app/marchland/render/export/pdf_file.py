@@ -14,6 +14,8 @@ from PySide6.QtGui import QColor, QImage, QPainterPath, QTransform
 from marchland.render.ink import Ink, Item, Picture, Stamp, elements_of
 
 _CATALOGUE, _PAGES, _RESOURCES, _OPACITIES, _INFO = range(1, 6)
+_POINTS = np.array([f"%.10g %.10g {operator}" for operator in ("m", "l", "", "", "c")], dtype=object)
+_LONG_STREAM = 4_000_000
 _WORTH_SHARING = 400
 """The length of a drawing's operators from which an object of its own is smaller than repeating it."""
 
@@ -114,12 +116,11 @@ class PdfFile:
 
     def _shape(self, path: QPainterPath) -> str:
         if id(path) not in self._shapes:
-            words, kinds = [], (-1, -1)
-            for kind, x, y in elements_of(path):
-                operator = "m" if kind == 0 else "l" if kind == 1 else "c" if kinds == (2, 3) else ""
-                words.append(f"{round(x, 1):.10g} {round(y, 1):.10g} {operator}")
-                kinds = kinds[1], kind
-            self._shapes[id(path)] = path, " ".join(words)
+            elements = np.array(elements_of(path)).reshape(-1, 3)
+            kinds = elements[:, 0].astype(int)
+            kinds[1:][(kinds[1:] == 3) & (kinds[:-1] == 3)] = 4  # The last point of a curve.
+            template = " ".join(_POINTS[kinds].tolist())
+            self._shapes[id(path)] = path, template % tuple(elements[:, 1:].round(1).ravel().tolist())
         return self._shapes[id(path)][1]
 
     def _image(self, image: QImage) -> int:
@@ -133,7 +134,7 @@ class PdfFile:
         return self._named[key]
 
     def _stream(self, entries: str, data: bytes) -> int:
-        packed = zlib.compress(data)
+        packed = zlib.compress(data, 4 if len(data) > _LONG_STREAM else 6)
         heading = f"<< {entries} /Filter /FlateDecode /Length {len(packed)} >>"
         return self._add(heading.encode() + b"\nstream\n" + packed + b"\nendstream")
 
