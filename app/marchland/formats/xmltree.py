@@ -47,7 +47,12 @@ def parse(data: bytes, source: str) -> Element:
         raise MarchlandError(f"{source}: {_fault(error, content, skipped_lines)}") from None
     if deepest := root.xpath(_TOO_DEEP):
         raise MarchlandError(f"{source}: line {deepest[0].sourceline}: {_NESTED}")
+    _check_uses(root, source)
     return root
+
+
+def href(element: Element) -> str:
+    return (element.get("href") or element.get(f"{{{XLINK}}}href") or "").strip()
 
 
 def local_name(element: Element) -> str:
@@ -90,6 +95,28 @@ def _check_size(text: str, source: str) -> None:
         uses = text.count("&")
         if uses * max(map(len, values)) > limits.FILE_BYTES or any(map(_MARKUP.search, values)):
             raise MarchlandError(f"{source}: its entities hold markup or too much text for so large a file")
+
+
+def _check_uses(root: Element, source: str) -> None:
+    """A `use` of a group of `use`s multiplies, so a few lines can stand for billions of parts."""
+    if not (wanted := {href(use) for use in root.iter("{*}use")}):
+        return
+    targets = {
+        name: part for part in reversed(root.findall(".//*[@id]")) if (name := f"#{part.get('id')}") in wanted
+    }
+    sizes: dict[str, int] = {}
+
+    def size(name: str, depth: int) -> int:
+        if name in targets and name not in sizes and depth < limits.NESTING:
+            sizes[name] = 0  # What shows itself is not followed.
+            shown = sum(size(href(use), depth + 1) for use in targets[name].iter("{*}use"))
+            sizes[name] = shown + int(targets[name].xpath("count(descendant-or-self::*)"))
+            where = f"{source}: line {targets[name].sourceline}"
+            limits.check(sizes[name], limits.DRAWING_PARTS, "parts in one group that `use` shows", where)
+        return sizes.get(name, 0)
+
+    for name in targets:
+        size(name, 0)
 
 
 def _fault(error: etree.XMLSyntaxError, text: str, skipped_lines: int) -> str:
