@@ -14,10 +14,10 @@ MULTIPLIERS = (0, 5, 10, 15, 20, 21)
 _MOST_FOR_A_PAIR = Fraction(3)
 _CAPITAL_LOST = Fraction("-.05")
 _CAPITAL_GAINED = Fraction(".02")
-_SIZES = ((11, ".025"), (8, ".02"), (5, ".01"))
+_SIZES = ((11, Fraction(".025")), (8, Fraction(".02")), (5, Fraction(".01")))
 # A ratio that lies on a boundary takes the adjustment nearer zero.
-_UNDER = (("1/9", "-.03"), ("2/9", "-.02"), ("3/10", "-.01"))
-_OVER = (("5/9", ".04"), ("4/9", ".03"), ("1/3", ".02"))
+_UNDER = [(Fraction(b), Fraction(a)) for b, a in (("1/9", "-.03"), ("2/9", "-.02"), ("3/10", "-.01"))]
+_OVER = [(Fraction(b), Fraction(a)) for b, a in (("5/9", ".04"), ("4/9", ".03"), ("1/3", ".02"))]
 
 
 class Stability(NamedTuple):
@@ -54,14 +54,14 @@ def stability(state: State, power: str) -> Stability:
 
 
 def size_adjustment(centres: int) -> Fraction:
-    return Fraction(next((adjustment for least, adjustment in _SIZES if centres >= least), 0))
+    return next((adjustment for least, adjustment in _SIZES if centres >= least), Fraction())
 
 
 def ratio_adjustment(centres: int, neighbouring: Fraction) -> Fraction:
     ratio = centres / neighbouring if neighbouring else Fraction(1)
-    under = [adjustment for bound, adjustment in _UNDER if ratio < Fraction(bound)]
-    over = [adjustment for bound, adjustment in _OVER if ratio > Fraction(bound)]
-    return Fraction([*under, *over, "0"][0])
+    under = [adjustment for bound, adjustment in _UNDER if ratio < bound]
+    over = [adjustment for bound, adjustment in _OVER if ratio > bound]
+    return [*under, *over, Fraction()][0]
 
 
 def bank_interest(stake: int) -> int:

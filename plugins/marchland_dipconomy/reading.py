@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
+from marchland.board import Unit
 from marchland.game.message import fold, is_remark, plain
 from marchland.standard import Order, State, Unread, Verb
 from marchland_dipconomy.orders import Deed, investment, judge
@@ -52,7 +53,7 @@ def read_budget_line(state: State, seat: str, line: str, standard: Callable[[str
 def _read_piece(
     state: State, seat: str, piece: str, standard: Callable[[str], Parts]
 ) -> Order | Unread | None:
-    for order in (*_investments(seat, piece), *_conversions(piece, standard)):
+    for order in (*_investments(seat, piece), *_conversions(state.forces[seat], piece, standard)):
         return order.with_flaw(judge(state, order))
     if _ABOUT_MONEY.search(piece):
         return Unread(piece, "an investment takes a whole number of DIPS, as in DIPPLAN 3 or BANK 2")
@@ -64,9 +65,10 @@ def _investments(seat: str, piece: str) -> Iterator[Order]:
         yield investment(seat, Deed.BANK if match["fund"] == "bank" else Deed.DIPPLAN, int(match["sum"]))
 
 
-def _conversions(piece: str, standard: Callable[[str], Parts]) -> Iterator[Order]:
+def _conversions(own: list[Unit], piece: str, standard: Callable[[str], Parts]) -> Iterator[Order]:
     """The standard reader knows every way to name a unit, so it is asked whom a disband would mean."""
     for match in filter(None, (pattern.fullmatch(piece) for pattern in _CONVERSIONS)):
-        match standard(f"disband {match['unit']}"):
+        exact = [Order(Verb.DISBAND, unit) for unit in own if str(unit) == match["unit"].upper()]
+        match exact or standard(f"disband {match['unit']}"):
             case [Order(Verb.DISBAND, unit)]:
                 yield Order(Deed.HEAVY if match["weight"] in _HEAVIER else Deed.LIGHT, unit)

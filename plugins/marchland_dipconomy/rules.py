@@ -10,12 +10,12 @@ from marchland.board import ARMY, FLEET, Board, Movement
 from marchland.game import Chance, Options, Position, View
 from marchland.game.position import ByPower, list_units, units_in
 from marchland.game.rules import may_see
-from marchland.game.view import Field, Mark, MarkKind, Panel, TablePanel
+from marchland.game.view import Field, Mark, MarkKind, Panel, Scene, TablePanel
 from marchland.standard import Events, MovementStep, Orders, RetreatStep, Standard, State
 from marchland_dipconomy.books import BUDGET, Books, Economy, books_of, profiles_of, read_books, write_books
 from marchland_dipconomy.budget import drafted, enact, settled
 from marchland_dipconomy.form import budget_form
-from marchland_dipconomy.ledger import PRIVATE, SHOWN, WORKINGS, figures
+from marchland_dipconomy.ledger import PRIVATE, SHOWN, WORKINGS, figures, sees_workings
 from marchland_dipconomy.orders import FOREIGN_BUILDS, ONCE, UNLIMITED
 from marchland_dipconomy.profiles import SETTINGS, read_profiles
 from marchland_dipconomy.reports import Collection, Workings, budget_ghosts
@@ -83,22 +83,37 @@ class Dipconomy(Standard):
     def panels(self, state: State, viewer: str, drafts: Mapping[str, Orders]) -> tuple[Panel, ...]:
         writing = self.seats(state) if state.phase.kind == BUDGET else ()
         forms = [budget_form(state, s, drafts.get(s, ()), viewer) for s in writing if may_see(viewer, s)]
-        powers = self.powers_table(state)
-        money = (str(books_of(state).money(power)) for power in self.scores(state))
-        rows = tuple((*row, held) for row, held in zip(powers.rows, money, strict=True))
-        return (*forms, TablePanel(powers.title, (*powers.columns, "DIPS"), rows), *figures(state, viewer))
+        key = "figures", sees_workings(state, viewer)
+        if key not in state.shown:
+            powers = self.powers_table(state)
+            money = (str(books_of(state).money(power)) for power in self.scores(state))
+            rows = tuple((*row, held) for row, held in zip(powers.rows, money, strict=True))
+            state.shown[key] = (
+                TablePanel(powers.title, (*powers.columns, "DIPS"), rows),
+                *figures(state, viewer),
+            )
+        return (*forms, *state.shown[key])
 
     def view(self, state: State, viewer: str, drafts: Mapping[str, Orders]) -> View:
         view = super().view(state, viewer, drafts)
-        crowns = (
-            Mark(MarkKind.BADGE, (profile.capital,), state.owners.get(profile.capital), symbol="crown")
-            for profile in profiles_of(state).values()
-        )
-        scene = dataclasses.replace(view.scene, marks=(*crowns, *view.scene.marks))
-        if state.phase.kind == BUDGET:
-            budgets = (drafted(state, power, drafts.get(power, ())) for power in state.board.powers)
-            scene = scene.with_ghosts(budget_ghosts(state, (o for budget in budgets for o in budget.orders)))
-        return dataclasses.replace(view, scene=scene)
+        if drafts:
+            return dataclasses.replace(view, scene=_scene(state, view.scene, drafts))
+        if "crowned" not in state.shown:
+            state.shown["crowned"] = _scene(state, view.scene, {})
+        return dataclasses.replace(view, scene=state.shown["crowned"])
+
+
+def _scene(state: State, plain: Scene, drafts: Mapping[str, Orders]) -> Scene:
+    """With the capitals' crowns, and what the budgets would build."""
+    crowns = (
+        Mark(MarkKind.BADGE, (profile.capital,), state.owners.get(profile.capital), symbol="crown")
+        for profile in profiles_of(state).values()
+    )
+    scene = dataclasses.replace(plain, marks=(*crowns, *plain.marks))
+    if state.phase.kind != BUDGET:
+        return scene
+    budgets = (drafted(state, power, drafts.get(power, ())) for power in state.board.powers)
+    return scene.with_ghosts(budget_ghosts(state, (o for budget in budgets for o in budget.orders)))
 
 
 def _weighed(listed: ByPower) -> ByPower:

@@ -58,7 +58,7 @@ def _bombs(state: State, id: str) -> Iterator[str]:
 
 
 def _called(state: State, id: str) -> str:
-    """Moves are listed by id, so a nation that has another name shows both."""
+    """A move may name it by id, so a nation that has another name shows both."""
     return f"{state.name(id)} ({id})" if id in state.names else state.name(id)
 
 

@@ -123,3 +123,16 @@ def test_the_game_master_pastes_previews_publishes_and_overrules(sit_down, monke
     player.type("its move came late\n")
     assert player.session.seats == ("ARDENT", "CALDER")
     assert "its move came late" in player.pane.notes.section("Overrules").panel.text
+
+
+def test_orders_are_listed_with_a_nations_new_name(sit_down):
+    session = started()
+    session.give("BOREA", "NAME Northmark")
+    session.give("ARDENT", "PACT Northmark, Calder")
+    session.give("CALDER", "WAR Northmark")
+    player = sit_down(session)
+    player.tap_row("PACT Northmark, CALDER")
+    player.keys("Delete")
+    assert player.orders == ["WAR BOREA"]
+    player.push("Resolve")
+    assert player.row("WAR Northmark").seat == "CALDER"

@@ -76,7 +76,7 @@ def test_headings(game, heading):
 
 
 def test_a_line_under_no_known_heading_goes_to_the_only_power_that_it_fits(game):
-    readings = game.paste("Italy:\nVen H\nFrnace:\nPar - Bur\nArmy holds")
+    readings = game.paste("Italy:\nVen H\nGaul:\nPar - Bur\nArmy holds")
     assert [(r.seat, r.order) for r in readings] == [
         ("ITALY", "A VEN H"),
         ("", None),

@@ -135,3 +135,38 @@ def test_an_endless_line_is_refused_unsearched(game):
 
 def test_a_terminal_s_colours_are_no_part_of_an_order(game):
     assert game.paste("\x1b[32mA Par - Bur\x1b[0m")[0].order == "A PAR - BUR"
+
+
+@pytest.mark.parametrize(
+    ("message", "orders"),
+    [
+        ("France:\nMar S Par\n- Bur\nBre H", ["A MAR S A PAR - BUR", "F BRE H"]),
+        ("France:\nThe army in Marseilles supports the army in Paris to\nBurgundy", ["A MAR S A PAR - BUR"]),
+        ("> France:\n> A Paris moves to\n> Burgundy", ["A PAR - BUR"]),
+        ("Par -\nBur", ["A PAR - BUR"]),
+        ("France:\nMar S\nPar - Bur", [None, "A PAR - BUR"]),
+        ("France:\nPar - Bur\ngood luck to everybody", ["A PAR - BUR", None]),
+        ("France:\nPar\nBur", [None, None]),
+        ("France:\n- Par\n- Bur", [None, None]),
+        ("France:\nPar -\n\nBur", [None, None]),
+    ],
+)
+def test_a_wrapped_order_is_joined_where_that_is_no_guess(game, message, orders):
+    assert [reading.order for reading in game.paste(message)] == orders
+    assert list(game.draft("France")) == [order for order in orders if order]
+
+
+@pytest.mark.parametrize(
+    ("heading", "seat"),
+    [
+        ("Frnace:", "FRANCE"),
+        ("**Germay**", "GERMANY"),
+        ("Englnad orders for Spring 1901:", "ENGLAND"),
+        ("Austira: Vie H", "AUSTRIA"),
+        ("Prussia:", ""),
+        ("Pussia:", ""),
+        ("Frances", "ITALY"),
+    ],
+)
+def test_a_heading_may_have_one_slip(game, heading, seat):
+    assert game.paste(f"Italy:\nRom H\n{heading}\nGre - Nwy")[-1].seat == seat

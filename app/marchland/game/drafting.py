@@ -10,8 +10,9 @@ from marchland import limits
 from marchland.errors import MarchlandError
 from marchland.game.choices import Choices
 from marchland.game.history import History
-from marchland.game.message import find_seat, split_message
+from marchland.game.message import Line, find_seat, joined, split_message
 from marchland.game.position import ByPower
+from marchland.game.record import Record
 from marchland.game.rules import (
     MASTER,
     Checked,
@@ -121,31 +122,37 @@ class Drafting(History):
         lines = list(split_message(self.board, text, self.players))
         if not (lines and self._may_overrule(lines[0].seat or only or "")):
             self._require_play()
-        readings: list[Reading] = []
+        taken: list[tuple[Line, Record, list[Reading]]] = []
         for line in lines:
-            owner = line.seat or only or self._only_seat_for(line.text)
+            before = self.record
             if line.quoted:
                 problem = "the earlier message that is quoted from here on is left out"
-                read = [Reading(owner or "", sent[line.number - 1].strip(), None, problem)]
-            elif owner is None:
-                read = [
-                    Reading(
-                        "",
-                        line.text,
-                        None,
-                        "whose order is this? Put it under a heading such as a power's name",
-                    )
-                ]
-            elif only and owner != only:
-                read = [Reading(owner, line.text, None, f"only {seat_name(self.board, only)} may order now")]
-            elif self.over and not self._may_overrule(owner):
-                read = [Reading(owner, line.text, None, "the game is over")]
-            elif owner in self.bots:
-                read = [Reading(owner, line.text, None, self._played_by_bot(owner))]
+                read = [Reading(line.seat or only or "", sent[line.number - 1].strip(), None, problem)]
             else:
-                read = list(self.give(owner, line.text))
-            readings += (replace(reading, line=line.number - 1) for reading in read)
-        return tuple(readings)
+                read = self._take(line, only)
+            if taken and len(read) == 1 and read[0].order is None and (whole := joined(taken[-1][0], line)):
+                after, self.record = self.record, taken[-1][1]
+                if _mends(mended := self._take(whole, only), taken[-1][2]):
+                    line, before, read = whole, taken.pop()[1], mended
+                else:
+                    self.record = after
+            taken.append((line, before, read))
+        return tuple(replace(reading, line=line.number - 1) for line, _, read in taken for reading in read)
+
+    def _take(self, line: Line, only: str | None) -> list[Reading]:
+        """Give one line of a message."""
+        owner = line.seat or only or self._only_seat_for(line.text)
+        if owner is None:
+            problem = "whose order is this? Put it under a heading such as a power's name"
+        elif only and owner != only:
+            problem = f"only {seat_name(self.board, only)} may order now"
+        elif self.over and not self._may_overrule(owner):
+            problem = "the game is over"
+        elif owner in self.bots:
+            problem = self._played_by_bot(owner)
+        else:
+            return list(self.give(owner, line.text))
+        return [Reading(owner or "", line.text, None, problem)]
 
     def remove(self, seat: str, order: str) -> None:
         """Take an order, as `draft` gives it, out of a seat's draft."""
@@ -286,6 +293,13 @@ class Drafting(History):
 
 def settled(draft: Sequence[str]) -> list[str]:
     return [Settled(order) for order in draft]
+
+
+def _mends(whole: Sequence[Reading], first: Sequence[Reading]) -> bool:
+    """Whether two lines are one legal order, and not just the first line's with some words after it."""
+    if len(whole) != 1 or len(first) != 1:
+        return False
+    return whole[0].order not in (None, first[0].order) and not (whole[0].problem or whole[0].at_once)
 
 
 def _canonical(checked: Checked[Any]) -> list[str]:

@@ -35,6 +35,8 @@ _HEADING_WORDS = frozenset(
 )
 _LABELLED = re.compile(r"(.+?)\s*(?:[(\[]([^()\[\]]+)[)\]]|(?:\s[-–—]\s|[/|,])\s*(.+))")
 """A power and its player, either way round: "England - Alice", "Alice (England)"."""
+_SHORTEST_SLIP = 5
+_FEWEST_WRAPPED = 3
 _FIRST_CELL = re.compile(r"([^\W\d]+)(?:\s[-–—]\s|\s?[|,]\s?)(.+)")
 
 
@@ -96,6 +98,10 @@ def split_message(board: Board, text: str, players: Mapping[str, str] | None = N
             seat = named
             if rest and not _is_title(_words(rest), rest) and not (rest[0] == "(" and headings.is_name(rest)):
                 yield Line(number, seat, rest)
+        elif (colon or (bare != line.strip() and not signed)) and (named := headings.misspelt(head)):
+            seat = named
+            if rest and not _REMARK.match(line):
+                yield Line(number, seat, rest)
         elif (farewell := letters.FAREWELL.fullmatch(bare)) and headings.is_name(farewell["name"] or "X"):
             signing = not farewell["name"]
         elif is_remark(line):
@@ -108,6 +114,16 @@ def split_message(board: Board, text: str, players: Mapping[str, str] | None = N
             # What follows a heading that names nobody must not fall to the power before it.
             seat = None if colon and not rest else seat
             yield Line(number, headings.in_first_cell(bare) or seat, line.strip())
+
+
+def joined(first: Line, second: Line) -> Line | None:
+    """The two as one line, if a mail program may have wrapped it there. Items of one list are never one."""
+    start, other = first.text[:1], second.text[:1]
+    apart = second.number != first.number + 1 or first.seat != second.seat or first.quoted or second.quoted
+    listed = start == other != ">" and not start.isalnum()
+    text = f"{first.text} {second.text.lstrip('> ') if start == '>' else second.text}"
+    too_bare = len(re.findall(r"\w+|-", text)) < _FEWEST_WRAPPED
+    return None if apart or listed or too_bare else first._replace(text=text)
 
 
 def _own_lines(text: str) -> Iterator[tuple[int, str | None]]:
@@ -141,6 +157,17 @@ class _Headings:
             MASTER
         }
         return seats.get(gist[:1]) or (begun.pop() if len(begun) == 1 else None)
+
+    def misspelt(self, head: str) -> str | None:
+        """The one power whose name is a slip away: "Frnace". A word that may be a place is no slip."""
+        gist = _gist(_words(head))
+        if len(gist) != 1 or len(word := gist[0]) < _SHORTEST_SLIP or self._is_place(word):
+            return None
+        from rapidfuzz.distance import OSA  # Slow to load, and seldom needed.
+
+        near = {seat for key, seat in self._seats.items() if OSA.distance(word, " ".join(key)) == 1}
+        doubtful = MASTER in near or any(OSA.distance(word, place) == 1 for place in self._places)
+        return near.pop() if len(near) == 1 and not doubtful else None
 
     def whole(self, line: str) -> str | None:
         """The seat in "Power: France", "France - Bob" or "Bob (France)"."""

@@ -11,6 +11,7 @@ _SMALL_WORDS = frozenset({"of", "the", "and"})
 _GENERIC = frozenset(
     {"sea", "ocean", "gulf", "bay", "bight", "strait", "straits", "coast", "island", "islands"}
 )
+_INDEXED = 6
 _SHORTEST_PREFIX = 3
 _LONGEST_MISSPELLING = 4
 
@@ -45,7 +46,8 @@ class _Spelling(NamedTuple):
 
 class Names:
     def __init__(self, board: Board) -> None:
-        self._by_initial: dict[str, list[_Spelling]] = {}
+        self._by_start: dict[str, list[_Spelling]] = {}
+        """By each start of their first word, up to `_INDEXED` letters."""
         self._joined: dict[str, set[str]] = {}
         """Every name and alias without its spaces."""
         self._names: set[str] = set()
@@ -77,12 +79,15 @@ class Names:
             ]
         for form, fit, partial_fit in dict.fromkeys(forms):
             spelling = _Spelling(form, province, fit, partial_fit, DASH in tokens, province in self._seas)
-            self._by_initial.setdefault(form[0][0], []).append(spelling)
+            for start in {form[0][: n + 1] for n in range(_INDEXED)}:
+                self._by_start.setdefault(start, []).append(spelling)
         for key in ("".join(every), words[0] if set(words[1:]) <= _GENERIC else "".join(words)):
             self._joined.setdefault(key, set()).add(province)
 
     def is_exact(self, word: str) -> bool:
-        return any(s.words == (word,) and s.whole <= Fit.ALIAS for s in self._by_initial.get(word[:1], ()))
+        return any(
+            s.words == (word,) and s.whole <= Fit.ALIAS for s in self._by_start.get(word[:_INDEXED], ())
+        )
 
     def shortens(self, word: str) -> bool:
         """Whether some word of a name or an alias starts so."""
@@ -92,7 +97,7 @@ class Names:
         """The provinces for each run (start, end) of words. A reserved word alone is no abbreviation."""
         found: dict[tuple[int, int], dict[str, Fit]] = {}
         for start, word in enumerate(words):
-            for spelling in self._by_initial.get(word[0], ()):
+            for spelling in self._by_start.get(word[:_INDEXED], ()):
                 for end, fit in _matches(spelling, words, reserved, start):
                     if fit <= Fit.ALIAS or not all(reserved[start:end]):
                         places = found.setdefault((start, end), {})

@@ -107,7 +107,7 @@ class OrderList(QListWidget):
     def _remove(self, number: int) -> bool:
         if number < 0 or not self.removable(row := self.rows[number]):
             return False
-        self.sitting.remove(row.seat, row.text)
+        self.sitting.remove(row.seat, row.order)
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

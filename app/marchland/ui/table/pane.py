@@ -58,7 +58,8 @@ class Why(Card):
         result = self._sitting.explained
         self.setVisible(bool(result and result.why))
         word_for = self._sitting.shown.scene.word_for
-        heading = result and inked(f"{result.order}: {word_for(result.status)}", status_tone(result.status))
+        order = self._sitting.worded(result.order) if result else ""
+        heading = result and inked(f"{order}: {word_for(result.status)}", status_tone(result.status))
         self.order.setText(f"<b>{heading}</b>" if heading else "")
         self.text.setText(sentence(result.why) if result else "")
 

@@ -31,6 +31,8 @@ class Row:
     status: Status = Status.PLANNED
     warning: str = ""
     result: Result | None = None
+    order: str = ""
+    """A drafted order in canonical form."""
     bot: bool = False
     """It is the heading of a seat that a bot plays."""
 
@@ -97,7 +99,8 @@ def _seat_drafts(sitting: Sitting, seat: str, notices: Sequence[Notice]) -> list
         result = tried.get(text)
         status = Status.ILLEGAL if reading.problem else result.status if result else Status.PLANNED
         warning = sentence(reading.problem or warnings.get(text, ""))
-        listed.append(Row(Kind.ORDER, seat, text, reading.at, _tag(sitting, status), status, warning, result))
+        tag, worded = _tag(sitting, status), sitting.worded(text)
+        listed.append(Row(Kind.ORDER, seat, worded, reading.at, tag, status, warning, result, text))
     # A dislodged unit is lost for want of an order, so its warning is given in full.
     settled = {
         piece.at for piece in sitting.shown.scene.pieces if not piece.dislodged and piece.power == seat
@@ -125,7 +128,7 @@ def _results(sitting: Sitting) -> Iterator[Row]:
                 yield Row(
                     Kind.ORDER,
                     seat,
-                    result.order,
+                    sitting.worded(result.order),
                     result.at,
                     _tag(sitting, result.status),
                     result.status,

@@ -1,5 +1,6 @@
 """Who is at the computer and what they are looking at. Play mode's widgets read the game through this."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -159,6 +160,11 @@ class Sitting(QObject):
         """A seat's name and its player's, where the game knows who that is."""
         player = self.session.players.get(seat)
         return f"{self.name(seat)} ({player})" if player else self.name(seat)
+
+    def worded(self, order: str) -> str:
+        """An order as it is listed: a power that has been renamed goes by its new name, not by its id."""
+        names = self.session.record.nodes[self.moment].position.names
+        return re.sub(r"(?<= )[^ ,]+", lambda word: names.get(word[0], word[0]), order) if names else order
 
     def focus(self, seat: str = "", unit: str = "", result: Result | None = None) -> None:
         self.active = seat if seat in self.seats else self.active
