@@ -188,6 +188,16 @@ def test_a_missing_bot_is_named_when_it_is_waited_for(among_bots):
     assert player.pane.go_on.text() == "Resolve"
 
 
+def test_nobody_goes_on_waiting_for_a_bot_that_has_crashed(among_bots, monkeypatch):
+    reported = []
+    monkeypatch.setattr(bots, "bot_orders", lambda *given: 1 / 0)
+    monkeypatch.setattr("sys.excepthook", lambda kind, *rest: reported.append(kind))
+    player = among_bots("FRANCE")
+    player.push("Resolve")
+    wait_until(lambda: player.pane.go_on.text() == "Resolve")
+    assert (reported, player.session.phase) == ([ZeroDivisionError], "S1901M")
+
+
 def test_seats_change_hands_during_a_game_and_that_can_be_undone(play):
     player = play()
     player.keys("Ctrl+B")

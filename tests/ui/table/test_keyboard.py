@@ -150,7 +150,7 @@ def test_several_lines_pasted_into_the_order_line_open_the_dialog(play):
     ("content", "said"),
     [
         ("France:\r\nA Paris – Burgundy\r\n".encode("utf-16"), "1 order read"),
-        (b"\x89PNG\0\0\x81\x8d\0", "not a text file"),
+        (b"\x89PNG\0\0\x81\x8d\0", "save it as plain text"),
         (b"par h\n" * (ORDER_LINES + 1), "the limit is"),
     ],
     ids=["utf-16", "binary", "long"],

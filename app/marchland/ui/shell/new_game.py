@@ -37,7 +37,7 @@ class NewGameDialog(FormDialog):
             self.rules.addItem(rules.title, name)
         self.rules.setCurrentIndex(self.rules.findData(map.setup.rules))
         self.rules.currentIndexChanged.connect(self._show_options)
-        self.seed = QLineEdit(placeholderText="Random; it matters only to rules with chance")
+        self.seed = QLineEdit(placeholderText="Random; it fixes the dice and the bots")
         self.seed.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,15}"), self))
         self.form.addRow("Map", label(map.setup.title, bold=True))
         self.form.addRow("&Way of playing", self.way)
@@ -81,7 +81,7 @@ class NewGameDialog(FormDialog):
         except (KeyError, MarchlandError):
             return  # Start says why.
         self.seats = SeatsEditor(board, name, chosen)
-        self.form.addRow("Players", self.seats)
+        self.form.addRow("Seats", self.seats)
 
 
 def _text_box(field: Field) -> QPlainTextEdit:

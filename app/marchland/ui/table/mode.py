@@ -107,6 +107,7 @@ class PlayMode(Mode):
         self.view.set_tool(tool)
 
     def _present_results(self) -> None:
+        self._forget_message()
         if self.pane.tabs.currentWidget() is not self.pane.history:
             self.pane.tabs.setCurrentIndex(0)
         if not self.timeline.hasFocus():

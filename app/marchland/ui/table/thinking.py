@@ -37,6 +37,8 @@ class Thinking(QObject):
         self._quiet.timeout.connect(self._ponder)
         self.pace = QTimer(self, singleShot=True, interval=PACE_MS)
         self.pace.timeout.connect(self._watch_on)
+        self._watchdog = QTimer(self, interval=_QUIET_MS)
+        self._watchdog.timeout.connect(self._notice_crash)
         sitting.changed.connect(self._follow)
         sitting.left_to_bots.connect(self.resolve)
         self._quiet.start()
@@ -98,11 +100,11 @@ class Thinking(QObject):
         """Set the next bot thinking, or do what waited for the last."""
         if undecided := self._session.undecided:
             question = self._session.record.node.position, self._session.bots
-            busy = self.advising or (self._pondering and self._pondering.running)
-            if not busy and question != self._failed:
+            if not self._busy and question != self._failed:
                 self._failed = question
                 think = partial(copy(self._session).think, undecided[0])
                 self._pondering = Task(self, think, self._decided, self._refuse)
+                self._watchdog.start()
         elif self._then:
             then, self._then = self._then, None
             then()
@@ -116,6 +118,18 @@ class Thinking(QObject):
         if self.waiting:
             self._sitting.document.refused.emit(sentence(str(error)))
         self.stop()
+
+    def _notice_crash(self) -> None:
+        """A task whose bot has crashed reports that itself, and calls nobody. Stop waiting for it."""
+        if not self._busy:
+            self._watchdog.stop()
+            if self.waiting:
+                self.stop()
+            self.changed.emit()
+
+    @property
+    def _busy(self) -> bool:
+        return self.advising or bool(self._pondering and self._pondering.running)
 
     def _watch_on(self) -> None:
         if self._sitting.only_bots_act:
@@ -142,6 +156,7 @@ class Thinking(QObject):
             asked = self._question(seat), self._session.draft(seat)
             work = partial(copy(self._session).suggest, seat)
             self._advice = Task(self, work, partial(self._advise, seat, *asked), self._no_advice)
+            self._watchdog.start()
             self.changed.emit()
 
     def _question(self, seat: str) -> object:
