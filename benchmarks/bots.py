@@ -44,7 +44,8 @@ def match(pool: ProcessPoolExecutor, name: str, bot: str, field: str, games: int
     line = f"{name}: one {bot} among {field}, {games} games: wins alone {sum(won)} ({mean(won):.0%})"
     if max(own) > 1:
         error = stdev(own) / games**0.5
-        line += f"; {mean(own):.1f} ± {error:.1f} centres to {mean(others):.1f}, {mean(own) / mean(others):.1f} times"
+        line += f"; {mean(own):.1f} ± {error:.1f} centres to their {mean(others):.1f}"
+        line += f", {mean(own) / mean(others):.1f} times as many"
     print(line, flush=True)
 
 
@@ -53,46 +54,41 @@ def self_play(games: int) -> None:
     ends = [list(play(board, seed, "quick", YEARS))[-1].after for seed in range(games)]
     spent = (time.process_time() - started) / games
     won, left = mean(end.over for end in ends), mean(len(end.scores) for end in ends)
-    print(
-        f"standard: seven quick, {games} games: {spent * 1000:.0f} ms a game; {won:.0%} won; {left:.1f} powers left"
-    )
+    print(f"standard: {games} quick games: {spent * 1000:.0f} ms each; {won:.0%} won; {left:.1f} powers left")
 
 
-def move_times(board: Board, years: int, seats: int) -> Iterator[tuple[str, float]]:
-    """Each level's time for each move of the largest seats in a quick bots' game, as if none went before it."""
+def move_times(board: Board, years: int) -> Iterator[tuple[str, float]]:
+    """Each level's time for each move of the largest seat in a quick bots' game, with no work shared."""
     name = board.setup.rules
     rules = find_rules(name)
     prepared, options = rules.prepare(board), {field.key: field.value for field in rules.options}
     state = rules.start(prepared, options, Chance(0))
     rounds = play(board, 0, "quick", years)
     for played in rounds:
-        for seat in sorted(played.orders, key=lambda seat: -played.before.scores.get(seat, 0))[:seats]:
+        for seat in sorted(played.orders, key=lambda seat: -played.before.scores.get(seat, 0))[:1]:
             for level in bots(name):
                 started = time.process_time()
-                Phase(rules, prepared, options, state, 0).ask(find_bot(level, name), seat)
+                Phase(rules, prepared, options, state).ask(find_bot(level, name), seat, 0)
                 yield level, time.process_time() - started
         orders = {seat: rules.read(state, seat, lines).orders for seat, lines in played.orders.items()}
         state, _ = rules.resolve(state, orders, Chance(0, played.before.phase))
 
 
-def timed(title: str, board: Board, years: int, seats: int) -> None:
+def timed(title: str, board: Board, years: int) -> None:
     times: dict[str, list[float]] = {}
-    for level, spent in move_times(board, years, seats):
+    for level, spent in move_times(board, years):
         times.setdefault(level, []).append(spent * 1000)
-    print(
-        f"{title}: longest move",
-        ", ".join(f"{level} {max(ms):.0f} ms" for level, ms in times.items()),
-        flush=True,
-    )
+    longest = ", ".join(f"{level} {max(ms):.0f} ms" for level, ms in times.items())
+    print(f"{title}: longest move {longest}", flush=True)
 
 
-def crowded(board: Board) -> Board:
-    """With a unit in two provinces of three, the powers all mixed up, so that every unit is in a fight."""
-    powers, units = list(board.powers), []
+def crowded(board: Board, sides: int) -> Board:
+    """With a unit in every sea and most lands, and the powers so mixed up that every unit is in a fight."""
+    powers, units = list(board.powers)[:sides], []
     for n, id in enumerate(board.provinces):
         places = [("A", at) for at in board.locations(id, Movement.ARMY)]
         places += [("F", at) for at in board.locations(id, Movement.FLEET)]
-        if n % 3 and places:
+        if places and (n % 3 or board.convoys_in(id)):
             units.append(Unit(powers[n // 5 % len(powers)], *places[0]))
     return replace(board, setup=replace(board.setup, units=tuple(units)))
 
@@ -104,14 +100,15 @@ def main() -> None:
     given = parser.parse_args()
     self_play(given.games)
     for name in bundled_maps():
-        timed(name, board_of(name), YEARS, 1)
+        timed(name, board_of(name), YEARS)
     large = derive(patchwork(2000, points=8))
-    for board in (large, crowded(large)):
+    for board in (large, crowded(large, 7), crowded(large, 2)):
         started = time.process_time()
         next(play(board, 0))
-        first = time.process_time() - started
-        title = f"2,000 provinces, {len(board.setup.units):,} units (tables and first phase {first:.2f} s)"
-        timed(title, board, 1 if board is not large else 3, 1)
+        first, sides = time.process_time() - started, len({unit.power for unit in board.setup.units})
+        title = f"2,000 provinces, {len(board.setup.units):,} units of {sides} powers"
+        print(f"{title}: tables and first phase {first:.2f} s")
+        timed(title, board, 1 if board is not large else 3)
     with ProcessPoolExecutor(given.workers) as pool:
         match(pool, "standard", "quick", "random", given.games)
         match(pool, "standard", "strong", "quick", given.games)

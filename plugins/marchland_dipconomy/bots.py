@@ -1,6 +1,5 @@
 """The standard bots, taught to make a budget."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import marchland.bots
@@ -26,7 +25,7 @@ class Treasurer:
     def title(self) -> str:
         return self.general.title
 
-    def orders(self, sight: Sight) -> Sequence[str]:
+    def orders(self, sight: Sight) -> list[str]:
         return _Budget(sight).made() if sight.public.phase.endswith(BUDGET) else self.general.orders(sight)
 
 

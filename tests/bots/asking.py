@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from random import Random
 
 from marchland.board import Power, Unit
 from marchland.bots import Sight, find_bot
@@ -15,8 +16,8 @@ LEVELS = ("quick", "strong")
 
 def asked(bot, state, seat, seed=0, kept=(), rules=RULES, name="standard"):
     """The bot's own words, before anything illegal is taken out, which must be none of them."""
-    phase = Phase(rules, state.board, {}, state, seed)
-    lines = list(find_bot(bot, name).orders(Sight(phase, seat, kept)))
+    phase = Phase(rules, state.board, {}, state)
+    lines = list(find_bot(bot, name).orders(Sight(phase, seat, Random(seed), kept)))
     checked = rules.read(state, seat, [*kept, *lines])
     assert [(r.order, r.problem) for r in checked.readings][len(kept) :] == [(line, "") for line in lines]
     assert not checked.refusal

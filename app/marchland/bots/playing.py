@@ -50,7 +50,7 @@ def play(
     found = {bot: find_bot(bot, name) for bot in sorted(set(seated.values()))}
     players = {seat: found[bot] for seat, bot in seated.items()}
     state = rule_set.start(board, settled, Chance(seed))
-    phase, count = Phase(rule_set, board, settled, state, seed), 1
+    phase, count = Phase(rule_set, board, settled, state), 1
     first = year = _year(phase.public, count)
     # The builds that open a map without units belong to the year before its first.
     end = first + years + (first == board.setup.first_year - 1)
@@ -58,9 +58,9 @@ def play(
         before, lines, orders = phase.public, {}, {}
         for seat in before.seats:
             if seat in players:
-                lines[seat], orders[seat] = phase.ask(players[seat], seat)
+                lines[seat], orders[seat] = phase.ask(players[seat], seat, seed)
         state, events = rule_set.resolve(state, orders, Chance(seed, before.phase))
-        phase, count = Phase(rule_set, board, settled, state, seed), count + 1
+        phase, count = Phase(rule_set, board, settled, state), count + 1
         yield Round(year, before, lines, phase.public, partial(rule_set.reports, events))
         year = _year(phase.public, count)
 

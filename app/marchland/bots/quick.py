@@ -1,11 +1,11 @@
 """The bot that the lab plays with: it judges each order by rules of thumb, and tries nothing out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from marchland.board import Unit
 from marchland.bots.randomly import RANDOM
 from marchland.bots.sight import Sight
-from marchland.bots.tactics.outlook import Temper
+from marchland.bots.tactics.outlook import Outlook, Temper
 from marchland.bots.tactics.plan import Plan, read_kept, text
 from marchland.bots.tactics.planner import Planner
 from marchland.bots.tactics.reserves import adjustments, appraise, retreats
@@ -18,11 +18,11 @@ class QuickBot:
     title = "Quick"
     temper = Temper()
 
-    def orders(self, sight: Sight) -> Sequence[str]:
+    def orders(self, sight: Sight) -> list[str]:
         kind = sight.public.phase[-1:]
         if not isinstance(sight.rules, Standard) or kind not in Standard.steps:
             return RANDOM.orders(sight)
-        outlook = sight.shared(self.temper.outlook)
+        outlook = self._outlook(sight)
         if kind != "M":
             return (retreats if kind == "R" else adjustments)(sight, outlook)
         tables = outlook.tables
@@ -32,6 +32,13 @@ class QuickBot:
         kept = read_kept(tables, planner.forces, sight.kept)
         plan = self._plan(sight, planner, kept.plan)
         return [text(tables, unit, deed) for unit, deed in plan.items() if unit not in kept.ordered]
+
+    def _outlook(self, sight: Sight) -> Outlook:
+        """The seats share one, except under rules that hide a power's units from the public."""
+        outlook = sight.shared(self.temper.outlook)
+        if outlook.forces[outlook.tables.powers[sight.seat]]:
+            return outlook
+        return self.temper.outlook(sight.board, sight.view)
 
     def _plan(self, sight: Sight, planner: Planner, settled: Plan) -> Plan:
         return planner.plan(settled)

@@ -12,18 +12,17 @@ class RandomBot:
 
     def orders(self, sight: Sight) -> list[str]:
         """Tries each first click and each form once, and keeps the order if the draft can take it."""
-        random, draft = sight.random, list[str]()
-        firsts = list(sight.choices().options)
+        random, firsts = sight.random, list(sight.choices().options)
         random.shuffle(firsts)
-        for first in firsts:
-            order = _walk(first, random)
-            if order and sight.accepts([*draft, order]):
+        forms = [p for p in sight.view.panels if isinstance(p, FormPanel) and p.seat == sight.seat]
+        clicked = (_walk(first, random) for first in firsts)
+        orders = [order for order in (*clicked, *(_fill(form, random) for form in forms)) if order]
+        if sight.accepts(orders):
+            return orders
+        draft: list[str] = []
+        for order in orders:
+            if sight.accepts([*draft, order]):
                 draft.append(order)
-        for form in sight.view.panels:
-            if isinstance(form, FormPanel) and form.seat == sight.seat:
-                order = _fill(form, random)
-                if order and sight.accepts([*draft, order]):
-                    draft.append(order)
         return draft
 
 

@@ -3,6 +3,7 @@
 from marchland.bots.registry import find_bot
 from marchland.bots.sight import Phase
 from marchland.game import Session
+from marchland.game.rules import Settled
 
 
 def bot_orders(session: Session, seat: str, bot: str = "strong", keep: bool = False) -> tuple[str, ...]:
@@ -12,8 +13,8 @@ def bot_orders(session: Session, seat: str, bot: str = "strong", keep: bool = Fa
     """
     seat, record = session.seat(seat), session.record
     player = find_bot(bot, record.rules)
-    phase = Phase(session.rules, session.board, record.options, session._state_for(seat), record.seed or 0)
-    kept = session.draft(seat) if keep else ()
-    if session.over or seat not in phase.public.seats:
-        return kept
-    return phase.ask(player, seat, kept)[0]
+    phase = Phase(session.rules, session.board, record.options, session._state_for(seat))
+    kept = tuple(map(Settled, session.draft(seat))) if keep else ()
+    if not session.over and seat in phase.public.seats:
+        return tuple(map(str, phase.ask(player, seat, record.seed or 0, kept)[0]))
+    return tuple(map(str, kept))

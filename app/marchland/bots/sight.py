@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, Protocol, TypeVar
 
 from marchland.board import Board
+from marchland.errors import MarchlandError
 from marchland.game import PUBLIC, Checked, Choices, Options, View
 from marchland.game.rules import AnyRules
 
@@ -18,17 +19,20 @@ class Bot(Protocol):
     @property
     def title(self) -> str: ...
 
-    def orders(self, sight: "Sight") -> Sequence[str]:
+    def orders(self, sight: "Sight") -> list[str]:
         """The seat's orders for this phase, a line each, to follow those in `sight.kept`."""
 
 
 class Sight:
     """One seat in one phase, as its player would find it."""
 
-    __slots__ = ("_phase", "_random", "_view", "board", "kept", "options", "public", "rules", "seat")
+    __slots__ = ("_phase", "_view", "board", "kept", "options", "public", "random", "rules", "seat")
 
-    def __init__(self, phase: "Phase", seat: str, kept: Sequence[str] = ()) -> None:
-        self._phase, self._random, self._view = phase, phase.random(seat), phase.public
+    def __init__(self, phase: "Phase", seat: str, random: Random, kept: Sequence[str] = ()) -> None:
+        self._phase = phase
+        self._view: View | None = None
+        self.random = random
+        """The only chance that a bot may use. It is apart from the game's dice."""
         self.seat = seat
         self.board = phase.board
         self.rules = phase.rules
@@ -43,14 +47,9 @@ class Sight:
     @property
     def view(self) -> View:
         """The seat's own view, with its secrets and forms, and no draft."""
-        if self._view is self.public:
+        if self._view is None:
             self._view = self._phase.view(self.seat)
         return self._view
-
-    @property
-    def random(self) -> Random:
-        """The only chance that a bot may use. It tells nothing of the game's dice."""
-        return self._random
 
     def choices(self, draft: Sequence[str] = ()) -> Choices:
         """What may be clicked once the kept orders and these are drafted."""
@@ -70,19 +69,13 @@ class Sight:
 
 
 class Phase:
-    """Stands between the bots and the game's state and seed, and lets only legal orders through."""
+    """Stands between the bots and the game's state, and lets only legal orders through."""
 
-    def __init__(self, rules: AnyRules, board: Board, options: Options, state: Any, seed: int) -> None:
-        self.rules, self.board, self._state, self._seed = rules, board, state, seed
+    def __init__(self, rules: AnyRules, board: Board, options: Options, state: Any) -> None:
+        self.rules, self.board, self._state = rules, board, state
         self.options = {f.key: f.value if f.secret else options.get(f.key, f.value) for f in rules.options}
         self.public = rules.view(state, PUBLIC, {})
         self.done: dict[object, Any] = {}
-
-    def random(self, seat: str) -> Random:
-        digest = hashlib.blake2b(
-            f"{self._seed}\n{self.public.phase}\n{seat}".encode(), digest_size=4
-        ).digest()
-        return Random(int.from_bytes(digest))
 
     def view(self, seat: str) -> View:
         return self.rules.view(self._state, seat, {})
@@ -94,23 +87,27 @@ class Phase:
         checked = self.rules.read(self._state, seat, (*kept, *draft))
         return not checked.refusal and not _unsound(checked, len(kept))
 
-    def ask(self, bot: Bot, seat: str, kept: Sequence[str] = ()) -> tuple[tuple[str, ...], Any]:
-        """The kept orders and the bot's, as text and as the rules read them."""
-        lines = (*kept, *bot.orders(Sight(self, seat, kept)))
+    def ask(self, bot: Bot, seat: str, seed: int, kept: Sequence[str] = ()) -> tuple[tuple[str, ...], Any]:
+        """The kept orders and the bot's, in canonical form and as the rules read them."""
+        occasion = f"{seed}\n{self.public.phase}\n{seat}".encode()
+        random = Random(int.from_bytes(hashlib.blake2b(occasion, digest_size=4).digest()))
+        given = bot.orders(Sight(self, seat, random, kept))
+        if not isinstance(given, list | tuple) or not all(isinstance(line, str) for line in given):
+            raise MarchlandError(f"the bot '{bot.title}' is broken: its orders are no list of texts")
+        lines, first = (*kept, *given), len(kept)
         checked = self.rules.read(self._state, seat, lines)
-        while len(lines) > len(kept) and ((unsound := _unsound(checked, len(kept))) or checked.refusal):
+        while len(lines) > first and ((unsound := _unsound(checked, first)) or checked.refusal):
             lines = tuple(line for n, line in enumerate(lines) if n not in unsound) if unsound else (*kept,)
             checked = self.rules.read(self._state, seat, lines)
-        return lines, checked.orders
+        return (*kept, *[r.order for r in checked.readings if r.order and r.line >= first]), checked.orders
 
 
 def _unsound(checked: Checked[Any], first: int) -> list[int]:
     """The lines from `first` on that are no legal order, or that would replace an earlier one."""
     subjects, lines = set[str](), []
     for r in checked.readings:
-        if r.problem or not r.order or r.at_once or r.subject in subjects:
-            if r.line >= first:
-                lines.append(r.line)
+        if r.line >= first and (r.problem or not r.order or r.at_once or r.subject in subjects):
+            lines.append(r.line)
         elif r.subject:
             subjects.add(r.subject)
     return lines

@@ -53,13 +53,13 @@ class Outlook:
 
     def __init__(self, board: Board, view: View, temper: Temper) -> None:
         self.tables = tables = tables_of(board)
-        self.temper = temper
+        self.temper, self.view = temper, view
         powers, posts, centres, size = tables.powers, tables.posts, tables.centres, len(tables.ids)
         self.forces: list[list[Post]] = [[] for _ in powers]
         self.fall = view.phase.startswith("F")
         pressures, standing = [[0] * size for _ in powers], np.zeros((len(powers), size), np.intp)
         for piece in view.scene.pieces:
-            if not (piece.dislodged or piece.ghost):
+            if piece.kind and not (piece.dislodged or piece.ghost):
                 post, power = posts[piece.kind][piece.at], powers[piece.power]
                 self.forces[power].append(post)
                 pressure, strength = pressures[power], post.strength

@@ -55,7 +55,7 @@ def _deed(tables: Tables, own: Mapping[str, Post], unit: Post, words: list[str])
             return SUPPORT, mover, mover
         case ["S" | "C" as verb, kind, at, "-", end] if mover := own.get(f"{kind} {at}"):
             to = _landing(tables, mover, end)
-            return to and (SUPPORT if verb == "S" else CONVOY, mover, to)
+            return (SUPPORT if verb == "S" else CONVOY, mover, to) if to else None
     return None
 
 

@@ -50,7 +50,7 @@ class Planner:
         for unit, (verb, _, to) in settled.items():
             end = to if verb in (MOVE, VOYAGE) else unit
             claims[end.province] = unit, end, unit.strength
-        for unit, (verb, mover, to) in settled.items():
+        for unit, (verb, _, to) in settled.items():
             if verb == SUPPORT and (claim := claims.get(to.province)):
                 claims[to.province] = claim[0], claim[1], claim[2] + unit.strength
             elif verb == VOYAGE:

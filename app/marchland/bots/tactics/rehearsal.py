@@ -1,4 +1,4 @@
-"""Playing orders out under the game's own rules, on a position that is built from the public view."""
+"""Playing orders out under the game's own rules, on a position that is built from a view."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ class Rehearsal:
 
     def __init__(self, sight: Sight, rules: Standard, planner: Planner, replies: Sequence[Plan]) -> None:
         self.planner, self.replies = planner, replies
-        outlook, view = planner.outlook, sight.public
+        outlook, view = planner.outlook, planner.outlook.view
         self.tables = tables = outlook.tables
         self.units = {
             post: Unit(power, post.kind, post.at)

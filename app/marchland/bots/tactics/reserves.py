@@ -10,6 +10,7 @@ from marchland.bots.tactics.ferries import ferry
 from marchland.bots.tactics.outlook import Outlook
 from marchland.bots.tactics.tables import FULL, Post
 from marchland.game import Choice
+from marchland.standard import Verb
 
 
 def retreats(sight: Sight, outlook: Outlook) -> list[str]:
@@ -42,7 +43,7 @@ def retreats(sight: Sight, outlook: Outlook) -> list[str]:
 def adjustments(sight: Sight, outlook: Outlook) -> list[str]:
     tables, seat = outlook.tables, sight.seat
     forces = list(outlook.forces[tables.powers[seat]])
-    spare = sight.public.scores.get(seat, 0) - len(forces)
+    spare = outlook.view.scores.get(seat, 0) - len(forces)
     kept = [words for line in sight.kept if len(words := line.split()) == 3]
     named = [post for kind, at, _ in kept if (post := tables.posts.get(kind, {}).get(at))]
     orders = []
@@ -59,8 +60,10 @@ def adjustments(sight: Sight, outlook: Outlook) -> list[str]:
         for kind in sight.board.setup.kinds
         for at in sight.board.locations(site, kind.moves)
     ]
+    named = [post for post in named if tables.ids[post.province] in sites]
     forces += named
-    while offered and len(sight.kept) + len(orders) < spare:
+    spare -= len(named) + sight.kept.count(Verb.WAIVE)
+    while offered and len(orders) < spare:
         worths = appraise(sight, outlook, offered, forces)
         forces.append(best := offered[worths.index(max(worths))])
         orders.append(f"{best.text} B")

@@ -12,10 +12,12 @@ from marchland.bots.tactics.tables import Post
 from marchland.standard import Standard
 
 REPLIES = 12
+"""With more than `_CROWD` units on the board there are half as many."""
+_CROWD = 500
 THEATRE = 12
 """The most units of the power's own that are tried together."""
 WORK_FOR_A_UNIT = 2000
-MOST_WORK = 120_000
+MOST_WORK = 80_000
 """Work is counted in units that are planned for or adjudicated, so that no clock has a say in the orders."""
 _BOLD = 0.5
 """The whim with which units are planned for again."""
@@ -29,12 +31,13 @@ def improved(sight: Sight, rules: Standard, planner: Planner, settled: Plan) -> 
         return plan
     rehearsal = Rehearsal(sight, rules, planner, _replies(planner, random))
     allowance = min(WORK_FOR_A_UNIT, MOST_WORK / len(engaged))
+    busy = set(engaged)
     for group in _groups(free, engaged, random):
-        front = [unit for unit in group if unit in engaged]
+        front = [unit for unit in group if unit in busy]
         theatre = Theatre(rehearsal, plan, _zone(planner, group))
         plan = _climb(theatre, planner, plan, group, front, allowance * len(front), random)
     # The units in the rear now know where the front will be.
-    busy = {*engaged, *settled, *(mover for unit, (_, mover, _) in plan.items() if mover is not unit)}
+    busy |= {*settled, *(mover for unit, (_, mover, _) in plan.items() if mover is not unit)}
     return planner.plan({u: deed for u, deed in plan.items() if u in busy or deed[0] not in (HOLD, MOVE)})
 
 
@@ -48,7 +51,7 @@ def _replies(planner: Planner, random: Random) -> list[Plan]:
     ]
     return [
         {unit: deed for rival in rivals for unit, deed in rival.plan(whim=_BOLD * (n % 3 == 2)).items()}
-        for n in range(REPLIES)
+        for n in range(REPLIES if sum(map(len, outlook.forces)) <= _CROWD else REPLIES // 2)
     ]
 
 
@@ -91,6 +94,7 @@ def _climb(
 ) -> Plan:
     """A change is given up as soon as it falls behind, and kept if it is ahead after all the replies."""
     best, tried = list(theatre.outcomes(plan)), {tuple(plan[unit] for unit in group)}
+    work -= len(best) * len(theatre.cast)
     while work > 0:
         work -= 2 * len(group) + len(plan) / 4
         other = _varied(planner, plan, group, random.choice(front), random)

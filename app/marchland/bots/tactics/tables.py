@@ -154,7 +154,7 @@ def _pull(chart: Chart, places: Sequence[str], links: Mapping[str, frozenset[str
             break
         moves += np.unpackbits(~reached, axis=1, count=len(centres))
         reached = further
-    pull: NDArray[np.float64] = np.cumprod([1.0, *[_FADING] * _FAR])[moves]
+    pull: NDArray[np.float64] = np.cumprod([1.0, *[_FADING] * _FAR], dtype=np.float64)[moves]
     pull *= np.unpackbits(reached, axis=1, count=len(centres))
     return pull[: len(places)]
 
