@@ -36,6 +36,10 @@ CASES = 1_000_000
 
 PICTURE_SIDE = 20_000
 PICTURE_PIXELS = 64_000_000
+TRACED_PATCHES = 3_000
+"""Provinces, islands and lakes in a picture."""
+LOOSE_LINES = 20_000
+"""In a line drawing."""
 ARTWORK_SECONDS = 60
 ARTWORK_BYTES = 2048 * MB
 """Time and memory to draw one SVG picture."""
