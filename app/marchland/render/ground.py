@@ -79,8 +79,7 @@ class Terrains:
         yield from self._closed_waters(rect)
         washed = [ground for ground in grounds if ground.province in self._washes]
         yield from self._shallows(shores, _SHALLOWS if finest < 0.1 else _SHALLOWS[1::2])
-        for ground in filter(self._is_wet, washed):
-            yield from self._wash(ground)
+        yield from (self._wash(ground) for ground in washed if self._is_wet(ground))
         surf = (
             arc
             for arc in shores
@@ -92,9 +91,7 @@ class Terrains:
         yield from artwork
         for ground in grounds:
             yield from self._ownership(ground, finest, bool(artwork))
-        for ground in washed:
-            if not self._is_wet(ground):
-                yield from self._wash(ground)
+        yield from (self._wash(ground) for ground in washed if not self._is_wet(ground))
         yield from self._lines(arcs, shores)
 
     def _path(self, ground: Ground) -> QPainterPath:
@@ -176,17 +173,9 @@ class Terrains:
         if ground.province in self._faded:
             yield Ink(self._path(ground), fill=translucent(veil_of(style), 0.88))
 
-    def _wash(self, ground: Ground) -> Iterator[Ink]:
-        path, unit, colours = self._path(ground), self._style.unit, self._washes[ground.province]
-        yield Ink(path, fill=colours[0])
-        if len(colours) > 1:
-            stripe = _STRIPE * unit
-            lines = hatch_lines(
-                padded(path.controlPointRect(), unit * len(colours)), 45, stripe * len(colours)
-            )
-            for number, colour in enumerate(colours[1:], 1):
-                shift = number * stripe * math.sqrt(2)
-                yield Ink(lines.translated(shift, 0), stroke=colour, width=stripe, clip=path)
+    def _wash(self, ground: Ground) -> Ink:
+        colours, width = self._washes[ground.province], _STRIPE * self._style.unit
+        return Ink(self._path(ground), colours[0], width=width, stripes=colours if len(colours) > 1 else ())
 
     def _pattern(self, ground: Ground, livery: Livery) -> Iterator[Ink]:
         for angle, gap in pattern_of(livery):

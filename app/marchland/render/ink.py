@@ -34,6 +34,8 @@ class Ink:
     """A line that stays thin when the screen is zoomed in."""
     text: str = ""
     """What the path spells, if it is lettering."""
+    stripes: tuple[str, ...] = ()
+    """Colours that a painter lays in turn, in slanting bands `width` wide, in place of the fill."""
 
     @property
     def bounds(self) -> QRectF:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter, QPen
 
 from marchland.render.ink import Figure, Ink, Item, Picture, Stamp, padded
 
@@ -65,7 +65,7 @@ def _ink(painter: QPainter, ink: Ink, width: float) -> None:
         painter.save()
         painter.setClipPath(ink.clip, Qt.ClipOperation.IntersectClip)
     if ink.fill:
-        painter.fillPath(ink.path, _brush(ink.fill))
+        painter.fillPath(ink.path, _striped(ink.stripes, width) if ink.stripes else _brush(ink.fill))
     if ink.stroke:
         painter.strokePath(ink.path, _pen(ink.stroke, width))
     if ink.clip is not None:
@@ -75,6 +75,18 @@ def _ink(painter: QPainter, ink: Ink, width: float) -> None:
 @lru_cache(maxsize=512)
 def _brush(colour: str) -> QBrush:
     return QBrush(QColor(colour))
+
+
+@lru_cache(maxsize=512)
+def _striped(colours: tuple[str, ...], width: float) -> QBrush:
+    """Far quicker than clipped strokes. Each band fades into the next, which smooths its edges."""
+    reach = width * len(colours) / math.sqrt(2)
+    bands = QLinearGradient(0, 0, reach, reach)
+    bands.setSpread(QLinearGradient.Spread.RepeatSpread)
+    for number, colour in enumerate((*colours, colours[0])):
+        for edge in (number - 0.42, number + 0.42):
+            bands.setColorAt(min(max(edge / len(colours), 0), 1), QColor(colour))
+    return QBrush(bands)
 
 
 @lru_cache(maxsize=512)

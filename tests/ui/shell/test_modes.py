@@ -174,7 +174,7 @@ def test_docks_remember_their_layout_and_can_be_reset(launch, map_file):
     assert not table.isVisible()
 
 
-@pytest.mark.parametrize("mode", ["edit", "play"])
+@pytest.mark.parametrize("mode", ["edit", "play", "lab"])
 def test_no_key_means_two_things_and_every_button_has_a_name(launch, map_file, mode):
     window = launch(map_file, mode)
     # Tools share keys among their options, as only one is in hand at a time.

@@ -7,12 +7,11 @@ from itertools import accumulate
 
 import pyqtgraph
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent
+from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from marchland.render.ink import brightness, mixed
 from marchland.ui.charts import round_step, still_plot
-from marchland.ui.lab.lenses import HOT
 from marchland.ui.lab.plots import Columns, Entry, Intervals, Lines, Matrix, Plot, Stacks, figure, spread
 from marchland.ui.shell.widgets import counted, shortened
 from marchland.ui.table.look import column, faint, sized
@@ -20,6 +19,8 @@ from marchland.ui.table.look import column, faint, sized
 _AXIS_HEIGHT = 26
 _LINES_HEIGHT, _COLUMNS_HEIGHT = 250, 130
 _LONGEST_NAME = 130
+_NAMED_AT_EACH_END = 6
+"""Of many lines, only the highest, the lowest and the picked one have room for a name."""
 
 Found = tuple[str, str]
 """The power at a place in the chart, and what to say there."""
@@ -29,8 +30,10 @@ class Chart(QWidget):
     picked = Signal(str)
     """A power's row or line was clicked."""
 
-    def __init__(self) -> None:
+    def __init__(self, ratio: float = 0) -> None:
+        """`ratio` is the pixel ratio of the picture that it is for, if not for the screen."""
         super().__init__()
+        self._ratio, self._drawn_width = ratio, 0
         self.plot = still_plot()
         self.plot.viewport().installEventFilter(self)
         self.setLayout(column(self.plot))
@@ -41,7 +44,7 @@ class Chart(QWidget):
 
     def draw(self, plot: Plot, power: str = "") -> None:
         """`power` is the one to pick out."""
-        self._shown = plot, power
+        self._shown, self._drawn_width = (plot, power), self.width()
         self.plot.clear()
         for side in ("left", "bottom"):
             axis = self.plot.getAxis(side)
@@ -64,9 +67,9 @@ class Chart(QWidget):
             case Matrix():
                 self._matrix(plot, power)
 
-    def resizeEvent(self, event: QEvent) -> None:
+    def resizeEvent(self, event: QResizeEvent) -> None:
         """What is labelled depends on the room."""
-        if self._shown:
+        if self._shown and self.width() != self._drawn_width:
             self.draw(*self._shown)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -90,8 +93,15 @@ class Chart(QWidget):
 
     # A row for each power, from the top down
 
-    def _rows(self, entries: Sequence[Entry], power: str, height: float, across: tuple[float, float]) -> None:
-        names = [self._name(entry) for entry in entries]
+    def _rows(
+        self,
+        entries: Sequence[Entry],
+        power: str,
+        height: float,
+        across: tuple[float, float],
+        numbered: bool = False,
+    ) -> None:
+        names = [self._name(entry) + f"  {n}" * numbered for n, entry in enumerate(entries, 1)]
         axis = self.plot.getAxis("left")
         axis.setTicks([list(enumerate(names))])
         axis.setTextPen(faint(1))
@@ -126,14 +136,14 @@ class Chart(QWidget):
         self._rows(entries, power, 1.9 if paired else 1.4, (-right / 40, right))
         self._scale("bottom", top, share, (-0.5, len(entries) - 0.5))
         if plot.even is not None:
-            dashes = pyqtgraph.mkPen(faint(0.6), style=Qt.PenStyle.DashLine)
+            dashes = self._pen(faint(0.6), 1, Qt.PenStyle.DashLine)
             self.plot.addItem(pyqtgraph.InfiniteLine(plot.even, pen=dashes))
         dots = []
         for row, entry in enumerate(entries):
             for number, value in enumerate(entry.values):
                 y = row + (number - 0.5) * 0.36 * paired
                 colour = faint(0.45) if paired and not number else entry.colour
-                whisker = pyqtgraph.mkPen(colour, width=2)
+                whisker = self._pen(colour, 2)
                 self.plot.addItem(pyqtgraph.PlotCurveItem([value.low, value.high], [y, y], pen=whisker))
                 dots.append(((value.value, y), colour))
             self._text(
@@ -173,22 +183,27 @@ class Chart(QWidget):
 
     def _matrix(self, plot: Matrix, power: str) -> None:
         entries, size = plot.entries, len(plot.entries)
-        self._rows(entries, power, 1.75 if size < 12 else 1.3, (-0.5, size - 0.5))
-        cell, names = self._room() / size, [entry.name for entry in entries]
-        tries = (names, [shortened(name, names) for name in names], *([n[:c] for n in names] for c in (3, 2)))
-        fitting = (each for each in tries if max(map(self._metrics.horizontalAdvance, each)) <= cell - 2)
-        self.plot.getAxis("bottom").setTicks([list(enumerate(next(fitting, [name[:1] for name in names])))])
-        self.plot.getAxis("bottom").setPen(None)
-        self.plot.getAxis("bottom").setTextPen(faint(1))
-        most = max(value.value for entry in entries for value in entry.values) or 1
+        height, across, names = 1.75 if size < 12 else 1.3, (-0.5, size - 0.5), [e.name for e in entries]
+        self._rows(entries, power, height, across)
+        cell, most, axis = self._room() / size, plot.most, self.plot.getAxis("bottom")
+        tries = (names, [shortened(name, names) for name in names])
+        heads = next((t for t in tries if max(map(self._metrics.horizontalAdvance, t)) <= cell - 2), None)
+        if not heads:
+            heads = [str(number + 1) for number in range(size)]
+            self.plot.clear()
+            self._rows(entries, power, height, across, numbered=True)
+            axis.setTickFont(sized(self._font, 0.8 if size > 16 else 1))
+        axis.setTicks([list(enumerate(heads))[:: math.ceil(13 * size / self._room())]])
+        axis.setPen(None)
+        axis.setTextPen(faint(1))
         decimals = 2 if most < 1 else int(most < 10 or (most < 100 and cell > 34))
         cells = [(x, y, v.value) for y, e in enumerate(entries) for x, v in enumerate(e.values) if x != y]
-        colours = [_along(HOT, value / most) if value else faint(0.06).name() for _, _, value in cells]
+        colours = [_along(plot.ramp, value / most) if value else faint(0.06).name() for _, _, value in cells]
         lefts, rights = ([x + side for x, _, _ in cells] for side in (-0.48, 0.48))
         self._bars(lefts, rights, [y for _, y, _ in cells], 0.92, [QColor(colour) for colour in colours])
         for (x, y, value), colour in zip(cells, colours, strict=True):
             text = f"{value:.{decimals}f}"
-            if float(text) and self._metrics.horizontalAdvance(text) < cell - 3:
+            if not plot.keys and float(text) and self._metrics.horizontalAdvance(text) < cell - 3:
                 self._text(text, x, y, _ink_on(colour))
 
         def find(x: float, y: float) -> Found | None:
@@ -213,10 +228,13 @@ class Chart(QWidget):
 
     def _lines(self, plot: Lines, power: str) -> None:
         entries, steps = plot.entries, range(len(plot.steps))
-        top = max([0.02 if plot.share else 1, *(value.high for entry in entries for value in entry.values)])
+        reaches = (v.high if plot.banded or e.power == power else v.value for e in entries for v in e.values)
+        top = max([0.02 if plot.share else 1, *reaches])
         last = max(len(steps) - 1, 1)
         self._upright(top, plot.share, _LINES_HEIGHT, (0, last))
-        named = [] if plot.keys else sorted(entries, key=lambda entry: entry.values[-1].value)
+        ranked = sorted(entries, key=lambda entry: entry.values[-1].value)
+        ends = ranked[:_NAMED_AT_EACH_END] + ranked[-_NAMED_AT_EACH_END:]
+        named = [entry for entry in ranked if entry in ends or entry.power == power]
         names = [self._name(entry) for entry in named]
         margin = min(max(map(self._metrics.horizontalAdvance, names), default=0) + 22, self._room() / 2)
         pixel = last / (self._room() - margin - 20)
@@ -235,17 +253,17 @@ class Chart(QWidget):
         for entry in sorted(entries, key=lambda entry: entry.power == power):
             value, low, high = zip(*entry.values, strict=True)
             colour, band = QColor(entry.colour), QColor(entry.colour)
-            colour.setAlphaF(0.3 if anyone and entry.power != power else 1)
+            colour.setAlphaF(1 if (entry.power == power if anyone else entry in named) else 0.3)
             band.setAlphaF(0.16)
             if entry.power == power or (not anyone and plot.banded):
                 edges = (pyqtgraph.PlotCurveItem(list(steps), list(edge)) for edge in (low, high))
                 self.plot.addItem(pyqtgraph.FillBetweenItem(*edges, brush=band))
-            pen = pyqtgraph.mkPen(colour, width=3 if entry.power == power else 2)
+            pen = self._pen(colour, 3 if entry.power == power else 2)
             self.plot.addItem(pyqtgraph.PlotCurveItem(list(steps), list(value), pen=pen, antialias=True))
 
         def find(x: float, y: float) -> Found | None:
             step = min(max(round(x), 0), len(steps) - 1)
-            at_names = named and x > last + 5 * pixel
+            at_names = x > last + 5 * pixel
             places = (
                 zip(named, heights, strict=True) if at_names else ((e, e.values[step].value) for e in entries)
             )
@@ -285,6 +303,10 @@ class Chart(QWidget):
             rule = pyqtgraph.PlotCurveItem(*line, pen=faint(0.12), antialias=False)
             rule.setZValue(-2)
             self.plot.addItem(rule)
+
+    def _pen(self, colour: QColor, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> object:
+        """Qt measures these pens in the device's own pixels."""
+        return pyqtgraph.mkPen(colour, width=width * (self._ratio or self.devicePixelRatioF()), style=style)
 
     def _name(self, entry: Entry) -> str:
         return self._metrics.elidedText(entry.name, Qt.TextElideMode.ElideRight, _LONGEST_NAME)

@@ -35,12 +35,15 @@ class Controls(QWidget):
         self.go = button("", lambda: (stop if study.runner.active else run).trigger(), kind="primary")
         self.go.setFixedWidth(self.fontMetrics().horizontalAdvance("Run Games") + 70)
         self.go.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self.bar = QProgressBar(textVisible=False, styleSheet=_BAR)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setStyleSheet(_BAR)
         self.bar.setFixedHeight(6)
         self.bar.setAccessibleName("Games played")
         self.state, self.caveat = label(), label(lab.CAVEAT, quiet=True, scale=0.9)
         self._titles: dict[QWidget, QLabel] = {}
-        grid = QGridLayout(horizontalSpacing=6, verticalSpacing=1)
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(6)
+        grid.setVerticalSpacing(1)
         for across, field in enumerate((self.games, self.years, self.seed, self.bot)):
             self._titles[field] = label(field.accessibleName(), quiet=True, scale=0.9)
             grid.addWidget(self._titles[field], 0, across)

@@ -115,7 +115,9 @@ def _prospects(version: Version, _: Version | None, power: str) -> Colouring | N
         return _first_year(version, survey)
     board, prospects, opening = survey.board, survey.powers[power], opening_scene(version.map)
     name, road = seat_name(board, power), prospects.road.centres if prospects.road else {}
-    washes = {id: (_OWN,) for id, owner in opening.owners.items() if owner == power}
+    washes: dict[str, tuple[str, ...]] = {
+        id: (_OWN,) for id, owner in opening.owners.items() if owner == power
+    }
     facts = dict.fromkeys(washes, f"{name} holds it")
     for id, moves in road.items():
         owner = board.provinces[id].owner

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QSizePolicy, QWidget
 
@@ -14,6 +14,8 @@ from marchland.ui.lab.pointing import Inspect
 from marchland.ui.lab.study import Study
 from marchland.ui.shell.widgets import label
 from marchland.ui.table.look import action_button, column, row
+
+_WAIT_MS = 200
 
 
 class _Side(QWidget):
@@ -55,13 +57,23 @@ class Maps(QWidget):
         top.setStretch(1, 1)
         self.setLayout(whole := column(self._pair, column(top, self.legend, margin=8, spacing=4), spacing=0))
         whole.setStretch(0, 1)
-        study.changed.connect(self.refresh)
+        self._later = QTimer(self, singleShot=True, interval=_WAIT_MS)
+        self._later.timeout.connect(self._follow_study)
+        study.changed.connect(self._follow_study)
         study.picked.connect(self.refresh)
         self._show_bare()
 
     def look_through(self, lens: Lens) -> None:
         self.wanted = lens
         self.refresh()
+
+    def _follow_study(self) -> None:
+        """Games may come in faster than a large map can be drawn, which would then never be whole."""
+        views = (side.view for side in (self.before, self.after) if side.isVisible())
+        if not self._study.runner.active or all(view.sharp for view in views):
+            self.refresh()
+        else:
+            self._later.start()
 
     def refresh(self) -> None:
         study = self._study

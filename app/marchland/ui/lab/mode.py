@@ -74,9 +74,9 @@ class LabMode(Mode):
             keys="Ctrl+B",
             hint="Go through the picked game in Play",
         )
-        self._save_map = make(
+        self._save_map: QAction = make(
             "Save the Coloured &Map…",
-            lambda: self.maps.shown and self._exporter.save_map(self.maps.shown),
+            lambda: self._exporter.save_map(self.maps.shown or SPHERES),
             icon_name="image-move",
             keys="Ctrl+Shift+M",
             hint="Save the map as a picture, as it is coloured here and with its legend",
@@ -104,7 +104,7 @@ class LabMode(Mode):
         self._lenses, group = dict[Lens, QAction](), QActionGroup(self)
         for number, lens in enumerate(LENSES, 1):
             look = partial(self.maps.look_through, lens)
-            made = action(self, f"&{number} {lens.title}", look, keys=f"Shift+F{number}", hint=lens.hint)
+            made = action(self, f"&{number} {lens.title}", look, keys=str(number), hint=lens.hint)
             made.setCheckable(True)
             self._lenses[lens] = group.addAction(made)
         self._view_entries = [menu(self, "&Colour the Map By", self._lenses.values())]
@@ -134,6 +134,7 @@ class LabMode(Mode):
             pane.conflict.fought,
             pane.conflict.unused,
         ):
+            figure.listing.picked.connect(self._reveal)
             figure.listing.opened.connect(lambda province: self.view.zoom_to_provinces([province]))
         pane.games.opened.connect(self._replay)
         pane.games.games.listing.picked.connect(self._enable)
@@ -169,8 +170,10 @@ class LabMode(Mode):
                 maps.look_through(PROSPECTS)
             elif maps.shown is PROSPECTS and not (study.power or study.province):
                 maps.look_through(SPHERES)
-        if self.view.drawing.has(study.province):
-            self.view.reveal(self.view.drawing.unit_spot(study.province))
+
+    def _reveal(self, province: str) -> None:
+        if self.view.drawing.has(province):
+            self.view.reveal(self.view.drawing.unit_spot(province))
 
     def _turn_to(self, page: Page) -> None:
         self.dock.show()

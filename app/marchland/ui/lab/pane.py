@@ -11,7 +11,7 @@ from marchland.atlas.check import Fix
 from marchland.ui.lab.compare_page import ComparePage
 from marchland.ui.lab.controls import Controls
 from marchland.ui.lab.exporting import Exporter
-from marchland.ui.lab.page import Notice, Page
+from marchland.ui.lab.page import Blank, Notice, Offers, Page
 from marchland.ui.lab.result_pages import ConflictPage, CoursePage, GamesPage, OutcomesPage
 from marchland.ui.lab.study import Study
 from marchland.ui.lab.survey_page import SurveyPage
@@ -19,6 +19,9 @@ from marchland.ui.shell.widgets import flat_tabs
 from marchland.ui.table.look import column
 
 _WIDTH, _NARROWEST = 590, 460
+_PROMISE = (
+    "Once it can be played, the lab shows each power's prospects here, and has bots play it to see who wins."
+)
 
 
 class Pane(QWidget):
@@ -48,12 +51,15 @@ class Pane(QWidget):
         for page in self.pages:
             self.tabs.addTab(page, page.title.replace("&", ""))
         self.controls = Controls(study, self._run, stop)
-        self._foot, rule = QWidget(), QFrame(styleSheet="background: palette(mid)")
-        self._foot.setLayout(column(self.notice, None, margin=10))
+        self._blank = Blank("flask-empty-outline")
+        self._foot, rule = QWidget(), QFrame()
+        rule.setStyleSheet("background: palette(mid)")
+        self._foot.setLayout(column(self.notice, margin=10))
         rule.setFixedHeight(1)
-        self.setLayout(whole := column(self.tabs, self._foot, rule, self.controls, spacing=0))
+        self.setLayout(whole := column(self.tabs, self._blank, self._foot, rule, self.controls, spacing=0))
         whole.setContentsMargins(0, 4, 0, 0)
         whole.setStretch(0, 1)
+        whole.setStretch(1, 1)
         self.setMinimumWidth(_NARROWEST)
         study.changed.connect(self._warn)
         self.tabs.currentChanged.connect(self._warn)
@@ -70,7 +76,7 @@ class Pane(QWidget):
         study, run, on_survey = self._study, self._study.run, self.page is self.survey
         advice = study.now and study.now.advice
         if advice and (on_survey or not study.playable):
-            offers = {f"Open the {advice.panel} Panel": partial(self._edit_in, advice.panel)}
+            offers: Offers = {f"Open the {advice.panel} Panel": partial(self._edit_in, advice.panel)}
             if advice.fix:
                 offers = {advice.fix.label: partial(self._mend, advice.fix), **offers}
             self.notice.say(advice.heading, advice.lines, offers)
@@ -80,7 +86,10 @@ class Pane(QWidget):
         else:
             self.notice.say("")
         self._foot.setHidden(self.notice.isHidden())
-        self.tabs.setHidden(bool(advice and not (study.survey or study.runs)))
+        self.tabs.setHidden(empty := bool(advice and not (study.survey or study.runs)))
+        self._blank.setHidden(not empty)
+        if empty:
+            self._blank.say("Is the map fair?", _PROMISE)
 
     def _mend(self, fix: Fix) -> None:
         self._study.document.apply(fix.label, fix.apply)

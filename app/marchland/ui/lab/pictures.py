@@ -21,7 +21,7 @@ _CHART_WIDTH, _MAP_SIDE = 760, 1160
 def chart_picture(plot: Plot, power: str, source: str) -> bytes:
     from marchland.ui.lab.chart import Chart
 
-    chart = Chart()
+    chart = Chart(_RATIO)
     chart.setFixedWidth(_CHART_WIDTH)
     chart.draw(plot, power)
     return _picture(plot.title, plot.note, chart, list(plot.keys), source)
@@ -31,10 +31,10 @@ def map_picture(title: str, map: Map, colouring: Colouring, source: str) -> byte
     drawing = Drawing(undressed(map), colouring.scene, washes=colouring.washes)
     width = max(round(_MAP_SIDE * min(1, map.size[0] / map.size[1])), 1)
     image = drawing.image(width * _RATIO)
-    with QPainter(image) as painter:
-        painter.scale(*[image.width() / drawing.page.width()] * 2)
-        paint_tags(drawing, colouring.tags, painter, drawing.page)
     image.setDevicePixelRatio(_RATIO)
+    with QPainter(image) as painter:
+        painter.scale(scale := width / drawing.page.width(), scale)
+        paint_tags(drawing, colouring.tags, painter, drawing.page)
     holder = QLabel(pixmap=QPixmap.fromImage(image))
     holder.setFixedWidth(max(width, _CHART_WIDTH // 2))
     return _picture(title, colouring.title, holder, list(colouring.keys), source)
@@ -53,7 +53,7 @@ def _picture(title: str, note: str, body: QWidget, keys: list[Key], source: str)
     sheet.show()
     image = QImage(sheet.size() * _RATIO, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(_RATIO)
-    image.fill(QApplication.palette().color(QPalette.ColorRole.Base))
+    image.fill(QApplication.palette().color(QPalette.ColorRole.Window))
     sheet.render(image, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
     sheet.hide()
     sheet.deleteLater()

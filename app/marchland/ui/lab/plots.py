@@ -11,13 +11,16 @@ from marchland import lab
 from marchland.board import Board
 from marchland.game import Fate, seat_name
 from marchland.lab import Estimate, Measure
-from marchland.ui.lab.lenses import Key
+from marchland.ui.lab.lenses import HOT, Key
 from marchland.ui.table.look import colour_of, legible, tone
 
 OUTCOMES, CENTRES, LENGTHS = "How the games ended", "Centres by year", "Length of the games"
 ELIMINATIONS, ATTACKS = "Wiped out so far", "Who attacks whom"
 
-_MOST_NAMED_LINES, _MOST_BANDS = 13, 8
+_MOST_BANDS = 8
+_MOST_WITH_NUMBERS = 14
+_GLOWING = ("#3d3b3c", "#66423a", "#9c4d35", "#d26c38", "#f3a556", "#fbe29f")
+"""In the dark it is the bright that stands out."""
 _FATES = {
     Measure.WINS: (Fate.WON, "won alone", ("#1f5f8f", "#5aa7dc")),
     Measure.DRAWS: (Fate.DREW, "drew", ("#a9cbe3", "#35607f")),
@@ -64,8 +67,6 @@ class Stacks(Plot):
 
 @dataclass(frozen=True)
 class Lines(Plot):
-    """Without `keys`, each line is named at its end."""
-
     entries: Sequence[Entry]
     steps: Sequence[str]
     share: bool
@@ -81,9 +82,11 @@ class Columns(Plot):
 
 @dataclass(frozen=True)
 class Matrix(Plot):
-    """Each row has a value against every entry."""
+    """Each row has a value against every entry. Without `keys`, the cells show their values."""
 
     entries: Sequence[Entry]
+    most: float
+    ramp: Sequence[str]
 
 
 def figure(value: float, share: bool) -> str:
@@ -145,7 +148,6 @@ def by_year(findings: lab.Findings, wiped_out: bool) -> Lines:
         title=ELIMINATIONS if wiped_out else CENTRES,
         note=f"{'The share' if wiped_out else 'The mean'} of all the games, "
         + ("with its 95% confidence band." if banded else "with a 95% band for the picked power."),
-        keys=[Key((e.colour.name(),), e.name) for e in entries if len(entries) > _MOST_NAMED_LINES],
     )
 
 
@@ -163,8 +165,16 @@ def attacks(findings: lab.Findings) -> Matrix:
         return [Estimate(count, count, count) for count in counts]
 
     entries = [_entry(findings.board, power, row(power)) for power in findings.powers]
+    ramp = [tone(pair).name() for pair in zip(HOT, _GLOWING, strict=True)]
+    most = max(findings.attacks.values(), default=0) or 1
+    keys = [Key((colour,), f"{most * n / (len(ramp) - 1):.1f}") for n, colour in enumerate(ramp) if n]
     return Matrix(
-        entries, title=ATTACKS, note="Attacks in a game, by the power at the left on the one below."
+        entries,
+        most,
+        ramp,
+        title=ATTACKS,
+        note="Attacks in a game, by the power at the left on the one below.",
+        keys=keys if len(entries) > _MOST_WITH_NUMBERS else (),
     )
 
 

@@ -69,6 +69,7 @@ class Inspect(Tool):
         self.colouring: Colouring | None = None
         self.picked = self._under = ""
         self._looks: object = None
+        self._pointer: Pointer | None = None
         self.readout = Readout(view)
         view.set_tool(self)
 
@@ -84,9 +85,12 @@ class Inspect(Tool):
             tags = colouring.tags
             view.set_overlay("tags", partial(paint_tags, view.drawing, tags) if tags else None)
         self.colouring, self.picked = colouring, picked
+        if self._pointer:
+            self.move(self._pointer)
         view.refresh()
 
     def move(self, pointer: Pointer) -> None:
+        self._pointer = pointer
         self._under = self._province_at(pointer)
         if self._under and self.colouring:
             name, fact = self.view.map.provinces[self._under].name, self.colouring.facts.get(self._under, "")
@@ -99,7 +103,7 @@ class Inspect(Tool):
         self.move(pointer)
 
     def leave(self) -> None:
-        self._under = ""
+        self._under, self._pointer = "", None
         self.readout.hide()
 
     def paint(self, painter: QPainter) -> None:

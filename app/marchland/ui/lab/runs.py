@@ -14,6 +14,8 @@ from marchland.ui.shell.widgets import counted
 from marchland.ui.tasks import Task
 
 _POLL_MS = 250
+_REST = 15
+"""After showing new figures, the window rests so many times as long as that took."""
 _SETTLED_SECONDS = 1.5
 """How long games must have been coming in before their pace is worth stating."""
 
@@ -80,12 +82,12 @@ class Runner(QObject):
         self._waiting: list[Run] = []
         self._playing: _Playing | None = None
         self._task: Task | None = None
-        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll = QTimer(self)
         self._poll.timeout.connect(self._pass_on)
 
     @property
     def active(self) -> Run | None:
-        return self._playing and self._playing.run
+        return self._playing.run if self._playing else None
 
     @property
     def pending(self) -> list[Run]:
@@ -122,7 +124,7 @@ class Runner(QObject):
         self._playing = _Playing(self._waiting.pop(0)) if self._waiting else None
         if self._playing:
             self._task = Task(self, partial(self._playing.play, self.workers), self._end, self._fail)
-            self._poll.start()
+            self._poll.start(_POLL_MS)
         else:
             self._poll.stop()
         self.advanced.emit()
@@ -141,7 +143,9 @@ class Runner(QObject):
             self.stop()
             self._begin_next()
         elif self._take(self._playing.latest):
+            began = time.monotonic()
             self.advanced.emit()
+            self._poll.start(max(_POLL_MS, round(_REST * 1000 * (time.monotonic() - began))))
 
     def _end(self, findings: lab.Findings) -> None:
         self._take(findings)

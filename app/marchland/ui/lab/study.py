@@ -71,7 +71,7 @@ class Study(QObject):
 
     @property
     def survey(self) -> lab.Survey | None:
-        return self.now and self.now.survey
+        return self.now.survey if self.now else None
 
     @property
     def playable(self) -> bool:
@@ -89,7 +89,7 @@ class Study(QObject):
     @property
     def version(self) -> Version | None:
         """The map as it stands, with its survey."""
-        return self.now and Version(self.now.map, self.now.board, self.now.survey)
+        return Version(self.now.map, self.now.board, self.now.survey) if self.now else None
 
     @property
     def played_version(self) -> Version | None:

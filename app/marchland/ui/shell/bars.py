@@ -269,6 +269,7 @@ class Bars:
         about.setMenuRole(QAction.MenuRole.AboutRole)
         self._edit_menu, self._view_menu = QMenu("&Edit", window), QMenu("&View", window)
         self._panels = QMenu("&Panels", window)
+        self._panels.aboutToShow.connect(self._letter_panels)
         self._help_menu = menu(window, "&Help", [keys, about])
         for each in (self._file_menu, self._edit_menu, self._view_menu, self._help_menu):
             bar.addMenu(each)
@@ -309,14 +310,31 @@ class Bars:
             [*(mode.view_entries() if mode else ()), None, self._panels, self._schemes, self._full],
         )
 
+    def _letter_panels(self) -> None:
+        """A dock's entry takes its title, which may change at any time."""
+        taken = {"r"}  # Reset Panels has it.
+        for entry in self._panels.actions():
+            if isinstance(dock := entry.parent(), QDockWidget):
+                entry.setText(_with_mnemonic(dock.windowTitle(), taken))
+
     def _list_recent(self) -> None:
         self._recent.clear()
-        for path in (paths := recent_files()):
-            action(self._recent, literal(path.name), partial(self._window.files.open, path), hint=str(path))
+        for number, path in enumerate(paths := recent_files(), 1):
+            text = f"&{number} {literal(path.name)}"
+            action(self._recent, text, partial(self._window.files.open, path), hint=str(path))
         self._recent.addSeparator()
         action(
             self._recent, "&Clear the List", forget_files, hint="Forget these; no file is touched"
         ).setEnabled(bool(paths))
+
+
+def _with_mnemonic(title: str, taken: set[str]) -> str:
+    """Marks the first letter that is not taken, and takes it."""
+    for at, letter in enumerate(title.lower()):
+        if letter.isalpha() and letter not in taken:
+            taken.add(letter)
+            return f"{literal(title[:at])}&{literal(title[at:])}"
+    return literal(title)
 
 
 def _separator(parent: QWidget) -> QAction:

@@ -38,6 +38,6 @@ def _lab(workspace: Workspace) -> Mode:
 
 MODES = {
     "edit": ModeKind("&Edit", "pencil-outline", "Draw the map and state its facts", lambda w: w.map, _edit),
-    "play": ModeKind("P&lay", "chess-rook", "Play a game on the map", lambda w: w.game, _play),
+    "play": ModeKind("Pla&y", "chess-rook", "Play a game on the map", lambda w: w.game, _play),
     "lab": ModeKind("La&b", "flask-outline", "Find out whether the map is fair", lambda w: w.map, _lab),
 }

@@ -1,0 +1,215 @@
+import csv
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage, QTextDocumentFragment
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox, QToolTip
+
+from marchland import lab
+from marchland.atlas import edits
+from marchland.atlas.model import Look
+from marchland.errors import MarchlandError
+from marchland.formats import native
+from marchland.ui.lab import lenses
+from marchland.ui.lab.controls import time_left
+from marchland.ui.lab.plots import spread
+from tests.ui.lab.steps import ask_for, click_row, edit, marches, run_games, turn_to, until
+from tests.ui.shell.steps import press, words
+from tests.ui.shown import everything_shown
+from tools.driving import LEFT, Hand, choose, named, push, type_into
+
+
+def tip_at(chart, x, y):
+    window = chart.window()
+    QTest.mouseMove(window.windowHandle(), chart.plot.viewport().mapTo(window, chart.where(x, y).toPoint()))
+    return QTextDocumentFragment.fromHtml(QToolTip.text()).toPlainText()
+
+
+def click_at(chart, x, y):
+    QTest.mouseClick(chart.plot.viewport(), LEFT, pos=chart.where(x, y).toPoint())
+
+
+def favouring_green(map):
+    map = edits.set_facts(map, ["HIL", "GAP"], home="GREEN")
+    return edits.set_unit(edits.set_unit(map, "HIL", "GREEN", "A"), "GAP", "GREEN", "A")
+
+
+def test_the_fields_make_the_plan_and_the_figures_are_the_labs(mode, open_lab):
+    type_into(named(mode, "Seed"), "7", then=None)
+    choose(named(mode, "Bots"), "Random")
+    findings = run_games(mode, 5, years=3)
+    assert findings == lab.run_trial(lab.Plan(mode.document.board, 5, 7, 3, bot="random"), 0)
+    assert mode.pane.page is mode.pane.outcomes and mode.maps.shown is lenses.FIGHTING
+    assert findings.verdict[0] in mode.pane.outcomes.verdict.lines[0]
+    assert "Run 1: 5 games of up to 3 years, random bots, seed 7." in words(mode)
+    assert open_lab().pane.controls.seed.value() == 7
+
+
+def test_figures_come_in_while_games_run_and_stop_keeps_them(mode):
+    ask_for(mode, 999_999)
+    press(mode, "Ctrl+R")
+    until(lambda: mode.study.findings)
+    assert "so far" in words(mode.pane.outcomes) and "of 999,999 games" in words(mode.pane.controls)
+    assert named(mode, "Games played").value() == mode.study.run.played > 0
+    push(mode, "Stop")
+    until(lambda: not mode.study.runner.active)
+    assert "stopped early" in words(mode.pane.controls) and "so far" not in words(mode.pane.outcomes)
+    press(mode, "Ctrl+R")
+    press(mode, "Ctrl+.")
+    until(lambda: not mode.study.runner.active)
+    assert 0 < mode.study.run.played < 999_999
+
+
+@pytest.mark.parametrize(
+    ("seconds", "said"),
+    [(3, "a few seconds"), (33, "about 35 seconds"), (57, "about 1 minute"), (7300, "about 2 hours")],
+)
+def test_the_time_left_is_rounded(seconds, said):
+    assert time_left(seconds) == said
+
+
+def test_a_run_that_fails_says_why_and_leaves_the_last_one(mode, user, monkeypatch):
+    findings = run_games(mode)
+
+    def broken(*_):
+        raise MarchlandError("the bot is broken")
+
+    monkeypatch.setattr(lab, "run_trial", broken)
+    user.will("OK")
+    assert run_games(mode) is findings
+    assert "the bot is broken" in user.asked[0] and mode.study.baseline is None
+
+
+def test_charts_tell_their_values_and_pick_powers(mode):
+    findings = run_games(mode)
+    page, blue = mode.pane.outcomes, findings.powers["BLUE"]
+    assert tip_at(page.intervals.chart, 0.5, 1) == f"Blue: {spread(blue.centres, False)}"
+    choose(named(mode, "Figure to chart", QComboBox), "Draws")
+    assert tip_at(page.intervals.chart, 0.01, 1).startswith(f"Blue: {blue.draws / 6:.1%}")
+    click_at(page.outcomes.chart, 0.5, 2)
+    assert mode.study.power == "GREEN"
+    click_at(page.outcomes.chart, 0.5, 2)
+    assert mode.study.power == ""
+
+    page = turn_to(mode, "Course")
+    assert tip_at(page.centres.chart, 0, 1).endswith("Start: 1.0 (1.0–1.0)")
+    years, games = [*findings.lengths.items()][-1]
+    assert f"{games} game" in tip_at(page.lengths.chart, years, 0.5)
+    page = turn_to(mode, "Conflict")
+    assert (
+        tip_at(page.attacks.chart, 1, 0)
+        == f"Red attacks Blue {findings.attacks['RED', 'BLUE']:.2f} times in a game"
+    )
+    push(mode, "Show “Who attacks whom” as a table")
+    assert page.attacks.listing.isVisible() and not page.attacks.chart.isVisible()
+    assert page.attacks.listing.rows.columns == ("Attacker", "Red", "Blue", "Green")
+
+
+def test_heat_maps_show_the_fighting_and_what_nobody_uses(mode):
+    findings, hand = run_games(mode), Hand(mode.view)
+    page, hottest = turn_to(mode, "Conflict"), max(findings.fighting, key=findings.fighting.get)
+    assert page.fought.listing.keys[0] == hottest
+    assert mode.view.drawing.washes[hottest] == (lenses.HOT[-1],) and mode.view.drawing.washes["FAR"] == (
+        lenses.HOT[0],
+    )
+    hand.hover(hottest)
+    assert f"{findings.fighting[hottest]:.2f} fights" in words(named(mode, "Under the pointer"))
+    click_row(page.unused.listing, "SEA")
+    assert mode.view.drawing.washes["SEA"] == mode.maps.legend.keys[0].colours == (lenses.COLD[-1],)
+
+
+def test_games_say_when_the_map_has_moved_on_and_then_compare(mode):
+    run_games(mode, 20)
+    edit(mode, lambda map: replace(map, look=Look(unit_size=250)))
+    assert "older version" not in words(mode)
+    edit(mode, favouring_green)
+    assert "older version" in words(mode) and not mode.view.map.provinces["HIL"].supply_centre
+    push(mode, "Run Again and Compare")
+    until(lambda: not mode.study.runner.active)
+    page, before = mode.pane.compare, mode.maps.before.view
+    assert page.isVisible() and before.isVisible() and "older version" not in words(mode)
+    assert "larger than chance" in page.verdict.heading.text()
+    assert tip_at(page.figure.chart, 1, 2).endswith("Larger than chance")
+    assert [*before.drawing.washes] == [*mode.view.drawing.washes] and {*before.drawing.washes} == {
+        "HIL",
+        "GAP",
+    }
+    assert "Added unit A HIL (GREEN)" in page.changes.lines
+    Hand(before).wheel("MID", 3)
+    before.settle()
+    assert mode.view.viewport.zoom == before.viewport.zoom > before.viewport.fit_zoom
+
+    run_games(mode, 20)
+    assert "No difference" in page.verdict.lines[0]
+    choose(page.before, "Run 1: 20 games of up to 4 years, quick bots, seed 1")
+    assert "larger than chance" in page.verdict.heading.text()
+    turn_to(mode, "Survey")
+    assert not before.isVisible()
+
+
+def test_comparing_with_a_file_plays_both_versions(mode, user, tmp_path):
+    native.write(favouring_green(marches()), other := tmp_path / "other.svg")
+    (junk := tmp_path / "junk.svg").write_text("no map")
+    ask_for(mode, 4)
+    user.will(junk, "OK")
+    press(mode, "Ctrl+D")
+    until(lambda: not user.answers)
+    assert "junk.svg" in user.asked[-1] and not mode.study.runs
+    turn_to(mode, "Compare")
+    user.will(other)
+    push(mode, "Compare with a File…")
+    until(lambda: mode.study.runs and not mode.study.runner.active)
+    assert [run.played for run in mode.study.runs] == [4, 4] and "Before: other.svg" in words(mode.maps)
+    assert "Removed unit A HIL (GREEN)" in mode.pane.compare.changes.lines
+
+
+def test_charts_tables_and_maps_are_saved(mode, user, tmp_path):
+    findings = run_games(mode)
+    user.will(tmp_path / "results.csv", tmp_path / "chart.png", tmp_path / "map.png")
+    push(mode, "Save “Each power” as CSV")
+    push(mode, "Save “How the games ended” as a picture")
+    press(mode, "Ctrl+Shift+M")
+    red = next(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
+    assert float(red["Centres"]) == pytest.approx(findings.powers["RED"].centres.value, abs=1e-5)
+    for name, colour in (("chart.png", "#a9cbe3"), ("map.png", lenses.HOT[-1])):
+        picture = QImage(str(tmp_path / name))
+        points = (QPoint(x, y) for x in range(0, picture.width(), 10) for y in range(0, picture.height(), 10))
+        assert sum(picture.pixelColor(point).name() == colour for point in points) > 20
+
+
+def test_everything_is_exported_and_asks_before_replacing(mode, user, tmp_path):
+    (folder := tmp_path / "out").mkdir()
+    (old := folder / "Marches prospects.csv").write_text("mine")
+    user.will(folder, "Cancel")
+    press(mode, "Ctrl+Shift+A")
+    assert [*folder.iterdir()] == [old] and old.read_text() == "mine"
+    run_games(mode, 2)
+    user.will(folder, "Replace")
+    press(mode, "Ctrl+Shift+A")
+    names = {path.name.removeprefix("Marches ") for path in folder.iterdir()}
+    assert names >= {"games.csv", "centres by year.png", "fighting.png", "unused provinces.png"}
+    assert old.read_text().startswith("Power,")
+
+
+def test_names_stay_text(open_lab):
+    name = '<b>&"x"</b>'
+    map = edits.set_facts(edits.rename_power(marches(), "RED", name), ["MID"], name=name)
+    mode = open_lab(map)
+    press(mode, "]")
+    run_games(mode, 2)
+    run_games(mode, 2)
+    assert tip_at(mode.pane.outcomes.intervals.chart, 0.5, 0).startswith(name)
+    for page in mode.pane.pages:
+        turn_to(mode, page.title.replace("&", ""))
+    shown = [text for _, text in everything_shown() if 'x"' in text or "x&" in text]
+    assert len(shown) > 3 and all(name in text for text in shown)
+
+
+def test_the_wheel_over_a_chart_scrolls_the_page(mode):
+    run_games(mode, 2)
+    page = turn_to(mode, "Course")
+    at = page.centres.chart.mapTo(mode, QPoint(200, 100))
+    QTest.wheelEvent(mode.windowHandle(), at, QPoint(0, -120), QPoint(), Qt.KeyboardModifier.NoModifier)
+    assert page.scroller.verticalScrollBar().value() > 0
