@@ -161,32 +161,32 @@ class Battle:
 
         This is only a short cut: `clashes` says the same of each.
         """
-        units, moves, decided = self.state.units, self.moves, self.decided
+        units, moves, attacks, decided = self.state.units, self.moves, self.attacks, self.decided
         all_alike = self.state.chart.even and not self._weigh
         contested: list[Move | Crossing] = []
         for crossing in crossings:
-            if self.attacks.keys().isdisjoint(crossing.seas):
+            if attacks.keys().isdisjoint(crossing.seas):
                 decided[crossing] = self._gets_across(crossing)
             else:
                 contested.append(crossing)
         followers = []
-        for target, attackers in self.attacks.items():
-            alone = len(attackers) == 1
-            for move in attackers:
-                if move.crossing and not decided.get(move.crossing):
-                    contested.append(move)
-                elif alone and target not in units:
-                    decided[move] = True
-                elif alone and target in moves and not move.opposite:
-                    followers.append(move)
-                elif move.supports or not all_alike:
-                    contested.append(move)
-                elif move.opposite or (target in units and target not in moves):
-                    decided[move] = False  # Unsupported, it dislodges nobody,
-                elif _walks_in(attackers[attackers[0] is move]):
-                    decided[move] = False  # and beats no rival.
-                else:
-                    contested.append(move)
+        for move in moves.values():
+            target = move.target
+            alone = len(attackers := attacks[target]) == 1
+            if move.crossing and not decided.get(move.crossing):
+                contested.append(move)
+            elif alone and target not in units:
+                decided[move] = True
+            elif alone and target in moves and not move.opposite:
+                followers.append(move)
+            elif move.supports or not all_alike:
+                contested.append(move)
+            elif move.opposite or (target in units and target not in moves):
+                decided[move] = False  # Unsupported, it dislodges nobody,
+            elif _walks_in(attackers[attackers[0] is move]):
+                decided[move] = False  # and beats no rival.
+            else:
+                contested.append(move)
         for move in followers:
             vacated = decided.get(moves[move.target])
             if vacated or (vacated is False and all_alike and not move.supports):

@@ -30,8 +30,8 @@ class _Seen(Struct, frozen=True, gc=False):
     text: str
     province: str
     at: str
-    walks: bool
-    """It is a move to a neighbour, which is legal wherever the other units are."""
+    unaided: bool
+    """It is a hold or a move to a neighbour, which is legal wherever the other units are."""
 
 
 class MovementStep(Step):
@@ -51,8 +51,9 @@ class MovementStep(Step):
         return tuple([power for power, units in state.forces.items() if units])
 
     def judge(self, state: State, order: Order) -> Flaw | None:
-        verb, unit = order.verb, order.unit
+        verb = order.verb
         if verb is _MOVE:
+            unit = order.unit
             walks = not order.via and order.to in state.chart.links[unit.kind][unit.at]
             return None if walks else _judge_voyage(state, order)
         if (other := order.other) is None:
@@ -67,24 +68,25 @@ class MovementStep(Step):
     def _read_legal(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders] | None:
         """The short way, if each line is a legal order in canonical form, and for a unit of its own."""
         chart, unit_in, known = state.chart, state.units.get, state.chart.orders[seat]
+        if len(known) > _MOST_KNOWN:
+            known.clear()
         orders, readings = {}, []
         for n, line in enumerate(lines):
             seen = known.get(line)
             if not (
                 seen
                 and unit_in(seen.province) == seen.order.unit
-                and (seen.walks or not self.judge(state, seen.order))
+                and (seen.unaided or not self.judge(state, seen.order))
             ):
                 order = canonical(state, seat, line)
                 if order is None:
                     return None
-                at, kind = order.unit.at, order.unit.kind
-                walks = order.verb is _MOVE and not order.via and order.to in chart.links[kind][at]
-                if not walks and self.judge(state, order):
+                at, verb = order.unit.at, order.verb
+                walks = verb is _MOVE and not order.via and order.to in chart.links[order.unit.kind][at]
+                unaided = walks or verb is _HOLD
+                if not unaided and self.judge(state, order):
                     return None
-                if len(known) > _MOST_KNOWN:
-                    known.clear()
-                seen = known[line] = _Seen(order, str(line), chart.province[at], at, walks)
+                seen = known[line] = _Seen(order, str(line), chart.province[at], at, unaided)
             orders[seen.province] = seen.order
             readings.append(Reading(seat, line, seen.text, "", (), seen.province, seen.at, n))
         return Checked(tuple(orders.values()), tuple(readings)) if len(orders) == len(readings) else None
@@ -169,26 +171,27 @@ def _judge_voyage(state: State, order: Order) -> Flaw | None:
 
 
 def _judge_support(state: State, order: Order, other: Unit) -> Flaw | None:
-    chart = state.chart
-    aim = chart.province[order.to or other.at]
+    chart, to = state.chart, order.to
+    aim = chart.province[to or other.at]
     if other == order.unit:
         return Flaw.SELF_SUPPORT
     if aim not in chart.support_reach(order.unit):
         return Flaw.SUPPORT_OUT_OF_REACH
-    if order.to and not (
-        state.can_reach(other, aim) if order.to == aim else order.to in chart.links[other.kind][other.at]
-    ):
-        return Flaw.IMPOSSIBLE_MOVE
-    return None
+    if not to or to in chart.links[other.kind][other.at] or (to == aim and state.can_reach(other, aim)):
+        return None
+    return Flaw.IMPOSSIBLE_MOVE
 
 
 def _judge_convoy(state: State, order: Order, army: Unit) -> Flaw | None:
     chart, sea = state.chart, state.chart.province[order.unit.at]
-    chain = state.chains.get(sea)
-    if chain is None:
+    if sea not in chart.waters or order.unit.kind not in chart.carriers:
         return Flaw.CANNOT_CONVOY
     if army.kind not in chart.passengers:
         return Flaw.NOT_CONVOYABLE
+    spans = sea in chart.sails[army.at] and order.to in chart.sails[sea] and order.to in chart.shores[sea]
+    if spans and army.at != order.to:
+        return None  # It could do so alone.
+    chain = state.chains[sea]
     if army.at == order.to or army.at not in chain.shores or order.to not in chain.shores:
         return Flaw.OFF_ROUTE
     # A needless fleet changes nothing, except where its order would show the intent to go by sea.

@@ -21,7 +21,7 @@ class RetreatStep(Step):
         if not state.dislodged:
             return ()
         fleeing = {unit.power for unit, ways in state.retreats.items() if ways}
-        return tuple(power for power in state.board.powers if power in fleeing)
+        return tuple(filter(fleeing.__contains__, state.board.powers))
 
     def judge(self, state: State, order: Order) -> Flaw | None:
         chart, unit = state.chart, order.unit

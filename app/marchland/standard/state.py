@@ -67,12 +67,12 @@ class State:
 
     def changed(self, **changes: Any) -> Self:
         """As `dataclasses.replace`, in a quarter of the time. What follows from the rest is kept."""
-        changed, facts = object.__new__(type(self)), self.__dict__.copy()
-        for name, value in changes.items():
-            facts[name] = value
-            for derived in _DERIVED[name]:
-                if derived in facts:
-                    del facts[derived]
+        changed, facts = object.__new__(type(self)), self.__dict__ | changes
+        if len(facts) > len(_DERIVED):
+            for name in changes:
+                for derived in _DERIVED[name]:
+                    if derived in facts:
+                        del facts[derived]
         object.__setattr__(changed, "__dict__", facts)
         return changed
 
@@ -127,12 +127,15 @@ class State:
 
     def can_ship(self, unit: Unit, province: str) -> bool:
         """Whether the fleets on the board, whatever their orders, could convoy a unit there."""
-        if province != unit.at and unit.kind in self.chart.passengers:
-            chains = self.chains
-            for sea in self.chart.sails[unit.at]:
-                if sea in chains and province in chains[sea].shores:
-                    return True
-        return False
+        chart, units = self.chart, self.units
+        if province == unit.at or unit.kind not in chart.passengers:
+            return False
+        seas = chart.sails[unit.at] & chart.waters
+        for sea in seas:
+            # One fleet is mostly enough, and then the chains need not be found.
+            if sea in units and province in chart.shores[sea] and units[sea].kind in chart.carriers:
+                return True
+        return any(sea in self.chains and province in self.chains[sea].shores for sea in seas)
 
     def can_reach(self, unit: Unit, province: str) -> bool:
         return province in self.chart.neighbours[unit.kind][unit.at] or self.can_ship(unit, province)
