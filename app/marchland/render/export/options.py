@@ -74,6 +74,8 @@ class Options:
     """How many pages wide."""
     seconds: float = 1.5
     """For each frame of an animation."""
+    preview: bool = False
+    """Where the game stands, show how the orders given so far would fare."""
 
     def check(self) -> None:
         if not MIN_WIDTH <= self.width <= EXPORT_SIDE:

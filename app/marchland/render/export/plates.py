@@ -50,6 +50,9 @@ def _phase(session: Session, at: int | None, options: Options) -> Plate:
     resolved = any(moment.id == at and moment.resolved for moment in session.timeline())
     if at is not None and resolved and content is not Content.MAP:
         view = session.past(at, viewer, Stage(content))
+    elif options.preview and at is None and content is Content.RESULTS and not session.over:
+        view = session.preview(viewer)
+        view = replace(view, title=f"{view.title}, preview")
     elif at in (None, session.record.current) and content is not Content.POSITION:
         view = session.view(viewer)
         content = (
