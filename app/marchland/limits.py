@@ -15,6 +15,10 @@ NESTING = 120
 """Of XML elements, of what `use` shows, and of JSON."""
 DRAWING_PARTS = 200_000
 """With each `use` counted as all that it shows."""
+CROSSINGS = 20_000
+"""Of one shape's outline with itself."""
+OVERLAPS = 500_000
+"""Pairs of shapes in a layer whose bounding boxes meet."""
 INCLUDED_FILES = 32
 
 PROVINCES = 10_000

@@ -57,6 +57,11 @@ def fanning_out():
     return f'<svg {SPACE}><defs><rect id="g0" width="9" height="9"/>{levels}</defs><use href="#g12"/></svg>'
 
 
+def scribble():
+    strokes = " ".join(f"{n * n % 293} {n**3 % 197}.{n}" for n in range(3000))
+    return samples.DRAWING.replace("m200 0h100v100h-100z", f"M{strokes}z")
+
+
 def png_header(width, height):
     def chunk(body):
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
@@ -93,6 +98,7 @@ CASES = [
     ),
     ("deeper.svg", lambda: f"<svg>{'<g>' * 50_000}", IMPORT, "deeper than the limit of 120"),
     ("uses.svg", fanning_out, IMPORT, "`use` shows, and the limit is 200,000"),
+    ("scribble.svg", scribble, IMPORT, "crosses itself more than the limit of 20,000"),
     ("self.map", lambda: "USE self self", IMPORT, "used twice"),
     (
         "provinces.svg",

@@ -10,7 +10,9 @@ import svgelements
 from numpy.typing import NDArray
 from shapely import MultiPolygon
 
+from marchland import limits
 from marchland.atlas.shapes import polygons
+from marchland.errors import MarchlandError
 
 Line = NDArray[np.float64]
 
@@ -23,6 +25,8 @@ _ARC = re.compile(
 )
 _ARGUMENTS = {"M": 2, "L": 2, "H": 1, "V": 1, "C": 6, "S": 4, "Q": 4, "T": 2, "A": 7}
 _MOST_STEPS = 64
+_BATCH = 100
+_USUAL_NEIGHBOURS = 8
 
 
 def numbers(text: str) -> list[float]:
@@ -122,18 +126,34 @@ def rounded_box(x: float, y: float, width: float, height: float, rx: float, ry: 
     )
 
 
-def filled(lines: Sequence[Line], even_odd: bool) -> MultiPolygon:
+def filled(lines: Sequence[Line], even_odd: bool, source: str = "a shape") -> MultiPolygon:
     """The area inside lines, which may cross themselves and each other."""
     rings = [np.vstack([line, line[:1]]) for line in lines if len(line) > 2]
     plain = MultiPolygon([shapely.Polygon(ring) for ring in rings])
     if plain.is_valid:
         return plain
+    starts, ends = np.vstack([ring[:-1] for ring in rings]), np.vstack([ring[1:] for ring in rings])
+    _check_crossings(starts, ends, source)
     linework = shapely.union_all([shapely.LineString(ring) for ring in rings])
     faces = polygons(shapely.polygonize([linework]))
-    starts, ends = np.vstack([ring[:-1] for ring in rings]), np.vstack([ring[1:] for ring in rings])
     windings = [_winding(starts, ends, *face.point_on_surface().coords[0]) for face in faces]
     inside = [face for face, turns in zip(faces, windings, strict=True) if (turns % 2 if even_odd else turns)]
     return MultiPolygon(polygons(shapely.union_all(inside)))
+
+
+def _check_crossings(starts: Line, ends: Line, source: str) -> None:
+    """A scribble of a few thousand strokes has a million faces. Counting stops as soon as it is too many."""
+    if len(starts) ** 2 <= 2 * limits.CROSSINGS:
+        return
+    strokes = np.asarray(shapely.linestrings(np.stack([starts, ends], axis=1)))
+    tree, twice = shapely.STRtree(strokes), 0
+    for batch in np.array_split(strokes, len(strokes) // _BATCH + 1):
+        if tree.query(batch).shape[1] > _USUAL_NEIGHBOURS * len(batch):
+            twice += tree.query(batch, "crosses").shape[1]
+        if twice > 2 * limits.CROSSINGS:
+            raise MarchlandError(
+                f"{source}: an outline crosses itself more than the limit of {limits.CROSSINGS:,} times"
+            )
 
 
 def _winding(starts: Line, ends: Line, x: float, y: float) -> int:
