@@ -1,4 +1,4 @@
-"""Feeds the commands changed files for a time, and keeps each that ends in anything but a result or a refusal."""
+"""Feeds the commands changed files, and keeps each that ends in anything but a result or a refusal."""
 
 import argparse
 import faulthandler

@@ -64,7 +64,8 @@ def _played(rules):
 def _order_seeds():
     typed = (
         "France:\nA Par - Bur\nA Marseilles supports A Paris to Burgundy\nF Bre-MAO; build F Brest\n"
-        "**England** (Alice)\n1. F Nth C A Lon -> Nwy via convoy\nF StP(sc) holds # why\n> On Monday Bob wrote:\n"
+        "**England** (Alice)\n1. F Nth C A Lon -> Nwy via convoy\nF StP(sc) holds # why\n"
+        "> On Monday Bob wrote:\n"
     )
     drafted = (
         "".join(f"{seat}:\n" + "".join(f"{order}\n" for order in given) for seat, given in orders.items())

@@ -94,6 +94,7 @@ def test_in_a_jdip_variant(marchland, files):
 def test_in_a_map_file_of_the_diplomacy_package(marchland, files):
     path = exported(marchland, files[0], "out.map")
     assert_only_text(path.with_suffix(".svg").read_bytes())
-    assert marchland("import", path, "-o", back := path.with_name("back.svg")).status == 0
+    back = path.with_name("back.svg")
+    assert marchland("import", path, "-o", back).status == 0
     differences = marchland("diff", files[0], back).out.splitlines()
     assert [line for line in differences if re.match("[-+] (province|border|army|fleet)", line)] == []

@@ -9,6 +9,7 @@ import shapely
 import svgelements
 from numpy.typing import NDArray
 from shapely import MultiPolygon
+from shapely.geometry.base import BaseGeometry
 
 from marchland import limits
 from marchland.atlas.shapes import polygons
@@ -153,6 +154,17 @@ def _check_crossings(starts: Line, ends: Line, source: str) -> None:
         if twice > 2 * limits.CROSSINGS:
             raise MarchlandError(
                 f"{source}: an outline crosses itself more than the limit of {limits.CROSSINGS:,} times"
+            )
+
+
+def check_overlaps(areas: Sequence[BaseGeometry], source: str) -> None:
+    """Each shape of a pile has to be cut out of every one beneath it."""
+    tree, twice = shapely.STRtree(areas), -len(areas)
+    for start in range(0, len(areas), _BATCH):
+        twice += tree.query(areas[start : start + _BATCH]).shape[1]
+        if twice > 2 * limits.OVERLAPS:
+            raise MarchlandError(
+                f"{source}: more than the limit of {limits.OVERLAPS:,} pairs of its shapes overlap"
             )
 
 
