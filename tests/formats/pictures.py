@@ -40,9 +40,17 @@ class TracedScore(NamedTuple):
         return [*found, *(len(each.found & each.true) / len(each.found) for each in both), self.terrain]
 
 
-def traced_score(traced, shapes, folder):
+def _own_truth(map):
+    return {
+        "provinces": {id: {"terrain": province.terrain.value} for id, province in map.provinces.items()},
+        "army_edges": [[id, other] for id, others in derive(map).borders.items() for other in others],
+        "fleet_edges": [],
+    }
+
+
+def traced_score(traced, shapes, folder=None):
     """A province is found if one traced province and its shape each cover more than half of the other."""
-    truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
+    truth = json.loads((folder / "truth.json").read_text(encoding="utf-8")) if folder else _own_truth(shapes)
     facts = {id: fact for id, fact in truth["provinces"].items() if fact["terrain"] != "impassable"}
     playable = [id for id, province in traced.provinces.items() if province.terrain is not Terrain.IMPASSABLE]
     outlines = [outline(traced, id) for id in playable]

@@ -5,12 +5,12 @@ import io
 import struct
 import zlib
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
 import shapely
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from marchland.atlas.derive import derive
 from marchland.atlas.naming import is_placeholder
@@ -92,7 +92,29 @@ def speckled(image, spread=0, strays=0):
     return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
 
 
+def shaded():
+    """A deep shadow in the water along every shore."""
+    pixels = np.array(painted(), dtype=float)
+    wet = (pixels == BLUE).all(axis=2)
+    ashore = Image.fromarray((pixels == CREAM).all(axis=2)).convert("L").filter(ImageFilter.GaussianBlur(14))
+    pixels[wet] *= 1 - np.asarray(ashore)[wet, None] / 220
+    return Image.fromarray(pixels.astype(np.uint8))
+
+
+def with_units():
+    """Each is a symbol in colours of its own, with a white rim."""
+    pen = ImageDraw.Draw(image := painted().copy())
+    for number, (x, y) in enumerate(SITES[4:]):
+        for row in range(4):
+            box = x - 18 + 3 * row, y + 12 + 5 * row, x + 18 - number, y + 17 + 5 * row
+            pen.rectangle(box, (150, 20 * number, 40 * row), "white")
+    return image
+
+
 STYLES = {
+    "shore shadows.png": shaded,
+    "units.png": with_units,
+    "only the land dithered.gif": lambda: painted(sea="#99ccff", land="#e0b070", line=3).convert("P"),
     "hairlines.gif": lambda: painted(line=1, fine=1),
     "thick lines.bmp": lambda: painted(line=6),
     "white lines.png": lambda: painted(ink="white", flat=True),
@@ -134,6 +156,45 @@ def test_black_on_white_is_all_land_and_says_so(tmp_path):
     imported = traced(tmp_path, painted(sea="white", land="white").convert("L"))
     assert_is_the_map(imported.map, seas=set())
     assert "No colour looks like the sea" in imported.notes[0].message
+
+
+def test_black_on_white_shows_its_seas_by_their_smooth_borders(tmp_path):
+    pen, random = ImageDraw.Draw(image := Image.new("L", SIZE, "white")), np.random.default_rng(2)
+    for a, b in sorted(BORDERS):
+        points = shapely.get_coordinates(CELLS[a].intersection(CELLS[b]).segmentize(14))
+        points[1:-1] += 0 if {a, b} <= SEAS else random.uniform(-5, 5, points[1:-1].shape)
+        pen.line(points.ravel().tolist(), "black", 2, "curve")
+    imported = traced(tmp_path, image)
+    assert_is_the_map(imported.map)
+    assert "4 provinces are taken for seas" in imported.notes[0].message
+
+
+def test_where_provinces_have_names_an_island_without_one_is_scenery(tmp_path):
+    pen = ImageDraw.Draw(image := painted(lettered=True).copy())
+    pen.ellipse((15, 415, 105, 472), CREAM, "black", 2)
+    imported = traced(tmp_path, image)
+    assert_is_the_map(imported.map)
+    assert any("no name" in note.message and note.at[1] > 4200 for note in imported.notes)
+
+
+def test_a_blue_power_is_land_beside_seas_that_share_one_blue(tmp_path):
+    pen = ImageDraw.Draw(image := Image.new("RGB", SIZE, BLUE))
+    for column, row in product(range(4), range(3)):
+        x, y = 180 * column, 160 * row
+        pen.rectangle((x, y, x + 180, y + 160), (BLUE, BLUE, "#4060d0", CREAM)[column], "black")
+        if column == 3:
+            pen.circle((x + 90, y + 80), 6, "black")
+    kinds = [province.terrain for province in traced(tmp_path, image).map.provinces.values()]
+    assert (kinds.count(Terrain.SEA), kinds.count(Terrain.LAND)) == (6, 6)
+
+
+def test_three_dashes_close_a_strait(tmp_path):
+    pen = ImageDraw.Draw(image := Image.new("RGB", (1400, 400), BLUE))
+    for top in (-5, 245):
+        pen.rectangle((500, top, 900, top + 160), CREAM, "black", 2)
+    for y in (166, 192, 218):
+        pen.line((700, y, 700, y + 15), "black", 2)
+    assert sorted(traced(tmp_path, image).map.provinces) == ["P1", "P2", "S1", "S2"]
 
 
 def with_gap(width):

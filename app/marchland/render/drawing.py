@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath
 
 from marchland.atlas.index import CACHED_PARTS, Arcs
 from marchland.atlas.model import Artwork, Layout, Map
+from marchland.atlas.naming import is_placeholder
 from marchland.atlas.shapes import Place, outline_arcs
 from marchland.board import Terrain, coast_of, province_of
 from marchland.game.view import Piece, Scene
@@ -213,7 +214,9 @@ class Drawing:
             spots, (colour, under) = self.spots(id), self._name_colours(id)
             hatched = style.theme.monochrome or province.terrain is Terrain.IMPASSABLE
             busy = self.artwork or spots.astray or hatched or id in self.washes
-            for name in (spots.name, *spots.echoes):
+            # A mere number would hide the name in the picture that is being traced.
+            is_awaited = is_placeholder(province) and any(layer.reference for layer, _ in self.artwork)
+            for name in () if is_awaited else (spots.name, *spots.echoes):
                 yield from name.inks(colour, translucent(under, 0.8) if busy else "")
             for tag in spots.tags:
                 yield from tag.inks(mixed(colour, under, 0.2), translucent(under, 0.8))

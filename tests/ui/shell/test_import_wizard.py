@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from marchland.atlas.edits import set_name
 from marchland.atlas.shapes import ground_at
 from marchland.board import Terrain
+from marchland.render.drawing import Drawing
 from marchland.ui.editor.panels.problems import Problems
 from marchland.ui.importing import ImportWizard
 from tests.formats.drawings import line_drawing
@@ -82,6 +83,19 @@ def test_clicks_mend_a_traced_picture(launch, picture, wizard_in, user):
     assert "will be lost" in user.asked[0] and wizard.isVisible()
 
 
+def test_one_stroke_marks_many_seas_and_one_undo_takes_it_back(launch, picture, wizard_in):
+    wizard = wizard_in(launch(picture))
+    hand = Hand(wizard.preview.view)
+    hand.keys("L")
+    hand.click(WEST)
+    hand.keys("S")
+    hand.drag(EAST, MIDDLE)
+    found = [terrain_at(wizard.preview.document.map, place) for place in (WEST, MIDDLE, EAST)]
+    assert found == [Terrain.LAND, Terrain.SEA, Terrain.SEA]
+    hand.keys("Ctrl+Z")
+    assert "3 land" in words(wizard)
+
+
 def test_import_leads_through_the_wizard_to_naming(launch, picture, wizard_in, qtbot, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(picture)], ""))
     window = launch()
@@ -94,6 +108,15 @@ def test_import_leads_through_the_wizard_to_naming(launch, picture, wizard_in, q
     map = window.workspace.map.map
     assert [ground_at(map, place).province for place in (MIDDLE, EAST, WEST)] == ["ASH", "BIR", "GRE"]
     assert map.artwork[0].reference and window.workspace.map.path is None
+
+
+def test_numbers_do_not_hide_the_names_in_the_picture(launch, picture, wizard_in, qtbot):
+    view = wizard_in(launch(picture)).preview.view
+    qtbot.waitUntil(lambda: bool(view.drawing.artwork))
+    page = view.drawing.page
+    bare, over_picture = Drawing(view.map), Drawing(view.map, None, dict(view.drawing.artwork), True)
+    written = [{getattr(item, "text", "") for item in each.still(page, 1)} for each in (bare, over_picture)]
+    assert written[0] - written[1] == {"Province 1", "Province 2", "Sea 1"}
 
 
 def test_the_layers_and_the_tolerance_can_be_changed(launch, broken, wizard_in):

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 from shapely import LineString, Polygon
 
+from marchland import limits
 from marchland.atlas.build import arcs_from_shapes
 from marchland.atlas.index import index_of
 from marchland.atlas.model import LAKE, SCENERY, Ground, Layout, Map
@@ -40,7 +41,6 @@ from marchland.formats.linework.gaps import Break, closed, fitting_tolerance
 from marchland.formats.linework.seas import with_guessed_seas
 from marchland.formats.svgshapes import Drawing, Node
 
-MAX_LINES = 20_000
 _NO_BORDERS = words.LETTERING | words.UNITS | words.CENTRES | words.ORNAMENT | {"river", "rivers", "grid"}
 _MARKER = 0.025
 """As a part of the page's longer side: a ring this small is a dot."""
@@ -141,8 +141,10 @@ def _read_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, prog
         for shape in shapes
         for line in _borders_in(shape)
     ]
-    if len(lines) > MAX_LINES:
-        raise NoShapes(f"{drawing.source}: has {len(lines):,} loose lines; the limit is {MAX_LINES:,}")
+    if len(lines) > limits.LOOSE_LINES:
+        raise NoShapes(
+            f"{drawing.source}: has {len(lines):,} loose lines; the limit is {limits.LOOSE_LINES:,}"
+        )
     if options.tolerance is None:
         tolerance = fitting_tolerance(lines, page)
     else:

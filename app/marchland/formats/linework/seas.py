@@ -15,11 +15,11 @@ from marchland.formats.drawing.regions import Note, typical_width
 # As parts of a typical province's width.
 _STEP = 0.08
 _SHORTEST = 0.3
-_SMOOTH = 0.25
+_SMOOTH = 0.3
 """As a part of how much the usual border wanders."""
 _RULED = 0.2
 """In radians. Where the usual border wanders less, a smooth one says nothing."""
-_MOST_SETTLED = 0.15
+_MOST_SETTLED = 0.3
 """The part of the smooth borders that may run beside a supply centre."""
 _FEWEST = 3
 
@@ -32,18 +32,25 @@ def with_guessed_seas(map: Map) -> tuple[Map, list[Note]]:
     for arc in map.arcs:
         line, sides = shapely.LineString(arc.points), (arc.left.province, arc.right.province)
         if sides[0] != sides[1] and all(id in number for id in sides) and line.length > _SHORTEST * width:
-            borders.append((sides, _wandering(line, _STEP * width)))
-    if not borders or (usual := median(wandering for _, wandering in borders)) < _RULED:
+            borders.append((sides, line.length / width, _wandering(line, _STEP * width)))
+    if not borders or (usual := median(wandering for *_, wandering in borders)) < _RULED:
         return map, []
-    smooth = [sides for sides, wandering in borders if wandering < _SMOOTH * usual]
-    bare = [sides for sides in smooth if not any(map.provinces[id].supply_centre for id in sides)]
-    if len(bare) <= (1 - _MOST_SETTLED) * len(smooth):
+    # Any border may run smoothly for a short way.
+    smooth = [(sides, n) for sides, n, wandering in borders if wandering < _SMOOTH * usual * min(1, n + 0.3)]
+    bare = [(sides, n) for sides, n in smooth if not any(map.provinces[id].supply_centre for id in sides)]
+    if sum(n for _, n in bare) <= (1 - _MOST_SETTLED) * sum(n for _, n in smooth):
         return map, []
-    pairs = np.array([[number[id] for id in sides] for sides in bare])
+    pairs = np.array([[number[id] for id in sides] for sides, _ in bare])
     graph = sparse.coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(ids), len(ids)))
     _, body = sparse.csgraph.connected_components(graph, directed=False)
     seas = [id for id, size in zip(ids, np.bincount(body)[body], strict=True) if size >= _FEWEST]
     return _flooded(map, [id for id in seas if map.provinces[id].terrain is Terrain.LAND])
+
+
+def about_the_largest(map: Map, message: str) -> Note:
+    """A doubt about missing seas, which ends when the likeliest of them is made one."""
+    bare = [id for id, province in map.provinces.items() if not province.supply_centre]
+    return Note(message, tuple(sorted(bare, key=lambda id: outline(map, id).area)[-1:]))
 
 
 def _wandering(line: shapely.LineString, step: float) -> float:
@@ -59,5 +66,5 @@ def _wandering(line: shapely.LineString, step: float) -> float:
 def _flooded(map: Map, seas: list[str]) -> tuple[Map, list[Note]]:
     if not seas:
         return map, []
-    said = f"{len(seas)} provinces with smooth lines between them are taken to be seas. Are there more?"
+    said = f"{len(seas)} provinces are taken for seas, as smooth lines part them. Are there more?"
     return set_terrain(map, seas, Terrain.SEA), [Note(said)]

@@ -68,7 +68,7 @@ def _end_to_end(middles: Line, lean: NDArray[np.complex128]) -> NDArray[np.intp]
     axes = np.exp(0.5j * np.angle(lean))
     own, theirs = ((steps * axis.conj()).real / distances.clip(min=1) for axis in (axes[:, None], axes[near]))
     fits = (np.minimum(np.abs(own), np.abs(theirs)) > _ALONG) & (distances < 3 * lengths[:, None])
-    fits &= np.abs(np.log(lengths[near] / lengths[:, None])) < 0.45
+    fits &= np.abs(lengths[near] - lengths[:, None]) < 0.12 * lengths[:, None] + 2
     ends = [fits & (own * way > 0) for way in (1, -1)]
     links = [(i, near[i, end[i].argmax()]) for end in ends for i in np.flatnonzero(end.any(axis=1))]
     return _in_chains(np.array(links, dtype=np.intp).reshape(-1, 2), len(middles), _FEWEST_STROKES)

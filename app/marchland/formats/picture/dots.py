@@ -1,13 +1,15 @@
 """Finding the dots that mark supply centres."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft, ndimage
 
 from marchland.atlas.shapes import Place
-from marchland.formats.picture.rasters import Floats, Mask
+from marchland.formats.picture.rasters import Floats, Mask, around
 
 # As parts of the picture's longer side.
 _SMALLEST, _LARGEST = 0.0035, 0.04
@@ -16,7 +18,8 @@ _FEWEST = 3
 _FULL_INK = 150
 """In tones. Counting no more makes a dot on a dark fill look like one on a pale fill."""
 _MATCH, _SAME_KIND = 0.72, 0.8
-_MOST_VIEWS, _MOST_KINDS = 400, 2
+_FAINTEST = 0.35
+_MOST_VIEWS, _MOST_KINDS, _MOST_DOTS, _MOST_SAMPLES = 400, 2, 2000, 8_000_000
 
 
 def find_dots(ink: Floats) -> list[Place]:
@@ -32,8 +35,9 @@ def find_dots(ink: Floats) -> list[Place]:
         padded[round(y) : round(y) + 2 * reach + 1, round(x) : round(x) + 2 * reach + 1] for x, y, _ in alike
     ]
     found: list[Place] = []
-    for pattern in _patterns(np.array(views[:_MOST_VIEWS])):
-        found += [new for new in _matches(ink, pattern) if all(math.dist(new, old) > reach for old in found)]
+    for new in islice(_matches(ink, list(_patterns(np.array(views[:_MOST_VIEWS])))), _MOST_DOTS):
+        if all(math.dist(new, old) > reach for old in found):
+            found.append(new)
     return found
 
 
@@ -70,21 +74,19 @@ def _round_marks(inked: Mask) -> list[tuple[float, float, int]]:
     return marks
 
 
-def _matches(ink: Floats, pattern: Floats) -> list[Place]:
+def _matches(ink: Floats, patterns: Sequence[Floats]) -> Iterator[Place]:
     """Where the ink correlates with a round pattern."""
-    reach = len(pattern) // 2
+    reach = len(patterns[0]) // 2
     y, x = np.ogrid[-reach : reach + 1, -reach : reach + 1]
     disc = np.hypot(x, y) <= reach + 0.5
-    wanted = np.where(disc, pattern - pattern[disc].mean(), 0).astype(np.float32)
     shape = [fft.next_fast_len(side + 2 * reach, real=True) for side in ink.shape]
-    product = fft.irfft2(fft.rfft2(ink, shape) * fft.rfft2(wanted[::-1, ::-1], shape), shape)
-    response = product[reach : reach + len(ink), reach : reach + ink.shape[1]] / (wanted**2).sum()
-    peaks, _ = ndimage.label(response > 0.35)
-    padded, found = np.pad(ink, reach), []
-    for box in ndimage.find_objects(peaks):
-        row, column = np.unravel_index(response[box].argmax(), response[box].shape)
-        row, column = row + box[0].start, column + box[1].start
-        seen = padded[row : row + len(disc), column : column + len(disc)][disc]
-        if np.corrcoef(seen, pattern[disc])[0, 1] > _MATCH:
-            found.append((float(column) + 0.5, float(row) + 0.5))
-    return found
+    spectrum, views = fft.rfft2(ink, shape), sliding_window_view(np.pad(ink, reach), disc.shape)
+    for pattern in patterns:
+        wanted = np.where(disc, pattern - pattern[disc].mean(), 0).astype(np.float32)
+        product = fft.irfft2(spectrum * fft.rfft2(wanted[::-1, ::-1], shape), shape)
+        response = product[reach : reach + len(ink), reach : reach + ink.shape[1]] / (wanted**2).sum()
+        rows, columns = np.nonzero((response > _FAINTEST) & (response == around(response, 1, np.maximum)))
+        best = np.argsort(-response[rows, columns])[: _MOST_SAMPLES // disc.size]
+        seen = views[rows[best], columns[best]][:, disc]
+        likeness = seen @ wanted[disc] / (seen.std(axis=1) * wanted[disc].std() * disc.sum())
+        yield from ((columns[i].item() + 0.5, rows[i].item() + 0.5) for i in best[likeness > _MATCH])

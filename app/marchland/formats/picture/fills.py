@@ -64,10 +64,10 @@ def find_cells(rgb: NDArray[np.uint8], gap: float) -> Cells:
     seeds = np.where(blots > 0, blots + filled, seeds)
     if not seeds.any():
         seeds[:] = 1
-    where = np.nonzero(seeds)
-    _, numbers = np.unique(seeds[where], return_inverse=True)
+    where = seeds > 0
+    numbers = (np.cumsum(np.bincount(seeds[where]) > 0) - 1)[seeds[where]]
     sizes = np.bincount(numbers)
-    colours = np.column_stack([np.bincount(numbers, channel) / sizes for channel in rgb[where].T])
+    colours = np.column_stack([np.bincount(numbers, rgb[..., n][where]) / sizes for n in range(3)])
     is_blot = np.bincount(numbers, seeds[where] > filled) > 0
     numbered = np.full(seeds.shape, -1, dtype=np.int32)
     numbered[where] = numbers
@@ -83,10 +83,10 @@ def _codes(rgb: NDArray[np.uint8]) -> Labels:
 def _palette(codes: Labels, rgb: NDArray[np.uint8], calm: Mask, same: float) -> Floats:
     """The tones that flat areas have, commonest first."""
     least, deep = _LEAST_FILL * calm.size, np.bincount(codes[around(calm, 5, np.minimum)], minlength=1 << 18)
-    codes, rgb = codes[calm], rgb[calm]
+    codes, channels = codes[calm], [rgb[..., n][calm] for n in range(3)]
     counts = np.bincount(codes)
     used = np.flatnonzero(counts)
-    found = tones(np.column_stack([np.bincount(codes, channel)[used] / counts[used] for channel in rgb.T]))
+    found = tones(np.column_stack([np.bincount(codes, channel)[used] / counts[used] for channel in channels]))
     counts, deep, palette = counts[used], deep[used], list[Floats]()
     while len(counts) and len(palette) < _MOST_FILLS and counts.max() > least / 4:
         tone = found[counts.argmax()]

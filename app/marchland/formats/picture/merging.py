@@ -2,36 +2,32 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import ndimage
 from scipy.spatial import KDTree
 
 from marchland.formats.picture.fills import Cells
 from marchland.formats.picture.names import find_writing
-from marchland.formats.picture.rasters import Floats, Labels, ink_on, tones
+from marchland.formats.picture.patches import ALIKE, Patch, patches_of
+from marchland.formats.picture.rasters import Floats, Labels, ink_on
 
-_ALIKE = 9
-"""In tones."""
 _SHADING = 9
 """A change of colour over a few pixels that is less than this, of 255, is no edge."""
 _DEEPEST_SHADOW = 70
 _FEWEST_STRIPES = 4
 _STRAIGHT, _PARALLEL = 0.85, 0.25
 """Of a stripe's `lean`."""
-_CALM = 14
 _FLAT = 0.3
 """The least part of a province that is calm, unless it is crowded."""
 _WIDEST_MARK, _NECK = 0.2, 0.5
 """As parts of a typical province's width."""
 _SLIGHT = 1 / 25
-_BLUR = 2.2
+_BOLD = 36
+"""In tones: the least weight of a seam that runs through letters, and not beside them."""
 _STEPPED = 0.55
 """A thin line has less ink where it slants across the pixels, but no less than this part of its most."""
 _FEWEST_COUNTERS = 8
@@ -45,62 +41,17 @@ _BAND = 0.1
 _SPECK = 1 / 150
 _SCRAP = 1 / 22
 _SCRAP_OF_LETTERING = 1 / 11
+_SYMBOL = 1 / 12
 _PIECE = 1 / 3.5
 _HALF = 1 / 2
-
-
-@dataclass(eq=False)
-class Patch:
-    """Cells that are taken to be one province, or one island or lake."""
-
-    cells: list[int]
-    area: float
-    colour: Floats
-    blot: bool
-    calm: float
-    """How many of its pixels are far from any edge or ink."""
-    moments: NDArray[np.complex128]
-    """With each pixel's place as a complex number: the sums of 1, of that, of its square and of its norm."""
-    shades: "list[Patch]" = field(default_factory=list, repr=False)
-    """What it has taken in by fading into it."""
-    seams: "dict[Patch, Floats]" = field(default_factory=dict, repr=False)
-    """For each neighbour, a row for each pixel of the border: the weight of ink there, and the contrast."""
-
-    def __post_init__(self) -> None:
-        self.tone: list[float] = tones(self.colour).tolist()
-
-    def unlikeness(self, other: "Patch") -> float:
-        return math.dist(self.tone, other.tone)
-
-    def is_like(self, other: "Patch") -> bool:
-        return self.unlikeness(other) < _ALIKE
-
-    @property
-    def perimeter(self) -> int:
-        return sum(map(len, self.seams.values()))
-
-    @property
-    def lean(self) -> complex:
-        """At twice the angle of its long axis. Its length is 0 for a disc, and 1 for a straight line."""
-        _, middle, square, norm = (self.moments / max(self.moments[0].real, 1)).tolist()
-        return complex((square - middle**2) / max(norm.real - abs(middle) ** 2, 1))
 
 
 class Patchwork:
     """The patches of a picture. `labels` gives each pixel's place in `patches`."""
 
     def __init__(self, cells: Cells) -> None:
-        areas = np.bincount(cells.labels.ravel()).tolist()
         self._least, self._marks = _SURELY_LARGE * cells.labels.size, set[Patch]()
-        calm = np.bincount(cells.labels[cells.contrast <= _CALM], minlength=len(areas)).tolist()
-        moments = _moments(cells.labels, len(areas))
-        self._live = dict.fromkeys(
-            Patch([cell], area, cells.colours[cell], bool(cells.blots[cell]), calm[cell], moments[cell])
-            for cell, area in enumerate(areas)
-        )
-        first = list(self._live)
-        for one, other, samples in _seams(cells):
-            first[one].seams[first[other]] = first[other].seams[first[one]] = samples
+        self._live = dict.fromkeys(patches_of(cells))
         self._join_all(self._shading)
         self._join_hatching()
         self.typical = self._typical_area()
@@ -111,13 +62,16 @@ class Patchwork:
         counters = sum(len(p.seams) == 1 and p.is_like(next(iter(p.seams))) for p in self._live)
         self._lettering = counters >= _FEWEST_COUNTERS
         self._markers = self._find_markers()
-        self._join_all(self._heir)
+        self._join_all(self._scrap_heir)
         self._number(cells)
+        self.ink = ink_on(cells.rgb, self.labels, np.array([patch.colour for patch in self.patches]))
         writing = find_writing(self.labels, self.ink, self.typical)
-        self.nameless, self.bare, self.unlabelled = (set(compress(self.patches, flags)) for flags in writing)
+        self._written, self.nameless, self.bare, self.unlabelled = (
+            set(compress(self.patches, flags)) for flags in writing
+        )
+        self._join_all(self._heir)
         self._join_all(self._named_heir)
-        if len(self._live) < len(self.patches):
-            self._number(cells)
+        self._number(cells)
 
     def _number(self, cells: Cells) -> None:
         self.patches = list(self._live)
@@ -125,7 +79,6 @@ class Patchwork:
         for number, patch in enumerate(self.patches):
             numbers[patch.cells] = number
         self.labels: Labels = numbers[cells.labels]
-        self.ink = ink_on(cells.rgb, self.labels, np.array([patch.colour for patch in self.patches]))
 
     def _typical_area(self) -> float:
         areas = [patch.area for patch in self._live]
@@ -142,13 +95,21 @@ class Patchwork:
         if not fills:
             return set()
         known = KDTree([each.tone for fill in fills for each in (fill, *fill.shades)])
+        # Where provinces share a few colours, a small thing on land in yet another is a symbol, flat or not.
+        repeats = KDTree(own := [fill.tone for fill in fills]).query_ball_point(
+            own, ALIKE, return_length=True
+        )
+        least = _SYMBOL * self.typical if np.mean(repeats > 2) > 0.8 else 0
         return {
             patch
             for patch in self._live
-            if patch.calm < _FLAT * patch.area
+            if (
+                patch.calm < _FLAT * patch.area
+                or (patch.area < least and not any(o.is_blue for o in patch.seams))
+            )
             and 2 * patch.area < _WIDEST_MARK * math.sqrt(self.typical) * patch.perimeter
             and not patch.blot
-            and known.query(patch.tone)[0] > _ALIKE
+            and known.query(patch.tone)[0] > ALIKE
         }
 
     def _under_mark(self, patch: Patch) -> Patch | None:
@@ -262,7 +223,8 @@ class Patchwork:
         beside = len(patch.seams.get(hatched, ()))
         return hatched if 3 * beside > patch.perimeter > 2 * patch.area / widest else None
 
-    def _heir(self, patch: Patch) -> Patch | None:
+    def _scrap_heir(self, patch: Patch) -> Patch | None:
+        """The neighbour of what is too small or thin to be a province."""
         if not patch.seams:
             return None
         share = patch.area / self.typical
@@ -274,10 +236,20 @@ class Patchwork:
             if share < _SPECK or is_thin:
                 return min(patch.seams, key=partial(_strangeness, patch))
             return None
-        ways_out = sorted(alike, key=lambda other: _weakest(alike[other]))
-        if share < (_SCRAP_OF_LETTERING if self._lettering else _SCRAP) or is_thin:
-            return ways_out[0]
-        return next((other for other in ways_out if self._is_no_border(patch, other)), None)
+        is_scrap = share < (_SCRAP_OF_LETTERING if self._lettering else _SCRAP) or is_thin
+        return min(alike, key=lambda other: _weakest(alike[other])) if is_scrap else None
+
+    def _heir(self, patch: Patch) -> Patch | None:
+        """The other half of a province that a name or a symbol runs across."""
+        alike = sorted(
+            filter(patch.is_like, patch.seams), key=lambda other: _weakest(patch.seams[other][:, 0])
+        )
+        # A name that cuts a province in two leaves no whole word on both sides.
+        halves = (other for other in alike if not self._written.issuperset((patch, other)))
+        heir = next((other for other in halves if self._is_no_border(patch, other)), None)
+        for flagged in (self.bare, self.unlabelled) if heir else ():
+            flagged.discard(heir)
+        return heir
 
     def _named_heir(self, patch: Patch) -> Patch | None:
         """The province from which a symbol, a name or a neck has cut a piece that has no name of its own."""
@@ -311,7 +283,7 @@ class Patchwork:
         is_light = self._lettering and share < _HALF and usual < 0.88 * self._lightest
         if is_light and letters < (5 if is_ruled else 8):
             return True
-        if usual < _ALIKE and 2 * patch.area < _BAND * math.sqrt(self.typical) * patch.perimeter:
+        if usual < ALIKE and 2 * patch.area < _BAND * math.sqrt(self.typical) * patch.perimeter:
             return True  # JPEG tints a band beside a straight line.
         if is_ruled:
             return False
@@ -324,7 +296,7 @@ class Patchwork:
             return False
         is_heavy = (
             weights.min() > self._usual > 0
-            and dip > 1.2 * self._usual
+            and dip > max(1.2 * self._usual, _BOLD)
             and np.percentile(weights, 80) > 1.25 * dip
         )
         if is_heavy and self._lettering and letters < 5:
@@ -342,33 +314,8 @@ def _strangeness(patch: Patch, other: Patch) -> float:
     return (patch.unlikeness(other) + 10) / len(patch.seams[other])
 
 
-def _moments(labels: Labels, count: int) -> NDArray[np.complex128]:
-    coarse = labels[::2, ::2]
-    y, x = np.indices(coarse.shape, dtype=np.float64).reshape(2, -1)
-    n, sx, sy, xx, yy, xy = (np.bincount(coarse.ravel(), w, count) for w in (None, x, y, x * x, y * y, x * y))
-    return np.column_stack([n, sx + 1j * sy, xx - yy + 2j * xy, xx + yy])
-
-
 def _weakest(weights: Floats) -> float:
     """How much ink a seam has at its thinnest stretch. One that is only a corner counts as heavy."""
     if len(weights) < 4:
         return 1000 + float(weights.min())
     return float(np.partition(weights, 3)[3])
-
-
-def _seams(cells: Cells) -> Iterator[tuple[int, int, Floats]]:
-    weight = ndimage.gaussian_filter(ink_on(cells.rgb, cells.labels, cells.colours), _BLUR, truncate=3)
-    labels, count = cells.labels, len(cells.colours)
-    pairs: list[NDArray[np.int64]] = []
-    samples = []
-    for down, across in ((0, 1), (1, 0)):
-        y, x = np.nonzero(labels[down:, across:] != labels[: len(labels) - down, : labels.shape[1] - across])
-        here, there = (y, x), (y + down, x + across)
-        one, other = labels[here].astype(np.int64), labels[there]
-        pairs.append(np.minimum(one, other) * count + np.maximum(one, other))
-        samples.append(np.column_stack([np.maximum(weight[here], weight[there]), cells.contrast[here]]))
-    keys = np.concatenate(pairs)
-    order = np.argsort(keys, kind="stable")
-    found, starts = np.unique(keys[order], return_index=True)
-    for key, rows in zip(found.tolist(), np.split(np.concatenate(samples)[order], starts[1:]), strict=False):
-        yield key // count, key % count, rows

@@ -10,6 +10,7 @@ from scipy import ndimage
 from marchland.formats.picture.rasters import Floats, Labels, around
 
 _INK = 40
+_WORD = 3
 _SMALLEST_LETTER, _LARGEST_LETTER = 0.002, 0.04
 """As parts of the picture's longer side."""
 _NAMED = 0.85
@@ -21,8 +22,10 @@ _BESIDE = 0.2
 
 
 class Writing(NamedTuple):
-    """Each is a flag for every label. On a map without names, none is set."""
+    """Each is a flag for every label. On a map without names, only the first is ever set."""
 
+    written: NDArray[np.bool_]
+    """It holds a word's worth of whole letters."""
     nameless: NDArray[np.bool_]
     """It holds no whole letter, though it may hold a symbol, or part of a name."""
     bare: NDArray[np.bool_]
@@ -46,10 +49,11 @@ def find_writing(labels: Labels, ink: Floats, typical: float) -> Writing:
     letters = np.bincount(labels[y[firsts], x[firsts]], minlength=count)
     large = areas > typical / 2
     if np.mean(letters[large] >= 2) < _NAMED:
-        return Writing(*np.zeros((3, count), dtype=bool))
+        return Writing(letters >= _WORD, *np.zeros((3, count), dtype=bool))
     inside = np.bincount(labels[inked & ~around(on_border, max(3, side // 500), np.maximum)], minlength=count)
     bare = (letters < 2) & (inside < _TRACE * np.median(inside[large]))
     marked = np.zeros(labels[::4, ::4].shape, dtype=bool)
     marked[y[firsts] // 4, x[firsts] // 4] = True
     near = ndimage.maximum_filter(marked, 1 + round(_BESIDE * math.sqrt(typical) / 2))
-    return Writing(letters < 2, bare, bare & (np.bincount(labels[::4, ::4][near], minlength=count) == 0))
+    is_lone = np.bincount(labels[::4, ::4][near], minlength=count) == 0
+    return Writing(letters >= _WORD, letters < 2, bare, bare & is_lone)

@@ -13,6 +13,9 @@ TONE = np.array([[0.299, 0.587, 0.114], [-0.10, -0.20, 0.30], [0.30, -0.25, -0.0
 """Lightness and two of hue, which count for less because JPEG smears them."""
 CALM = 7
 """The most that a flat colour varies over a few pixels, of 255."""
+_BAND = 16
+"""Rows that are worked on at once, being few enough to stay in the processor's cache."""
+_EACH = np.ones(3, dtype=np.float32)
 
 
 def tones(rgb: NDArray[Any]) -> Floats:
@@ -21,8 +24,12 @@ def tones(rgb: NDArray[Any]) -> Floats:
 
 def ink_on(rgb: NDArray[np.uint8], labels: Labels, colours: Floats) -> Floats:
     """How far in tone each pixel is from the colour of its label."""
-    difference = tones(rgb) - tones(colours).take(labels, axis=0)
-    return cast(Floats, np.sqrt(np.einsum("yxc,yxc->yx", difference, difference)))
+    ink, fills = np.empty(labels.shape, dtype=np.float32), tones(colours)
+    for top in range(0, len(ink), _BAND):
+        band = slice(top, top + _BAND)
+        squares = np.square(tones(rgb[band]) - fills.take(labels[band], axis=0))
+        np.sqrt(squares @ _EACH, out=ink[band])
+    return ink
 
 
 def contrast_of(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -8,8 +8,8 @@ from statistics import median
 import numpy as np
 from scipy import ndimage
 
-from marchland.formats.drawing.colours import is_blue
-from marchland.formats.picture.merging import Patch, Patchwork
+from marchland.formats.picture.merging import Patchwork
+from marchland.formats.picture.patches import Patch
 
 _SHADE_OF_SEA = 14
 """In tones."""
@@ -141,9 +141,9 @@ def _seas(work: Patchwork, patches: Sequence[Patch], dotted: Collection[Patch]) 
         wide = median(patch.area for patch in large) > work.typical
         members = set(group)
         islands = sum(other not in members and other.seams.keys() <= members for other in patches)
-        if not (_is_blue(group[0]) or len(group) > 1 or (islands and not all(on_edge.values()))):
+        if not (group[0].is_blue or len(group) > 1 or (islands and not all(on_edge.values()))):
             return 0  # Where provinces are few, any of them is wide and at the edge.
-        looks = 1.5 * _is_blue(group[0]) + 0.4 * wide + edge + 0.15 * min(islands, 4) - 4 * settled
+        looks = 1.5 * group[0].is_blue + 0.4 * wide + edge + 0.15 * min(islands, 4) - 4 * settled
         return looks * math.sqrt(min(1, area / 0.1)) + min(area, 0.3)
 
     sea = max(tints, key=wetness)
@@ -152,11 +152,11 @@ def _seas(work: Patchwork, patches: Sequence[Patch], dotted: Collection[Patch]) 
     # Where there are dots, a power's blue has some, so every wide and bare blue is sea.
     # That is not so where the seas share one blue, and need no more.
     is_shared = sum(patch.area > _HALF * work.typical for patch in sea) >= _SEAS_IN_ONE_COLOUR
-    least = _HALF * work.typical if dotted and _is_blue(sea[0]) else math.inf
+    least = _HALF * work.typical if dotted and sea[0].is_blue else math.inf
     shades = [
         group
         for group in tints
-        if _is_blue(group[0])
+        if group[0].is_blue
         and (group[0].unlikeness(sea[0]) < _SHADE_OF_SEA or group[0].area > least)
         and not (is_shared and len(group) > 1 and group[0].unlikeness(sea[0]) > _SHADE_OF_SEA)
         and not any(patch in dotted for patch in group)
@@ -178,11 +178,6 @@ def _seas(work: Patchwork, patches: Sequence[Patch], dotted: Collection[Patch]) 
 
 def _is_among(patch: Patch, others: Collection[Patch]) -> bool:
     return sum(len(seam) for other, seam in patch.seams.items() if other in others) > 0.9 * patch.perimeter
-
-
-def _is_blue(patch: Patch) -> bool:
-    red, green, blue = patch.colour.tolist()
-    return is_blue((red, green, blue))
 
 
 def _closed(land: Sequence[Patch], dotted: Collection[Patch]) -> set[Patch]:

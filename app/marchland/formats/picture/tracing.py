@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 import numpy as np
 
+from marchland import limits
 from marchland.atlas.build import arcs_from_shapes
 from marchland.atlas.coasts import coasts
 from marchland.atlas.index import index_of
@@ -21,15 +22,15 @@ from marchland.formats.drawing.regions import Note
 from marchland.formats.drawing.waterways import with_canals
 from marchland.formats.linework.seas import with_guessed_seas
 from marchland.formats.picture.dots import find_dots
-from marchland.formats.picture.doubts import doubts
+from marchland.formats.picture.doubts import doubts, unused_islands
 from marchland.formats.picture.fills import find_cells
 from marchland.formats.picture.leaks import without_leaks
-from marchland.formats.picture.merging import Patch, Patchwork
+from marchland.formats.picture.merging import Patchwork
 from marchland.formats.picture.outlines import outlines
+from marchland.formats.picture.patches import Patch
 from marchland.formats.picture.pixels import at_working_size, open_picture
 from marchland.formats.picture.terrain import Kind, enclosures, kinds_of
 
-MAX_PATCHES = 3000
 _MOST_CELLS = 30_000
 _MOTTLED = 9
 """In tones: how far the usual pixel may be from the colour of its province."""
@@ -62,7 +63,7 @@ def trace_picture(data: bytes, source: str, options: ImportOptions, progress: Pr
 
     progress(0.45, "Telling borders from lettering")
     work = Patchwork(cells)
-    if not 2 <= len(work.patches) <= MAX_PATCHES:
+    if not 2 <= len(work.patches) <= limits.TRACED_PATCHES:
         found = "no borders" if len(work.patches) < 2 else f"{len(work.patches):,} patches of colour"
         raise MarchlandError(f"{source}: found {found}; {_WHAT_WORKS}")
 
@@ -89,12 +90,19 @@ def trace_picture(data: bytes, source: str, options: ImportOptions, progress: Pr
         raise MarchlandError(f"{source}: found fewer than two provinces; {_WHAT_WORKS}")
 
     name = PurePath(source)
-    reference = Artwork(name.name, picture.data, picture.media_type, (0, 0, *size), 0.3, reference=True)
+    reference = Artwork(name.name, picture.data, picture.media_type, (0, 0, *size), 0.4, reference=True)
     map = Map(size, arcs, provinces, Setup(title=name.stem), _GRID, artwork=(reference,))
     map, strays = _with_centres(map, [on_grid(place) for _, place in dots])
     map, floods = (map, []) if Kind.SEA in kinds.values() else with_guessed_seas(map)
     map, guesses = _with_canals(map, {grounds[owner].province for owner in owners.values()})
-    notes = [*floods, *doubts(map, work), *guesses, *strays, *corner_notes(map, corners)]
+    notes = [
+        *floods,
+        *doubts(map, work),
+        *unused_islands(work, kinds, pixel),
+        *guesses,
+        *strays,
+        *corner_notes(map, corners),
+    ]
     return Imported(map, tuple(notes), replace(options, tolerance=tolerance), kind=Source.PICTURE)
 
 

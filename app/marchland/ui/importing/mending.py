@@ -17,24 +17,56 @@ from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.knife import Knife
 from marchland.ui.editor.tools.stamps import CentreStamp
 from marchland.ui.editor.tools.stroke import natural_switch
-from marchland.ui.editor.tools.sweeping import Merge
+from marchland.ui.editor.tools.sweeping import Merge, provinces_along
 from marchland.ui.editor.workbench import Workbench
 from marchland.ui.shell.actions import action
 
 
 class _Recast(EditTool):
-    """A click says what a province, or a piece of scenery or water, really is. A drag pans."""
+    """A click says what a province, or a piece of scenery or water, really is. A drag says it of many."""
 
     terrain: ClassVar[Terrain | None]
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._start: Point | None = None
+        self._last: Point = (0, 0)
+        self._swept: set[str] = set()
 
     @property
     def cursor(self) -> Qt.CursorShape:
         return Qt.CursorShape.PointingHandCursor
 
-    def click(self, pointer: Pointer) -> None:
+    @property
+    def busy(self) -> bool:
+        return self._start is not None
+
+    def press(self, pointer: Pointer) -> bool:
         if ground_at(self.map, pointer.at) != OFF_PAGE:
+            self._start = self._last = pointer.at
+        return self.busy
+
+    def move(self, pointer: Pointer) -> None:
+        super().move(pointer)
+        if self.busy and pointer.dragged:
+            self._swept.update(provinces_along(self, self._last, pointer.unwrapped))
+            self._last = pointer.unwrapped
+
+    def release(self, pointer: Pointer) -> None:
+        start, swept = self._start, sorted(self._swept)
+        self.cancel()
+        if start is not None:
             self.bench.select(())
-            self.bench.apply(self.title, partial(self._recast, pointer.at))
+            edit = partial(self._recast_all, swept) if len(swept) > 1 else partial(self._recast, start)
+            self.bench.apply(self.title, edit)
+
+    def cancel(self) -> None:
+        self._start, self._swept = None, set()
+
+    def _recast_all(self, provinces: list[str], map: Map) -> Map:
+        if self.terrain is None:
+            return edits.to_scenery(map, provinces)
+        return edits.set_terrain(map, provinces, self.terrain)
 
     def _recast(self, place: Point, map: Map) -> Map:
         ground, part = edits.part_at(map, place)
@@ -45,7 +77,9 @@ class _Recast(EditTool):
         return edits.draw_province(map, part, self.terrain)
 
     def paint_gesture(self, painter: QPainter) -> None:
-        if self.at and (ground := ground_at(self.map, self.at)) != OFF_PAGE:
+        if self._swept:
+            self.light(painter, sorted(self._swept))
+        elif self.at and (ground := ground_at(self.map, self.at)) != OFF_PAGE:
             if ground.cover is Cover.OWN:
                 self.light(painter, [ground.province])
             else:
@@ -54,12 +88,12 @@ class _Recast(EditTool):
 
 class _Land(_Recast):
     title, icon, shortcut, terrain = "Land", "terrain", "L", Terrain.LAND
-    purpose = "Click what should be a land province."
+    purpose = "Click what should be a land province, or drag over several."
 
 
 class _Sea(_Recast):
     title, icon, shortcut, terrain = "Sea", "waves", "S", Terrain.SEA
-    purpose = "Click what should be a sea."
+    purpose = "Click what should be a sea, or drag one stroke over all the seas."
 
 
 class _Impassable(_Recast):

@@ -10,11 +10,14 @@ from marchland.atlas import edits
 from marchland.atlas.coasts import Coast
 from marchland.atlas.model import Map
 from marchland.atlas.naming import is_placeholder
-from marchland.atlas.shapes import Place, pole
+from marchland.atlas.shapes import Place, pole, unit_size
 from marchland.board import Terrain
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor.tools.base import EditTool, is_enter
 from marchland.ui.editor.workbench import Workbench
+
+_CLEAR_OF_WRITING = 2
+"""In unit widths."""
 
 
 def unnamed(map: Map) -> list[str]:
@@ -29,9 +32,15 @@ def ask_name(bench: Workbench, province: str, then: Callable[[], None] | None = 
 
     facts = bench.map.provinces[province]
     bench.select([province])
-    bench.entry.ask(
-        bench.view.drawing.spots(province).name.at, "" if is_placeholder(facts) else facts.name, keep, then
-    )
+    x, y = bench.view.drawing.spots(province).name.at
+    if is_placeholder(facts) and _is_traced(bench.map):
+        y += _CLEAR_OF_WRITING * unit_size(bench.map)
+    bench.entry.ask((x, y), "" if is_placeholder(facts) else facts.name, keep, then)
+
+
+def _is_traced(map: Map) -> bool:
+    """Whether it lies over a picture, from which its names may have to be read."""
+    return any(layer.reference and layer.visible for layer in map.artwork)
 
 
 def ask_coast_name(bench: Workbench, province: str, coast: Coast) -> None:
@@ -99,9 +108,14 @@ class Name(EditTool):
             return map.provinces[id].terrain is not terrain, math.dist(place, pole(map, id))
 
         if waiting := [id for id in unnamed(map) if id not in self._visited]:
-            self._ask(min(waiting, key=remoteness))
+            nearest = min(waiting, key=remoteness)
+            if _is_traced(map):
+                self.view.zoom_to_provinces([nearest], glide=False)
+            self._ask(nearest)
         elif not unnamed(map):
             self.bench.select(())
+            if _is_traced(map):
+                self.view.fit()
             self.view.notify("Every province has a name.")
 
     def paint_gesture(self, painter: QPainter) -> None:
