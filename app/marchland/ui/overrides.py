@@ -29,7 +29,7 @@ def guard_all_overrides() -> None:
             _guard(kind)
 
 
-def _on_subclass(kind: Any, **named: Any) -> None:
+def _on_subclass(kind: Any, /, **named: Any) -> None:
     super(Shiboken.Object, kind).__init_subclass__(**named)
     _guard(kind)
 

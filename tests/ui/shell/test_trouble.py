@@ -16,7 +16,7 @@ from marchland.ui.shell.crash import Reporter
 from marchland.ui.shell.notices import Notices
 from marchland.ui.shell.preferences import recovery_folder, settings
 from marchland.ui.tasks import Task
-from tests.keeping.children import contents, full_disk
+from tests.keeping.children import ROOT, contents, full_disk
 from tests.ui.shell.steps import order, press, retitle, words
 
 NEW_CLASSES = """
@@ -50,6 +50,21 @@ try:
 except KeyError:
     gc.collect()
     print(*sorted(seen))
+"""
+
+EXIT_IN_A_SLOT = """
+import sys
+from marchland.cli import main
+from marchland.ui.shell.filing import Filing
+from tests.ui.shell.steps import retitle
+
+def begin(files, *given, begin=Filing.begin):
+    begin(files, *given)
+    retitle(files.parent(), "Unsaved")
+    sys.exit(7)
+
+Filing.begin = begin
+main(["edit", sys.argv[1]])
 """
 
 
@@ -121,6 +136,19 @@ def test_a_fault_in_copying_the_map_does_not_cost_the_game_its_copy(launch, map_
 def test_errors_in_the_overrides_of_any_class_are_reported_and_end_nothing():
     ran = subprocess.run([sys.executable, "-c", NEW_CLASSES], capture_output=True, text=True, timeout=100)
     assert (ran.returncode, ran.stdout) == (0, "IndexError KeyError SystemExit\n")
+
+
+def test_code_that_ends_the_program_loses_no_work(map_file):
+    assert subprocess.run([sys.executable, "-c", EXIT_IN_A_SLOT, map_file], cwd=ROOT, timeout=100).returncode
+    (copy,) = recovery_folder().glob("*/map.svg")
+    assert native.read(copy).setup.title == "Unsaved"
+
+
+def test_half_a_change_to_a_game_is_taken_back(launch, map_file):
+    game = launch(map_file, "play").workspace.game
+    with pytest.raises(ZeroDivisionError):
+        game.apply(lambda session: (session.give("RED", "A RED - MID"), 1 / 0))
+    assert game.session.draft("RED") == ()
 
 
 def test_a_save_to_a_full_disk_says_so_and_keeps_both_the_file_and_the_work(launch, map_file, user, home):

@@ -217,6 +217,9 @@ class GameDocument(Document):
             self.session.record = before
             self.refused.emit(str(error))
             return False
+        except BaseException:
+            self.session.record = before  # Half a change must not be what is saved.
+            raise
         if self.session.record is not before:
             self.changed.emit()
         return True
