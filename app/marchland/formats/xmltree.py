@@ -111,8 +111,9 @@ def _check_uses(root: Element, source: str) -> None:
             sizes[name] = 0  # What shows itself is not followed.
             shown = sum(size(href(use), depth + 1) for use in targets[name].iter("{*}use"))
             sizes[name] = shown + int(targets[name].xpath("count(descendant-or-self::*)"))
-            where = f"{source}: line {targets[name].sourceline}"
-            limits.check(sizes[name], limits.DRAWING_PARTS, "parts in one group that `use` shows", where)
+            if sizes[name] > limits.DRAWING_PARTS:
+                what = f"its `use` elements multiply to more than {limits.DRAWING_PARTS:,} parts"
+                raise MarchlandError(f"{source}: line {targets[name].sourceline}: {what}")
         return sizes.get(name, 0)
 
     for name in targets:
