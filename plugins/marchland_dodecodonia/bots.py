@@ -19,6 +19,7 @@ _USUAL = 58
 _WORK = 24_000
 """The strong bot plays this many nations' days, whatever their number."""
 _TARGETS = 4
+"""How many nations it weighs attacking, besides the known nuclear power."""
 
 
 class QuickRuler:
@@ -38,6 +39,10 @@ class StrongRuler(QuickRuler):
 
     def _move(self, sight: Sight, state: State) -> Move:
         seat, random = sight.seat, sight.random
+        # Waiting is safest for each, so after days on which nobody fell a ruler loses patience.
+        quiet = state.day - 1 - (len(sight.board.powers) - len(state.standing))
+        if random.random() < quiet / 3:
+            return _by_habit(state, seat, random)
         others = [id for id in state.standing if id != seat]
         known = [state.announced] if state.announced in others else []
         targets = list(dict.fromkeys([*known, *random.sample(others, min(_TARGETS, len(others)))]))
@@ -63,7 +68,7 @@ def _as_seen(sight: Sight) -> State:
     nations = {
         id: Nation(int(told[1]) if told and id == seat else None, bomb=id in armed) for id in view.scores
     }
-    return State(sight.board, sight.shared(_countries), nations, announced=next(known, None))
+    return State(sight.board, sight.shared(_countries), nations, int(view.phase[1:]), next(known, None))
 
 
 def _countries(board: Board, view: View) -> Mapping[str, Country]:

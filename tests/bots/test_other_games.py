@@ -80,5 +80,16 @@ def test_strong_nations_make_more_wars_than_weak_ones():
     assert wars("BOREA") > wars("ARDENT") + 2
 
 
+def test_strong_rulers_do_not_wait_for_ever():
+    session = among(ARDENT=21, BOREA=105, CALDER=50)
+    session.edit(session.position().with_phase("D14"))
+    for _ in range(12):
+        for seat in session.seats:
+            session.give(seat, *bot_orders(session, seat))
+        if not session.over:
+            session.resolve()
+    assert session.over
+
+
 def test_games_among_rulers_come_to_an_end():
     assert all(list(play(bundled("dodecodonia"), seed))[-1].after.over for seed in range(5))
