@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-import marchland.bots
 from marchland.board import Unit, province_of
+from marchland.bots import QUICK as QUICK_GENERAL
+from marchland.bots import STRONG as STRONG_GENERAL
 from marchland.bots import Bot, Sight, unit_worths
 from marchland.game.view import FormPanel
 from marchland.standard import Order, Verb
@@ -116,5 +117,5 @@ class _Budget:
         return orders
 
 
-QUICK = Treasurer(marchland.bots.QUICK)
-STRONG = Treasurer(marchland.bots.STRONG)
+QUICK = Treasurer(QUICK_GENERAL)
+STRONG = Treasurer(STRONG_GENERAL)
