@@ -21,7 +21,7 @@ from marchland.atlas.shapes import Place, polygons
 from marchland.errors import MarchlandError
 from marchland.formats.svgpath import Line, filled, numbers, path_lines, rounded_box
 from marchland.formats.svgstyle import FARTHEST, Style, StyleSheet, length
-from marchland.formats.xmltree import XLINK, Element, local_name
+from marchland.formats.xmltree import Element, href, local_name
 
 Matrix = NDArray[np.float64]
 
@@ -182,10 +182,6 @@ class Drawing:
             children = [child for child in children if not child.get("requiredExtensions")][:1]
         node.children = [self.grow(child, node, inner) for child in children]
         return node
-
-
-def href(element: Element) -> str:
-    return (element.get("href") or element.get(f"{{{XLINK}}}href") or "").strip()
 
 
 def _view_box(element: Element) -> tuple[float, float, float, float] | None:

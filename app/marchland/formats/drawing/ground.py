@@ -27,6 +27,9 @@ _THINNEST = 0.012
 _SHORTEST_BORDER = 0.02
 _ISLET = 0.12
 
+_BACKDROP = 0.6
+"""A hidden shape with this part of all the area is what the others lie on."""
+
 
 def visible_parts(regions: Sequence[Region]) -> dict[Region, MultiPolygon]:
     """What shows of each region. One that others would all but hide goes on top of them."""
@@ -39,7 +42,10 @@ def visible_parts(regions: Sequence[Region]) -> dict[Region, MultiPolygon]:
 
     stack = sorted(regions, key=height)
     seen = dict(zip(stack, showing([region.shape for region in stack]), strict=True))
-    if buried := [region for region in stack if seen[region].area < region.shape.area / 50]:
+    most = sum(shape.area for shape in seen.values()) * _BACKDROP
+    if buried := [
+        r for r in stack if 50 * seen[r].area < r.shape.area and (r.shape.area < most or len(stack) < 3)
+    ]:
         stack = [r for r in stack if r not in buried] + sorted(buried, key=lambda r: -r.shape.area)
         seen = dict(zip(stack, showing([region.shape for region in stack]), strict=True))
     return {region: seen[region] for region in regions if seen[region].area > region.shape.area / 50}

@@ -19,6 +19,8 @@ from marchland.formats.svgstyle import length
 NOT_GROUND = words.LETTERING | words.UNITS | words.CENTRES | words.ORNAMENT
 _WHOLE_PAGE = 0.9
 _ABBREVIATION = 3
+_SYMBOL = 0.06
+"""The largest, as a part of the page's longer side."""
 _PROBES = 48
 """Points along each side of the page at which layers are compared."""
 
@@ -155,7 +157,7 @@ def layers_of(drawing: Drawing) -> list[Layer]:
     layers = [Layer(drawing.root)]
 
     def gather(group: Node, layer: Layer) -> None:
-        nodes = [node for node in group.children if _closed_shapes(node)]
+        nodes = [node for node in group.children if not words.outlined_text(node) and _closed_shapes(node)]
         things = _things_among(nodes)
         for node in nodes:
             if node.is_shape or node in things:
@@ -217,7 +219,7 @@ def _is_country(group: Node) -> bool:
 
 def _is_one_thing(group: Node) -> bool:
     """Whether a group is a province in several parts, or a marker, and not a set of provinces."""
-    if group.tag == "use" and len(_closed_shapes(group)) == 1:
+    if group.tag == "use" and (len(_closed_shapes(group)) == 1 or _is_symbol(group)):
         return True
     name, said = words.name_of(group), words.node_words(group)
     if not name or words.is_layer(group) or said & (NOT_GROUND | words.PROVINCES):
@@ -229,6 +231,11 @@ def _is_one_thing(group: Node) -> bool:
     siblings = group.parent.children if group.parent else []
     among_many = sum(node.is_shape and bool(words.name_of(node)) for node in siblings) >= 5
     return among_many or not _tile(shapes)
+
+
+def _is_symbol(clone: Node) -> bool:
+    points = np.vstack([line for shape in clone.walk() for line in shape.lines])
+    return bool(np.ptp(points, axis=0).max() < _SYMBOL * max(clone.drawing.size))
 
 
 def _up_to(shape: Node, group: Node) -> list[Node]:

@@ -17,8 +17,9 @@ from marchland.formats.drawing.artwork import is_placeholder
 from marchland.formats.drawing.layers import Layer, Piece
 from marchland.formats.drawing.markers import Finder, middle
 from marchland.formats.drawing.regions import Note, Region, by_key, typical_width
-from marchland.formats.svgshapes import Drawing, Node, href
+from marchland.formats.svgshapes import Drawing, Node
 from marchland.formats.svgstyle import length
+from marchland.formats.xmltree import href
 
 _LETTER_WIDTH = 0.52
 _LINE_REACH = 6
@@ -87,24 +88,33 @@ def read_lettering(
     return [text.node for text in used]
 
 
-def written_at(drawing: Drawing, grid: int) -> list[Place]:
-    return [text.middle for text in _texts(drawing, grid) if not _is_aside(text)]
+def written_at(drawing: Drawing, grid: int) -> dict[Place, str]:
+    return {text.middle: text.words for text in _texts(drawing, grid) if not _is_aside(text)}
 
 
 def _texts(drawing: Drawing, grid: int) -> list[_Text]:
-    return [text for node in drawing.root.walk() if node.tag == "text" and (text := _typed(node, grid))]
+    texts = []
+    for node in drawing.root.walk():
+        if node.tag == "text" and (text := _typed(node, grid)):
+            texts.append(text)
+        elif (label := words.outlined_text(node)).strip() and middle(node, grid):
+            # Older versions run the lines together.
+            text = _drawn(node, _joined(re.split(r"\n|(?<=[a-z]{3})(?=[A-Z])", label.strip())), grid)
+            text.height = length(node.style.get("font-size")) * node.scale * grid or text.height
+            texts.append(text)
+    return texts
 
 
 def _outlined(pieces: Sequence[Piece], grid: int) -> list[_Text]:
     """Lettering that was turned into shapes often keeps its words as its id, though a copy of it does not."""
-    named = [piece for piece in pieces if piece.name]
-    texts = [_drawn(piece, piece.name, grid) for piece in named]
-    known = [(_build(piece), piece.name) for piece in named]
+    named = {piece: _spelt_out(re.sub(r"[-_ ]\d+$", "", piece.name)) for piece in pieces if piece.name}
+    texts = [_drawn(piece.node, name, grid) for piece, name in named.items()]
+    known = [(_build(piece), name) for piece, name in named.items()]
     for piece in (piece for piece in pieces if known and not piece.name):
         parts, weight = _build(piece)
         misfit, name = min((abs(weight / w - 1) + (parts != count), name) for (count, w), name in known)
         if parts > 2 and misfit < _SAME_WORD:
-            texts.append(_drawn(piece, name, grid))
+            texts.append(_drawn(piece.node, name, grid))
     return texts
 
 
@@ -144,13 +154,12 @@ def _typed(node: Node, grid: int) -> _Text | None:
     return _Text(node, _joined(lines), (x, y), size * node.scale * grid, angle if abs(angle) <= 90 else 0)
 
 
-def _drawn(piece: Piece, name: str, grid: int) -> _Text:
-    ink = shapely.MultiLineString([line * grid for shape in piece.shapes for line in shape.lines])
+def _drawn(node: Node, name: str, grid: int) -> _Text:
+    ink = shapely.MultiLineString([line * grid for shape in node.walk() for line in shape.lines])
     x0, y0, x1, y1 = ink.bounds
     corners = shapely.get_coordinates(ink.oriented_envelope)[:3]
     height = min(math.dist(*side) for side in pairwise(corners)) if len(corners) == 3 else 0
-    name = _spelt_out(re.sub(r"[-_ ]\d+$", "", name))
-    return _Text(piece.node, name, ((x0 + x1) / 2, (y0 + y1) / 2), height)
+    return _Text(node, name, ((x0 + x1) / 2, (y0 + y1) / 2), height)
 
 
 def _along_path(node: Node, span: Node, text: str, size: float, grid: int) -> _Text | None:
@@ -236,7 +245,7 @@ def _lines_with(text: _Text, spare: list[_Text], region: Region) -> list[_Text]:
     lines = [text]
     for line in lines:
         for other in list(spare):
-            slack = 0.05 if line.node.tag == "text" else 0.5
+            slack = 0.05 if line.node.tag == "text" or words.outlined_text(line.node) else 0.5
             alike = other.node.parent is line.node.parent and other.node.tag == line.node.tag
             alike = alike and math.isclose(other.height, line.height, rel_tol=slack)
             near = math.dist(line.middle, other.middle) < _LINE_REACH * line.height

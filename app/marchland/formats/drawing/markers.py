@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.shapes import Place, on_grid
 from marchland.formats.drawing import words
@@ -128,13 +129,18 @@ def _read_dots(layers: Sequence[Layer], regions: Sequence[Region], finder: Finde
     for piece in (mark for each in pieces for mark in (_marks_on(each) if each in own else [each])):
         if piece.unseen or piece.share * math.prod(piece.node.drawing.size) > widest**2:
             continue
+        if not piece.name and piece.unfilled and piece.node.tag == "path" and not _is_round(piece.area):
+            continue
         hull, place = piece.area.convex_hull, middle(piece.node, grid)
         if place and 4 * math.pi * hull.area > 0.85 * hull.length**2 > 0 and (region := finder.at(place)):
             dots.append((region, on_grid(place), piece.node))
-            widths.append(math.sqrt(hull.area))
+            widths.append(math.sqrt(hull.area) * grid)
     # Islets are round too, but no two are of one size.
-    dots = [dot for dot, width in zip(dots, widths, strict=True) if _is_copy(width, widths)]
-    if max(Counter(region for region, _, _ in dots).values(), default=0) > 4:
+    sizes = [width for _, width in {(dot[1], round(width)) for dot, width in zip(dots, widths, strict=True)}]
+    dots = [dot for dot, width in zip(dots, widths, strict=True) if _is_copy(width, sizes)]
+    # A dot may be several rings about one point.
+    places = {(region, point) for region, point, _ in dots}
+    if max(Counter(region for region, _ in places).values(), default=0) > 4:
         return []  # Stippling, or letters drawn as shapes.
     for region, point, _ in dots:
         region.centre = point
@@ -150,6 +156,10 @@ def _marks_on(province: Piece) -> list[Piece]:
         for shape in others
         if shape.style.get("fill") != ground.style.get("fill") and ground.area.contains(shape.area.centroid)
     ]
+
+
+def _is_round(area: BaseGeometry) -> bool:
+    return bool(4 * math.pi * area.area > 0.95 * area.length**2)
 
 
 def _is_copy(width: float, widths: Sequence[float]) -> bool:

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from marchland.formats.drawing import words
 from marchland.formats.drawing.colours import is_blue, paint_of
 from marchland.formats.drawing.layers import Piece
-from marchland.formats.svgshapes import href
+from marchland.formats.xmltree import href
 
 Shapes = Mapping[Piece, BaseGeometry]
 
@@ -27,7 +27,9 @@ _WIRY = 0.1
 
 def without_markings(shapes: Shapes) -> Shapes:
     solid = {p: shape for p, shape in shapes.items() if 4 * math.pi * shape.area > _WIRY * shape.length**2}
-    typical = _typical_area([shape.area for shape in (solid or shapes).values()])
+    filled = [shape.area for piece, shape in solid.items() if not piece.unfilled]
+    areas = [shape.area for shape in (solid or shapes).values()]
+    typical = _typical_area(filled if 3 * sum(filled) > sum(areas) else areas)
     paints = {paint_of(p.shapes[0]) for p, shape in solid.items() if shape.area > typical / 4}
 
     def is_writing(piece: Piece, shape: BaseGeometry) -> bool:
@@ -45,8 +47,10 @@ def without_markings(shapes: Shapes) -> Shapes:
 
 def _typical_area(areas: Sequence[float]) -> float:
     # However many dots there are, the provinces are the few that make up most of the area.
-    floor = fmean(areas or [0]) / 10
-    return median([area for area in areas if area > floor] or [0])
+    for _ in range(2):
+        floor = fmean(areas or [0]) / 10
+        areas = [area for area in areas if area > floor]
+    return median(areas or [0])
 
 
 def _is_marking(piece: Piece, speck: bool) -> bool:
@@ -83,7 +87,7 @@ def _without_outlines(shapes: Shapes) -> Shapes:
 
 
 def _without_symbols(shapes: Shapes) -> Shapes:
-    """Nameless clones are symbols, such as units and mountains, if most of them stand on other land."""
+    """Nameless clones are symbols, such as units, if they have several colours or stand on land."""
     clones = {
         piece: href(piece.node.element) for piece in shapes if piece.node.tag == "use" and not piece.name
     }
@@ -92,5 +96,9 @@ def _without_symbols(shapes: Shapes) -> Shapes:
     )
     copies = Counter(clones.values())
     ashore = Counter(to for piece, to in clones.items() if land.query(shapes[piece].centroid, "within").size)
-    symbols = {piece for piece, to in clones.items() if 2 * ashore[to] >= copies[to] > 1}
+    symbols = {
+        piece
+        for piece, to in clones.items()
+        if 2 * ashore[to] >= copies[to] > 1 or len({paint_of(shape) for shape in piece.shapes}) > 1
+    }
     return {piece: shape for piece, shape in shapes.items() if piece not in symbols}

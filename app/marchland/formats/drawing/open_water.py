@@ -1,11 +1,12 @@
-"""Drawings in which only the land has shapes, and the sea is the blue page with lines across it."""
+"""Drawings in which only the land has shapes, and the sea is the page with lines across it."""
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 import shapely
-from shapely import LineString, Polygon
+from shapely import LineString
 from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.shapes import polygons
@@ -26,22 +27,33 @@ _LEAST_SEA = 0.25
 
 
 def page_water(layers: Sequence[Layer], regions: Sequence[Region], grid: int) -> Piece | None:
-    """The blue backdrop, or the one shape called `sea`, if that is most of the water that shows."""
+    """The backdrop, or the one shape called `sea`, if that is most of the water that shows."""
     if all(region.pieces[0].unseen for region in regions):
         return None
     sheets = [
         piece
         for layer in layers
         for piece in layer.pieces
-        if not (piece.unseen or piece.unfilled) and is_blue(paint_of(piece.shapes[0])) and piece.share > 0.5
+        if not (piece.unseen or piece.unfilled) and piece.share > 0.5
         if piece.is_backdrop or (piece.name and words.words(piece.name) <= words.WATER)
     ]
-    if not sheets:
+    if not sheets or not (
+        is_blue(paint_of(sheets[-1].shapes[0])) or _has_sea_names(sheets[-1], regions, grid)
+    ):
         return None
     others = [region for region in regions if sheets[-1] not in region.pieces]
     bare = sheets[-1].area.area * grid**2 - sum(region.shape.area for region in others)
     blue = sum(region.shape.area for region in others if is_blue(paint_of(region.pieces[0].shapes[0])))
     return sheets[-1] if others and bare > max(blue, sheets[-1].area.area * grid**2 / 20) else None
+
+
+def _has_sea_names(sheet: Piece, regions: Sequence[Region], grid: int) -> bool:
+    """Whether names such as `North Sea` are written where the sheet shows."""
+    tree = shapely.STRtree([region.shape for region in regions if sheet not in region.pieces])
+    seas = [
+        at for at, name in written_at(sheet.node.drawing, grid).items() if words.words(name) & words.SEA_NAMES
+    ]
+    return 2 * sum(not tree.query(shapely.Point(at), "within").size for at in seas) > max(2, len(seas))
 
 
 def with_seas(water: Piece, regions: Sequence[Region], grid: int) -> list[Region]:
@@ -53,17 +65,32 @@ def with_seas(water: Piece, regions: Sequence[Region], grid: int) -> list[Region
     bare = opened(sheet.difference(land), fitting_tolerance(shapes, typical, on_water=True))
     own = {node for region in regions for piece in region.pieces for node in piece.shapes}
     lines = _lines_at_sea(drawing, own, bare, grid, typical)
-    names = shapely.multipoints(np.reshape(written_at(drawing, grid), (-1, 2)))
+    names = shapely.multipoints(np.reshape(list(written_at(drawing, grid)), (-1, 2)))
 
-    def parts(cuts: Sequence[LineString]) -> list[Polygon]:
+    def parts(cuts: Sequence[LineString]) -> list[BaseGeometry]:
         found = polygons(bare.difference(shapely.union_all(shapely.buffer(cuts, 0.5, quad_segs=1))))
-        return [part for part in found if part.area > (_LEAST_SEA * typical) ** 2 or part.intersects(names)]
+        is_sea = [part.area > (_LEAST_SEA * typical) ** 2 or part.intersects(names) for part in found]
+        return _with_coves(
+            list(compress(found, is_sea)), [p for p, sea in zip(found, is_sea, strict=True) if not sea]
+        )
 
     whole, seas = parts([]), parts(lines)
     named = [sea for sea in seas if sea.intersects(names)]
     if len(seas) == len(whole) or (names.intersects(land) and 2 * len(named) < len(seas)):
         seas = [] if len(lands) < len(regions) else [sea for sea in whole if sea.intersects(names)]
     return [*(Region([water], sea) for sea in seas), *lands] if seas else list(regions)
+
+
+def _with_coves(seas: list[BaseGeometry], scraps: Sequence[BaseGeometry]) -> list[BaseGeometry]:
+    """What a line cuts off as it runs on past a shore goes back to its sea."""
+    tree = shapely.STRtree(seas)
+    for scrap in scraps:
+        grown = scrap.buffer(2, join_style="mitre")
+        shared = {i: seas[i].intersection(grown).area for i in tree.query(grown, "intersects").tolist()}
+        if shared:
+            best = max(shared, key=shared.__getitem__)
+            seas[best] = seas[best].union(grown)
+    return seas
 
 
 def _lines_at_sea(

@@ -31,7 +31,7 @@ from marchland.formats.drawing.open_water import page_water, with_seas
 from marchland.formats.drawing.regions import Note, Region, regions_of, typical_width
 from marchland.formats.drawing.scenery import set_scenery_aside
 from marchland.formats.drawing.shores import settle_coasts
-from marchland.formats.drawing.superseded import border_lines, flat_ground
+from marchland.formats.drawing.superseded import border_lines, flat_ground, game_captions
 from marchland.formats.drawing.terrain import read_terrain
 from marchland.formats.svgshapes import Drawing, Node
 from marchland.world.survey import Progress as Progress
@@ -148,7 +148,7 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress, r
             Note("This is a picture of a map. Its powers, arrows and rules are in the map's own file.")
         )
     else:
-        redrawn += flat_ground(kept, layers, map)
+        redrawn += flat_ground(kept, chosen, layers, map) + game_captions(drawing)
         redrawn += border_lines(list(drawing.shapes()), map, max(tolerance, 2) / 2)
         map = replace(map, artwork=(artwork_of(drawing, redrawn, size),))
     return Imported(map, tuple(notes), used, tuple(dict.fromkeys(layer.name for layer in layers)))

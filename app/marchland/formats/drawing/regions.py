@@ -1,7 +1,7 @@
 """The provinces that a drawing's pieces stand for, and what is learned about each on the way to a map."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 from typing import NamedTuple
@@ -13,10 +13,11 @@ from shapely.geometry.base import BaseGeometry
 from marchland.atlas.model import Point
 from marchland.board import Terrain
 from marchland.formats.drawing import words
-from marchland.formats.drawing.colours import WHITE, Colour
+from marchland.formats.drawing.colours import WHITE, Colour, is_blue, paint_of
 from marchland.formats.drawing.coverage import scaled
 from marchland.formats.drawing.layers import NOT_GROUND, Layer, Piece
 from marchland.formats.drawing.markings import Shapes, without_markings
+from marchland.formats.svgshapes import Node
 
 _UNSEEN_DETAIL = 0.002
 """As a part of a typical province's width. Dropping it at once speeds all that follows."""
@@ -87,7 +88,7 @@ def regions_of(chosen: Sequence[Layer], layers: Sequence[Layer], grid: int) -> l
         fine = typical_width(shapes.values()) * _UNSEEN_DETAIL
         shapes = {piece: _plainer(shape, fine) for piece, shape in shapes.items()}
     regions = _grouped(without_markings(shapes))
-    known = by_key(regions)
+    known, spare = by_key(regions), []
     for layer in layers:
         if layer not in chosen and any(_shows(layer, one) for one in chosen):
             for piece in layer.ground:
@@ -95,7 +96,23 @@ def regions_of(chosen: Sequence[Layer], layers: Sequence[Layer], grid: int) -> l
                     region.twin, region.shown = piece, placed(piece)
                 elif piece.name and is_closed_ground(piece) and (shape := placed(piece)).area:
                     regions.append(Region([piece], shape, *_id_and_name(piece), twin=piece))
-    return _with_waters_joined(regions)
+                elif not piece.name and not piece.unfilled and is_blue(paint_of(piece.shapes[0])):
+                    _flood(
+                        [r for r in regions if r.twin and r.twin.layer is layer], piece, placed(piece), order
+                    )
+        elif layer not in chosen and not layer.unseen and any(layer.repeats(one) for one in chosen):
+            waters = (piece for piece in layer.ground if words.key(piece.name).endswith("water"))
+            spare += [Region([piece], placed(piece), piece.name) for piece in waters]
+    return [region for region in _with_waters_joined(regions + spare) if region not in spare]
+
+
+def _flood(regions: Sequence[Region], piece: Piece, water: BaseGeometry, order: Mapping[Node, int]) -> None:
+    """A channel or a lake that is painted on provinces is water in them."""
+    for region in regions:
+        if region.twin and order[region.twin.node] < order[piece.node] and region.shape.intersects(water):
+            wet = region.shape.intersection(water)
+            if water.area / 10 < wet.area < region.shape.area / 2:
+                region.water = region.water.union(wet)
 
 
 def _shows(layer: Layer, outlines: Layer) -> bool:

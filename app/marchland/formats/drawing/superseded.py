@@ -6,15 +6,19 @@ import shapely
 
 from marchland.atlas.model import Cover, Map
 from marchland.atlas.shapes import ground_at, line_of
+from marchland.formats.drawing import words
 from marchland.formats.drawing.colours import is_blue, paint_of
 from marchland.formats.drawing.layers import Layer, Piece
 from marchland.formats.drawing.regions import Region
-from marchland.formats.svgshapes import Node
+from marchland.formats.svgshapes import Drawing, Node
 
 _PROBES = 12
+_CAPTIONS = ({"season"}, {"scoreboard"}, {"power", "banners"})
 
 
-def flat_ground(regions: Sequence[Region], layers: Sequence[Layer], map: Map) -> list[Node]:
+def flat_ground(
+    regions: Sequence[Region], chosen: Sequence[Layer], layers: Sequence[Layer], map: Map
+) -> list[Node]:
     """The provinces' own shapes where they have plain colours, and the backdrop that they lie on."""
     pieces = [piece for region in regions for piece in (*region.pieces, region.twin) if piece]
     repeated = {piece.layer for piece in pieces}
@@ -26,7 +30,9 @@ def flat_ground(regions: Sequence[Region], layers: Sequence[Layer], map: Map) ->
         if any(layer.repeats(other) for other in repeated)
     ]
     drawn = set(pieces)
-    others = [p for layer in repeated for p in layer.ground if p not in drawn and _is_redrawn(p, map)]
+    others = [
+        p for layer in {*repeated, *chosen} for p in layer.ground if p not in drawn and _is_redrawn(p, map)
+    ]
     plain = [piece for piece in pieces if _is_plain(piece)]
     if 2 * len(plain) < len(regions):
         return []
@@ -45,6 +51,12 @@ def _is_redrawn(piece: Piece, map: Map) -> bool:
     x, y = piece.area.point_on_surface().coords[0]
     ground = ground_at(map, (x * map.grid, y * map.grid))
     return ground.cover is (Cover.WATER if is_blue(paint_of(piece.shapes[0])) else Cover.LAND)
+
+
+def game_captions(drawing: Drawing) -> list[Node]:
+    """The layers in which a program writes the season and the score, which would never change."""
+    groups = (node for node in drawing.root.walk() if node.tag == "g" and words.is_layer(node))
+    return [group for group in groups if any(said <= words.node_words(group) for said in _CAPTIONS)]
 
 
 def border_lines(shapes: Sequence[Node], map: Map, reach: float) -> list[Node]:

@@ -13,6 +13,7 @@ _MADE_UP = re.compile(
     r"(?<!^g$)([ _-]|\d|copy)*",
     re.IGNORECASE,
 )
+_LAYER = re.compile(r"(layer|ebene|calque|capa|livello)[\d_-]+|\w+Layer", re.IGNORECASE)
 _REMEMBERED = 4096
 _COMPASS = r"(?:[ns][ew]|[nsew])c"
 _COAST = re.compile(
@@ -85,8 +86,16 @@ def node_words(node: Node) -> frozenset[str]:
     return words(f"{given_id(node)} {given_label(node)}")
 
 
+def outlined_text(node: Node) -> str:
+    """The words of a text that Inkscape turned into shapes, which keep them and its id."""
+    was_text = node.tag != "text" and node.element.get("id", "").startswith(("text", "flowRoot"))
+    return node.element.get("aria-label", "") if was_text else ""
+
+
 def is_layer(node: Node) -> bool:
-    return node.element.get(f"{_INKSCAPE}groupmode") == "layer"
+    """Saved as plain SVG, a layer keeps only its id."""
+    marked = node.element.get(f"{_INKSCAPE}groupmode") == "layer"
+    return marked or (node.tag == "g" and bool(_LAYER.fullmatch(node.element.get("id", ""))))
 
 
 def split_coast(name: str) -> tuple[str, str]:
