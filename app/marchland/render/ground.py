@@ -77,13 +77,13 @@ class Terrains:
 
         yield Ink(rectangle(rect & page), fill=style.palette.sea)
         yield from self._closed_waters(rect)
-        washed = [ground for ground in grounds if ground.province in self._washes]
+        washed = [ground for ground in grounds if self._is_washed(ground)]
         yield from self._shallows(shores, _SHALLOWS if finest < 0.1 else _SHALLOWS[1::2])
         yield from (self._wash(ground) for ground in washed if self._is_wet(ground))
         surf = (
             arc
             for arc in shores
-            if any(self._is_wet(g) and g.province in self._washes for g in (arc.left, arc.right))
+            if any(self._is_wet(g) and self._is_washed(g) for g in (arc.left, arc.right))
         )
         yield from self._shallows(list(surf), _SURF)
         for ground in grounds:
@@ -172,6 +172,12 @@ class Terrains:
                 yield from self._ribbons(ground, owner, livery)
         if ground.province in self._faded:
             yield Ink(self._path(ground), fill=translucent(veil_of(style), 0.88))
+
+    def _is_washed(self, ground: Ground) -> bool:
+        """A lake keeps its own colour."""
+        if ground.province not in self._washes:
+            return False
+        return self._terrain(ground) is Terrain.SEA or not self._is_wet(ground) or self._opens_to_sea(ground)
 
     def _wash(self, ground: Ground) -> Ink:
         colours, width = self._washes[ground.province], _STRIPE * self._style.unit
