@@ -1,6 +1,8 @@
 import pytest
 
-from marchland.game import Mode
+from marchland.game import Mode, Status
+from marchland.render.export.plates import plates
+from marchland.ui.export.form import OptionsForm
 from tools.driving import RIGHT
 
 FRANCE, FLEET, OWNER, ERASER = 2, 1, 2, 3
@@ -84,3 +86,14 @@ def test_results_are_previewed_while_ordering(player):
     assert "standoff" in player.pane.why.text.text()
     player.keys("Ctrl+P")
     assert (player.row("A PAR - BUR").tag, player.session.phase) == ("", "S1901M")
+
+
+def test_a_previewed_phase_is_exported_with_its_preview(play):
+    player = play()
+    player.click("PAR", "BUR", "MUN", "BUR")
+    form = OptionsForm(player.sitting.map, player.session, player.mode.viewer())
+    for beaten in (0, 2):
+        form.show_phase(player.mode.phase_shown())
+        (plate,) = plates(player.sitting.map, player.session, form.options())
+        assert sum(mark.status is Status.BEATEN for mark in plate.scene.marks) == beaten
+        player.keys("Ctrl+P")

@@ -50,7 +50,7 @@ def show_export_dialog(
     With `report` it opens on what is published: the public's picture, with its words.
     """
     dialog = ExportDialog(parent, map, session, MASTER if viewer is None else viewer, name)
-    choose(dialog.form.phase, phase or "")
+    dialog.form.show_phase(phase)
     if report:
         choose(dialog.form.viewer, PUBLIC)
         for box in (dialog.form.heading, dialog.form.legend, dialog.form.report):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout,
 
 from marchland.atlas.model import Map
 from marchland.atlas.palette import THEMES
+from marchland.errors import MarchlandError
 from marchland.game import MASTER, PUBLIC, Session, seat_name
 from marchland.limits import EXPORT_SIDE, POSTER_COLUMNS
 from marchland.render.export.options import (
@@ -19,7 +20,7 @@ from marchland.render.export.options import (
     Paper,
 )
 
-WHOLE_GAME = "*"
+WHOLE_GAME, PREVIEWED = "*", "?"
 _FORMATS = {
     Format.PNG: "PNG picture",
     Format.JPEG: "JPEG picture",
@@ -89,11 +90,12 @@ class OptionsForm(QWidget):
     def options(self) -> Options:
         format, whole_game = Format(self.format.currentData()), self.phase.currentData() == WHOLE_GAME
         paper = Paper(self.paper.currentData()) if format is Format.PDF and self.paper.currentData() else None
+        previewed = self.phase.currentData() == PREVIEWED
         return Options(
             format=format,
             width=self.pixels.value(),
             content=Content(self.content.currentData()),
-            phase=None if whole_game else self.phase.currentData() or None,
+            phase=None if whole_game or previewed else self.phase.currentData() or None,
             whole_game=whole_game,
             viewer=self.viewer.currentData(),
             heading=self.heading.isChecked(),
@@ -104,7 +106,21 @@ class OptionsForm(QWidget):
             paper=paper,
             poster=self.poster.value() if paper and not whole_game and self.poster.value() > 1 else 0,
             seconds=self.seconds.value(),
+            preview=previewed and self._can_preview(),
         )
+
+    def show_phase(self, phase: str | None) -> None:
+        """Begin with a phase. A preview is offered only where the window shows one."""
+        if phase == PREVIEWED:
+            self.phase.insertItem(1, "Now, with its results previewed", PREVIEWED)
+        choose(self.phase, phase or "")
+
+    def _can_preview(self) -> bool:
+        """Rules may refuse to tell a viewer who lacks their secrets, who then gets the orders."""
+        try:
+            return self._session is not None and bool(self._session.preview(self.viewer.currentData()))
+        except MarchlandError:
+            return False
 
     def _phases(self) -> list[tuple[str, str]]:
         if self._session is None:

@@ -173,7 +173,12 @@ class PlayMode(Mode):
         return self.sitting.viewer
 
     def phase_shown(self) -> str | None:
-        return None if self.sitting.reviewing is None else self.sitting.shown.phase
+        from marchland.ui.export.form import PREVIEWED
+
+        sitting = self.sitting
+        if sitting.previewing and sitting.seats and not sitting.no_preview:
+            return PREVIEWED
+        return None if sitting.reviewing is None else sitting.shown.phase
 
     def shut(self) -> None:
         super().shut()
