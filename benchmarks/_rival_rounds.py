@@ -106,6 +106,7 @@ def serve():
     gc.freeze()
     print("[]", flush=True)
     for line in sys.stdin:
+        gc.collect()
         print(json.dumps(rounds[json.loads(line)]()), flush=True)
 
 

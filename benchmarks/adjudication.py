@@ -70,6 +70,7 @@ def our_round(phases: list[Played], play: Callable[..., State], warm: bool = Fal
     results = []
     if not warm:
         chart.orders.clear()
+    gc.collect()
     seconds = timed(lambda: results.extend(play(*phase).units for phase in given))
     units = ({power: list(own) for power, own in list_units(after.values()).items()} for after in results)
     return seconds, sum(found == phase.after for found, phase in zip(units, phases, strict=True))
@@ -89,7 +90,7 @@ def with_sentences(state: State, _texts: Texts, orders: dict) -> State:
     return after
 
 
-def race(path: Path, rounds: int = 7) -> None:
+def race(path: Path, rounds: int = 15) -> None:
     """From text is `read` and `resolve` beside `set_orders` and `process`: parsing, legality, adjudication
     and the turn to the next phase. From parsed orders is `resolve` beside `resolve_turn`."""
     phases = movement_phases(path)
@@ -161,9 +162,14 @@ def all_at_sea(state: State, rng: random.Random) -> Texts:
             if not any(fleet in orders for fleet in route):
                 orders |= {fleet: f"{fleet} C {army} - {to}" for fleet in route}
     for sea, chain in state.chains.items():
-        waiting = [army for army, to in voyages.items() if army.at in chain.shores and to in chain.shores]
-        if waiting and (fleet := state.units[sea]) not in orders:
-            orders[fleet] = f"{fleet} C {waiting[0]} - {voyages[waiting[0]]}"
+        # To a neighbour, the offer of a fleet that is not needed would be illegal.
+        far = (
+            a
+            for a, to in voyages.items()
+            if {a.at, to} <= chain.shores and to not in state.board.army_links[a.at]
+        )
+        if (fleet := state.units[sea]) not in orders and (army := next(far, None)):
+            orders[fleet] = f"{fleet} C {army} - {voyages[army]}"
     return {power: [orders[unit] for unit in own if unit in orders] for power, own in state.forces.items()}
 
 
