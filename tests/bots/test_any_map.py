@@ -120,3 +120,14 @@ def test_strong_finds_what_only_the_rules_know():
     rules, board = Dreadnoughts(), small("A-Z B-Y", "A-S-B", "S", homes={"BLUE": "A B"})
     state = position("RED: F S; BLUE: A A, F B", "F1901M", board=board, rules=rules)
     assert all(asked("strong", state, "RED", seed, rules=rules) == {"F S - A"} for seed in range(8))
+
+
+@pytest.mark.parametrize("bot", LEVELS)
+def test_orders_fit_one_another(bot):
+    units = "TURKEY: F CON, A SMY, A ARM, F AEG, A BUL; RUSSIA: F BLA, A SEV, A RUM; ITALY: F EAS, A GRE"
+    state = position(units)
+    for seed in range(8):
+        lines = sorted(asked(bot, state, "TURKEY", seed))
+        assert RULES.warnings(state, "TURKEY", {"TURKEY": RULES.read(state, "TURKEY", lines).orders}) == ()
+        staying = {line.split()[1] for line in lines if line.split()[2] != "-"}
+        assert not any(words[2] == "-" and words[3] in staying for words in map(str.split, lines))

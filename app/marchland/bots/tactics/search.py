@@ -19,6 +19,7 @@ THEATRE = 12
 WORK_FOR_A_UNIT = 2000
 MOST_WORK = 80_000
 """Work is counted in units that are planned for or adjudicated, so that no clock has a say in the orders."""
+_MENDINGS = 3
 _BOLD = 0.5
 """The whim with which units are planned for again."""
 
@@ -96,7 +97,7 @@ def _climb(
     best, tried = list(theatre.outcomes(plan)), {tuple(plan[unit] for unit in group)}
     work -= len(best) * len(theatre.cast)
     while work > 0:
-        work -= 2 * len(group) + len(plan) / 4
+        work -= 2 * len(group) + len(plan) / 2
         other = _varied(planner, plan, group, random.choice(front), random)
         if other is None or (key := tuple(other[unit] for unit in group)) in tried:
             continue
@@ -128,7 +129,7 @@ def _varied(planner: Planner, plan: Plan, group: list[Post], unit: Post, random:
         }
         loose = {u for u in near if to.province in (u.province, plan[u][2].province)}
     elif idea < 0.75:
-        ends = ((u, deed[2] if deed[0] in (MOVE, VOYAGE) else u) for u, deed in plan.items() if u is not unit)
+        ends = ((u, _end(plan, u)) for u in plan if u is not unit)
         if not (helped := [(u, end) for u, end in ends if end.province in unit.reach]):
             return None
         forced[unit] = SUPPORT, *random.choice(helped)
@@ -138,7 +139,28 @@ def _varied(planner: Planner, plan: Plan, group: list[Post], unit: Post, random:
     loose |= forced.keys()
     loose |= {plan[u][1] for u in loose if plan[u][0] == CONVOY}
     loose |= {u for u, (_, mover, _) in plan.items() if mover in loose}
-    if not loose.issubset(group):
-        return None
-    kept = {u: deed for u, deed in plan.items() if u not in loose}
-    return planner.plan(kept | forced, 0 if forced else _BOLD)
+    beyond_help = {u for u in plan if _is_pointless(planner, plan, u)}.difference(group)
+    for _ in range(_MENDINGS):
+        if not loose.issubset(group):
+            break
+        kept = {u: deed for u, deed in plan.items() if u not in loose}
+        plan = planner.plan(kept | forced, 0 if forced else _BOLD)
+        loose = {u for u in plan if _is_pointless(planner, plan, u)} - beyond_help
+        if not loose:
+            return plan
+        forced = {u: deed for u, deed in forced.items() if u not in loose}
+    return None
+
+
+def _is_pointless(planner: Planner, plan: Plan, unit: Post) -> bool:
+    """A support for what is not ordered, or a move against a unit of one's own that stays."""
+    verb, mover, to = plan[unit]
+    if verb in (SUPPORT, CONVOY):
+        return _end(plan, mover).province != to.province
+    ahead = planner.own.get(to.province, unit)
+    return ahead is not unit and _end(plan, ahead) is ahead
+
+
+def _end(plan: Plan, unit: Post) -> Post:
+    verb, _, to = plan[unit]
+    return to if verb in (MOVE, VOYAGE) else unit
