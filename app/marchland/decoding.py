@@ -39,6 +39,8 @@ _OTHER_SCRIPT = re.compile(rb"(?!(.)\1\1)[\xc0-\xff]{4}")
 _BY_CHANCE = re.compile("(?<=[A-Za-z])[\u0180-\u07ff]")
 """What a word's last accented letter and the quote or dash after it happen to spell in UTF-8."""
 _WINDOWS = {0xDC00 + n: bytes([n]).decode("cp1252", "replace") for n in range(0x80, 0x100)}
+_HALF = re.compile("[\ud800-\udfff]")
+_OTHER_HALF = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 _WESTERN = ("iso8859-1", "cp1252", "ascii")
 _NOT_FOR_FILES = ("utf", "idna", "punycode", "unicode", "raw")
 
@@ -73,6 +75,14 @@ def opening(data: bytes) -> str:
     """A file's first words, well enough to tell its kind by."""
     head = data[:_SAMPLE]
     return head.decode(next(_wide_encodings(head), "utf-8"), "replace").lstrip("\ufeff").lstrip()
+
+
+def mended(text: str) -> str:
+    """Text that came from a file's name, in which Python has kept the bytes that it could not decode."""
+    if text.isascii() or not _HALF.search(text):
+        return text
+    data = _OTHER_HALF.sub("\ufffd", text).encode(errors="surrogateescape")
+    return data.decode(errors="surrogateescape").translate(_WINDOWS)
 
 
 def _unicode(data: bytes, source: str) -> str | None:

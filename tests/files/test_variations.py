@@ -201,7 +201,7 @@ def test_names_in_other_scripts_are_drawn_or_else_named(marchland, tmp_path, qap
     (said, one), (_, other) = export("Αθήνα", "חיפה"), export("Θήβαι", "חיפה")
     assert said == ""
     assert one != other  # Boxes in place of letters would be the same.
-    assert re.search("No font .* letters of \U0010fffd;", export("Москва", "\U0010fffd")[0])
+    assert re.search("No font .* letters of [^М];", export("Москва", "\U0003134a")[0])
 
 
 @pytest.mark.parametrize(
@@ -222,3 +222,17 @@ def test_orders_piped_in_under_a_narrow_locale(tmp_path, console):
     )
     assert "A RED - MID" in ran.stdout.decode() and "Москва" in ran.stdout.decode()
     assert game.read(path).draft("РУСЬ") == ("A RED - MID",)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+def test_a_title_is_taken_from_a_file_name_in_an_old_encoding(marchland, tmp_path):
+    (path := tmp_path / os.fsdecode("Forêt.svg".encode("cp1252"))).write_bytes(samples.DRAWING.encode())
+    assert board(marchland, path)["name"] == "Forêt"
+
+
+def test_a_name_cannot_steer_the_terminal(marchland, tmp_path):
+    (path := tmp_path / "map.svg").write_bytes(samples.map_text().encode())
+    (other := tmp_path / "other.svg").write_bytes(
+        path.read_bytes().replace(b'"Norland"', rb'"\u001b]0;x\u0007"')
+    )
+    assert "Norland ->  ]0;x" in marchland("diff", path, other).out

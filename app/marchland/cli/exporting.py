@@ -10,6 +10,7 @@ from marchland.atlas.model import Map
 from marchland.atlas.palette import THEMES
 from marchland.bundled import map_path
 from marchland.cli.maps import read_map
+from marchland.cli.printing import print_safely
 from marchland.errors import MarchlandError
 from marchland.files import write_atomic
 from marchland.formats import game
@@ -145,7 +146,7 @@ def export_command(
         raise MarchlandError(f"{source}: {error}") from None
     write_atomic(output, data)
     if note := font_note(map):
-        click.echo(f"note: {note}", err=True)
+        print_safely(f"note: {note}", err=True)
     if session and _hides_orders(session, options):
         click.echo("Orders that are not yet resolved are secret, and left out: see --as.", err=True)
 
@@ -192,7 +193,7 @@ def _export_board(map: Map, source: str, format: BoardFormat, output: Path) -> N
         raise MarchlandError(f"{source}: {error}") from None
     written, notes = save(exported, output)
     for note in (*exported.notes, *notes):
-        click.echo(f"note: {note}", err=True)
+        print_safely(f"note: {note}", err=True)
     if written[1:]:
         click.echo(f"{output}: its picture is {' and '.join(path.name for path in written[1:])}", err=True)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from marchland.bundled import map_path
+from marchland.cli.printing import print_safely
 from marchland.errors import MarchlandError
 from marchland.files import read_bytes
 
@@ -65,7 +66,7 @@ def import_command(
         imported = import_map(paths, options)
     native.write(imported.map, output)
     for note in imported.notes:
-        click.echo(f"note: {note.message}", err=True)
+        print_safely(f"note: {note.message}", err=True)
     made, used = imported.map.provinces.values(), imported.options
     summary = f"{output}: {len(made)} provinces, {sum(p.supply_centre for p in made)} supply centres"
     if used.layers:
@@ -80,5 +81,5 @@ def _reshaped(path: Path) -> "Map":
     map = native.loads(data := read_bytes(path), str(path))
     changes = shape_changes(data, str(path), map)
     for line in changes.lines if changes else ("note: Its shapes and its data agree.",):
-        click.echo(line, err=True)
+        print_safely(line, err=True)
     return changes.map if changes else map

@@ -10,6 +10,7 @@ from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
 from marchland.board.diff import differences
 from marchland.bundled import is_bundled, map_path
+from marchland.cli.printing import print_safely
 from marchland.files import read_bytes
 from marchland.formats import graph_json, native
 
@@ -18,7 +19,7 @@ def read_map(name: str | Path) -> Map:
     """A command's MAP, with a warning if its picture no longer shows it."""
     map, reshaped = _read(map_path(name))
     if reshaped:
-        click.echo(f"warning: {name}: {reshaped.message}", err=True)
+        print_safely(f"warning: {name}: {reshaped.message}", err=True)
     return map
 
 
@@ -55,7 +56,7 @@ def check_command(map: str, as_json: bool) -> None:
         )
     else:
         for problem in problems:
-            click.echo(f"{problem.severity}: {problem.message} [{problem.code}]")
+            print_safely(f"{problem.severity}: {problem.message} [{problem.code}]")
         if not problems:
             click.echo("No problems.", err=True)
     if any(problem.severity is Severity.ERROR for problem in problems):
@@ -68,4 +69,4 @@ def check_command(map: str, as_json: bool) -> None:
 def diff_command(old: str, new: str) -> None:
     """List the links and facts that differ between two maps."""
     lines = differences(derive(read_map(old)), derive(read_map(new)))
-    click.echo("\n".join(lines) or "No differences.", err=not lines)
+    print_safely("\n".join(lines) or "No differences.", err=not lines)

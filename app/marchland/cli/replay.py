@@ -10,8 +10,8 @@ from marchland import limits
 from marchland.atlas.derive import derive
 from marchland.board import Board
 from marchland.bundled import map_path
-from marchland.cli.games import print_safely
 from marchland.cli.maps import read_map
+from marchland.cli.printing import print_safely
 from marchland.errors import MarchlandError
 from marchland.files import is_file, read_input
 from marchland.formats import jsontext

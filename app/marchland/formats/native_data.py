@@ -32,6 +32,7 @@ from marchland.atlas.model import (
 )
 from marchland.atlas.validate import MAX_PAGE_STEPS
 from marchland.board import Power, Province, Setup, Unit, UnitKind
+from marchland.decoding import mended
 from marchland.errors import MarchlandError
 
 NAMESPACE = "urn:marchland:map"
@@ -143,6 +144,8 @@ def _stepped(arc: Arc) -> _Arc:
 
 def _plain(value: object) -> object:
     """A value as JSON's own types, without the fields that have their default."""
+    if isinstance(value, str):
+        return mended(value)
     if dataclasses.is_dataclass(value):
         present = ((field, getattr(value, field.name)) for field in dataclasses.fields(value))
         return {field.name: _plain(part) for field, part in present if part not in (field.default, {})}

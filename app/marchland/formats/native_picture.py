@@ -17,6 +17,7 @@ from marchland.atlas.model import Cover, Ground, Layout, Map
 from marchland.atlas.palette import Palette, palette_of
 from marchland.atlas.shapes import body, pole, shapes, unit_size
 from marchland.board import Terrain, province_of
+from marchland.decoding import mended
 from marchland.formats.native_data import artwork_id, ground_name
 
 SVG = "http://www.w3.org/2000/svg"
@@ -32,7 +33,7 @@ _LETTER_WIDTH = 0.55
 
 def text(words: str) -> str:
     """Text that is safe in an element or an attribute, on one line."""
-    return escape(re.sub("[\0-\x1f\ufffe\uffff]", " ", words))
+    return escape(re.sub("[\0-\x1f\ufffe\uffff]", " ", mended(words)))
 
 
 def picture_lines(map: Map) -> Iterator[str]:
