@@ -30,9 +30,11 @@ def plates(map: Map, session: Session | None, options: Options) -> list[Plate]:
             raise MarchlandError("this is a map, which has no phases and no secrets: that needs a game")
         found = [_opening(map)]
     elif options.whole_game:
-        found = [_phase(session, moment.id, options) for moment in session.timeline()]
+        found = [_phase(session, moment.id, moment.resolved, options) for moment in session.timeline()]
     else:
-        found = [_phase(session, session.find_phase(options.phase) if options.phase else None, options)]
+        at = session.find_phase(options.phase) if options.phase else None
+        resolved = any(moment.id == at and moment.resolved for moment in session.timeline())
+        found = [_phase(session, at, resolved, options)]
     if options.content is Content.MAP:
         found = [Plate(found[0].map, Scene())]
     return [_themed(plate, options.theme) for plate in found]
@@ -44,10 +46,9 @@ def _opening(map: Map) -> Plate:
     return Plate(map, opening_scene(map), scores=scores)
 
 
-def _phase(session: Session, at: int | None, options: Options) -> Plate:
+def _phase(session: Session, at: int | None, resolved: bool, options: Options) -> Plate:
     """`at` is None for where the game stands, which alone has orders that are not yet resolved."""
     viewer, content = options.viewer, options.content
-    resolved = any(moment.id == at and moment.resolved for moment in session.timeline())
     if at is not None and resolved and content is not Content.MAP:
         view = session.past(at, viewer, Stage(content))
     elif options.preview and at is None and content is Content.RESULTS and not session.over:
