@@ -136,6 +136,14 @@ def test_text_that_was_turned_into_shapes_keeps_its_words(imported):
     assert (len(map.provinces), map.provinces["OAK"].name) == (5, "Great Oak")
 
 
+def test_a_south_coast_is_no_supply_centre(imported):
+    fleets = "".join(
+        f'<g id="Elm_{coast}">{box("", x, 80, 9, 5)}</g>' for coast, x in (("nc", 110), ("sc", 180))
+    )
+    map = imported(plain() + layer("Fleet Locations", fleets)).map
+    assert not any(province.supply_centre for province in map.provinces.values())
+
+
 def test_a_copy_of_an_outlined_word_is_read_like_it(imported):
     words = word(20, 30, 4, 'id="High"') + word(20, 45, 7, 'id="Wood"')
     words += word(220, 30, 5, 'id="Dark"') + word(220, 45, 7, 'id="path7"')

@@ -57,6 +57,8 @@ def read_markers(
     groups = [node for node in drawing.root.walk() if node.tag == "g" and node not in own]
     for group in sorted(groups, key=lambda group: group.hidden):
         said = words.node_words(group)
+        if _is_coast(group) or words.outlined_text(group):
+            continue  # `Spain sc` is a south coast, and no supply centre.
         if said & words.UNITS or (said & words.CENTRES and said & words.PROVINCES):
             used.append(group)
             if not said & {"retreat", "retreats", "dislodged"}:
@@ -73,6 +75,14 @@ def read_markers(
     if not any(region.centre for region in regions):
         used += _read_dots(layers, regions, finder, grid)
     return used
+
+
+def _is_coast(group: Node) -> bool:
+    """Whether its name ends in a coast, and a group beside it names another coast of the same province."""
+    province, coast = words.split_coast(words.name_of(group))
+    beside = group.parent.children if coast and group.parent else []
+    others = (words.split_coast(words.name_of(node)) for node in beside)
+    return any(name == province and other not in ("", coast) for name, other in others)
 
 
 def _marks(group: Node, finder: Finder, grid: int) -> list[tuple[Region, str, Place]]:

@@ -76,7 +76,7 @@ def with_seas(water: Piece, regions: Sequence[Region], grid: int) -> list[Region
 
     whole, seas = parts([]), parts(lines)
     named = [sea for sea in seas if sea.intersects(names)]
-    if len(seas) == len(whole) or (names.intersects(land) and 2 * len(named) < len(seas)):
+    if len(seas) == len(whole) or (land.intersects(names) and 2 * len(named) < len(seas)):
         seas = [] if len(lands) < len(regions) else [sea for sea in whole if sea.intersects(names)]
     return [*(Region([water], sea) for sea in seas), *lands] if seas else list(regions)
 
