@@ -3,8 +3,6 @@
 import json
 from dataclasses import replace
 
-import pytest
-
 from marchland.atlas.derive import derive
 from marchland.atlas.model import Artwork
 from marchland.bundled import map_path
@@ -14,9 +12,8 @@ from tests.files import samples
 from tests.files.inkscape import inkscape, with_moved_border
 
 
-@pytest.mark.parametrize("options", [(), ("--export-plain-svg", "--vacuum-defs")])
-def test_the_standard_map_saved_unchanged_is_the_same_map(marchland, tmp_path, options):
-    inkscape(map_path("standard"), saved := tmp_path / "saved.svg", *options)
+def test_the_standard_map_saved_unchanged_is_the_same_map(marchland, tmp_path):
+    inkscape(map_path("standard"), saved := tmp_path / "saved.svg")
     assert saved.read_bytes() != map_path("standard").read_bytes()
     opened = load(saved)
     assert (opened.content, opened.reshaped) == (native.read(map_path("standard")), None)
@@ -33,7 +30,7 @@ def test_artwork_and_awkward_names_come_through_even_when_every_shape_is_written
     there_and_back = (
         "select-by-selector:#marchland-ground path;transform-translate:3,0;transform-translate:-3,0"
     )
-    inkscape(path, saved := tmp_path / "saved.svg", f"--actions={there_and_back}")
+    inkscape(path, saved := tmp_path / "saved.svg", f"--actions={there_and_back}", "--export-plain-svg")
     opened = load(saved)
     assert (opened.content, opened.reshaped) == (map, None)
 

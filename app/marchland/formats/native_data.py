@@ -209,7 +209,7 @@ def _check_size(data: etree._Element, source: str) -> None:
     limits.check(len(data.findall("{*}province")), limits.PROVINCES, "provinces", source)
     numbers = sum((element.text or "").count(",") for element in data.iterchildren("{*}arc"))
     limits.check((numbers - len(data.findall("{*}arc"))) // 2, limits.POINTS, "points", source)
-    others = (element for element in data.iterchildren("{*}*") if not element.tag.endswith("}arc"))
+    others = (element for element in data.iterchildren("{*}*") if etree.QName(element).localname != "arc")
     limits.check(sum((e.text or "").count(",") for e in others), limits.POINTS, "values", source)
 
 

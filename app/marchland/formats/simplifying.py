@@ -24,7 +24,7 @@ def simplified_together(lines: BaseGeometry, tolerance: float) -> BaseGeometry:
             around = np.unique(tree.query(reaches[district])[1])
             done = shapely.get_parts(shapely.simplify(shapely.multilinestrings(parts[around]), tolerance))
             plainer[district] = done[np.searchsorted(around, district)]
-        if (whole := shapely.multilinestrings(plainer)).is_simple:
+        if (whole := shapely.MultiLineString(plainer.tolist())).is_simple:
             return whole
     return shapely.simplify(lines, tolerance)
 
