@@ -28,7 +28,8 @@ ACTIVE = [
     '<image width="300" height="200" xlink:href="file://{file}"/>',
     '<image href="data:image/svg+xml,outside"/>',
     '<use href="outside.svg#a"/>',
-    '<filter id="f"><feImage href="{file}"/></filter><rect width="300" height="200" filter="url(#f)"/>',
+    '<filter id="f"><feImage href="{file}"/></filter>'
+    '<rect width="300" height="200" fill="none" filter="url(#f)"/>',
     '<g xml:base="outside/" fill="URL( \'outside.svg#a\' )" style="cursor:url(outside.png"/>',
     "<g style=\"mask:\\75rl(outside.svg); mask-image:image-set('outside.png' 1x)\"/>",
     '<style>@import "outside.css"; @font-face { src: url(outside.ttf) }</style>',
