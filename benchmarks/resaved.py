@@ -73,11 +73,6 @@ def _without_unseen(root: Element) -> None:
             _remove(element)
 
 
-def _bare(root: Element) -> None:
-    _without_unseen(root)
-    _without_names(root)
-
-
 def _ungrouped(root: Element) -> None:
     """Every shape at the top level, with its place and paint as attributes."""
     drawing = Drawing(copy.deepcopy(root), "")
@@ -115,7 +110,6 @@ WAYS: dict[str, Callable[[Element], None]] = {
     "visible-only": _without_unseen,
     "ungrouped": _ungrouped,
     "no-names": _without_names,
-    "bare": _bare,
 }
 
 
@@ -143,18 +137,24 @@ def main() -> None:
     folders = sorted(truth.parent for truth in _MAPS.glob("*/truth.json"))
     folders = [folder for folder in folders if folder.name in sys.argv[1:]] or folders
     originals = {folder: import_map([folder / "map.svg"]).map for folder in folders}
-    print(f"{'':16}{'borders':>9}{'worst':>9}{'terrain':>9}{'provinces':>11}{'centres':>9}")
+    print(f"{'':16}{'maps':>5}{'borders':>9}{'worst':>9}{'terrain':>9}{'provinces':>11}")
     for way in ways:
         rows = []
         for folder, original in originals.items():
-            WAYS[way](root := xmltree.parse((folder / "map.svg").read_bytes(), folder.name))
+            before = etree.tostring(root := xmltree.parse((folder / "map.svg").read_bytes(), folder.name))
+            WAYS[way](root)
+            if etree.tostring(root) == before:
+                continue
             with TemporaryDirectory() as scratch:
                 (path := Path(scratch, "map.svg")).write_bytes(etree.tostring(root))
                 map = import_map([path]).map
             found = score(derive(map), folder, ids=matched(map, original))
-            rows.append((found.borders.f1, found.terrain, found.provinces.f1, found.centres.f1))
-        borders, terrain, provinces, centres = (fmean(each) for each in zip(*rows, strict=True))
-        print(f"{way:16}{borders:9.3f}{min(rows)[0]:9.3f}{terrain:9.3f}{provinces:11.3f}{centres:9.3f}")
+            rows.append((found.borders.f1, found.terrain, found.provinces.f1))
+        if not rows:
+            continue
+        borders, terrain, provinces = (fmean(each) for each in zip(*rows, strict=True))
+        figures = f"{borders:9.3f}{min(rows)[0]:9.3f}{terrain:9.3f}{provinces:11.3f}"
+        print(f"{way:16}{len(rows):5}{figures}", flush=True)
 
 
 if __name__ == "__main__":

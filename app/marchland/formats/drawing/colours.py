@@ -4,6 +4,7 @@ import colorsys
 import io
 import math
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -60,15 +61,20 @@ class Swatch:
         root = picture(drawing)
         width, height = (math.ceil(_PIXELS * side / max(drawing.size)) for side in drawing.size)
         root.attrib.update({"width": str(width), "height": str(height), "preserveAspectRatio": "none"})
-        try:
-            png = rasterised(etree.tostring(root, encoding="unicode"), width, height, _FILLS_ALONE)
-        except ValueError as error:
-            raise MarchlandError(f"{drawing.source}: the drawing cannot be shown: {error}") from None
-        drawn = Image.open(io.BytesIO(png)).convert("RGBA")
-        image = Image.alpha_composite(Image.new("RGBA", drawn.size, "white"), drawn).convert("RGB")
         self._drawing, self._grid = drawing, grid
-        self._pixels = np.asarray(image)
-        self._scale = np.array(image.size) / drawing.size / grid
+        # The renderer is another process, so the import can go on until it needs a colour.
+        waiter = ThreadPoolExecutor(1)
+        svg = etree.tostring(root, encoding="unicode")
+        self._png = waiter.submit(rasterised, svg, width, height, _FILLS_ALONE)
+        waiter.shutdown(wait=False)
+
+    @cached_property
+    def _pixels(self) -> NDArray[np.uint8]:
+        try:
+            drawn = Image.open(io.BytesIO(self._png.result())).convert("RGBA")
+        except ValueError as error:
+            raise MarchlandError(f"{self._drawing.source}: the drawing cannot be shown: {error}") from None
+        return np.asarray(Image.alpha_composite(Image.new("RGBA", drawn.size, "white"), drawn).convert("RGB"))
 
     def samples(self, area: BaseGeometry) -> NDArray[np.float64]:
         """The colours at points spread over an area."""
@@ -76,7 +82,8 @@ class Swatch:
         x, y = np.meshgrid(np.linspace(x0, x1, _PROBES + 2)[1:-1], np.linspace(y0, y1, _PROBES + 2)[1:-1])
         inside = shapely.contains_xy(area, x, y)
         places = np.vstack([np.column_stack([x[inside], y[inside]]), area.point_on_surface().coords])
-        column, row = (places * self._scale).astype(int).clip(0, np.array(self._pixels.shape[1::-1]) - 1).T
+        size = np.array(self._pixels.shape[1::-1])
+        column, row = (places * size / self._drawing.size / self._grid).astype(int).clip(0, size - 1).T
         return np.asarray(self._pixels[row, column], dtype=np.float64)
 
     def colour(self, area: BaseGeometry) -> Colour:

@@ -107,13 +107,15 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress, r
     if len(regions) < 2 or _is_line_drawing(drawing, regions):
         raise NoShapes(f"{drawing.source}: {_why_no_provinces(drawing)}")
     limits.check(len(regions), limits.PROVINCES, "provinces", drawing.source)
+    swatch = Swatch(drawing, grid)
     if water := page_water(layers, regions, grid):
         regions = with_seas(water, regions, grid)
     redrawn = read_markers(drawing, layers, regions, grid) + read_lettering(drawing, layers, regions, grid)
 
     progress(0.3, "Telling sea from land")
-    waters = read_terrain(visible_parts(regions), Swatch(drawing, grid))
-    seen = visible_parts(regions)
+    waters = read_terrain(seen := visible_parts(regions), swatch)
+    if any(region.pieces[0].unseen or region.pieces[0].unfilled for region in regions):
+        seen = visible_parts(regions)  # Their order depends on their terrain.
     typical = typical_width(seen.values())
     lands = [shape for region, shape in seen.items() if water not in region.pieces]
     tolerance = fitting_tolerance(lands or list(seen.values()), typical, on_water=water is not None)

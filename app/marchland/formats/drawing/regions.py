@@ -19,7 +19,7 @@ from marchland.formats.drawing.layers import NOT_GROUND, Layer, Piece
 from marchland.formats.drawing.markings import Shapes, without_markings
 from marchland.formats.svgshapes import Node
 
-_UNSEEN_DETAIL = 0.002
+_UNSEEN_DETAIL = 0.0035
 """As a part of a typical province's width. Dropping it at once speeds all that follows."""
 
 
