@@ -12,6 +12,7 @@ import click
 from marchland import limits
 from marchland.bundled import map_path
 from marchland.cli.maps import read_map
+from marchland.cli.printing import print_safely
 from marchland.errors import MarchlandError
 from marchland.files import changing, read_input
 from marchland.formats import game as game_file
@@ -234,13 +235,6 @@ def _reading_lines(session: Session, readings: Sequence[Reading]) -> Iterator[st
             yield f"  {reading.order:<{26 * bool(typed)}}{typed}" + (
                 f"  illegal: {reading.problem}" if reading.problem else ""
             )
-
-
-def print_safely(text: str, err: bool = False) -> None:
-    """Players' text neither steers the terminal nor stops a console that lacks one of its characters."""
-    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
-    safe = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
-    click.echo(safe.encode(encoding, "replace").decode(encoding), err=err)
 
 
 def pairs(texts: Sequence[str], option: str) -> dict[str, str]:

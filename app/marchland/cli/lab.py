@@ -18,8 +18,9 @@ from marchland import lab
 from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
 from marchland.bundled import map_path
-from marchland.cli.games import about, pairs, print_safely
+from marchland.cli.games import about, pairs
 from marchland.cli.maps import read_map
+from marchland.cli.printing import print_safely
 from marchland.errors import MarchlandError
 from marchland.formats import game as game_file
 from marchland.lab import Comparison, Findings, Measure, Plan, Survey, Table

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from marchland.cli.games import about, bot_option, game_argument, print_safely, seat_bots
+from marchland.cli.games import about, bot_option, game_argument, seat_bots
+from marchland.cli.printing import print_safely
 from marchland.files import changing
 from marchland.formats import game as game_file
 from marchland.game import seat_name

@@ -45,6 +45,8 @@ class History:
         self.record = record
         self.rules = find_rules(record.rules)
         self._derive = boards
+        self._sequels: tuple[Record | None, dict[int, int]] = None, {}
+        """A record, and what follows each node of its current branch."""
         self._boards: dict[str, Board] = {}
         self._renamed: dict[tuple[str, tuple[tuple[str, str], ...]], Board] = {}
         self._loaded: dict[int, tuple[Position, str, Any, View]] = {}
@@ -250,8 +252,13 @@ class History:
         return self.record.node if at is None else self.record.nodes[at]
 
     def _sequel(self, at: int) -> Node | None:
-        line = self.record.at(at).line()
-        return self.record.nodes[line[line.index(at) + 1]] if at != line[-1] else None
+        record, (known, sequels) = self.record, self._sequels
+        if known is not record:
+            sequels = dict(pairwise(record.line()))
+            self._sequels = record, sequels
+        if at not in sequels:
+            sequels = dict(pairwise(record.at(at).line()))
+        return record.nodes[sequels[at]] if at in sequels else None
 
     def _board(self, text: str) -> Board:
         if text not in self._boards:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QLabel, QScrollArea, QWidget
 
 from marchland.board import Board
@@ -64,8 +64,9 @@ class SeatsEditor(QWidget):
             side, line = divmod(number, rows)
             colour, name = QLabel(), label(wrap=False)
             colour.setPixmap(swatch(board, power).pixmap(16))
-            name.setText(board.powers[power].name)
-            name.setMaximumWidth(150)
+            name.setText(
+                name.fontMetrics().elidedText(board.powers[power].name, Qt.TextElideMode.ElideMiddle, 150)
+            )
             box.setAccessibleName(board.powers[power].name)
             for offset, widget in enumerate((colour, name, box)):
                 grid.addWidget(widget, line, 4 * side + offset)
