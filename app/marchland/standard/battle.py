@@ -173,15 +173,15 @@ class Battle:
         for move in moves.values():
             target = move.target
             alone = len(attackers := attacks[target]) == 1
-            if move.crossing and not decided.get(move.crossing):
+            if move.crossing is not None and not decided.get(move.crossing):
                 contested.append(move)
             elif alone and target not in units:
                 decided[move] = True
-            elif alone and target in moves and not move.opposite:
+            elif alone and target in moves and move.opposite is None:
                 followers.append(move)
             elif move.supports or not all_alike:
                 contested.append(move)
-            elif move.opposite or (target in units and target not in moves):
+            elif move.opposite is not None or (target in units and target not in moves):
                 decided[move] = False  # Unsupported, it dislodges nobody,
             elif _walks_in(attackers[attackers[0] is move]):
                 decided[move] = False  # and beats no rival.

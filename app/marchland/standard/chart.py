@@ -31,6 +31,8 @@ class Chart:
             location(id, coast): id for id, facts in board.provinces.items() for coast in ("", *facts.coasts)
         }
         """Any location to its province."""
+        self.places = {at: at for at in self.province}
+        """Any location to the board's own string for it, which later lookups find by identity."""
         by_movement = {moves: self._by_province(board.links(moves)) for moves in Movement}
         self.links = {letter: board.links(kind.moves) for letter, kind in board.kinds.items()}
         """For each unit kind, a location to the locations that it reaches in one move."""

@@ -63,28 +63,31 @@ class MovementStep(Step):
         return (_judge_support if verb is _SUPPORT else _judge_convoy)(state, order, other)
 
     def read(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
-        return (self._stock and self._read_legal(state, seat, lines)) or super().read(state, seat, lines)
+        checked = self._read_legal(state, seat, lines) if self._stock else None
+        return super().read(state, seat, lines) if checked is None else checked
 
     def _read_legal(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders] | None:
         """The short way, if each line is a legal order in canonical form, and for a unit of its own."""
-        chart, unit_in, known = state.chart, state.units.get, state.chart.orders[seat]
+        chart, units = state.chart, state.units
+        known, orders, readings = chart.orders[seat], {}, []
         if len(known) > _MOST_KNOWN:
             known.clear()
-        orders, readings = {}, []
         for n, line in enumerate(lines):
             seen = known.get(line)
-            if not (
-                seen
-                and unit_in(seen.province) == seen.order.unit
-                and (seen.unaided or not self.judge(state, seen.order))
+            if (
+                seen is None
+                or units.get(seen.province) != seen.order.unit
+                or (not seen.unaided and self.judge(state, seen.order) is not None)
             ):
                 order = canonical(state, seat, line)
                 if order is None:
                     return None
                 at, verb = order.unit.at, order.verb
-                walks = verb is _MOVE and not order.via and order.to in chart.links[order.unit.kind][at]
-                unaided = walks or verb is _HOLD
-                if not unaided and self.judge(state, order):
+                if verb is _MOVE:
+                    unaided = not order.via and order.to in chart.links[order.unit.kind][at]
+                else:
+                    unaided = verb is _HOLD
+                if not unaided and self.judge(state, order) is not None:
                     return None
                 seen = known[line] = _Seen(order, str(line), chart.province[at], at, unaided)
             orders[seen.province] = seen.order

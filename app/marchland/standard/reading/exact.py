@@ -19,28 +19,26 @@ _VERBS = {
 
 def canonical(state: State, seat: str, text: str) -> Order | None:
     """The order whose canonical text this is, if the seat has such a unit. It is not judged."""
-    words, province = text.split(" "), state.chart.province
+    words, chart = text.split(" "), state.chart
     length = len(words)
     try:
-        verb, unit = _VERBS[length][words[2]], state.units.get(province[words[1]])
-    except KeyError:
-        return None
-    if unit is None or unit != (seat, words[0], words[1]):
-        unit = Unit(seat, words[0], words[1])
-        if not (unit.kind in state.chart.links if verb is _BUILD else unit in state.retreats):
+        verb, unit = _VERBS[length][words[2]], state.units.get(chart.province[words[1]])
+        if unit is None or unit != (seat, words[0], words[1]):
+            unit = Unit(seat, words[0], words[1])
+            if not (unit.kind in chart.links if verb is _BUILD else unit in state.retreats):
+                return None
+        if length == 4:
+            return Order(verb, unit, chart.places[words[3]])
+        if length == 3:
+            return Order(verb, unit)
+        if verb is _MOVE:
+            return Order(verb, unit, chart.places[words[3]], None, True) if words[4] == "VIA" else None
+        kind, at = words[3], words[4]
+        other = state.units.get(chart.province[at]) or Unit("", kind, at)
+        if other.kind != kind or other.at != at or kind not in chart.links:
             return None
-    if length == 4:
-        return Order(verb, unit, words[3]) if words[3] in province else None
-    if length == 3:
-        return Order(verb, unit)
-    if verb is _MOVE:
-        return Order(verb, unit, words[3], None, True) if words[3] in province and words[4] == "VIA" else None
-    kind, at = words[3], words[4]
-    if at not in province or kind not in state.chart.links:
+        if length == 5:
+            return Order(verb, unit, "", other)
+        return Order(verb, unit, chart.places[words[6]], other) if words[5] == "-" else None
+    except KeyError:  # No such shape, verb or place.
         return None
-    other = state.units.get(province[at]) or Unit("", kind, at)
-    if other.kind != kind or other.at != at:
-        return None
-    if length == 5:
-        return Order(verb, unit, "", other)
-    return Order(verb, unit, words[6], other) if words[5] == "-" and words[6] in province else None
