@@ -12,6 +12,7 @@ import pytest
 import shapely
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+from marchland.atlas.coasts import coasts
 from marchland.atlas.derive import derive
 from marchland.atlas.naming import is_placeholder
 from marchland.atlas.shapes import ground_at
@@ -233,6 +234,15 @@ def test_islets_and_margins_are_no_provinces(tmp_path):
     map = traced(tmp_path, image).map
     assert_is_the_map(map)
     assert ground_at(map, (SITES[1][0] * 10, SITES[1][1] * 10 + 350)).cover == "land"
+
+
+def test_an_islet_against_the_shore_does_not_break_the_coast(tmp_path):
+    pen = ImageDraw.Draw(image := painted().copy())
+    shore = CELLS[0].intersection(CELLS[3]).centroid
+    pen.circle((shore.x - 11, shore.y), 13, (200, 200, 190), "black", 2)
+    map = traced(tmp_path, image).map
+    assert_is_the_map(map)
+    assert len(coasts(map, ground_at(map, np.multiply(SITES[3], 10).tolist()).province)) == 1
 
 
 def claiming_size(width, height):

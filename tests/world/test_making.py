@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+import shapely
 
 from marchland.atlas import edits
 from marchland.atlas.check import check
@@ -16,9 +17,10 @@ from marchland.formats import native
 from marchland.world.earth import survey_earth
 from marchland.world.inventing import survey_invention
 from marchland.world.making import make_map
+from marchland.world.naming import Inventor, land_names
 from marchland.world.powers import with_powers
 from marchland.world.projecting import Projector, sheet_for
-from marchland.world.survey import Wishes
+from marchland.world.survey import Region, Survey, Wishes
 
 FRAMES = {
     "Japan": (128, 30, 147, 46),
@@ -92,6 +94,16 @@ def test_a_game_starts_at_once(place, marchland, tmp_path):
 )
 def test_provinces_have_their_real_names(place, at, name):
     assert name in province_at(made(place).map, *at).name
+
+
+def test_the_many_parts_of_one_region_get_no_numbers():
+    cells = [shapely.box(40 * x, 40 * y, 40 * x + 40, 40 * y + 40) for x in range(4) for y in range(4)]
+    whole = shapely.union_all(cells)
+    waters = (Region(shapely.box(160, 0, 200, 40), "Weddell Sea"),)
+    survey = Survey("Ice", (200, 160), whole, (Region(whole, "Antarctica", "", "Antarctica"),), waters)
+    names = land_names(cells, survey, np.ones((16, 1), dtype=np.int64), Inventor(1, survey.size))
+    assert len(set(names)) == 16 and names[12] == "Weddell Land" and "North Antarctica" in names
+    assert not any(letter.isdigit() for name in names for letter in name)
 
 
 def test_land_is_not_torn_at_the_180th_meridian():

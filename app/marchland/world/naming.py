@@ -84,9 +84,9 @@ def land_names(shapes: list[Polygon], survey: Survey, cover: Labels, inventor: I
             names[i] = country
     names = _after_regions(names, *levels[2])
     names = _after_waters(_after_rivers(names, shapes, survey.rivers), shapes, survey.waters)
-    for i in sorted(range(len(shapes)), key=lambda i: shapes[i].area):
-        if _is_overworked(names[i], names, _MOST_BEARINGS):
-            names[i] = inventor.word(shapes[i])
+    for n, shape in sorted(enumerate(shapes), key=lambda pair: pair[1].area):
+        if _is_overworked(names[n], names, _MOST_BEARINGS):
+            names[n] = inventor.word(shape)
     return _told_apart(names, shapes)
 
 

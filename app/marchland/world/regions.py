@@ -8,6 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.model import Projection
+from marchland.atlas.shapes import polygons_in
 from marchland.world.earth import CREDIT, FARTHEST_LATITUDE, named_waters, real_land
 from marchland.world.geography import Window
 from marchland.world.projecting import sheet_for
@@ -18,6 +19,7 @@ _MARGIN = 0.07
 _ON_REAL_LAND = 0.85
 _MISFIT = 9
 """Real land that is no wider than twice this, in units of the page, is only another survey of the coast."""
+_DETAIL, _SPECK = 0.5, 4
 
 
 def survey_regions(
@@ -38,6 +40,8 @@ def survey_regions(
     real = real_land(sheet)
     if waters or (survey.land & real).area < _ON_REAL_LAND * survey.land.area:
         return survey
+    # An Arctic coast at its full detail takes many seconds to offset, and is only scenery.
+    real = shapely.MultiPolygon([part for part in polygons_in(real.simplify(_DETAIL)) if part.area > _SPECK])
     abroad = offset(real - survey.land, -_MISFIT, 3 * _MISFIT) & real
     return replace(
         survey,

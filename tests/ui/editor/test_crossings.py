@@ -2,6 +2,7 @@
 
 import pytest
 
+from marchland.atlas.edits import set_id
 from tests.maps_by_hand import at
 
 ISTHMUS = "n n n n n\nA A B C C\ns s s s s"
@@ -27,6 +28,12 @@ def test_a_canal_joins_two_coasts_and_says_so(edit):
     assert len(author.map.canals[0].path) == 3
     author.keys("Delete")
     assert author.said == "Bland now has coasts NC, SC."
+
+
+def test_a_new_name_is_no_news_of_coasts(edit):
+    author = edit(ISTHMUS)
+    author.document.apply("Rename", lambda map: set_id(map, "B", "NEK"))
+    assert author.board.provinces["NEK"].coasts and "coasts" not in author.said
 
 
 def test_a_canal_with_nothing_to_join_is_refused(edit):

@@ -53,7 +53,7 @@ def dashed_lines(ink: Mask) -> list[Line]:
     is_apart = np.asarray(KDTree(middles).query(middles, 2)[0])[:, 1] > 0.8 * length
     is_long = (length > np.maximum(1.5 * breadth, _SHORTEST_STROKE)) & (length < 2 * longest)
     strokes = np.flatnonzero(is_solid & is_apart & is_long)
-    runs = _end_to_end(middles[strokes], lean[strokes])
+    runs = _end_to_end(middles[strokes], lean[strokes].astype(np.complex128))
     links = np.unique(np.vstack([marks[links], strokes[runs]]), axis=0)
     return list(_segments(middles, links, ink, np.append(False, 3 * spread > longest**2)[blobs]))
 

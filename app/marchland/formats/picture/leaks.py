@@ -26,7 +26,8 @@ def idle_lines(labels: Labels, ink: Floats) -> Iterator[NDArray[np.intp]]:
     coarse = labels[::2, ::2]
     inked = ndimage.maximum_filter(ink > _INK, 2)[::2, ::2]
     inked &= ndimage.maximum_filter(coarse, 7) == ndimage.minimum_filter(coarse, 7)
-    inked[:_FRAME] = inked[-_FRAME:] = inked[:, :_FRAME] = inked[:, -_FRAME:] = False
+    rim = max(_FRAME, max(coarse.shape) // 100)
+    inked[:rim] = inked[-rim:] = inked[:, :rim] = inked[:, -rim:] = False
     strokes, _ = ndimage.label(inked, np.ones((3, 3)))
     for number, box in enumerate(ndimage.find_objects(strokes), 1):
         if (length := max(strokes[box].shape)) > _LONG_LINE * max(coarse.shape):

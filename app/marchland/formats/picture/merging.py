@@ -21,6 +21,8 @@ _DEEPEST_SHADOW = 70
 _FEWEST_STRIPES = 4
 _STRAIGHT, _PARALLEL = 0.85, 0.25
 """Of a stripe's `lean`."""
+_SHARED = 0.7
+"""The part of the provinces whose colour another has too, on a map that is coloured by owners."""
 _FLAT = 0.3
 """The least part of a province that is calm, unless it is crowded."""
 _WIDEST_MARK, _NECK = 0.2, 0.5
@@ -95,22 +97,18 @@ class Patchwork:
         if not fills:
             return set()
         known = KDTree([each.tone for fill in fills for each in (fill, *fill.shades)])
-        # Where provinces share a few colours, a small thing on land in yet another is a symbol, flat or not.
-        repeats = KDTree(own := [fill.tone for fill in fills]).query_ball_point(
-            own, ALIKE, return_length=True
-        )
-        least = _SYMBOL * self.typical if np.mean(repeats > 2) > 0.8 else 0
-        return {
-            patch
-            for patch in self._live
-            if (
-                patch.calm < _FLAT * patch.area
-                or (patch.area < least and not any(o.is_blue for o in patch.seams))
-            )
-            and 2 * patch.area < _WIDEST_MARK * math.sqrt(self.typical) * patch.perimeter
-            and not patch.blot
-            and known.query(patch.tone)[0] > ALIKE
-        }
+        own = [fill.tone for fill in fills if not fill.is_blue] or [fills[0].tone]
+        is_shared = np.mean(KDTree(own).query_ball_point(own, ALIKE / 3, return_length=True) > 1) > _SHARED
+
+        def is_mark(patch: Patch) -> bool:
+            flatness, is_small = patch.calm / patch.area, patch.area < _SYMBOL * self.typical
+            if not is_shared:  # Where each province has a colour of its own, a strange one means little.
+                return is_small and flatness < _FLAT / 10
+            is_narrow = 2 * patch.area < _WIDEST_MARK * math.sqrt(self.typical) * patch.perimeter
+            is_ashore = not any(other.is_blue for other in patch.seams)
+            return is_narrow and (flatness < _FLAT or (is_small and is_ashore))
+
+        return {p for p in self._live if not p.blot and is_mark(p) and known.query(p.tone)[0] > ALIKE}
 
     def _under_mark(self, patch: Patch) -> Patch | None:
         if patch not in self._marks:

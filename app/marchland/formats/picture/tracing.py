@@ -38,6 +38,8 @@ _GRID = 10
 _TERRAINS = {Kind.LAND: Terrain.LAND, Kind.SEA: Terrain.SEA, Kind.IMPASSABLE: Terrain.IMPASSABLE}
 _SHORTEST_BORDER = 0.025
 """As a part of a typical province's width."""
+_INSHORE_ISLET = 0.1
+"""As a part of a typical province's area."""
 _WHAT_WORKS = "tracing needs provinces in flat colours, or with lines between them"
 
 
@@ -78,7 +80,7 @@ def trace_picture(data: bytes, source: str, options: ImportOptions, progress: Pr
         dots = []  # Stippling, or towns.
     kinds = kinds_of(work, dict(dots))
     owners = enclosures(work, kinds, dict(dots))
-    grounds, provinces = _grounds(kinds, owners)
+    grounds, provinces = _grounds(kinds, owners, _INSHORE_ISLET * work.typical)
 
     progress(0.75, "Smoothing the borders")
     faces = outlines(work.labels, size, max(1, zoom))
@@ -107,7 +109,7 @@ def trace_picture(data: bytes, source: str, options: ImportOptions, progress: Pr
 
 
 def _grounds(
-    kinds: Mapping[Patch, Kind], owners: Mapping[Patch, Patch]
+    kinds: Mapping[Patch, Kind], owners: Mapping[Patch, Patch], islet: float
 ) -> tuple[dict[Patch, Ground], dict[str, Province]]:
     grounds, provinces = {}, dict[str, Province]()
     for patch, kind in kinds.items():
@@ -123,6 +125,11 @@ def _grounds(
         is_lake, around = kinds[patch] is Kind.LAKE, list(patch.seams)
         grounds[patch] = LAKE if is_lake else SCENERY
         host = around[0] if len(around) == 1 and patch.area < around[0].area / 4 else None
+        if not host and not is_lake:
+            # An islet that touches the shore would otherwise break it into two coasts.
+            seas = [other for other in around if kinds[other] is Kind.SEA and patch.area < other.area / 4]
+            is_inshore = any(kinds[other] is Kind.LAND for other in around) and patch.area < islet
+            host = max(seas, key=lambda sea: len(patch.seams[sea])) if seas and is_inshore else None
         if host and kinds[host] is (Kind.LAND if is_lake else Kind.SEA):
             cover = Cover.WATER if is_lake else Cover.OWN if host in owners else Cover.LAND
             grounds[patch] = Ground(grounds[host].province, cover)

@@ -61,10 +61,11 @@ class Overlays(QObject):
     def _announce(self, before: Mapping[str, tuple[Coast, ...]], changed: list[str]) -> None:
         """Say whose shore has split or joined, as that changes the orders that players must write."""
         provinces, news = self._bench.map.provinces, []
-        renamed = {coasts for id, coasts in before.items() if id not in provinces}
+        renamed = {tuple(c.nodes for c in coasts) for id, coasts in before.items() if id not in provinces}
         for id in changed:
             now = self._split.get(id, ())
-            if id in provinces and len(now) != len(before.get(id, ())) and now not in renamed:
+            is_new = tuple(coast.nodes for coast in now) not in renamed
+            if id in provinces and len(now) != len(before.get(id, ())) and is_new:
                 state = f"coasts {', '.join(coast.name for coast in now)}" if now else "no separate coasts"
                 news.append(f"{provinces[id].name} now has {state}.")
         if news:

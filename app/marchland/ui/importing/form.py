@@ -3,7 +3,15 @@
 import math
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QListWidget,
+    QListWidgetItem,
+    QSizePolicy,
+    QWidget,
+)
 
 from marchland.formats.importing import Imported, ImportOptions, Source
 from marchland.ui.shell.widgets import button
@@ -38,6 +46,7 @@ class OptionsForm(QWidget):
         self._tolerance.valueChanged.connect(self._choose_tolerance)
         self._reset = button("Choose for Me", self._leave_to_import, icon_name="auto-fix")
         self._reset.setAutoDefault(False)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.addRow("&Variant:", self._variant)
