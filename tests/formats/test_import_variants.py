@@ -319,3 +319,9 @@ def test_a_file_that_does_not_belong_is_not_passed_over(folder, other, message):
 def test_powers_that_toning_would_make_alike_stay_apart():
     first, second = toned(["#ff00ff", "#da70d6"])
     assert first not in POWER_COLOURS.values() and second in POWER_COLOURS.values()
+
+
+def test_a_province_s_only_coast_may_be_spelt_out(folder):
+    spelt = ADJACENCY.replace('refs="ash elm eas"', 'refs="ash-xc elm-xc eas-xc"')
+    board = derive(import_map([folder(JDIP | {"links.xml": spelt})]).map)
+    assert board.fleet_links["WES"] == {"ASH", "ELM", "EAS"}

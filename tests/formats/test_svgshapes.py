@@ -123,7 +123,7 @@ def test_what_a_browser_would_not_draw_is_empty(body):
 def test_a_use_that_multiplies_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "DRAWING_PARTS", 500)
     levels = "".join(f'<g id="g{n + 1}"><use href="#g{n}"/><use href="#g{n}"/></g>' for n in range(12))
-    with pytest.raises(MarchlandError, match=r"parts.* 500"):
+    with pytest.raises(MarchlandError, match="more than 500 parts"):
         drawing(f'<rect id="g0"/>{levels}')
 
 

@@ -99,7 +99,7 @@ class Node:
         """What a fill would paint, clipped as the file says. For a group, all that its shapes would."""
         if not self.is_shape:
             return MultiPolygon(polygons(shapely.union_all([child.area for child in self.children])))
-        area = filled(self.lines, self.style.get("fill-rule") == "evenodd")
+        area = filled(self.lines, self.style.get("fill-rule") == "evenodd", self._where)
         for node in self.lineage():
             if node._clip is not None and not node._clip.contains(area):
                 area = MultiPolygon(polygons(area.intersection(node._clip)))
@@ -112,7 +112,13 @@ class Node:
         if clip is None or clip.get("clipPathUnits") == "objectBoundingBox":
             return None
         parts = self.drawing.grow(clip, None, self.matrix).walk()
-        return MultiPolygon(polygons(shapely.union_all([filled(part.lines, False) for part in parts])))
+        return MultiPolygon(
+            polygons(shapely.union_all([filled(part.lines, False, self._where) for part in parts]))
+        )
+
+    @property
+    def _where(self) -> str:
+        return f"{self.drawing.source}: line {self.element.sourceline}"
 
     def _path_data(self) -> str:
         at = self.measure

@@ -18,6 +18,7 @@ FARTHEST = 1e12
 _INHERITED = ("fill", "fill-rule", "fill-opacity", "stroke", "visibility", "font-size", "text-anchor")
 _PROPERTIES = (*_INHERITED, "display", "opacity", "clip-path")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_PLAIN = re.compile(r"[.#][A-Za-z_][\w-]*")
 _LENGTH = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*([a-zA-Z%]*)")
 _PIXELS = {"in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96 / 72, "pc": 16, "em": 16, "ex": 8}
 
@@ -33,11 +34,11 @@ class _AnyNamespace(cssselect.GenericTranslator):
 class StyleSheet:
     def __init__(self, root: Element) -> None:
         text = _COMMENT.sub("", "\n".join(sheet.text or "" for sheet in root.iter("{*}style")))
-        rules = []
+        rules, named = [], _by_class_and_id(root)
         for rule in text.split("}"):
             head, _, body = rule.rpartition("{")
             if "{" not in head and (declared := _declarations(body)):
-                rules += [(*found, declared) for found in _selected(root, head.rpartition(";")[2])]
+                rules += [(*found, declared) for found in _selected(root, named, head.rpartition(";")[2])]
         self._declared: dict[Element, dict[str, str]] = defaultdict(dict)
         for _, elements, declared in sorted(rules, key=lambda rule: rule[0]):
             for element in elements:
@@ -50,7 +51,20 @@ class StyleSheet:
         return inherited | {name: value for name, value in own.items() if value != "inherit"}
 
 
-def _selected(root: Element, selectors: str) -> list[tuple[tuple[int, int, int], list[Element]]]:
+def _by_class_and_id(root: Element) -> dict[str, list[Element]]:
+    """Illustrator writes a rule for each of thousands of classes, which XPath would seek one by one."""
+    named = defaultdict(list)
+    for element in root.iter("{*}*"):
+        for name in (f"#{element.get('id', '')}", *(f".{name}" for name in element.get("class", "").split())):
+            named[name].append(element)
+    return named
+
+
+def _selected(
+    root: Element, named: Mapping[str, list[Element]], selectors: str
+) -> list[tuple[tuple[int, int, int], list[Element]]]:
+    if all(map(_PLAIN.fullmatch, names := [name.strip() for name in selectors.split(",")])):
+        return [((1, 0, 0) if name[0] == "#" else (0, 1, 0), named.get(name, [])) for name in names]
     try:
         return [
             (selector.specificity(), root.xpath(_AnyNamespace().selector_to_xpath(selector)))

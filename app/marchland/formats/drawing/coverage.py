@@ -10,6 +10,7 @@ from shapely import MultiPolygon, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.shapes import polygons
+from marchland.formats.simplifying import simplified_together
 from marchland.formats.svgpath import Line
 
 # As parts of a typical province's width.
@@ -90,12 +91,12 @@ def nearest_shares(area: BaseGeometry, shapes: Sequence[BaseGeometry], typical: 
     points, owners = _sites(area, shapes, spacing)
     if not len(points):
         return [MultiPolygon() for _ in shapes]
-    lines = shapely.simplify(_midlines(points, owners), spacing / 8, preserve_topology=True)
+    lines = simplified_together(_midlines(points, owners), spacing / 8)
     cells = np.array(polygons(shapely.polygonize([lines])), dtype=object)
     cell, site = shapely.STRtree(shapely.get_parts(shapely.multipoints(points))).query(cells, "contains")
-    votes = np.zeros((len(cells), len(shapes)))
-    np.add.at(votes, (cell, owners[site]), 1)
-    owner_of_cell = votes.argmax(axis=1)
+    ballots, votes = np.unique(cell * len(shapes) + owners[site], return_counts=True)
+    owner_of_cell, weakest_first = np.zeros(len(cells), int), ballots[np.lexsort((-ballots, votes))]
+    owner_of_cell[weakest_first // len(shapes)] = weakest_first % len(shapes)
     parts = np.array(polygons(area))
     cell, part = shapely.STRtree(parts).query(cells, "intersects")
     shares: list[list[Polygon]] = [[] for _ in shapes]

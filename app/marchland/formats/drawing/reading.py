@@ -33,6 +33,7 @@ from marchland.formats.drawing.scenery import set_scenery_aside
 from marchland.formats.drawing.shores import settle_coasts
 from marchland.formats.drawing.superseded import border_lines, flat_ground, game_captions
 from marchland.formats.drawing.terrain import read_terrain
+from marchland.formats.svgpath import check_overlaps
 from marchland.formats.svgshapes import Drawing, Node
 from marchland.world.survey import Progress as Progress
 from marchland.world.survey import Wishes
@@ -103,10 +104,11 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress, r
     chosen = (
         named_layers(layers, options.layers, drawing.source) if options.layers else province_layers(layers)
     )
+    check_overlaps([piece.area for layer in chosen for piece in layer.pieces], drawing.source)
     regions = regions_of(chosen, layers, grid) if chosen else []
+    limits.check(len(regions), limits.PROVINCES, "provinces", drawing.source)
     if len(regions) < 2 or _is_line_drawing(drawing, regions):
         raise NoShapes(f"{drawing.source}: {_why_no_provinces(drawing)}")
-    limits.check(len(regions), limits.PROVINCES, "provinces", drawing.source)
     swatch = Swatch(drawing, grid)
     if water := page_water(layers, regions, grid):
         regions = with_seas(water, regions, grid)

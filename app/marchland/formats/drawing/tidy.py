@@ -10,6 +10,7 @@ from marchland.atlas.index import Arcs, in_order
 from marchland.atlas.model import OFF_PAGE, Arc, Ground, Point
 from marchland.atlas.shapes import line_of, on_grid
 from marchland.atlas.topology import Subdivision, joined
+from marchland.formats.simplifying import simplified_together
 
 Corner = tuple[Ground, Ground, Point]
 
@@ -50,7 +51,7 @@ def without_crumbs(arcs: Arcs, least_width: float) -> Arcs:
 def simplified(arcs: Arcs, tolerance: float) -> Arcs:
     ordered = in_order(arcs)
     lines = shapely.multilinestrings([line_of(arc) for arc in ordered])
-    plainer = shapely.get_parts(shapely.simplify(lines, tolerance, preserve_topology=True))
+    plainer = shapely.get_parts(simplified_together(lines, tolerance))
     return frozenset(
         arc if arc.is_frame and not _is_straight(line) else _redrawn(arc, line)
         for arc, line in zip(ordered, plainer, strict=True)

@@ -40,6 +40,7 @@ class Line(NamedTuple):
 
 def lines_of(text: str, source: str, opener: Opener) -> list[Line]:
     lines: list[Line] = []
+    places: set[str] = set()
     for line in _expanded(text, source, opener, {source}):
         if "->" in line.text:
             raise MarchlandError(
@@ -48,7 +49,11 @@ def lines_of(text: str, source: str, opener: Opener) -> list[Line]:
         if line.keyword == "DROP":
             lines = list(_without(lines, {word.upper() for word in line.rest}))
         elif line.keyword in (*TERRAINS, "AMEND"):
-            lines = _with_place(lines, line)
+            if line.place in places:
+                lines = _with_place(lines, line)
+            else:
+                lines += _with_place([], line)
+                places.add(line.place)
         else:
             lines.append(line)
     return lines
