@@ -21,6 +21,7 @@ from tools.driving import LEFT, Hand
 _FOLDER = Path(__file__).parents[1] / "docs" / "images"
 _PANELS_MS = 1200
 """Long enough for the Problems list to catch up, and for units to glide."""
+_LAB_GAMES = 200
 _SPRING = """
 Austria: Bud - Ser, Tri - Alb, Vie - Gal
 England: Lon - Nth, Edi - Nwg, Lvp - Yor
@@ -87,6 +88,22 @@ def _results(window: MainWindow, scratch: Path) -> None:
     _save(window, _FOLDER / "playing.png")
 
 
+def _lab(window: MainWindow) -> None:
+    window.show_mode("lab")
+    study = window.mode.study
+    study.failed.disconnect()  # Its dialog would wait for ever.
+    study.failed.connect(print)
+    while not study.playable:
+        _wait(50)
+    _save(window, _FOLDER / "lab-survey.png")
+    window.mode.pane.controls.games.setValue(_LAB_GAMES)
+    QTest.mouseClick(window.mode.pane.controls.go, LEFT)
+    while study.runner.active:
+        _wait(200)
+    assert study.findings
+    _save(window, _FOLDER / "lab.png")
+
+
 def _summary(scratch: Path) -> None:
     players = ", ".join(f"Player {number}" for number in range(1, 13))
     game = marchland.new_game("dodecodonia", seed=1, options={"players": players})
@@ -121,6 +138,8 @@ def main() -> None:
         window.files.autosave.follow(None)
         board = _window((1400, 900))
         _results(board, Path(home))
+        board.resize(1400, 780)
+        _lab(board)
         board.files.autosave.follow(None)
         _summary(Path(home))
 

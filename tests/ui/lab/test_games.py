@@ -2,8 +2,8 @@ import csv
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QImage, QTextDocumentFragment
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QHelpEvent, QImage, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QToolTip
 
@@ -43,13 +43,13 @@ def test_the_fields_make_the_plan_and_the_figures_are_the_labs(mode, open_lab):
     assert findings == lab.run_trial(lab.Plan(mode.document.board, 5, 7, 3, bot="random"), 0)
     assert mode.pane.page is mode.pane.outcomes and mode.maps.shown is lenses.FIGHTING
     assert findings.verdict[0] in mode.pane.outcomes.verdict.lines[0]
+    assert mode.pane.outcomes.verdict.heading.text() == "Too few games to tell"
     assert "Run 1: 5 games of up to 3 years, random bots, seed 7." in words(mode)
     assert open_lab().pane.controls.seed.value() == 7
 
 
 def test_figures_come_in_while_games_run_and_stop_keeps_them(mode):
-    ask_for(mode, 999_999)
-    press(mode, "Ctrl+R")
+    type_into(named(mode, "Games"), "999999")
     until(lambda: mode.study.findings)
     assert "so far" in words(mode.pane.outcomes) and "of 999,999 games" in words(mode.pane.controls)
     assert named(mode, "Games played").value() == mode.study.run.played > 0
@@ -86,6 +86,8 @@ def test_charts_tell_their_values_and_pick_powers(mode):
     findings = run_games(mode)
     page, blue = mode.pane.outcomes, findings.powers["BLUE"]
     assert tip_at(page.intervals.chart, 0.5, 1) == f"Blue: {spread(blue.centres, False)}"
+    resting = QHelpEvent(QEvent.Type.ToolTip, QPoint(), QPoint())
+    assert page.intervals.chart.eventFilter(page.intervals.chart.plot.viewport(), resting)
     choose(named(mode, "Figure to chart", QComboBox), "Draws")
     assert tip_at(page.intervals.chart, 0.01, 1).startswith(f"Blue: {blue.draws / 6:.1%}")
     click_at(page.outcomes.chart, 0.5, 2)

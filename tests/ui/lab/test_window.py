@@ -81,6 +81,13 @@ def test_closing_leaves_no_worker(in_lab, monkeypatch, keys):
     assert {*multiprocessing.active_children()} <= others
 
 
+def test_the_pane_is_as_wide_the_next_time(in_lab):
+    window = in_lab(marches())
+    width = window.mode.dock.width()
+    press(window, "Ctrl+Q")
+    assert in_lab(marches()).mode.dock.width() == width > window.mode.pane.minimumWidth()
+
+
 def test_a_map_that_cannot_be_played_says_what_it_needs(in_lab):
     map = marches()
     for power in map.setup.powers:

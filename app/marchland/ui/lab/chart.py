@@ -77,7 +77,7 @@ class Chart(QWidget):
             event.ignore()  # It scrolls the page.
             return True
         if not isinstance(event, QMouseEvent):
-            return False
+            return event.type() is QEvent.Type.ToolTip  # The scene has no tip, and would hide ours.
         place = self.plot.getViewBox().mapSceneToView(self.plot.mapToScene(event.position().toPoint()))
         power, text = self._find(place.x(), place.y()) or ("", "")
         if event.type() is QEvent.Type.MouseButtonPress and event.button() is Qt.MouseButton.LeftButton:
@@ -120,8 +120,7 @@ class Chart(QWidget):
         return max(float(self.width() - self.plot.getAxis("left").fixedWidth), 60)
 
     def _intervals(self, plot: Intervals, power: str) -> None:
-        entries, share = plot.entries, plot.share
-        paired = any(len(entry.values) > 1 for entry in entries)
+        entries, share, paired = plot.entries, plot.share, plot.paired
         top = max([0.02 if share else 1, *(value.high for entry in entries for value in entry.values)])
         texts = [
             " → ".join(figure(v.value, share) for v in e.values) + (f"  {e.note}" if e.note else "")

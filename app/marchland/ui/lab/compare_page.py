@@ -82,7 +82,7 @@ class ComparePage(Page):
 
     def _explain_nothing(self) -> None:
         study = self.study
-        self._choose.setEnabled(study.playable and not study.runner.active)
+        self._choose.setVisible(study.playable and not study.runner.active)
         if study.baseline:
             self.blank.say("Waiting for games on both versions…")
             return

@@ -25,6 +25,8 @@ class Controls(QWidget):
         super().__init__()
         self._study, self._rules = study, ""
         self.games, self.years, self.seed = (_number(key) for key in _NUMBERS)
+        for number in (self.games, self.years, self.seed):
+            number.lineEdit().returnPressed.connect(run.trigger)
         self.games.setSingleStep(100)
         self.games.setToolTip("Four times the games halve the intervals")
         self.years.setToolTip("Those who are left after this long share a draw")
@@ -95,7 +97,9 @@ class Controls(QWidget):
             return f"{which}{active.played:,} of {counted(active.plan.games, 'game')}{left}"
         if not run:
             return ""
-        return f"{run.name}{'' if run.played == run.plan.games else ', stopped early'}: {run.description}."
+        stopped = ", stopped early" * (run.played < run.plan.games)
+        older = ", on an older version" * self._study.is_outdated(run)
+        return f"{run.name}{stopped}{older}: {run.description}."
 
 
 def time_left(seconds: float) -> str:

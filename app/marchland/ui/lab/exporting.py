@@ -31,8 +31,7 @@ class Exporter:
         self._save(table.title, "CSV files", ".csv", table.csv)
 
     def save_chart(self, plot: plots.Plot, power: str) -> None:
-        maker = partial(chart_picture, plot, power, self._source(games=True))
-        self._save(plot.title, "PNG pictures", ".png", maker)
+        self._save(plot.title, "PNG pictures", ".png", self._chart_maker(plot, power))
 
     def save_map(self, lens: Lens) -> None:
         if maker := self._map_maker(lens):
@@ -65,9 +64,15 @@ class Exporter:
                 pairs = (plots.differences(comparison, measure) for measure in plots.measures(findings))
                 charts += [pair for pair in pairs if pair.entries]
             for plot in charts:
-                yield plot.title, ".png", partial(chart_picture, plot, "", self._source(games=True))
+                yield plot.title, ".png", self._chart_maker(plot)
         yield from ((table.title, ".csv", table.csv) for table in tables)
         yield from ((lens.title, ".png", maker) for lens in LENSES if (maker := self._map_maker(lens)))
+
+    def _chart_maker(self, plot: plots.Plot, power: str = "") -> Maker:
+        source, before = self._source(games=True), self._study.baseline
+        if before and isinstance(plot, plots.Intervals) and plot.paired:
+            source = f"Before, {before.name}: {before.description}.\nAfter, {source}"
+        return partial(chart_picture, plot, power, source)
 
     def _map_maker(self, lens: Lens) -> Maker | None:
         study = self._study

@@ -48,7 +48,7 @@ class Maps(QWidget):
         self.choice = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.choice.setAccessibleName("What the map shows")
         self.choice.activated.connect(lambda index: self.look_through(self.offered[index]))
-        self.title, self.legend = label(wrap=False), Legend()
+        self.title, self.legend = label(), Legend()
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._pair = row(self.before, self.after, spacing=2)
         self._pair.setStretch(0, 1)

@@ -57,6 +57,10 @@ class Intervals(Plot):
     even: float | None = None
     """Where every dot would be on a fair map."""
 
+    @property
+    def paired(self) -> bool:
+        return any(len(entry.values) > 1 for entry in self.entries)
+
 
 @dataclass(frozen=True)
 class Stacks(Plot):

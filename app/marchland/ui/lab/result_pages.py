@@ -18,6 +18,8 @@ from marchland.ui.lab.study import Study
 from marchland.ui.shell.widgets import button, counted
 from marchland.ui.table.look import row, swatch
 
+_FEW_GAMES = 30
+
 
 class MeasureBox(QComboBox):
     def __init__(self, name: str) -> None:
@@ -80,6 +82,8 @@ class OutcomesPage(ResultPage):
     def show_findings(self, findings: lab.Findings) -> None:
         uneven = any(fortunes.edge for fortunes in findings.powers.values())
         heading = "The powers do not stand an equal chance" if uneven else "No favourite stands out"
+        if not uneven and len(findings.games) < _FEW_GAMES:
+            heading = "Too few games to tell"
         so_far = self.study.run in self.study.runner.pending
         self.verdict.say(heading + ", so far" * so_far, [" ".join(findings.verdict)])
         self.intervals.draw(plots.intervals(findings, self.measure.offer(findings)), self.study.power)

@@ -13,7 +13,7 @@ from marchland.errors import MarchlandError
 from marchland.ui.shell.widgets import counted
 from marchland.ui.tasks import Task
 
-_POLL_MS = 250
+_POLL_MS, _LONGEST_REST_MS = 250, 3000
 _REST = 15
 """After showing new figures, the window rests so many times as long as that took."""
 _SETTLED_SECONDS = 1.5
@@ -145,7 +145,8 @@ class Runner(QObject):
         elif self._take(self._playing.latest):
             began = time.monotonic()
             self.advanced.emit()
-            self._poll.start(max(_POLL_MS, round(_REST * 1000 * (time.monotonic() - began))))
+            rest = round(_REST * 1000 * (time.monotonic() - began))
+            self._poll.start(min(max(rest, _POLL_MS), _LONGEST_REST_MS))
 
     def _end(self, findings: lab.Findings) -> None:
         self._take(findings)

@@ -143,6 +143,7 @@ class MainWindow(QMainWindow):
         mode = kind.make(workspace)
         self._built[name] = _Built(mode, kind.document(workspace), mode.saveState())
         if isinstance(layout := settings().value(f"layout/{name}"), QByteArray):
+            mode.resize(self._pages.size())  # Or its docks would be squeezed to fit a new widget.
             mode.restoreState(layout)
         mode.view.hint_changed.connect(self._show_hint)
         mode.history_changed.connect(self.bars.show_history)
