@@ -62,6 +62,11 @@ def scribble():
     return samples.DRAWING.replace("m200 0h100v100h-100z", f"M{strokes}z")
 
 
+def pile():
+    shapes = (f'<path id="p{n}" d="M{n / 10} 0h150v{50 + n / 10}z" fill="tan"/>' for n in range(1100))
+    return f'<svg {SPACE}><g id="provinces">{"".join(shapes)}</g></svg>'
+
+
 def png_header(width, height):
     def chunk(body):
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
@@ -97,8 +102,9 @@ CASES = [
         "deeper than the limit of 120",
     ),
     ("deeper.svg", lambda: f"<svg>{'<g>' * 50_000}", IMPORT, "deeper than the limit of 120"),
-    ("uses.svg", fanning_out, IMPORT, "`use` shows, and the limit is 200,000"),
+    ("uses.svg", fanning_out, IMPORT, "multiply to more than 200,000 parts"),
     ("scribble.svg", scribble, IMPORT, "crosses itself more than the limit of 20,000"),
+    ("pile.svg", pile, IMPORT, "the limit of 500,000 pairs of its shapes overlap"),
     ("self.map", lambda: "USE self self", IMPORT, "used twice"),
     (
         "provinces.svg",
@@ -126,7 +132,8 @@ CASES = [
 CAPPED = """
 import json, os, resource, sys
 import marchland.cli.exporting, marchland.cli.games, marchland.cli.importing, marchland.cli.replay
-import marchland.formats.geojson, marchland.formats.importing, marchland.formats.picture.tracing
+import marchland.formats.geojson, marchland.world.making, marchland.formats.native_changes
+import marchland.formats.importing, marchland.formats.picture.tracing
 from marchland.cli import main
 
 for number, arguments in enumerate(json.load(sys.stdin)):
