@@ -3,6 +3,7 @@
 A variant subclasses `Standard`; the other names here are what its overrides work with.
 """
 
+from marchland.prose import counted, listed, sentence
 from marchland.standard.adjustments import (
     AdjustmentStep,
     build_menu,
@@ -12,7 +13,7 @@ from marchland.standard.adjustments import (
 )
 from marchland.standard.battle import Weights
 from marchland.standard.clicks import unit_choice
-from marchland.standard.explain import counted, describe_flaw, listed, sentence
+from marchland.standard.explain import describe_flaw
 from marchland.standard.marks import Played, order_marks, piece
 from marchland.standard.movement import MovementStep
 from marchland.standard.orders import Flaw, Order, Orders, Verb

@@ -6,9 +6,9 @@ from math import inf
 
 from marchland.board import Unit, coast_of
 from marchland.game import Choice, Choices, Notice
+from marchland.prose import capitalised, counted
 from marchland.standard.chart import coast_name
 from marchland.standard.clicks import unit_choice
-from marchland.standard.explain import capitalised, counted
 from marchland.standard.marks import Played
 from marchland.standard.orders import Flaw, Order, Orders, Verb
 from marchland.standard.outcomes import Outcome, Reason, unless_illegal

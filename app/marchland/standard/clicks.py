@@ -5,9 +5,9 @@ from functools import partial
 
 from marchland.board import Unit
 from marchland.game import Choice, Choices
+from marchland.prose import capitalised
 from marchland.standard.chart import Chart
 from marchland.standard.convoys import find_route
-from marchland.standard.explain import capitalised
 from marchland.standard.orders import Judge, Order, Orders, Verb
 from marchland.standard.state import State
 

@@ -1,10 +1,11 @@
 """Sentences made from typed reasons."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from marchland.board import Unit, province_of
 from marchland.game.view import Result
+from marchland.prose import listed, sentence
 from marchland.standard.battle import Clash, Front
 from marchland.standard.chart import Chart
 from marchland.standard.orders import Order
@@ -31,22 +32,6 @@ def figure(value: Fraction) -> str:
     if not part:
         return str(whole)
     return f"{whole or ''}{_GLYPHS.get(str(part), f' {part}')}".strip()
-
-
-def listed(words: Sequence[str], joint: str = "and") -> str:
-    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def sentence(text: str) -> str:
-    return f"{capitalised(text)}."
 
 
 def describe_flaw(chart: Chart, order: Order) -> str:

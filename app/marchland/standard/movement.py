@@ -7,10 +7,10 @@ from msgspec import Struct
 from marchland.board import Unit
 from marchland.game import Checked, Choices, Notice, Reading
 from marchland.game.view import Mark
+from marchland.prose import sentence
 from marchland.standard.battle import Battle, Crossing, Weigh
 from marchland.standard.clicks import MovementClicks
 from marchland.standard.convoys import find_route, is_needed
-from marchland.standard.explain import sentence
 from marchland.standard.marks import Played, order_marks
 from marchland.standard.orders import Flaw, Order, Orders, Verb
 from marchland.standard.reading import canonical

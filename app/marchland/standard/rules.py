@@ -10,9 +10,9 @@ from marchland.board import Board
 from marchland.errors import MarchlandError
 from marchland.game import Chance, Checked, Choices, Notice, Options, Position, Report, View
 from marchland.game.view import Field, Panel, Scene, TablePanel, TextPanel
+from marchland.prose import counted
 from marchland.standard.adjustments import AdjustmentStep
 from marchland.standard.chart import chart_of
-from marchland.standard.explain import counted
 from marchland.standard.marks import ghosts, standing_pieces
 from marchland.standard.movement import MovementStep
 from marchland.standard.orders import Orders

@@ -10,6 +10,7 @@ from marchland.atlas.model import Map
 from marchland.board import Board, BuildSites, Movement, Terrain, Unit, province_of
 from marchland.errors import MarchlandError
 from marchland.game import find_rules
+from marchland.prose import sentence
 
 
 def game_problems(map: Map, board: Board) -> Iterator[Problem]:
@@ -39,7 +40,7 @@ def _rules_problems(board: Board) -> Iterator[Problem]:
         severity = Severity.ERROR
         rules.prepare(board)
     except MarchlandError as error:
-        yield Problem(severity, "rules", f"{str(error)[:1].upper()}{str(error)[1:]}.")
+        yield Problem(severity, "rules", sentence(str(error)))
 
 
 def _name_clashes(map: Map) -> Iterator[Problem]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from marchland.atlas.model import Map, Point
+from marchland.prose import listed
 
 
 class Severity(StrEnum):
@@ -32,5 +33,4 @@ class Problem:
 
 def named(map: Map, provinces: Iterable[str]) -> str:
     """Names in running text: Paris, Brest and Picardy."""
-    *most, last = (map.provinces[id].name for id in provinces)
-    return f"{', '.join(most)} and {last}" if most else last
+    return listed([map.provinces[id].name for id in provinces])

@@ -10,6 +10,7 @@ from marchland.atlas.palette import unused_colour
 from marchland.atlas.topology import EditRefused
 from marchland.atlas.validate import fact_faults
 from marchland.board import BuildSites, Power, UnitKind
+from marchland.prose import sentence
 
 
 class Settings(TypedDict, total=False):
@@ -25,7 +26,7 @@ class Settings(TypedDict, total=False):
 def checked(map: Map) -> Map:
     """The map, unless its facts could not be saved and read again."""
     if fault := next(fact_faults(map), None):
-        raise EditRefused(f"{fault[0].upper()}{fault[1:]}.")
+        raise EditRefused(sentence(fault))
     return map
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from marchland.board import Unit, location, province_of
 from marchland.game import seat_name
-from marchland.standard.explain import listed
+from marchland.prose import listed
 from marchland.standard.orders import Judge, Order, Verb
 from marchland.standard.reading.grammar import Mention, Phrase
 from marchland.standard.reading.names import Fit
