@@ -38,7 +38,7 @@ def test_the_report_with_a_comparison_and_its_tables(marchland, tmp_path):
 
 def test_a_game_without_units_has_a_report(marchland):
     ran = marchland("lab", "dodecodonia", "--games", 2)
-    assert "do not apply" in ran.out and "Wiped out by turn" in ran.out and "Centres" not in ran.out
+    assert "no units" in ran.out and "Wiped out by turn" in ran.out and "Centres" not in ran.out
 
 
 def test_the_survey_alone(marchland):

@@ -6,7 +6,7 @@ from tests.ui.table.conftest import opening, play  # noqa: F401
 def test_a_year_by_mouse_with_each_of_the_variants_rules(play):  # noqa: F811
     session = game.new("ww2-1931", seed=1)
     centres = {power: " ".join(owned) for power, owned in session.position().centres.items()}
-    player = play(session, centres=centres | {"USSR": centres["USSR"] + " FIN"})
+    player = play(session, centres=centres | {"USSR": centres["USSR"] + " SWE"})
     click, push = player.click, player.push
 
     click("SCO", "IRE", "TOK", "WPO", "MOS", "POL", "GOR")
@@ -21,7 +21,7 @@ def test_a_year_by_mouse_with_each_of_the_variants_rules(play):  # noqa: F811
     assert player.row("Q WPO C P KYO - IWO").tag == "done"
     push("Next Phase")
 
-    click("FIN")
+    click("SWE")
     push("Carrier")
     player.play_phase()
 
@@ -29,7 +29,7 @@ def test_a_year_by_mouse_with_each_of_the_variants_rules(play):  # noqa: F811
     assert player.session.phase == "S1932M"
     assert "F IRE" in units["BRITAIN"]
     assert "P IWO" in units["JAPAN"]
-    assert {"A POL", "Q FIN"} <= set(units["USSR"])
+    assert {"A POL", "Q SWE"} <= set(units["USSR"])
 
 
 def test_support_lights_a_planes_range_where_nothing_stands(play):  # noqa: F811

@@ -7,14 +7,17 @@ import os
 import signal
 import sys
 from collections.abc import Generator, Iterator
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
-from typing import cast
+from typing import Any, TypeAlias
 
 from marchland.errors import MarchlandError
 from marchland.game.registry import blame
 from marchland.lab.figures import Plan
 from marchland.lab.observing import Notes, observe
+
+_Pipe: TypeAlias = Any
+"""One end of a pipe, whose class differs on Windows."""
 
 MOST_WORKERS = 60
 """Windows cannot wait for many more pipes at once."""
@@ -41,7 +44,7 @@ def played(plan: Plan, powers: tuple[str, ...], number: int) -> Notes:
 
 def in_parallel(plan: Plan, powers: tuple[str, ...], count: int) -> Generator[Notes | None, None, None]:
     """A plan's games in order, with None whenever the next takes a while. Closing it ends the workers."""
-    workers: dict[Connection, BaseProcess] = {}
+    workers: dict[_Pipe, BaseProcess] = {}
     try:
         _start(workers, min(count, plan.games))
         yield from _gather(plan, powers, workers)
@@ -54,7 +57,7 @@ def in_parallel(plan: Plan, powers: tuple[str, ...], count: int) -> Generator[No
             pipe.close()
 
 
-def _start(workers: dict[Connection, BaseProcess], count: int) -> None:
+def _start(workers: dict[_Pipe, BaseProcess], count: int) -> None:
     # Never a fork, which would copy a Qt program without its threads.
     context = multiprocessing.get_context("spawn")
     try:
@@ -68,17 +71,16 @@ def _start(workers: dict[Connection, BaseProcess], count: int) -> None:
         raise MarchlandError(f"a worker process cannot be started: {error.strerror}") from None
 
 
-def _gather(
-    plan: Plan, powers: tuple[str, ...], workers: dict[Connection, BaseProcess]
-) -> Iterator[Notes | None]:
+def _gather(plan: Plan, powers: tuple[str, ...], workers: dict[_Pipe, BaseProcess]) -> Iterator[Notes | None]:
     """A worker asks for the plan when it is ready, since sending a large one sooner would block."""
     numbers = iter(range(1, plan.games + 1))
-    in_hand: dict[Connection, list[int]] = {pipe: [] for pipe in workers}
+    in_hand: dict[_Pipe, list[int]] = {pipe: [] for pipe in workers}
     hand = min(_IN_HAND, plan.games // len(workers))
     finished: dict[int, Notes | MarchlandError] = {}
     for number in range(1, plan.games + 1):
         while number not in finished:
-            for pipe in cast(list[Connection], wait(list(workers), _POLL)):
+            ready: list[_Pipe] = wait(list(workers), _POLL)
+            for pipe in ready:
                 try:
                     if (answer := pipe.recv()) is None:
                         pipe.send((plan, powers))
@@ -119,7 +121,7 @@ def _interrupts_held() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _work(pipe: Connection) -> None:
+def _work(pipe: _Pipe) -> None:
     """Ends when the pipe does, so that no worker outlives a parent that was killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr  # What a bot prints must not get into the results.
