@@ -139,7 +139,12 @@ def _read_dots(layers: Sequence[Layer], regions: Sequence[Region], finder: Finde
     for piece in (mark for each in pieces for mark in (_marks_on(each) if each in own else [each])):
         if piece.unseen or piece.share * math.prod(piece.node.drawing.size) > widest**2:
             continue
-        if not piece.name and piece.unfilled and piece.node.tag == "path" and not _is_round(piece.area):
+        if (
+            not piece.name
+            and piece.unfilled
+            and piece.node.tag == "path"
+            and not _is_round(piece.area.convex_hull)
+        ):
             continue
         hull, place = piece.area.convex_hull, middle(piece.node, grid)
         if place and 4 * math.pi * hull.area > 0.85 * hull.length**2 > 0 and (region := finder.at(place)):
