@@ -83,6 +83,8 @@ class BudgetStep(Step):
 
     def choices(self, state: State, seat: str, draft: Orders) -> Choices:
         """What costs too much is offered too, since a later click may pay for it."""
+        if seat not in state.board.powers:
+            return Choices("There is no budget to make")
         chart, refuge = state.chart, profiles_of(state)[seat].refuge
         options = [unit_choice(chart, unit, partial(_changes, state, unit)) for unit in state.forces[seat]]
         owned = {centre for centre, owner in state.owners.items() if owner == seat}

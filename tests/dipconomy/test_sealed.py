@@ -93,3 +93,23 @@ def test_clearing_a_budget_clears_the_orders_that_went_with_it():
     session.paste("England: F Lon B\nF Lon - Nth")
     session.clear("ENGLAND")
     assert session.record == game().record
+
+
+@pytest.mark.parametrize("leaving", ["draw", "switch_branch", "undo"])
+def test_writing_ahead_ends_when_the_game_leaves_that_budget(leaving):
+    session = game()
+    session.resolve()
+    spring = session.record
+    session.go_to(0)
+    session.write_ahead("France")
+    if leaving == "draw":
+        session.draw()
+    elif leaving == "switch_branch":
+        session.switch_branch("Main")
+    else:
+        session.record = spring
+    assert (session.writing_ahead, session.view("FRANCE").phase) == (None, session.phase)
+
+
+def test_the_game_master_has_no_budget_to_click():
+    assert game().choices("gm").options == ()

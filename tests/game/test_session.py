@@ -204,3 +204,25 @@ def test_a_report_keeps_users_text_as_text(game):
     assert markdown.count(r"\*x\* \[url=y\]\<b\>\| \# z") == 2
     assert "[url" not in bbcode
     assert "[b]France[/b]\n[list]\n[*]A PAR H ([i]void[/i])" in bbcode
+
+
+@pytest.mark.parametrize("at", [-1, 1])
+def test_a_phase_that_the_game_lacks_is_refused(game, at):
+    for ask in (game.past, game.go_to, lambda at: game.position(at=at)):
+        with pytest.raises(MarchlandError, match=f"no phase numbered {at}"):
+            ask(at)
+
+
+def test_a_position_is_edited_with_ids_in_any_case(game):
+    def edited(case):
+        position = (
+            game.position().without_unit(case("STP")).with_unit(Unit(*map(case, ("ITALY", "A", "PAR"))))
+        )
+        return position.with_owner(case("PAR"), case("ITALY")).with_owner(case("VEN"), None)
+
+    assert edited(str.lower) == edited(str.upper)
+
+
+@pytest.mark.parametrize("line", ["Par-\uff9e", "\uff9e-\uff9e"])
+def test_a_hyphen_beside_a_letter_that_folds_to_nothing_makes_no_heading(game, line):
+    assert not any(reading.order for reading in game.paste(line))

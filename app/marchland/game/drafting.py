@@ -11,7 +11,7 @@ from marchland.errors import MarchlandError
 from marchland.game.choices import Choices
 from marchland.game.history import History
 from marchland.game.message import Line, find_seat, joined, split_message
-from marchland.game.position import ByPower
+from marchland.game.position import ByPower, Position
 from marchland.game.record import Record
 from marchland.game.rules import (
     MASTER,
@@ -30,8 +30,23 @@ from marchland.game.view import TextPanel, View
 class Drafting(History):
     """The part of `Session` that takes orders, and shows them as planned."""
 
-    writing_ahead: str | None = None
-    """The seat, if any, whose drafting and view are those of the following phase. See `write_ahead`."""
+    _writer: tuple[str, Position] | None = None
+    """The seat that writes ahead, and the position that it writes ahead of."""
+
+    @property
+    def writing_ahead(self) -> str | None:
+        """The seat, if any, whose drafting and view are those of the following phase. See `write_ahead`.
+
+        It lapses when the game leaves that position by any way, such as a draw or an undo.
+        """
+        if self._writer is None:
+            return None
+        (seat, position), node = self._writer, self.record.node
+        return seat if position is node.position and not node.agreement else None
+
+    @writing_ahead.setter
+    def writing_ahead(self, seat: str | None) -> None:
+        self._writer = (seat, self.record.node.position) if seat else None
 
     def seat(self, name: str) -> str:
         """The seat that an id, a name or an adjective stands for, in any case."""
@@ -203,7 +218,8 @@ class Drafting(History):
 
     def following(self, seat: str) -> View | None:
         """The next phase as a seat can foresee it, if its orders are sent together with this one's."""
-        state = self._foreseen(self.seat(seat))
+        seat = self.seat(seat)
+        state = self._foreseen(seat)
         return None if state is None else self.rules.view(state, seat, {})
 
     def write_ahead(self, seat: str | None) -> None:

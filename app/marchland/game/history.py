@@ -249,7 +249,11 @@ class History:
         return self.record.branches[branch]
 
     def _node(self, at: int | None) -> Node:
-        return self.record.node if at is None else self.record.nodes[at]
+        if at is None:
+            return self.record.node
+        if not 0 <= at < len(self.record.nodes):
+            raise MarchlandError(f"the game has no phase numbered {at}")
+        return self.record.nodes[at]
 
     def _sequel(self, at: int) -> Node | None:
         record, (known, sequels) = self.record, self._sequels

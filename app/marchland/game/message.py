@@ -150,7 +150,7 @@ class _Headings:
         seats, words = self._seats, _words(_ASIDE.sub(" ", head)) or _words(head)
         if named := seats.get(tuple(words)) or seats.get(_gist(words)):
             return named
-        double_barrelled = re.fullmatch(r"\w+-\w+", head) and not self._is_place(words[1])
+        double_barrelled = re.fullmatch(r"\w+-\w+", head) and len(words) > 1 and not self._is_place(words[1])
         if not (alone or double_barrelled) or not (gist := _gist(words)):
             return None
         begun = {seat for key, seat in seats.items() if gist[1:] == () and key[0].startswith(gist[0])} - {

@@ -62,18 +62,21 @@ class Position(Struct, frozen=True, omit_defaults=True):
     def with_unit(self, unit: Unit) -> Self:
         """With that unit in place of any other in its province."""
         others = units_in(self.without_unit(unit.at).units)
-        return replace(self, units=list_units([*others, unit]))
+        return replace(self, units=list_units([*others, Unit(*map(str.upper, unit))]))
 
     def without_unit(self, at: str) -> Self:
-        kept = (unit for unit in units_in(self.units) if province_of(unit.at) != province_of(at))
+        emptied = province_of(at.upper())
+        kept = (unit for unit in units_in(self.units) if province_of(unit.at) != emptied)
         return replace(self, units=list_units(kept))
 
     def without_units(self) -> Self:
         return replace(self, units={}, dislodged={})
 
     def with_owner(self, centre: str, power: str | None) -> Self:
-        owners = {other: owner for other, owner in self.owners.items() if other != centre}
-        return replace(self, centres=list_centres(owners | ({centre: power} if power else {})))
+        owners = {other: owner for other, owner in self.owners.items() if other != centre.upper()}
+        if power:
+            owners[centre.upper()] = power.upper()
+        return replace(self, centres=list_centres(owners))
 
     def with_phase(self, phase: str) -> Self:
         return replace(self, phase=phase.strip().upper(), dislodged={}, winners=(), over=False)
