@@ -14,7 +14,7 @@ from marchland import limits
 from marchland.board import Board, Power
 from marchland.errors import MarchlandError
 from marchland.game.chance import Chance
-from marchland.game.message import find_seat
+from marchland.game.headings import find_seat
 from marchland.game.position import ByPower, Position
 from marchland.game.registry import find_rules
 from marchland.game.rules import MASTER, Reading, settle_options

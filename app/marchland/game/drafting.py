@@ -2,15 +2,16 @@
 
 import dataclasses
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from marchland import limits
 from marchland.errors import MarchlandError
 from marchland.game.choices import Choices
+from marchland.game.headings import find_seat
 from marchland.game.history import History
-from marchland.game.message import Line, find_seat, joined, split_message
+from marchland.game.message import Line, joined, split_message
 from marchland.game.position import ByPower, Position
 from marchland.game.record import Record
 from marchland.game.rules import (
@@ -20,11 +21,19 @@ from marchland.game.rules import (
     Foresight,
     Notice,
     Reading,
-    Settled,
+    as_settled,
     may_see,
     seat_name,
 )
 from marchland.game.view import TextPanel, View
+
+
+class _Taken(NamedTuple):
+    """A line of a message that has been given."""
+
+    line: Line
+    before: Record
+    readings: list[Reading]
 
 
 class Drafting(History):
@@ -106,7 +115,7 @@ class Drafting(History):
                 drafted[same[0]] = reading
             else:
                 drafted.append(reading)
-        self._set_draft(seat, [reading.order for reading in drafted if reading.order])
+        self._set_draft(seat, _canonical(drafted))
         # An order may be sound alone, yet one too many in the whole draft.
         problems = {reading.order: reading.problem for reading in self.checked(seat).readings}
         return tuple(replace(r, problem=problems.get(r.order, r.problem)) for r in readings)
@@ -121,7 +130,7 @@ class Drafting(History):
         record, node = self.record, self.record.node
         state = self.rules.enact(self._state(node), seat, order)
         changed = replace(node, position=self.rules.position(state, MASTER))
-        if any(other.parent == record.current for other in record.nodes):
+        if record.children:
             self.record = record.with_child(replace(changed, turn=None))
         else:
             self.record = record.with_node(changed)
@@ -137,22 +146,31 @@ class Drafting(History):
         lines = list(split_message(self.board, text, self.players))
         if not (lines and self._may_overrule(lines[0].seat or only or "")):
             self._require_play()
-        taken: list[tuple[Line, Record, list[Reading]]] = []
+        taken: list[_Taken] = []
         for line in lines:
             before = self.record
             if line.quoted:
                 problem = "the earlier message that is quoted from here on is left out"
-                read = [Reading(line.seat or only or "", sent[line.number - 1].strip(), None, problem)]
+                readings = [Reading(line.seat or only or "", sent[line.number - 1].strip(), None, problem)]
             else:
-                read = self._take(line, only)
-            if taken and len(read) == 1 and read[0].order is None and (whole := joined(taken[-1][0], line)):
-                after, self.record = self.record, taken[-1][1]
-                if _mends(mended := self._take(whole, only), taken[-1][2]):
-                    line, before, read = whole, taken.pop()[1], mended
-                else:
-                    self.record = after
-            taken.append((line, before, read))
-        return tuple(replace(reading, line=line.number - 1) for line, _, read in taken for reading in read)
+                readings = self._take(line, only)
+            unread = len(readings) == 1 and readings[0].order is None
+            if unread and taken and (whole := self._retake(taken[-1], line, only)):
+                taken[-1] = whole
+            else:
+                taken.append(_Taken(line, before, readings))
+        return tuple(replace(r, line=each.line.number - 1) for each in taken for r in each.readings)
+
+    def _retake(self, first: _Taken, rest: Line, only: str | None) -> _Taken | None:
+        """Give two lines as one in place of the first, if they are an order that a mail program wrapped."""
+        whole = joined(first.line, rest)
+        if whole is None:
+            return None
+        after, self.record = self.record, first.before
+        if _mends(readings := self._take(whole, only), first.readings):
+            return _Taken(whole, first.before, readings)
+        self.record = after
+        return None
 
     def _take(self, line: Line, only: str | None) -> list[Reading]:
         """Give one line of a message."""
@@ -229,15 +247,15 @@ class Drafting(History):
         """
         if seat and self.following(seat) is None:
             raise MarchlandError(f"no orders can be written ahead of {self.phase}")
-        self.writing_ahead = seat = seat and self.seat(seat)
-        if seat:
-            self._set_draft(seat, _canonical(self.checked(seat)))
+        self.writing_ahead = self.seat(seat) if seat else None
+        if writer := self.writing_ahead:
+            self._set_draft(writer, _canonical(self.checked(writer).readings))
 
     def _foreseen(self, seat: str) -> Any:
         if not isinstance(self.rules, Foresight) or seat not in self.seats:
             return None
         node = self.record.node
-        draft = self.rules.read(self._state(node), seat, settled(node.drafts.get(seat, ()))).orders
+        draft = self.rules.read(self._state(node), seat, as_settled(node.drafts.get(seat, ()))).orders
         return self.rules.foresee(self._state(node), seat, draft)
 
     def _state_for(self, seat: str) -> Any:
@@ -270,7 +288,7 @@ class Drafting(History):
         """Make drafts of the orders that were written ahead, as they read now that the position is known."""
         self.record = self.record.with_node(replace(self.record.node, drafts={}, ahead={}))
         for seat, lines in ahead.items():
-            self._set_draft(seat, _canonical(self._reread(seat, lines)))
+            self._set_draft(seat, _canonical(self._reread(seat, lines).readings))
 
     def _require_play(self) -> None:
         if self.over:
@@ -287,7 +305,7 @@ class Drafting(History):
         return self.rules.read(self._state_for(seat), seat, lines)
 
     def _reread(self, seat: str, draft: Sequence[str]) -> Checked[Any]:
-        return self._read(seat, settled(draft))
+        return self._read(seat, as_settled(draft))
 
     def _orders(self, viewer: str) -> dict[str, Any]:
         return {seat: self._reread(seat, lines).orders for seat, lines in self.drafts(viewer).items()}
@@ -302,13 +320,9 @@ class Drafting(History):
         def fits(seat: str) -> bool:
             return any((r.order and not r.problem) or r.candidates for r in self.read(seat, text))
 
-        asked = dict.fromkeys([*self.seats, *[MASTER] * self._may_overrule(MASTER)])
+        asked = {*self.seats, MASTER} if self._may_overrule(MASTER) else self.seats
         seats = [seat for seat in asked if fits(seat)]
         return seats[0] if len(seats) == 1 else None
-
-
-def settled(draft: Sequence[str]) -> list[str]:
-    return [Settled(order) for order in draft]
 
 
 def _mends(whole: Sequence[Reading], first: Sequence[Reading]) -> bool:
@@ -318,5 +332,5 @@ def _mends(whole: Sequence[Reading], first: Sequence[Reading]) -> bool:
     return whole[0].order not in (None, first[0].order) and not (whole[0].problem or whole[0].at_once)
 
 
-def _canonical(checked: Checked[Any]) -> list[str]:
-    return [reading.order for reading in checked.readings if reading.order]
+def _canonical(readings: Sequence[Reading]) -> list[str]:
+    return [reading.order for reading in readings if reading.order]

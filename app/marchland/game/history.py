@@ -1,23 +1,22 @@
 """Looking at a game's record: its phases, branches and scores, and moving about in it."""
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from marchland.board import Board
 from marchland.errors import MarchlandError
+from marchland.game.disclosure import heard_by, known_orders, staged
 from marchland.game.position import ByPower, Position
 from marchland.game.record import Node, Record, Turn
 from marchland.game.registry import find_rules
 from marchland.game.rules import MASTER, PUBLIC, may_see, renamed, settle_options
 from marchland.game.standings import Standing, standings
-from marchland.game.view import MarkKind, Panel, Report, Result, SeriesPanel, Stage, Status, TablePanel, View
-
-_OUTCOME_MARKS = frozenset({MarkKind.STANDOFF, MarkKind.OPEN_RETREAT})
+from marchland.game.view import SeriesPanel, Stage, TablePanel, View
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +30,14 @@ class Moment:
     resolved: bool
     scores: dict[str, int]
     """As the phase began."""
+
+
+class _Loaded(NamedTuple):
+    position: Position
+    """Held so that its id, which is the key of this entry, stays its own."""
+    map_text: str
+    state: Any
+    public: View
 
 
 class History:
@@ -49,7 +56,7 @@ class History:
         """A record, and what follows each node of its current branch."""
         self._boards: dict[str, Board] = {}
         self._renamed: dict[tuple[str, tuple[tuple[str, str], ...]], Board] = {}
-        self._loaded: dict[int, tuple[Position, str, Any, View]] = {}
+        self._loaded: dict[int, _Loaded] = {}
 
     def verify(self) -> None:
         """Refuse a record from outside that holds a position, an option or a name that makes no sense."""
@@ -145,14 +152,13 @@ class History:
         node, child = self._node(at), self._sequel(at)
         if child is None or child.turn is None:
             return self._view(node, viewer)
-        return staged(
-            self._view(child if stage is Stage.AFTER else node, viewer), child.turn.reports, viewer, stage
-        )
+        view = self._view(child if stage is Stage.AFTER else node, viewer)
+        return staged(view, child.turn.reports, viewer, stage)
 
     def past_orders(self, at: int, viewer: str = MASTER) -> ByPower:
         """The orders given in a resolved phase: the viewer's own, and those that its results made known."""
         child = self._sequel(at)
-        return _known_orders(child.turn, viewer) if child and child.turn else {}
+        return known_orders(child.turn, viewer) if child and child.turn else {}
 
     def go_to(self, at: int) -> None:
         """Stand on an earlier or later phase. Its orders are the drafts again; other ones start a branch."""
@@ -222,26 +228,27 @@ class History:
         nodes: list[Node] = []
         current = 0
         for index, node in enumerate(record.nodes):
-            turn = node.turn and Turn(_known_orders(node.turn, viewer), {}, _heard(node.turn.reports, viewer))
-            state = self.rules.load(self._board(record.maps[node.map]), record.options, node.position)
-            drafts = {seat: lines for seat, lines in node.drafts.items() if may_see(viewer, seat)}
-            ahead = {seat: lines for seat, lines in node.ahead.items() if may_see(viewer, seat)}
-            position = self.rules.position(state, viewer)
-            parent = len(nodes) - 1 if nodes else None
+            known = self._as_known(node, record.maps[node.map], viewer)
+            is_edit = nodes and not (node.turn or node.agreement)
             # An edit that the viewer cannot see, such as a secret overrule, must leave no node behind.
-            if (
-                nodes
-                and not (turn or node.agreement)
-                and (position, node.map) == (nodes[-1].position, nodes[-1].map)
-            ):
-                parent, turn = nodes[-1].parent, nodes.pop().turn
-            nodes.append(
-                replace(node, position=position, parent=parent, turn=turn, drafts=drafts, ahead=ahead)
-            )
-            current = len(nodes) - 1 if index == record.current else current
+            if is_edit and (known.position, known.map) == (nodes[-1].position, nodes[-1].map):
+                known = replace(known, turn=nodes.pop().turn)
+            nodes.append(replace(known, parent=len(nodes) - 1 if nodes else None))
+            if index == record.current:
+                current = len(nodes) - 1
         record = replace(record, current=current, branches={record.branch: len(nodes) - 1})
         options = record.options | {field.key: field.value for field in self.rules.options if field.secret}
         return replace(record, nodes=tuple(nodes), options=options, seed=None, draws={}, copy_for=viewer)
+
+    def _as_known(self, node: Node, map_text: str, viewer: str) -> Node:
+        state, turn = self.rules.load(self._board(map_text), self.record.options, node.position), node.turn
+        return replace(
+            node,
+            position=self.rules.position(state, viewer),
+            turn=turn and Turn(known_orders(turn, viewer), {}, heard_by(turn.reports, viewer)),
+            drafts={seat: lines for seat, lines in node.drafts.items() if may_see(viewer, seat)},
+            ahead={seat: lines for seat, lines in node.ahead.items() if may_see(viewer, seat)},
+        )
 
     def _tip(self, branch: str) -> int:
         if branch not in self.record.branches:
@@ -256,6 +263,7 @@ class History:
         return self.record.nodes[at]
 
     def _sequel(self, at: int) -> Node | None:
+        """The node that follows one: in the current branch, if that passes there."""
         record, (known, sequels) = self.record, self._sequels
         if known is not record:
             sequels = dict(pairwise(record.line()))
@@ -269,84 +277,26 @@ class History:
             self._boards[text] = self.rules.prepare(self._derive(text))
         return self._boards[text]
 
-    def _load(self, node: Node) -> tuple[Position, str, Any, View]:
-        """A node's state and public view. The entry holds the position, so that its id stays its own."""
+    def _load(self, node: Node) -> _Loaded:
         text = self.record.maps[node.map]
         loaded = self._loaded.get(id(node.position))
-        if loaded is None or loaded[1] is not text:
+        if loaded is None or loaded.map_text is not text:
             state = self.rules.load(self._board(text), self.record.options, node.position)
-            loaded = node.position, text, state, self.rules.view(state, PUBLIC, {})
+            loaded = _Loaded(node.position, text, state, self.rules.view(state, PUBLIC, {}))
             self._loaded[id(node.position)] = loaded
         return loaded
 
     def _state(self, node: Node) -> Any:
-        return self._load(node)[2]
+        return self._load(node).state
 
     def _public(self, node: Node) -> View:
-        return _agreed(self._load(node)[3], node)
+        return _agreed(self._load(node).public, node)
 
     def _view(self, node: Node, viewer: str, drafts: dict[str, Any] | None = None) -> View:
         return _agreed(self.rules.view(self._state(node), viewer, drafts or {}), node)
 
 
-def staged(view: View, reports: Sequence[Report], viewer: str, stage: Stage) -> View:
-    """The view of a position, with what the viewer may know of a phase's reports laid over it."""
-    if stage is Stage.POSITION:
-        return view
-    heard = _heard(reports, viewer)
-    results = tuple(result for report in heard for result in report.results)
-    marks = tuple(mark for report in heard for mark in report.marks)
-    told: tuple[Panel, ...] = ()
-    for report in heard:
-        told = (*told, *report.texts, *report.tables)
-    if stage is Stage.AFTER:
-        return dataclasses.replace(
-            view, results=results, panels=(*told, *(p for p in view.panels if p not in told))
-        )
-    pieces = view.scene.with_ghosts([ghost for report in heard for ghost in report.ghosts]).pieces
-    faded = view.scene.faded
-    if stage is Stage.ORDERS:
-        told = ()
-        marks = tuple(
-            dataclasses.replace(m, status=Status.PLANNED) for m in marks if m.kind not in _OUTCOME_MARKS
-        )
-        results = tuple(Result(r.seat, r.order, Status.PLANNED, "", r.at) for r in results)
-    else:
-        pushed = {at for report in heard for at in report.dislodged}
-        pieces = tuple(dataclasses.replace(p, dislodged=True) if p.at in pushed else p for p in pieces)
-        marks = tuple(
-            dataclasses.replace(m, status=Status.DONE) if m.kind is MarkKind.OPEN_RETREAT else m
-            for m in marks
-        )
-        marks += tuple(mark for report in heard for mark in report.outcomes)
-        faded = faded.union(*(report.faded for report in heard))
-    kept = tuple(
-        mark
-        for mark in view.scene.marks
-        if mark.kind not in _OUTCOME_MARKS and not (mark.kind is MarkKind.BADGE and mark.path[0] in faded)
-    )
-    scene = dataclasses.replace(view.scene, pieces=pieces, marks=(*kept, *marks), faded=faded)
-    return dataclasses.replace(view, scene=scene, results=results, panels=told)
-
-
 def _agreed(view: View, node: Node) -> View:
-    return (
-        dataclasses.replace(view, seats=(), winners=node.agreement.powers, over=True)
-        if node.agreement
-        else view
-    )
-
-
-def _heard(reports: Sequence[Report], viewer: str) -> tuple[Report, ...]:
-    return tuple(r for r in reports if r.audience is None or viewer == MASTER or viewer in r.audience)
-
-
-def _known_orders(turn: Turn, viewer: str) -> ByPower:
-    told = {
-        (result.seat, result.order) for report in _heard(turn.reports, viewer) for result in report.results
-    }
-    known = {
-        seat: tuple(order for order in orders if may_see(viewer, seat) or (seat, order) in told)
-        for seat, orders in turn.orders.items()
-    }
-    return {seat: orders for seat, orders in known.items() if orders}
+    if node.agreement is None:
+        return view
+    return dataclasses.replace(view, seats=(), winners=node.agreement.powers, over=True)

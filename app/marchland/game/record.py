@@ -86,12 +86,8 @@ class Node(Struct, frozen=True, omit_defaults=True):
             raise MarchlandError(f"there is no power {min(unknown)}")
         if unknown := set(map(province_of, places)) - board.provinces.keys():
             raise MarchlandError(f"the map has no {min(unknown)}")
-        if any(
-            len(row) != len(table.columns)
-            for report in reports
-            for table in report.tables
-            for row in table.rows
-        ):
+        tables = (table for report in reports for table in report.tables)
+        if any(len(row) != len(table.columns) for table in tables for row in table.rows):
             raise MarchlandError("a table of its report is damaged")
 
 
@@ -118,6 +114,11 @@ class Record(Struct, frozen=True, kw_only=True):
     @property
     def node(self) -> Node:
         return self.nodes[self.current]
+
+    @property
+    def children(self) -> dict[int, Node]:
+        """The nodes that follow the current one in any branch, by their numbers."""
+        return {index: node for index, node in enumerate(self.nodes) if node.parent == self.current}
 
     def line(self, branch: str | None = None) -> list[int]:
         """A branch's nodes from the start."""
@@ -172,10 +173,10 @@ class Record(Struct, frozen=True, kw_only=True):
 
     def free_name(self, name: str) -> str:
         name = " ".join(name.split())
-        if not name or name in self.branches:
-            raise MarchlandError(
-                f"there is already a branch named '{name}'" if name else "a branch needs a name"
-            )
+        if not name:
+            raise MarchlandError("a branch needs a name")
+        if name in self.branches:
+            raise MarchlandError(f"there is already a branch named '{name}'")
         return name
 
     def _variation(self) -> str:
@@ -185,7 +186,8 @@ class Record(Struct, frozen=True, kw_only=True):
     def validate(self) -> None:
         """Refuse a record whose numbers point nowhere."""
         for index, node in enumerate(self.nodes):
-            if (node.parent is None) != (index == 0) or (node.parent or 0) >= max(index, 1):
+            follows = index == 0 if node.parent is None else node.parent < index
+            if not follows:
                 raise MarchlandError(f"phase {index} does not follow an earlier one")
             if node.map >= len(self.maps):
                 raise MarchlandError(f"the map of phase {index} is missing")

@@ -89,9 +89,7 @@ def standings_table(standings: Sequence[Standing], board: Board) -> TablePanel:
     rows = tuple(
         (
             seat_name(board, row.power),
-            f"{row.fate} in {row.eliminated_in}"
-            if row.fate is Fate.ELIMINATED and row.eliminated_in
-            else row.fate,
+            _fate(row),
             str(row.score),
             f"{float(row.draw_size):.1f}",
             f"{float(row.sum_of_squares):.1f}",
@@ -103,6 +101,11 @@ def standings_table(standings: Sequence[Standing], board: Board) -> TablePanel:
     return TablePanel("Standings", ("Power", "Result", "Score", "Draw size", "Sum of squares"), rows)
 
 
+def _fate(row: Standing) -> str:
+    dated = row.fate is Fate.ELIMINATED and row.eliminated_in
+    return f"{row.fate} in {row.eliminated_in}" if dated else row.fate
+
+
 def _blocks(view: View, board: Board, markup: Markup) -> Iterator[str]:
     style = _STYLES[markup]
 
@@ -112,7 +115,7 @@ def _blocks(view: View, board: Board, markup: Markup) -> Iterator[str]:
     def section(heading: str, body: str) -> str:
         return f"{style.heading.format(clean(heading))}\n{body}"
 
-    def listed(items: Sequence[str]) -> str:
+    def bulleted(items: Sequence[str]) -> str:
         return style.items.format("\n".join(map(style.item.format, items)))
 
     def line(result: Result) -> str:
@@ -124,13 +127,13 @@ def _blocks(view: View, board: Board, markup: Markup) -> Iterator[str]:
     yield style.title.format(clean(view.title))
     untold = sorted((result for result in view.results if not result.narrated), key=lambda r: r.seat)
     for seat, results in groupby(untold, lambda result: result.seat):
-        yield section(seat_name(board, seat), listed([line(result) for result in results]))
+        yield section(seat_name(board, seat), bulleted([line(result) for result in results]))
     for panel in view.panels:
         if isinstance(panel, TextPanel):
-            yield section(panel.title, listed([clean(text) for text in panel.text.splitlines()]))
+            yield section(panel.title, bulleted([clean(text) for text in panel.text.splitlines()]))
         elif isinstance(panel, FormPanel) and panel.figures:
             lines = [*map(": ".join, panel.figures), *panel.note.splitlines(), *panel.warning.splitlines()]
-            yield section(panel.title, listed([clean(text) for text in lines]))
+            yield section(panel.title, bulleted([clean(text) for text in lines]))
         elif isinstance(panel, TablePanel):
             rows = [[clean(cell) for cell in row] for row in (panel.columns, *panel.rows)]
             yield section(panel.title, _table(rows, markup))

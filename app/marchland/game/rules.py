@@ -150,6 +150,10 @@ class Settled(str):
     """An order that has been read before, in its canonical form. Even if illegal, it means nothing else."""
 
 
+def as_settled(draft: Sequence[str]) -> list[str]:
+    return [Settled(order) for order in draft]
+
+
 def may_see(viewer: str, seat: str) -> bool:
     """Whether a viewer may see what is private to a seat."""
     return viewer in (MASTER, seat)
@@ -168,8 +172,9 @@ def renamed(board: Board, names: Mapping[str, str]) -> Board:
 def settle_options(declared: Sequence[Field], given: Options) -> dict[str, int | str]:
     """Every declared option with its value, checked; numbers may be given as text."""
     fields = {field.key: field for field in declared}
-    for key in given.keys() - fields.keys():
-        raise MarchlandError(f"these rules have no option '{key}'; they have: {', '.join(fields) or 'none'}")
+    if unknown := given.keys() - fields.keys():
+        known = ", ".join(fields) or "none"
+        raise MarchlandError(f"these rules have no option '{min(unknown)}'; they have: {known}")
     return {key: _settle(field, given.get(key, field.value)) for key, field in fields.items()}
 
 

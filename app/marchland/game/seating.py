@@ -50,7 +50,8 @@ class Seating(Drafting):
         if bot is not None:
             self._bots().find_bot(bot, self.record.rules)
         if bot != self.bots.get(seat):
-            self.writing_ahead = None if self.writing_ahead == seat else self.writing_ahead
+            if self.writing_ahead == seat:
+                self.writing_ahead = None
             self.clear(seat)
             bots = {power: name for power, name in sorted({**self.bots, seat: bot}.items()) if name}
             self.record = replace(self.record, table=replace(self.record.table, bots=bots))
@@ -79,8 +80,9 @@ class Seating(Drafting):
             return
         alone, bot = copy.copy(self), self.bots[seat]
         alone.writing_ahead = None
+        ahead: tuple[str, ...] = ()
         try:
-            orders, ahead = self._bots().bot_orders(alone, seat, bot, False), tuple[str, ...]()
+            orders = self._bots().bot_orders(alone, seat, bot, False)
             alone._set_draft(seat, orders)
             if self._sent_together and alone.following(seat):
                 alone.writing_ahead = seat

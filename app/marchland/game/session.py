@@ -10,18 +10,12 @@ from marchland.board import Board
 from marchland.board.diff import differences
 from marchland.errors import MarchlandError
 from marchland.game.chance import Chance
-from marchland.game.drafting import settled
-from marchland.game.history import staged
-from marchland.game.position import Position
+from marchland.game.disclosure import staged
+from marchland.game.position import ByPower, Position
 from marchland.game.record import MAIN, Agreement, Mode, Node, Record, Sittings, Table, Turn
 from marchland.game.registry import find_rules
 from marchland.game.repair import refit
-from marchland.game.rules import (
-    MASTER,
-    Options,
-    Staging,
-    settle_options,
-)
+from marchland.game.rules import MASTER, Options, Staging, as_settled, settle_options
 from marchland.game.seating import Bench, Seating
 from marchland.game.view import Stage, View
 
@@ -106,7 +100,7 @@ class Session(Seating):
     def _play(self, node: Node, chance: Chance) -> tuple[Any, Any]:
         state = self._state(node)
         orders = {
-            seat: self.rules.read(state, seat, settled(own)).orders for seat, own in node.drafts.items()
+            seat: self.rules.read(state, seat, as_settled(own)).orders for seat, own in node.drafts.items()
         }
         return self.rules.resolve(state, orders, chance)
 
@@ -211,44 +205,42 @@ class Session(Seating):
         self.writing_ahead = None
         record, node, board = self.record, self.record.node, self._board(map_text)
         state = self.rules.load(board, record.options, position)
-        drafts, dropped = {}, []
-        for seat, orders in node.drafts.items():
-            if seat in self.bots:
-                continue
-            readings = (
-                self.rules.read(state, seat, settled(orders)).readings
-                if seat in (*board.powers, MASTER)
-                else ()
-            )
-            before = self._reread(seat, orders).readings
-            kept = {
-                r.line: r.order for r in readings if r.order and (not r.problem or before[r.line].problem)
-            }
-            dropped += [order for line, order in enumerate(orders) if line not in kept]
-            if kept:
-                drafts[seat] = tuple(kept.values())
+        drafts, dropped = self._surviving_drafts(state, board)
         maps = record.maps if map_text in record.maps else (*record.maps, map_text)
         ahead = {seat: lines for seat, lines in node.ahead.items() if seat in board.powers.keys() - self.bots}
         position = self.rules.position(state, MASTER)
         changed = replace(node, position=position, map=maps.index(map_text), drafts=drafts, ahead=ahead)
         record = replace(record, maps=maps)
-        if node.turn is None and all(other.parent != record.current for other in record.nodes):
+        if node.turn is None and not record.children:
             self.record = record.with_node(changed).keeping(record.branches)
         else:
             self.record = record.with_child(replace(changed, turn=None))
         return dropped
 
+    def _surviving_drafts(self, state: Any, board: Board) -> tuple[ByPower, list[str]]:
+        """People's drafts as they read in another state, and the orders that it makes illegal."""
+        drafts, dropped = {}, []
+        for seat, orders in self.record.node.drafts.items():
+            if seat in self.bots:
+                continue
+            if seat not in (*board.powers, MASTER):
+                dropped += orders
+                continue
+            before = self._reread(seat, orders).readings
+            now = self.rules.read(state, seat, as_settled(orders)).readings
+            kept = {r.line: r.order for r in now if r.order and (not r.problem or before[r.line].problem)}
+            dropped += [order for line, order in enumerate(orders) if line not in kept]
+            if kept:
+                drafts[seat] = tuple(kept.values())
+        return drafts, dropped
+
     def _recall_orders(self) -> None:
         """Make the drafts of a resolved phase those of this branch, unless others are being tried."""
-        record, sequel = self.record, self._sequel(self.record.current)
-        played = [node.turn.orders for node in record.nodes if node.parent == record.current and node.turn]
-        if (
-            sequel
-            and sequel.turn
-            and record.node.drafts in played
-            and record.node.drafts != sequel.turn.orders
-        ):
-            self.record = self.record.with_node(replace(self.record.node, drafts=sequel.turn.orders))
+        node, sequel = self.record.node, self._sequel(self.record.current)
+        if sequel and sequel.turn and node.drafts != sequel.turn.orders:
+            played = [child.turn.orders for child in self.record.children.values() if child.turn]
+            if node.drafts in played:
+                self.record = self.record.with_node(replace(node, drafts=sequel.turn.orders))
 
     def _child_with(self, turn: Turn) -> int | None:
         """The node that the same orders and throws have already led to from here."""
@@ -256,7 +248,7 @@ class Session(Seating):
         def gist(turn: Turn) -> object:
             return {seat: sorted(orders) for seat, orders in turn.orders.items()}, turn.draws, turn.reports
 
-        for index, node in enumerate(self.record.nodes):
-            if node.parent == self.record.current and node.turn and gist(node.turn) == gist(turn):
+        for index, child in self.record.children.items():
+            if child.turn and gist(child.turn) == gist(turn):
                 return index
         return None

@@ -51,13 +51,12 @@ def standings(powers: Sequence[str], view: View, eliminations: Mapping[str, str]
         )
         for power in powers
     )
-    phases = [None, *list(eliminations.values())[::-1]]
-    return tuple(
-        sorted(
-            rows,
-            key=lambda r: (-r.draw_size, -r.score, r.fate is Fate.ELIMINATED, phases.index(r.eliminated_in)),
-        )
-    )
+    latest_first = [None, *reversed(list(eliminations.values()))]
+
+    def rank(row: Standing) -> tuple[Fraction, int, bool, int]:
+        return -row.draw_size, -row.score, row.fate is Fate.ELIMINATED, latest_first.index(row.eliminated_in)
+
+    return tuple(sorted(rows, key=rank))
 
 
 def _fate(power: str, view: View) -> Fate:

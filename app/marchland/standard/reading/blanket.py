@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from marchland.board import Unit
-from marchland.game.message import fold, plain
+from marchland.game.cleaning import fold, plain
 from marchland.standard.orders import Order, Verb
 from marchland.standard.state import ADJUSTMENTS, State
 

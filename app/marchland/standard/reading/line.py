@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from marchland.game.message import fold, is_remark, plain
+from marchland.game.cleaning import fold, is_remark, plain
 from marchland.limits import LINE_LENGTH
 from marchland.standard.orders import Judge, Order
 from marchland.standard.reading import asides

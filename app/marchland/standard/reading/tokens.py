@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from marchland.game.message import fold
+from marchland.game.cleaning import fold
 
 DASH = "-"
 
