@@ -7,15 +7,13 @@ import pytest
 from marchland.game import find_rules, registry, rule_sets
 from marchland.standard import RULES
 
-SUBCLASS = (
-    """
+SUBCLASS = """
 import sys
 from marchland.standard import Standard
 class Rules(Standard):
     {}
 RULES = Rules()
 """
-)
 AT_LOADING = {
     "import no_such_library": "ModuleNotFoundError: No module named 'no_such_library'",
     "def broken(:": "SyntaxError",

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from marchland.atlas.check import Fix, Severity, check
+from marchland.atlas.check import Fix, errors_of
 from marchland.atlas.model import Map
 from marchland.errors import MarchlandError
 from marchland.formats import game
@@ -92,7 +92,7 @@ def start_or_advise(map: Map, previous: GameDocument | None = None) -> Session |
             "To choose them yourself: in Edit, press H, type the powers' names, and click their homes.",
         )
         return Advice("This map has no powers yet", steps, "Powers", fix=PLACE_POWERS)
-    errors = [f"•  {problem.message}" for problem in check(map) if problem.severity is Severity.ERROR]
+    errors = [f"•  {problem.message}" for problem in errors_of(map)]
     if len(errors) > _MOST_LISTED:
         errors[_MOST_LISTED - 1 :] = [f"and {len(errors) - _MOST_LISTED + 1} more."]
     try:
