@@ -6,8 +6,16 @@ from functools import cached_property
 
 from marchland.board import Unit, province_of
 from marchland.standard import Order, Orders, State, Verb, disorder_order
-from marchland_dipconomy.books import books_of, positive, profiles_of, with_books
-from marchland_dipconomy.orders import WEIGHTS, Deed, capital_owner, converted, is_first_year, judge
+from marchland_dipconomy.books import books_of, positive, with_books
+from marchland_dipconomy.orders import (
+    WEIGHTS,
+    Deed,
+    capital_owner,
+    compulsory_units,
+    converted,
+    is_first_year,
+    judge,
+)
 from marchland_dipconomy.units import HEAVY, LIGHT, cost
 
 
@@ -52,7 +60,7 @@ def drafted(state: State, power: str, orders: Iterable[Order]) -> Budget:
     """A power's legal orders, with its compulsory unit if they leave that out."""
     legal = tuple(order for order in orders if not order.flaw)
     budget = Budget(books_of(state).cash.get(power, 0), tuple(state.forces[power]), legal)
-    compulsory = profiles_of(state)[power].compulsory if is_first_year(state) else ()
+    compulsory = compulsory_units(state, power)
     if compulsory and not set(compulsory) & set(budget.built):
         order = Order(Verb.BUILD, compulsory[0])
         # An edited position may leave it no room, or no money.

@@ -1,6 +1,7 @@
 """What the bank and DIPPLAN pay. All of it is whole numbers and fractions."""
 
 from fractions import Fraction
+from itertools import chain
 from math import ceil
 from typing import NamedTuple
 
@@ -59,9 +60,9 @@ def size_adjustment(centres: int) -> Fraction:
 
 def ratio_adjustment(centres: int, neighbouring: Fraction) -> Fraction:
     ratio = centres / neighbouring if neighbouring else Fraction(1)
-    under = [adjustment for bound, adjustment in _UNDER if ratio < bound]
-    over = [adjustment for bound, adjustment in _OVER if ratio > bound]
-    return [*under, *over, Fraction()][0]
+    under = (adjustment for bound, adjustment in _UNDER if ratio < bound)
+    over = (adjustment for bound, adjustment in _OVER if ratio > bound)
+    return next(chain(under, over), Fraction())
 
 
 def bank_interest(stake: int) -> int:

@@ -51,6 +51,11 @@ def is_first_year(state: State) -> bool:
     return state.phase.year == state.board.setup.first_year
 
 
+def compulsory_units(state: State, power: str) -> tuple[Unit, ...]:
+    """The units of which this year's budget must build one, if any."""
+    return profiles_of(state)[power].compulsory if is_first_year(state) else ()
+
+
 def capital_owner(state: State, power: str, province: str) -> str | None:
     """The other power whose capital a province is."""
     profiles = profiles_of(state).items()
@@ -67,9 +72,8 @@ def judge(state: State, order: Order) -> Enum | None:
             return Fault.FLEET
         if unit.kind == WEIGHTS[order.verb]:
             return Fault.ALREADY
-        return (
-            Fault.OFF_CENTRE if order.verb is Deed.HEAVY and state.owners.get(unit.at) != unit.power else None
-        )
+        on_own_centre = state.owners.get(unit.at) == unit.power
+        return Fault.OFF_CENTRE if order.verb is Deed.HEAVY and not on_own_centre else None
     if order.amount is not None:
         return Fault.SMALL_STAKE if order.verb is Deed.DIPPLAN and 0 < order.amount < LEAST_STAKE else None
     if order.verb is Verb.WAIVE:
@@ -98,6 +102,6 @@ def _judge_unit(state: State, unit: Unit) -> Enum | None:
         return Flaw.OCCUPIED
     if unit.at not in state.chart.links[unit.kind]:
         return Flaw.CANNOT_STAND
-    compulsory = profiles_of(state)[unit.power].compulsory if is_first_year(state) else ()
+    compulsory = compulsory_units(state, unit.power)
     reserved = any(province_of(each.at) == province for each in compulsory)
     return Fault.COMPULSORY if reserved and unit not in compulsory else None

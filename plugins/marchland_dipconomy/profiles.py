@@ -100,7 +100,9 @@ def _base(board: Board, power: Power, text: str) -> Fraction:
 
 def _neighbours(board: Board, power: Power, text: str) -> dict[str, Fraction]:
     shares: dict[str, Fraction] = {}
-    for entry in [] if text.lower() == "none" else filter(None, map(str.strip, text.split(","))):
+    if text.lower() == "none":
+        return shares
+    for entry in filter(None, map(str.strip, text.split(","))):
         name = re.sub(r"^(?:half(?: of)? |½ ?|1/2 )", "", entry, flags=re.IGNORECASE)
         other = name if name in board.powers else find_seat(board, name)
         if other is None or other not in board.powers:

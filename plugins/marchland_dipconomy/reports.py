@@ -26,9 +26,8 @@ def overspent(budget: Budget) -> str:
 
 def budget_marks(order: Order, status: Status = Status.PLANNED) -> Iterator[Mark]:
     """A conversion is drawn as the building of what the army becomes."""
-    return order_marks(
-        Order(Verb.BUILD, order.unit, flaw=order.flaw) if order.verb in WEIGHTS else order, status
-    )
+    drawn = Order(Verb.BUILD, order.unit, flaw=order.flaw) if order.verb in WEIGHTS else order
+    return order_marks(drawn, status)
 
 
 def budget_ghosts(state: State, orders: Iterable[Order]) -> tuple[Piece, ...]:
@@ -114,7 +113,7 @@ class Collection:
     def _line(self, power: str, account: Account) -> str:
         state = self.state
         centres = ", ".join(
-            f"{state.chart.name(centre)}\N{NBSP}{amount}{' (relief)' * (source is Source.RELIEF)}"
+            f"{state.chart.name(centre)}\N{NBSP}{amount}{' (relief)' if source is Source.RELIEF else ''}"
             for centre, source, amount in takings(state, power)
         )
         parts = [centres] if centres else []

@@ -51,7 +51,9 @@ class Dipconomy(Standard):
         return write_books(books_of(state), super().position(state, viewer))
 
     def load(self, board: Board, options: Options, position: Position) -> State:
-        weighed = replace(position, units=_weighed(position.units), dislodged=_weighed(position.dislodged))
+        weighed = replace(
+            position, units=_with_weights(position.units), dislodged=_with_weights(position.dislodged)
+        )
         state = super().load(board, options, weighed)
         return dataclasses.replace(state, extra=Economy(read_profiles(board), read_books(state, position)))
 
@@ -116,7 +118,7 @@ def _scene(state: State, plain: Scene, drafts: Mapping[str, Orders]) -> Scene:
     return scene.with_ghosts(budget_ghosts(state, (o for budget in budgets for o in budget.orders)))
 
 
-def _weighed(listed: ByPower) -> ByPower:
+def _with_weights(listed: ByPower) -> ByPower:
     """A plain army is a light one."""
     units = units_in(listed)
     return list_units(

@@ -75,11 +75,9 @@ class BudgetStep(Step):
         """What a power gets that has drafted nothing."""
         if not drafts.get(seat):
             budget = fallback(state, seat)
-            changes = sorted(
-                str(order.unit if order.verb is Verb.BUILD else order) for order in budget.orders
-            )
-            changes = [*(changes or ["no change"]), *[f"{budget.left} to the bank"] * bool(budget.left)]
-            yield Notice(seat, f"With no budget: {', '.join(changes)}")
+            changes = (str(order.unit if order.verb is Verb.BUILD else order) for order in budget.orders)
+            banked = f", {budget.left} to the bank" if budget.left else ""
+            yield Notice(seat, f"With no budget: {', '.join(sorted(changes)) or 'no change'}{banked}")
 
     def choices(self, state: State, seat: str, draft: Orders) -> Choices:
         """What costs too much is offered too, since a later click may pay for it."""

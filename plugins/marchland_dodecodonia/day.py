@@ -47,9 +47,8 @@ class Day:
     def wars(self) -> tuple[War, ...]:
         wars = []
         for defender in self.moves:
-            if attackers := tuple(
-                id for id, move in self.moves.items() if move == Move(Kind.WAR, (defender,))
-            ):
+            attack = Move(Kind.WAR, (defender,))
+            if attackers := tuple(id for id, move in self.moves.items() if move == attack):
                 partners = self.partners(defender)
                 forces = self.state.strength(*attackers), self.state.strength(defender, *partners)
                 wars.append(War(attackers, defender, partners, *forces))

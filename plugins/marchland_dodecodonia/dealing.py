@@ -89,7 +89,8 @@ def _typed_forces(state: State, table: str) -> State:
         state = state.with_nation(
             id, army=int(row["army"]), navy=int(row["navy"] or 0), bomb=bool(row["bomb"])
         )
-        state = replace(state, announced=id) if row["announced"] else state
+        if row["announced"]:
+            state = replace(state, announced=id)
     if fault := next(_faults(state), None):
         raise MarchlandError(f"strengths: {fault}")
     return state

@@ -49,5 +49,5 @@ def enacted(state: State, decree: Decree) -> State:
 
 def told(state: State, overrule: Overrule) -> str:
     deed = _DEEDS[overrule.act].format(state.name(overrule.nation))
-    secretly = "secretly " * overrule.secret
+    secretly = "secretly " if overrule.secret else ""
     return f"Before day {overrule.day} the game master {secretly}{deed}: “{overrule.reason}”"

@@ -48,11 +48,10 @@ def _bombs(state: State, id: str) -> Iterator[str]:
     if id == state.announced:
         yield "You have an atomic bomb, and everybody knows it."
         return
-    yield (
-        "You have an atomic bomb, and no other ruler knows it."
-        if state.nations[id].bomb
-        else "You have no bomb."
-    )
+    if state.nations[id].bomb:
+        yield "You have an atomic bomb, and no other ruler knows it."
+    else:
+        yield "You have no bomb."
     if state.announced and state.announced in state.standing:
         yield f"{state.name(state.announced)} is known to have a bomb."
 
@@ -64,9 +63,9 @@ def _called(state: State, id: str) -> str:
 
 def _roll(state: State) -> TablePanel:
     def standing(id: str) -> str:
-        return (
-            "fallen" if id not in state.standing else "nuclear power" if id == state.announced else "standing"
-        )
+        if id not in state.standing:
+            return "fallen"
+        return "nuclear power" if id == state.announced else "standing"
 
     rows = tuple((_called(state, id), state.rulers.get(id, ""), standing(id)) for id in state.nations)
     return TablePanel("Nations", ("Nation", "Ruler", "State"), rows)
@@ -78,8 +77,9 @@ def _forces(state: State) -> TablePanel:
     def row(id: str) -> tuple[str, ...]:
         nation = state.nations[id]
         figures = ("?",) * 3 if nation.army is None else map(str, (nation.army, nation.navy, nation.strength))
-        bomb = "known" if id == state.announced else "secret" * nation.bomb
-        return state.name(id) + " (fallen)" * (not nation.standing), *figures, bomb
+        name = state.name(id) if nation.standing else f"{state.name(id)} (fallen)"
+        secret = "secret" if nation.bomb else ""
+        return name, *figures, "known" if id == state.announced else secret
 
     ids = sorted(state.nations, key=lambda id: (id not in state.standing, -state.strength(id)))
     return TablePanel("Forces", ("Nation", "Army", "Navy", "Total", "Bomb"), tuple(map(row, ids)))

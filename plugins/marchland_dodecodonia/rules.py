@@ -6,7 +6,7 @@ from functools import reduce
 
 from marchland.board import Board
 from marchland.errors import MarchlandError
-from marchland.game import MASTER, Chance, Checked, Choices, Notice, Options, Position, Report, View
+from marchland.game import Chance, Checked, Choices, Notice, Options, Position, Report, View
 from marchland.game.view import Field
 from marchland_dodecodonia import clicks, continent, dealing, positions, reading, telling
 from marchland_dodecodonia.day import Day
@@ -29,7 +29,7 @@ class Dodecodonia:
         return dealing.deal(board, options, chance)
 
     def position(self, state: State, viewer: str) -> Position:
-        return positions.position_of(_known(state, viewer))
+        return positions.position_of(state.known_to(viewer))
 
     def load(self, board: Board, options: Options, position: Position) -> State:
         return positions.state_of(board, position)
@@ -38,7 +38,7 @@ class Dodecodonia:
         return (state.phase,)
 
     def read(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
-        return reading.read(_known(state, seat), seat, lines)
+        return reading.read(state.known_to(seat), seat, lines)
 
     def enact(self, state: State, seat: str, order: str) -> State:
         return reduce(enacted, self.read(state, seat, [order]).orders.decrees, state)
@@ -54,7 +54,7 @@ class Dodecodonia:
         return ()
 
     def choices(self, state: State, seat: str, draft: Orders) -> Choices:
-        return clicks.choices(_known(state, seat), seat, draft.move)
+        return clicks.choices(state.known_to(seat), seat, draft.move)
 
     def resolve(
         self, state: State, orders: Mapping[str, Orders], chance: Chance
@@ -75,7 +75,7 @@ class Dodecodonia:
         return telling.reports(*events)
 
     def view(self, state: State, viewer: str, drafts: Mapping[str, Orders]) -> View:
-        known, moves = _known(state, viewer), _moves(drafts)
+        known, moves = state.known_to(viewer), _moves(drafts)
         return View(
             known.phase,
             f"After day {known.day - 1}" if known.over and known.day > 1 else f"Day {known.day}",
@@ -86,10 +86,6 @@ class Dodecodonia:
             winners=known.winners,
             over=known.over,
         )
-
-
-def _known(state: State, viewer: str) -> State:
-    return state if viewer == MASTER else state.known_to([viewer])
 
 
 def _moves(orders: Mapping[str, Orders]) -> dict[str, Move]:

@@ -8,6 +8,7 @@ from typing import Any, Self
 from msgspec import Struct
 
 from marchland.board import Board
+from marchland.game import MASTER
 from marchland_dodecodonia.continent import Country
 
 
@@ -93,15 +94,16 @@ class State:
         announced = None if id == self.announced and not nation.bomb else self.announced
         return replace(self, nations={**self.nations, id: nation}, announced=announced)
 
-    def known_to(self, sees: Iterable[str]) -> Self:
-        """Without any secret but those of the nations in `sees`. All that is shown is made from this."""
-        own = set(sees)
+    def known_to(self, viewer: str) -> Self:
+        """Without any secret that the viewer may not see. All that is shown is made from this."""
+        if viewer == MASTER:
+            return self
         return replace(
             self,
             nations={
-                id: nation if id in own else Nation(bomb=id == self.announced, standing=nation.standing)
+                id: nation if id == viewer else Nation(bomb=id == self.announced, standing=nation.standing)
                 for id, nation in self.nations.items()
             },
-            overrules=tuple(each for each in self.overrules if not each.secret or each.nation in own),
-            news={id: text for id, text in self.news.items() if id in own},
+            overrules=tuple(each for each in self.overrules if not each.secret or each.nation == viewer),
+            news={id: text for id, text in self.news.items() if id == viewer},
         )

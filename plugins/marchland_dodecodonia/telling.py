@@ -23,7 +23,8 @@ def _public(day: Day, after: State) -> Report:
     state = day.state
     deeds = [(seat, Status.DONE, _bombing(day, target)) for seat, target in day.bombs.items()]
     for war in day.wars:
-        status = Status.VOID if war is not day.decided else Status.DONE if war.won else Status.BEATEN
+        outcome = Status.DONE if war.won else Status.BEATEN
+        status = outcome if war is day.decided else Status.VOID
         deeds += [(seat, status, _war(day, war)) for seat in war.attackers]
     results, marks = [], list[Mark]()
     for seat, status, why in deeds:
@@ -80,7 +81,7 @@ def _war(day: Day, war: War) -> str:
     defence = f"which was defended by {state.listed(war.partners)}" if war.partners else "which stood alone"
     if war.won:
         return f"{declared}, {defence}. The attack won, and {defender} fell."
-    weakest = " as the weakest attacker" * (len(war.attackers) > 1)
+    weakest = " as the weakest attacker" if len(war.attackers) > 1 else ""
     return f"{declared}, {defence}. The defence held, and {state.listed(day.fallen)} fell{weakest}."
 
 
@@ -102,8 +103,10 @@ def private_news(day: Day, seat: str) -> str:
 
 def _private(day: Day, seat: str) -> Report:
     state, given, partners = day.state, day.given[seat], day.partners(seat)
-    status = Status.CUT if given.kind is Kind.PACT and not partners else Status.DONE
-    status = Status.ILLEGAL if given.refusal(state, seat) else status
+    if given.refusal(state, seat):
+        status = Status.ILLEGAL
+    else:
+        status = Status.CUT if given.kind is Kind.PACT and not partners else Status.DONE
     result = Result(seat, str(given), status, private_news(day, seat), state.capital(seat))
     return Report((result,), audience=(seat,))
 

@@ -219,7 +219,8 @@ class Session(Seating):
 
     def _surviving_drafts(self, state: Any, board: Board) -> tuple[ByPower, list[str]]:
         """People's drafts as they read in another state, and the orders that it makes illegal."""
-        drafts, dropped = {}, []
+        drafts: ByPower = {}
+        dropped: list[str] = []
         for seat, orders in self.record.node.drafts.items():
             if seat in self.bots:
                 continue

@@ -12,7 +12,7 @@ from marchland.standard.clicks import unit_choice
 from marchland.standard.marks import Played
 from marchland.standard.orders import Flaw, Order, Orders, Verb
 from marchland.standard.outcomes import Outcome, Reason, unless_illegal
-from marchland.standard.state import State
+from marchland.standard.state import State, surplus
 from marchland.standard.step import Events, Step
 
 _REASONS: dict[str, Reason] = {
@@ -20,11 +20,6 @@ _REASONS: dict[str, Reason] = {
     Verb.DISBAND: Reason.DISBANDED,
     Verb.WAIVE: Reason.WAIVED,
 }
-
-
-def surplus(state: State, power: str) -> int:
-    """A power's centres less its units."""
-    return state.centre_counts[power] - len(state.forces.get(power, ()))
 
 
 def is_build_site(state: State, power: str, province: str) -> bool:
@@ -41,7 +36,7 @@ def buildable(state: State, power: str, province: str) -> list[Unit]:
     ]
 
 
-def open_sites(state: State, power: str) -> list[str]:
+def _open_sites(state: State, power: str) -> list[str]:
     owner, units = state.owners.get, state.units
     return [site for site in state.chart.sites.get(power, ()) if owner(site) == power and site not in units]
 
@@ -78,7 +73,7 @@ class AdjustmentStep(Step):
             [
                 power
                 for power, units in state.forces.items()
-                if (spare := centres.get(power, 0) - len(units)) < 0 or (spare and open_sites(state, power))
+                if (spare := centres.get(power, 0) - len(units)) < 0 or (spare and _open_sites(state, power))
             ]
         )
 
@@ -125,29 +120,8 @@ class AdjustmentStep(Step):
 
     def choices(self, state: State, seat: str, draft: Orders) -> Choices:
         """Once the draft is full, only what it holds can be clicked, to change it."""
-        chart, due = state.chart, _due(state, seat)
-        legal = [order for order in draft if not order.flaw]
-        left = abs(due) - len(legal)
-        if due < 0:
-            units = state.forces[seat] if left > 0 else [order.unit for order in legal]
-            options = [unit_choice(chart, unit, partial(_disband, state, unit)) for unit in units]
-            return Choices(
-                f"Disband {counted(left, 'unit')}" if left > 0 else "All disbands are ordered", tuple(options)
-            )
-        sites = (
-            open_sites(state, seat) if left > 0 else [chart.province[o.unit.at] for o in legal if o.unit.at]
-        )
-        options = [
-            Choice(
-                chart.name(site), site, then=partial(build_menu, state, site, buildable(state, seat, site))
-            )
-            for site in sites
-        ]
-        if left > 0:
-            options.append(Choice("Waive a build", key="w", order=Verb.WAIVE.value))
-        return Choices(
-            f"Build {counted(left, 'unit')}" if left > 0 else "Nothing is left to build", tuple(options)
-        )
+        due, ordered = _due(state, seat), [order.unit for order in draft if not order.flaw]
+        return (_disbands if due < 0 else _builds)(state, seat, ordered, abs(due) - len(ordered))
 
     def resolve(self, state: State, orders: Sequence[Order]) -> tuple[State, Events]:
         province = state.chart.province
@@ -170,7 +144,25 @@ class AdjustmentStep(Step):
 def _due(state: State, power: str) -> int:
     """The builds that a power has room for; or, below zero, the units that it must give up."""
     spare = surplus(state, power)
-    return min(spare, len(open_sites(state, power))) if spare > 0 else spare
+    return min(spare, len(_open_sites(state, power))) if spare > 0 else spare
+
+
+def _disbands(state: State, seat: str, ordered: list[Unit], left: int) -> Choices:
+    units = state.forces[seat] if left > 0 else ordered
+    options = tuple(unit_choice(state.chart, unit, partial(_disband, state, unit)) for unit in units)
+    return Choices(f"Disband {counted(left, 'unit')}" if left > 0 else "All disbands are ordered", options)
+
+
+def _builds(state: State, seat: str, ordered: list[Unit], left: int) -> Choices:
+    def site(province: str) -> Choice:
+        menu = partial(build_menu, state, province, buildable(state, seat, province))
+        return Choice(state.chart.name(province), province, then=menu)
+
+    if left <= 0:
+        built_in = (state.chart.province[unit.at] for unit in ordered if unit.at)
+        return Choices("Nothing is left to build", tuple(map(site, built_in)))
+    waive = Choice("Waive a build", key="w", order=Verb.WAIVE.value)
+    return Choices(f"Build {counted(left, 'unit')}", (*map(site, _open_sites(state, seat)), waive))
 
 
 def _disband(state: State, unit: Unit) -> Choices:

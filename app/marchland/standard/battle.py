@@ -76,8 +76,9 @@ class Clash(Struct, frozen=True):
         return self.attack > self.resistance
 
 
+# Looking a member up in its enumeration is slow in Python 3.11.
 _MOVE, _SUPPORT = Verb.MOVE, Verb.SUPPORT
-_HOLDER, _HEAD_TO_HEAD, _RIVAL, _OWN_UNIT = Front
+_HOLDER, _HEAD_TO_HEAD, _RIVAL, _OWN_UNIT = Front.HOLDER, Front.HEAD_TO_HEAD, Front.RIVAL, Front.OWN_UNIT
 _SOURCE = attrgetter("source")
 _make = tuple.__new__
 """Twice as fast as a named tuple's own constructor, but takes every field."""
@@ -127,7 +128,7 @@ class Battle:
                     facing.append((move, moves[target]))
             elif verb is _SUPPORT:
                 supports.append(order)
-            elif order.other is not None:
+            elif order.other is not None:  # A convoy.
                 convoys.setdefault((order.other.at, order.to), set()).add(province[unit.at])
         crossings = self._embark(voyages, convoys) if voyages or convoys else []
         for move, other_way in facing:
@@ -183,7 +184,7 @@ class Battle:
                 contested.append(move)
             elif move.opposite is not None or (target in units and target not in moves):
                 decided[move] = False  # Unsupported, it dislodges nobody,
-            elif _walks_in(attackers[attackers[0] is move]):
+            elif _walks_in(attackers[1] if attackers[0] is move else attackers[0]):
                 decided[move] = False  # and beats no rival.
             else:
                 contested.append(move)

@@ -41,7 +41,9 @@ class Chart:
         self.sails = self._merged(by_movement[Movement.FLEET].items())
         """A province to those that a fleet reaches from any of its coasts."""
         self.waters = frozenset(filter(board.convoys_in, board.provinces))
+        """The provinces in which a fleet may convoy."""
         self.carriers = frozenset(k for k, kind in board.kinds.items() if kind.moves is Movement.FLEET)
+        """The letters of the kinds that move as fleets, and so can convoy."""
         self.passengers = frozenset(k for k, kind in board.kinds.items() if kind.convoyable) - self.carriers
         self.centres = frozenset(board.centres)
         self.scale = lcm(*(kind.strength.denominator for kind in board.kinds.values()))
@@ -116,9 +118,9 @@ class Chart:
 
     def is_site(self, power: str, centre: str) -> bool:
         home, sites = self.board.provinces[centre].home, self.board.setup.builds
-        return (
-            home == power or sites is BuildSites.OWNED or (sites is BuildSites.ANY_HOME and home is not None)
-        )
+        if sites is BuildSites.ANY_HOME:
+            return home is not None
+        return sites is BuildSites.OWNED or home == power
 
     @cached_property
     def homelands(self) -> Mapping[str, str]:

@@ -9,6 +9,7 @@ from marchland.board import Unit
 from marchland.standard.chart import Chart
 
 _SEARCH_LIMIT = 1000
+"""Steps; see `is_needed`."""
 
 
 class Chain(Struct, eq=False):
@@ -34,7 +35,7 @@ def find_chains(chart: Chart, units: Mapping[str, Unit]) -> dict[str, Chain]:
             if not left.isdisjoint(channels[sea]):
                 seas += left & channels[sea]
                 left.difference_update(channels[sea])
-        land = shores[first].union(*map(shores.__getitem__, seas)) if seas[1:] else shores[first]
+        land = shores[first].union(*map(shores.__getitem__, seas)) if len(seas) > 1 else shores[first]
         chain = Chain(frozenset(seas), land)
         for sea in seas:
             chains[sea] = chain

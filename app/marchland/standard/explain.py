@@ -39,7 +39,7 @@ def describe_flaw(chart: Chart, order: Order) -> str:
     return order.flaw.value.format_map(_words(chart, order)) if order.flaw else ""
 
 
-def describe_reason(chart: Chart, outcome: Outcome) -> str:
+def _describe_reason(chart: Chart, outcome: Outcome) -> str:
     order, clash, culprits = outcome.order, outcome.clash, outcome.culprits
     words = _words(chart, order) | {"flaw": describe_flaw(chart, order), "culprits": _places(chart, culprits)}
     if culprits:
@@ -62,7 +62,7 @@ def result(chart: Chart, outcome: Outcome) -> Result:
 
 
 def _sentences(chart: Chart, outcome: Outcome) -> Iterator[str]:
-    yield sentence(describe_reason(chart, outcome))
+    yield sentence(_describe_reason(chart, outcome))
     if outcome.clash and outcome.clash.note:
         yield outcome.clash.note
     if outcome.cut:
@@ -70,7 +70,9 @@ def _sentences(chart: Chart, outcome: Outcome) -> Iterator[str]:
     if outcome.uncounted:
         yield f"Support from {_places(chart, outcome.uncounted)} does not count against its own power's unit."
     if outcome.defeat and outcome.reason is not Reason.DISLODGED:
-        yield sentence(describe_reason(chart, Outcome(outcome.order, Reason.DISLODGED, clash=outcome.defeat)))
+        yield sentence(
+            _describe_reason(chart, Outcome(outcome.order, Reason.DISLODGED, clash=outcome.defeat))
+        )
         if outcome.defeat.note and not (outcome.clash and outcome.clash.note == outcome.defeat.note):
             yield outcome.defeat.note
     if outcome.trapped:

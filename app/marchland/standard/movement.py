@@ -10,7 +10,8 @@ from marchland.game.view import Mark
 from marchland.prose import sentence
 from marchland.standard.battle import Battle, Crossing, Weigh
 from marchland.standard.clicks import MovementClicks
-from marchland.standard.convoys import find_route, is_needed
+from marchland.standard.convoys import find_route
+from marchland.standard.legality import judge_convoy, judge_support, judge_voyage
 from marchland.standard.marks import Played, order_marks
 from marchland.standard.orders import Flaw, Order, Orders, Verb
 from marchland.standard.reading import canonical
@@ -18,6 +19,7 @@ from marchland.standard.state import State
 from marchland.standard.step import Events, Step
 from marchland.standard.verdicts import Verdicts
 
+# Looking a member up in its enumeration is slow in Python 3.11.
 _HOLD, _MOVE, _SUPPORT = Verb.HOLD, Verb.MOVE, Verb.SUPPORT
 _MOST_KNOWN = 5000
 """How many order texts are kept for each power on a board."""
@@ -55,12 +57,12 @@ class MovementStep(Step):
         if verb is _MOVE:
             unit = order.unit
             walks = not order.via and order.to in state.chart.links[unit.kind][unit.at]
-            return None if walks else _judge_voyage(state, order)
+            return None if walks else judge_voyage(state, order)
         if (other := order.other) is None:
             return None if verb is _HOLD else Flaw.WRONG_PHASE
         if state.units.get(state.chart.province[other.at]) != other:
             return Flaw.NOBODY_THERE
-        return (_judge_support if verb is _SUPPORT else _judge_convoy)(state, order, other)
+        return (judge_support if verb is _SUPPORT else judge_convoy)(state, order, other)
 
     def read(self, state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
         checked = self._read_legal(state, seat, lines) if self._stock else None
@@ -134,6 +136,7 @@ def _planned_route(state: State, crossing: Crossing) -> tuple[str, ...]:
 
 
 def _doubt(plan: Battle, order: Order, ordered: set[Unit]) -> str:
+    """Why a legal order will come to nothing, as far as the drafts show; or an empty text."""
     state, chart, other = plan.state, plan.state.chart, order.other
 
     def known(unit: Unit) -> bool:
@@ -149,55 +152,8 @@ def _doubt(plan: Battle, order: Order, ordered: set[Unit]) -> str:
         return "" if possible else "no complete chain of fleets is ordered to convoy it"
     if not known(other):
         return ""
-    if not order.to:
-        return (
-            f"the {chart.describe(other)} is ordered to move"
-            if chart.province[other.at] in plan.moves
-            else ""
-        )
-    return (
-        ""
-        if plan.helped_move(order)
-        else f"the {chart.describe(other)} is not ordered to {chart.name(order.to)}"
-    )
-
-
-def _judge_voyage(state: State, order: Order) -> Flaw | None:
-    chart, unit = state.chart, order.unit
-    if chart.province[order.to] == chart.province[unit.at]:
-        return Flaw.OWN_PROVINCE
-    if state.can_ship(unit, order.to):
-        return None
-    if unit.kind not in chart.passengers:
-        return Flaw.NOT_CONVOYABLE if order.via else Flaw.OUT_OF_REACH
-    return Flaw.NO_FLEETS if order.via else Flaw.OUT_OF_REACH
-
-
-def _judge_support(state: State, order: Order, other: Unit) -> Flaw | None:
-    chart, to = state.chart, order.to
-    aim = chart.province[to or other.at]
-    if other == order.unit:
-        return Flaw.SELF_SUPPORT
-    if aim not in chart.support_reach(order.unit):
-        return Flaw.SUPPORT_OUT_OF_REACH
-    if not to or to in chart.links[other.kind][other.at] or (to == aim and state.can_reach(other, aim)):
-        return None
-    return Flaw.IMPOSSIBLE_MOVE
-
-
-def _judge_convoy(state: State, order: Order, army: Unit) -> Flaw | None:
-    chart, sea = state.chart, state.chart.province[order.unit.at]
-    if sea not in chart.waters or order.unit.kind not in chart.carriers:
-        return Flaw.CANNOT_CONVOY
-    if army.kind not in chart.passengers:
-        return Flaw.NOT_CONVOYABLE
-    spans = sea in chart.sails[army.at] and order.to in chart.sails[sea] and order.to in chart.shores[sea]
-    if spans and army.at != order.to:
-        return None  # It could do so alone.
-    chain = state.chains[sea]
-    if army.at == order.to or army.at not in chain.shores or order.to not in chain.shores:
-        return Flaw.OFF_ROUTE
-    # A needless fleet changes nothing, except where its order would show the intent to go by sea.
-    if order.to in chart.links[army.kind][army.at] and not is_needed(chart, sea, army.at, order.to, chain):
-        return Flaw.OFF_ROUTE
-    return None
+    if order.to and not plan.helped_move(order):
+        return f"the {chart.describe(other)} is not ordered to {chart.name(order.to)}"
+    if not order.to and chart.province[other.at] in plan.moves:
+        return f"the {chart.describe(other)} is ordered to move"
+    return ""

@@ -76,12 +76,9 @@ def place_units(chart: Chart, units: Iterable[Unit]) -> dict[str, Unit]:
         if unit.at not in chart.links[unit.kind]:
             kind = chart.board.kinds[unit.kind]
             places = " or ".join(chart.board.locations(province, kind.moves))
-            problem = (
-                f"it must stand in {places}"
-                if places
-                else f"no {kind.name} can stand in {chart.name(unit.at)}"
-            )
-            raise MarchlandError(f"{unit}: {problem}")
+            if places:
+                raise MarchlandError(f"{unit}: it must stand in {places}")
+            raise MarchlandError(f"{unit}: no {kind.name} can stand in {chart.name(unit.at)}")
         if province in placed:
             raise MarchlandError(f"{unit}: {chart.name(province)} already holds a unit")
         placed[province] = unit

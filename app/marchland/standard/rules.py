@@ -110,12 +110,15 @@ class Standard:
         state, events = self.steps[state.phase.kind].resolve(state, given)
         calendar, (season, year, kind) = self.calendar, state.phase
         turn = calendar.index((season, kind))
+        # Phases in which nobody has anything to order are passed over.
         while True:
             if calendar[turn] == self.harvest:
                 state, closing = self.close_year(state, chance)
                 events += closing
             turn = (turn + 1) % len(calendar)
-            (season, kind), year = calendar[turn], year + (turn == 0)
+            season, kind = calendar[turn]
+            if turn == 0:
+                year += 1
             state = state.changed(phase=Phase(season, year, kind))
             if kind == MOVEMENT or state.winners or self.seats(state):
                 return state, events
@@ -133,7 +136,8 @@ class Standard:
         most = max(after.centre_counts.values(), default=0)
         if most >= board.victory:
             leaders = tuple(power for power, count in after.centre_counts.items() if count == most)
-            after = after if leaders[1:] else after.changed(winners=leaders)
+            if len(leaders) == 1:
+                after = after.changed(winners=leaders)
         return after, (_Harvest(state, after),)
 
     def reports(self, events: Events) -> tuple[Report, ...]:
@@ -154,23 +158,22 @@ class Standard:
 
     def powers_table(self, state: State) -> TablePanel:
         """A row for each power that has a score."""
-        if (type(self), "powers") not in state.shown:
+        key = type(self), "powers"
+        if key not in state.shown:
             powers, fleeing = state.board.powers, [unit.power for unit in state.retreats]
             rows = [
                 (powers[power].name, str(centres), str(len(state.forces[power]) + fleeing.count(power)))
                 for power, centres in self.scores(state).items()
             ]
-            state.shown[type(self), "powers"] = TablePanel(
-                "Powers", ("Power", "Centres", "Units"), tuple(rows)
-            )
-        table: TablePanel = state.shown[type(self), "powers"]
+            state.shown[key] = TablePanel("Powers", ("Power", "Centres", "Units"), tuple(rows))
+        table: TablePanel = state.shown[key]
         return table
 
     def view(self, state: State, viewer: str, drafts: Mapping[str, Orders]) -> View:
-        panels = self.panels(state, viewer, drafts)
-        if (type(self), "view") not in state.shown:
-            state.shown[type(self), "view"] = self._bare_view(state, panels)
-        view: View = state.shown[type(self), "view"]
+        panels, key = self.panels(state, viewer, drafts), (type(self), "view")
+        if key not in state.shown:
+            state.shown[key] = self._bare_view(state, panels)
+        view: View = state.shown[key]
         if orders := list(chain.from_iterable(drafts.values())):
             marks = tuple(self.steps[state.phase.kind].marks(state, orders))
             scene = Scene(view.scene.owners, (*view.scene.pieces, *ghosts(state.chart, orders)), marks)

@@ -46,7 +46,8 @@ class Decisions(dict[D, bool], Generic[D]):
                 try:
                     self[decision] = rule(decision)
                 except _Open as stop:
-                    waiting[decision], (decision,) = None, stop.args
+                    waiting[decision] = None
+                    (decision,) = stop.args
                     if decision in waiting or decision in tangled:
                         tangled |= waiting
                         break

@@ -68,9 +68,9 @@ class State:
     def changed(self, **changes: Any) -> Self:
         """As `dataclasses.replace`, in a quarter of the time. What follows from the rest is kept."""
         changed, facts = object.__new__(type(self)), self.__dict__ | changes
-        if len(facts) > len(_DERIVED):
+        if len(facts) > len(_DEPENDENTS):  # It holds more than its fields, so something has been derived.
             for name in changes:
-                for derived in _DERIVED[name]:
+                for derived in _DEPENDENTS[name]:
                     if derived in facts:
                         del facts[derived]
         object.__setattr__(changed, "__dict__", facts)
@@ -141,10 +141,15 @@ class State:
         return province in self.chart.neighbours[unit.kind][unit.at] or self.can_ship(unit, province)
 
 
-_DERIVED: dict[str, tuple[str, ...]] = {
+_DEPENDENTS: dict[str, tuple[str, ...]] = {
     **{fact.name: ("shown",) for fact in fields(State)},
     **dict.fromkeys(("chart", "units"), ("shown", "chains", "forces", "retreats")),
     **dict.fromkeys(("phase", "dislodged", "standoffs"), ("shown", "retreats")),
     "owners": ("shown", "centre_counts"),
 }
 """For each field of a state, the derived ones that depend on it."""
+
+
+def surplus(state: State, power: str) -> int:
+    """A power's centres less its units."""
+    return state.centre_counts[power] - len(state.forces.get(power, ()))

@@ -104,7 +104,8 @@ class Step(ABC):
             found = self.read_line(state, seat, line)
             if found and isinstance(found[0], Unread) and (blanket := read_blanket(state, seat, line)):
                 found = [order.with_flaw(self.judge(state, order)) for order in blanket.orders]
-                fallbacks |= {n} if blanket.rest else set()
+                if blanket.rest:
+                    fallbacks.add(n)
             parts += ((n, part) for part in found)
         if fallbacks:
             ordered = {part.unit for n, part in parts if n not in fallbacks and isinstance(part, Order)}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from marchland.board import Unit
 from marchland.game.cleaning import fold, plain
 from marchland.standard.orders import Order, Verb
-from marchland.standard.state import ADJUSTMENTS, State
+from marchland.standard.state import ADJUSTMENTS, State, surplus
 
 _HOLD = r"(?:(?:will|to) )?(?:h|holds?|stands?|stays?)(?: put| position| in place)?"
 _WHO = (
@@ -28,14 +28,12 @@ class Blanket(NamedTuple):
 def read_blanket(state: State, seat: str, line: str) -> Blanket | None:
     text = " ".join(re.findall(r"[^\W_]+|\?", fold(plain(line))))
     if state.phase.kind == ADJUSTMENTS and _NO_BUILDS.fullmatch(text):
-        builds = state.centre_counts[seat] - len(state.forces.get(seat, ()))
+        builds = surplus(state, seat)
         return Blanket([Order(Verb.WAIVE, Unit(seat, "", ""))] * builds, False) if builds > 0 else None
     match = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
     if match is None or not _MANY.search(text):
         return None
-    units = [
-        unit
-        for unit in sorted(state.forces.get(seat, ()))
-        if not match["armies" if unit.kind in state.chart.carriers else "fleets"]
-    ]
+    units = sorted(state.forces.get(seat, ()))
+    if match["armies"] or match["fleets"]:
+        units = [unit for unit in units if (unit.kind in state.chart.carriers) == bool(match["fleets"])]
     return Blanket([Order(Verb.HOLD, unit) for unit in units], bool(match["rest"])) if units else None

@@ -93,6 +93,8 @@ _MOST_PARSES = 400
 
 _Trail = tuple[tuple[str, Any], ...]
 """The roles, notes and words that a parse passed, in order."""
+_Parse = tuple[int, _Trail]
+"""Where it ends, and its trail."""
 
 
 @dataclass
@@ -123,7 +125,7 @@ class Phrase:
 class Parser:
     def __init__(self, lattice: Lattice) -> None:
         self._lattice = lattice
-        self._known: dict[tuple[str, int], list[tuple[int, _Trail]]] = {}
+        self._known: dict[tuple[str, int], list[_Parse]] = {}
 
     def phrases(self, start: int) -> dict[int, list[Phrase]]:
         """The phrases that begin at a word, by where they end."""
@@ -133,21 +135,22 @@ class Parser:
                 phrases.setdefault(stop, []).append(_phrase(trail))
         return phrases
 
-    def _parse(self, symbol: str, start: int) -> list[tuple[int, _Trail]]:
+    def _parse(self, symbol: str, start: int) -> list[_Parse]:
         if symbol[0] in "@!":
             return [(start, ((symbol, None),))]
         if (symbol, start) not in self._known:
-            self._known[symbol, start] = (
-                [(x.end, ((symbol, x.value),)) for x in self._lattice.lexemes[start] if x.category == symbol]
-                if symbol.isupper()
-                else [parse for pattern in _PATTERNS[symbol] for parse in self._follow(pattern, start)][
-                    :_MOST_PARSES
-                ]
-            )
+            self._known[symbol, start] = (self._words if symbol.isupper() else self._rule)(symbol, start)
         return self._known[symbol, start]
 
-    def _follow(self, pattern: list[tuple[list[str], bool]], start: int) -> list[tuple[int, _Trail]]:
-        parses: list[tuple[int, _Trail]] = [(start, ())]
+    def _words(self, category: str, start: int) -> list[_Parse]:
+        lexemes = self._lattice.lexemes[start]
+        return [(each.end, ((category, each.value),)) for each in lexemes if each.category == category]
+
+    def _rule(self, name: str, start: int) -> list[_Parse]:
+        return [parse for pattern in _PATTERNS[name] for parse in self._follow(pattern, start)][:_MOST_PARSES]
+
+    def _follow(self, pattern: list[tuple[list[str], bool]], start: int) -> list[_Parse]:
+        parses: list[_Parse] = [(start, ())]
         for symbols, optional in pattern:
             longer = [
                 (end, trail + more)

@@ -12,7 +12,7 @@ from marchland.standard.reading import asides
 from marchland.standard.reading.asides import HEDGES, REVERSALS
 from marchland.standard.reading.grammar import Parser, Phrase
 from marchland.standard.reading.lexicon import lexicon_of
-from marchland.standard.reading.meaning import Interpreter, Verdict
+from marchland.standard.reading.meaning import Interpreter, Sense
 from marchland.standard.reading.names import Fit
 from marchland.standard.reading.tokens import DASH, tokenise
 from marchland.standard.state import MOVEMENT, RETREATS, State
@@ -43,12 +43,12 @@ def read_freely(state: State, seat: str, text: str, judge: Judge) -> list[Order 
     if len(whole.words) > _MOST_WORDS:
         return [Unread(text, _TOO_LONG)]
     parts: list[Order | Unread] = []
-    for verdict in whole.read() or _read_around_comments(state, interpreter, asides.unadorned(line)):
-        parts += verdict.orders or [Unread(text, verdict.problem, verdict.candidates)]
+    for sense in whole.read() or _read_around_comments(state, interpreter, asides.unadorned(line)):
+        parts += sense.orders or [Unread(text, sense.problem, sense.candidates)]
     return parts
 
 
-def _read_around_comments(state: State, interpreter: Interpreter, line: str) -> list[Verdict]:
+def _read_around_comments(state: State, interpreter: Interpreter, line: str) -> list[Sense]:
     def unless_chatter(match: re.Match[str]) -> str:
         aside = _Line(state, interpreter, match[0])
         return " " if aside.unknown and aside.words[0] not in HEDGES else match[0]
@@ -60,7 +60,7 @@ def _read_around_comments(state: State, interpreter: Interpreter, line: str) -> 
     text = asides.ASIDE.sub(unless_chatter, line)
     quiet = _Line(state, interpreter, text)
     if HEDGES.intersection(quiet.words):
-        return [Verdict((), "it leaves a choice or a condition open", quiet.alternatives())]
+        return [Sense((), "it leaves a choice or a condition open", quiet.alternatives())]
     cuts = (
         asides.without_result(text),
         asides.EXCUSE.sub("", text),
@@ -69,8 +69,8 @@ def _read_around_comments(state: State, interpreter: Interpreter, line: str) -> 
     for trimmed in dict.fromkeys((text, *cuts)):
         shorter = _Line(state, interpreter, trimmed)
         for attempt in (shorter, *islice(shorter.without_remark(), _MOST_REMARKS)):
-            if verdicts := attempt.read():
-                return verdicts
+            if senses := attempt.read():
+                return senses
     return quiet.salvage()
 
 
@@ -92,20 +92,20 @@ class _Line:
         self._parser = Parser(self._lattice)
         self._phrases: dict[int, dict[int, list[Phrase]]] = {}
 
-    def read(self) -> list[Verdict]:
-        """A verdict for each order in the line, or nothing if it is not made of orders alone."""
+    def read(self) -> list[Sense]:
+        """The sense of each order in the line, or nothing if it is not made of orders alone."""
         if shared := self._shared():
             return shared
         pieces = [self._span(start, end) for start, end in self._pieces()]
-        if len(pieces) > 1 and all(verdict.legal for piece in pieces for verdict in piece):
-            return [verdict for piece in pieces for verdict in piece]
+        if len(pieces) > 1 and all(sense.legal for piece in pieces for sense in piece):
+            return [sense for piece in pieces for sense in piece]
         whole = self._span(0, self._size)
-        for verdicts in (whole, [verdict for piece in pieces for verdict in piece]):
-            if all(verdict.orders or verdict.candidates for verdict in verdicts):
-                return verdicts
+        for senses in (whole, [sense for piece in pieces for sense in piece]):
+            if all(sense.orders or sense.candidates for sense in senses):
+                return senses
         return []
 
-    def _shared(self) -> list[Verdict]:
+    def _shared(self) -> list[Sense]:
         """Several units with one order between them: "Mar and Pic support Par - Bur", "Hold Par and Bre"."""
         pieces, words = self._pieces(), self.words
         if len(pieces) < 2:
@@ -113,15 +113,16 @@ class _Line:
         (first, after_first), (last, end) = pieces[0], pieces[-1]
         lines = []
         if verb := next((n for n in range(last + 1, end) if self._is_verb(n)), None):
-            units = [*pieces[:-1], (last, verb - (words[verb - 1] in ("both", "all")))]
+            after_last = verb - 1 if words[verb - 1] in ("both", "all") else verb
+            units = [*pieces[:-1], (last, after_last)]
             lines = [(*words[start:stop], *words[verb:]) for start, stop in units]
         elif self._is_verb(first):
             units = [(first + 1, after_first), *pieces[1:]]
             lines = [(words[first], *words[start:stop]) for start, stop in units]
         if not lines or not all(self._names_a_unit(start, stop) for start, stop in units):
             return []
-        verdicts = [self._from(line)._verdict(0, len(line)) for line in lines]
-        return verdicts if all(verdict.legal for verdict in verdicts) else []
+        senses = [self._sense_of(line) for line in lines]
+        return senses if all(sense.legal for sense in senses) else []
 
     def _is_verb(self, at: int) -> bool:
         return any(x.category in _SHARED_VERBS and x.end == at + 1 for x in self._lattice.lexemes[at])
@@ -129,14 +130,14 @@ class _Line:
     def _names_a_unit(self, start: int, end: int) -> bool:
         return any(phrase.verb == "bare" for phrase in self._starting(start).get(end, ()))
 
-    def salvage(self) -> list[Verdict]:
+    def salvage(self) -> list[Sense]:
         """The orders between the commas that can be read, and why the rest cannot."""
         pieces = self._pieces()
         if len(pieces) > 1 and not REVERSALS.intersection(self.words):
             spans = [(self._span(start, end), self.words[start:end]) for start, end in pieces]
-            if any(verdict.orders for verdicts, _ in spans for verdict in verdicts):
-                return [self._explained(verdict, words) for verdicts, words in spans for verdict in verdicts]
-        return [self._explained(self._verdict(0, self._size), self.words)]
+            if any(sense.orders for senses, _ in spans for sense in senses):
+                return [self._explained(sense, words) for senses, words in spans for sense in senses]
+        return [self._explained(self._sense(0, self._size), self.words)]
 
     def alternatives(self) -> tuple[str, ...]:
         """What a hedged line may mean: the part before the hedge or after, or one finishing the other."""
@@ -145,8 +146,8 @@ class _Line:
         options = [before, after, *((*before[:keep], *after) for keep in range(max(at - 3, 1), at))]
         orders: set[str] = set()
         for words in options:
-            verdict = self._from(words)._verdict(0, len(words))
-            orders.update(map(str, verdict.orders) if verdict.legal else verdict.candidates)
+            sense = self._sense_of(words)
+            orders.update(map(str, sense.orders) if sense.legal else sense.candidates)
         return tuple(sorted(orders))
 
     def without_remark(self) -> Iterator["_Line"]:
@@ -177,50 +178,55 @@ class _Line:
             for start, end in places[:_MOST_REMARKS]
             for keep in range(max(pause - 3, 1), pause)
         )
-        verdicts = (self._from(words)._verdict(0, len(words)) for words in endings)
-        return len(places) > _MOST_REMARKS or any(v.legal or v.candidates for v in verdicts)
+        senses = map(self._sense_of, endings)
+        return len(places) > _MOST_REMARKS or any(sense.legal or sense.candidates for sense in senses)
 
     def _from(self, words: Sequence[str], stops: Sequence[int] = ()) -> "_Line":
         text = " ".join(f", {word}" if n in stops else word for n, word in enumerate(words))
         return _Line(self._state, self._interpreter, text)
 
-    def _explained(self, verdict: Verdict, words: Sequence[str]) -> Verdict:
-        if verdict.orders or verdict.candidates:
-            return verdict
+    def _sense_of(self, words: Sequence[str]) -> Sense:
+        """That of some other words, taken as one order."""
+        return self._from(words)._sense(0, len(words))
+
+    def _explained(self, sense: Sense, words: Sequence[str]) -> Sense:
+        if sense.orders or sense.candidates:
+            return sense
         if strange := [word for word in words if word in self.unknown]:
-            return Verdict((), f"'{strange[0]}' is no place on this map, and no word of an order")
-        return Verdict((), verdict.problem or "it is not a complete order")
+            return Sense((), f"'{strange[0]}' is no place on this map, and no word of an order")
+        return Sense((), sense.problem or "it is not a complete order")
 
     def _pieces(self) -> list[tuple[int, int]]:
-        return [(a, b) for a, b in pairwise((0, *self._stops, self._size)) if self._lattice.skips[a] < b] or [
-            (0, 0)
-        ]
+        """The spans between commas and the like, but for those that are all filler."""
+        spans = pairwise((0, *self._stops, self._size))
+        return [(start, end) for start, end in spans if self._lattice.skips[start] < end] or [(0, 0)]
 
-    def _span(self, start: int, end: int) -> list[Verdict]:
+    def _span(self, start: int, end: int) -> list[Sense]:
         """One order if the words can be one; or else several with nothing between them."""
-        verdict = self._verdict(start, end)
-        if verdict.legal or verdict.candidates:
-            return [verdict]
-        runs = self._runs(start, end, legal=True) or (
-            [] if verdict.orders else self._runs(start, end, legal=False)
-        )
-        return [Verdict(runs[0])] if len(runs) == 1 else [verdict]
+        sense = self._sense(start, end)
+        if sense.legal or sense.candidates:
+            return [sense]
+        runs = self._runs(start, end, legal=True)
+        if not runs and not sense.orders:
+            runs = self._runs(start, end, legal=False)
+        return [Sense(runs[0])] if len(runs) == 1 else [sense]
 
     def _runs(self, start: int, end: int, legal: bool) -> list[tuple[Order, ...]]:
         """Up to two ways to cut the words into orders that are each spelt out."""
         ways: dict[int, list[tuple[Order, ...]]] = {start: [()]}
         for at in range(start, end):
-            for stop, phrases in self._starting(at).items() if at in ways else ():
-                verdict = self._interpreter.verdict(
-                    [phrase for phrase in phrases if not phrase.notes & {"loose", "led"}]
-                )
-                if stop <= end and (verdict.legal if legal else verdict.orders):
-                    longer = [*ways.get(stop, ()), *(way + verdict.orders for way in ways[at])]
+            if at not in ways:
+                continue
+            for stop, phrases in self._starting(at).items():
+                spelt_out = [phrase for phrase in phrases if not phrase.notes & {"loose", "led"}]
+                sense = self._interpreter.sense(spelt_out)
+                if stop <= end and (sense.legal if legal else sense.orders):
+                    longer = [*ways.get(stop, ()), *(way + sense.orders for way in ways[at])]
                     ways[stop] = list(dict.fromkeys(longer))[:2]
         return ways.get(end, [])
 
-    def _verdict(self, start: int, end: int) -> Verdict:
-        return self._interpreter.verdict(self._starting(start).get(end, []))
+    def _sense(self, start: int, end: int) -> Sense:
+        return self._interpreter.sense(self._starting(start).get(end, []))
 
     def _starting(self, start: int) -> dict[int, list[Phrase]]:
         if start not in self._phrases:

@@ -26,7 +26,7 @@ class Candidate(NamedTuple):
     times: int = 1
 
 
-class Verdict(NamedTuple):
+class Sense(NamedTuple):
     """The orders that some words mean; or none, with the reason and what they may have meant."""
 
     orders: tuple[Order, ...] = ()
@@ -50,7 +50,7 @@ class Interpreter:
     def __init__(self, state: State, seat: str, judge: Judge) -> None:
         self._state, self._chart, self._seat, self._judge = state, state.chart, seat, judge
 
-    def verdict(self, phrases: list[Phrase]) -> Verdict:
+    def sense(self, phrases: list[Phrase]) -> Sense:
         candidates = [candidate for phrase in phrases for candidate in self._candidates(phrase)]
         legal = [candidate for candidate in candidates if not candidate.order.flaw]
         if any(c.order.flaw and not c.cost for c in candidates):
@@ -58,14 +58,14 @@ class Interpreter:
             legal = [candidate for candidate in legal if candidate.cost < _LOOSE]
         if best := _cheapest(c for c in legal if c.fit < Fit.HINT):
             if len(best) == 1:
-                return Verdict((best[0].order,) * best[0].times)
-            return Verdict((), "it can be read in more than one way", _texts(best))
+                return Sense((best[0].order,) * best[0].times)
+            return Sense((), "it can be read in more than one way", _texts(best))
         if legal:
-            return Verdict((), "a name is too short to be sure of", _texts(legal))
+            return Sense((), "a name is too short to be sure of", _texts(legal))
         firm = _cheapest(c for c in candidates if not c.loose and c.fit < Fit.MISSPELT)
         if len(firm) == 1:
-            return Verdict((firm[0].order,))
-        return Verdict((), self._why_not(phrases, bool(candidates)))
+            return Sense((firm[0].order,))
+        return Sense((), self._why_not(phrases, bool(candidates)))
 
     def _why_not(self, phrases: list[Phrase], had_candidates: bool) -> str:
         if had_candidates:

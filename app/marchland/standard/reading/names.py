@@ -13,7 +13,8 @@ _GENERIC = frozenset(
 )
 _INDEXED = 6
 _SHORTEST_PREFIX = 3
-_LONGEST_MISSPELLING = 4
+_LONGEST_UNMENDED = 4
+"""A word of no more letters is a slip away from too many names."""
 
 
 class Fit(IntEnum):
@@ -111,11 +112,12 @@ class Names:
         for n, word in enumerate(words):
             if reserved[n] or n in known:
                 continue
-            if len(word) > _LONGEST_MISSPELLING:
+            if len(word) > _LONGEST_UNMENDED:
                 found |= self._near_misses(words, reserved, n)
             if len(word) > _SHORTEST_PREFIX and (n, n + 1) not in found:
                 glued = {id: Fit.MISSPELT for name, id in self._phrases if _is_run_together(word, name)}
-                found |= {(n, n + 1): glued} if glued else {}
+                if glued:
+                    found[n, n + 1] = glued
         runs = {run: self._likely(words[slice(*run)], places) for run, places in found.items()}
         # "North Sea" is one place, and not a move from the North Atlantic to Seattle.
         wholes = [
@@ -206,10 +208,6 @@ def _matches(
         elif not dashed:
             fit = spelling.whole if last and full else spelling.partial
             yield at, fit if letters >= _SHORTEST_PREFIX else Fit.HINT
-        if (
-            last
-            and spelling.sea
-            and letters >= _SHORTEST_PREFIX
-            and _GENERIC.intersection(words[at : at + 1])
-        ):
+        before_generic = at < len(words) and words[at] in _GENERIC
+        if last and spelling.sea and letters >= _SHORTEST_PREFIX and before_generic:
             yield at + 1, Fit.PART
