@@ -11,7 +11,7 @@ from shapely import MultiLineString
 
 from marchland.atlas.borders import border_arcs, by_neighbour
 from marchland.atlas.index import CACHED_PARTS, NO_ARCS, Arcs, in_order
-from marchland.atlas.model import Arc, Map, Point
+from marchland.atlas.model import Map, Point
 from marchland.atlas.shapes import Place, directed, line_of, on_grid
 from marchland.board import Terrain
 
@@ -58,7 +58,7 @@ class Shores:
     def __init__(self, map: Map) -> None:
         self._map = map
         self._arcs = border_arcs(map)
-        self.wrap_width = map.size[0] if map.wraps else 0
+        self.wrap_width = map.wrap_width
         self._straits: dict[str, frozenset[str]] = defaultdict(frozenset)
         for strait in map.straits:
             if self._is_land(strait.first) and self._is_land(strait.second):
@@ -102,7 +102,9 @@ def _coasts(
 ) -> tuple[Coast, ...]:
     found: list[Coast] = []
     for other, shared in by_neighbour(arcs, province).items():
-        for arc in shared if other in seas or other in straits else ():
+        if other not in seas and other not in straits:
+            continue
+        for arc in shared:
             nodes = frozenset(node_key(end, wrap_width) for end in arc.ends)
             piece = Coast("", frozenset({arc}), seas & {other}, nodes)
             found = _joining([*found, piece], [piece, *(coast for coast in found if coast.nodes & nodes)])
@@ -149,10 +151,8 @@ def _compass_names(found: list[Coast], given: Mapping[int, str], arcs: Arcs, pro
 
 def _bearing(coast: Coast, province: str, middle: shapely.Point) -> float:
     """Between the way that a coast faces and the side of the province on which it lies."""
-    arcs: list[Arc] = in_order(coast.arcs)
-    dx, dy = (
-        sum(int(line[-1][axis] - line[0][axis]) for line in directed(arcs, province)) for axis in (0, 1)
-    )
+    lines = directed(coast.arcs, province)
+    dx, dy = (sum(int(line[-1][axis] - line[0][axis]) for line in lines) for axis in (0, 1))
     centre = coast.lines.centroid
     return math.atan2(centre.y - middle.y - dx / 2, centre.x - middle.x + dy / 2)
 

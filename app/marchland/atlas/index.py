@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,9 +47,7 @@ class Index:
     def within(self, bounds: Bounds) -> list[Arc]:
         """The arcs whose bounding boxes meet `bounds`."""
         arcs, boxes = self._boxes
-        x0, y0, x1, y1 = bounds
-        meets = (boxes[:, 0] <= x1) & (boxes[:, 1] <= y1) & (boxes[:, 2] >= x0) & (boxes[:, 3] >= y0)
-        return in_order(arcs[i] for i in np.flatnonzero(meets).tolist())
+        return in_order(arcs[i] for i in boxes_meeting(boxes, bounds))
 
     @cached_property
     def _boxes(self) -> tuple[list[Arc], NDArray[np.int32]]:
@@ -61,6 +59,19 @@ class Index:
 def in_order(arcs: Iterable[Arc]) -> list[Arc]:
     """A set's order differs from run to run; results must not."""
     return sorted(arcs, key=lambda arc: arc.packed)
+
+
+def provinces_beside(arcs: Iterable[Arc]) -> set[str]:
+    """Those on either side of any of the arcs."""
+    return {side.province for arc in arcs for side in (arc.left, arc.right)} - {""}
+
+
+def boxes_meeting(boxes: NDArray[np.integer[Any]], bounds: Bounds) -> list[int]:
+    """Which rows of (x0, y0, x1, y1) meet `bounds`."""
+    x0, y0, x1, y1 = bounds
+    meets = (boxes[:, 0] <= x1) & (boxes[:, 1] <= y1) & (boxes[:, 2] >= x0) & (boxes[:, 3] >= y0)
+    rows: list[int] = np.flatnonzero(meets).tolist()
+    return rows
 
 
 def _outlined(arc: Arc) -> list[str]:

@@ -221,5 +221,15 @@ class Map:
         if twin is not self.arcs and twin == self.arcs:
             object.__setattr__(self, "arcs", twin)
 
+    @property
+    def wrap_width(self) -> int:
+        """The width after which the page repeats, or 0 if it does not."""
+        return self.size[0] if self.wraps else 0
+
+    @property
+    def shifts(self) -> tuple[int, ...]:
+        """How far east to move each copy of a thing that may hang over the seam. The first is 0."""
+        return (0, -self.size[0], self.size[0]) if self.wraps else (0,)
+
 
 _arc_sets: WeakValueDictionary[int, frozenset[Arc]] = WeakValueDictionary()

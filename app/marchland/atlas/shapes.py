@@ -68,9 +68,14 @@ def arcs_within(map: Map, bounds: Bounds) -> list[Arc]:
     return index_of(map.arcs).within(bounds)
 
 
+def on_page(map: Map, place: Place) -> Place:
+    """On a wrapping map, the same place on the page itself."""
+    return place[0] % map.size[0] if map.wraps else place[0], place[1]
+
+
 def ground_at(map: Map, point: Place) -> Ground:
     """What lies at a point. On a wrapping map any x is on the page."""
-    x, y = (point[0] % map.size[0] if map.wraps else point[0]), point[1]
+    x, y = on_page(map, point)
     if not (0 <= x <= map.size[0] and 0 <= y <= map.size[1]):
         return OFF_PAGE
     # The first arc due west has the ground on one of its sides.
@@ -88,7 +93,7 @@ def unit_size(map: Map) -> int:
 @lru_cache(maxsize=8)
 def _fitting_unit_size(arcs: Arcs, size: Point) -> int:
     largest = math.sqrt(size[0] * size[1]) / 40
-    areas = sorted(_area(arcs, id) for id, arcs in index_of(arcs).by_outline.items())
+    areas = sorted(_area(around, id) for id, around in index_of(arcs).by_outline.items())
     fitting = 0.36 * math.sqrt(areas[len(areas) // 3]) if len(areas) >= 20 else largest
     # In coarse steps, so that an ordinary edit does not resize the whole picture.
     steps = max(0, round(math.log(largest / max(fitting, 1), 1.2)))

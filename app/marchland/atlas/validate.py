@@ -34,7 +34,12 @@ def first_fault(map: Map) -> str | None:
 def fact_faults(map: Map) -> Iterator[str]:
     yield from _size_faults(map)
     yield from _value_faults(map)
+    yield from _place_faults(map)
     yield from _reference_faults(map)
+
+
+def _paths(map: Map) -> list[tuple[Point, ...]]:
+    return [*(canal.path for canal in map.canals), *(arrow.path for arrow in map.arrows)]
 
 
 def _size_faults(map: Map) -> Iterator[str]:
@@ -42,7 +47,7 @@ def _size_faults(map: Map) -> Iterator[str]:
     names = [setup.title, *(name for p in map.provinces.values() for name in (p.id, p.name, *p.aliases))]
     names += [name for power in setup.powers for name in (power.id, power.name, power.adjective)]
     names += [name for kind in setup.kinds for name in (kind.letter, kind.name)]
-    paths = [*(canal.path for canal in map.canals), *(arrow.path for arrow in map.arrows)]
+    paths = _paths(map)
     exceptions = len(paths) + len(map.straits) + len(map.barriers)
     for count, limit, what in (
         (len(map.provinces), limits.PROVINCES, "provinces"),
@@ -85,11 +90,14 @@ def _value_faults(map: Map) -> Iterator[str]:
         yield "the first year must be from 1 to 9999"
     if map.look.unit_size is not None and not 0 < map.look.unit_size <= max(map.size):
         yield "the unit size must be above 0 and fit the page"
+
+
+def _place_faults(map: Map) -> Iterator[str]:
     if (earth := map.georeference) and not (
         abs(earth.centre[0]) <= 180 and abs(earth.centre[1]) < 90 and 1e-6 < earth.scale < 1e12
     ):
         yield "the georeference needs a centre on the Earth and a scale above 0"
-    paths = [*(canal.path for canal in map.canals), *(arrow.path for arrow in map.arrows)]
+    paths = _paths(map)
     if any(len(path) < 2 for path in paths):
         yield "a canal or an arrow has fewer than two points"
     places: list[Point | None] = [point for path in paths for point in path]

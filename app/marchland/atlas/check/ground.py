@@ -10,7 +10,7 @@ from shapely import LineString
 from marchland.atlas import edits
 from marchland.atlas.borders import border_arcs, by_neighbour
 from marchland.atlas.check.problem import Fix, Problem, Severity, named
-from marchland.atlas.index import CACHED_PARTS, Arcs, in_order, index_of
+from marchland.atlas.index import CACHED_PARTS, Arcs, in_order, index_of, provinces_beside
 from marchland.atlas.model import OFF_PAGE, Arc, Ground, Map, Point
 from marchland.atlas.shapes import enclosed, line_of, on_grid, unit_size
 from marchland.board import Board, Terrain
@@ -51,7 +51,7 @@ def ground_problems(map: Map, board: Board) -> Iterator[Problem]:
 def _point_contacts(map: Map, board: Board, closed: set[str]) -> Iterator[tuple[Point, list[_Pair]]]:
     for node, arcs in index_of(map.arcs).by_node.items():
         if len(arcs) > 3:
-            meeting = {side.province for arc in arcs for side in (arc.left, arc.right)} - {""} - closed
+            meeting = provinces_beside(arcs) - closed
             if pairs := [(a, b) for a, b in combinations(sorted(meeting), 2) if b not in board.borders[a]]:
                 yield node, pairs
 
@@ -90,9 +90,9 @@ def _flaws(arcs: Arcs, province: str, unit: int) -> tuple[list[tuple[str, Arc]],
 def _short_border(map: Map, pair: _Pair, arc: Arc) -> Problem:
     middle = on_grid(line_of(arc).interpolate(0.5, normalized=True))
     by_node = index_of(map.arcs).by_node
-    around = {s.province for end in arc.ends for a in by_node.get(end, ()) for s in (a.left, a.right)}
+    around = provinces_beside(other for end in arc.ends for other in by_node.get(end, ()))
     fixes = [_patch(map, "Lengthen the border", pair[0], middle)]
-    fixes += [_patch(map, "Part them", id, middle) for id in sorted(around - {"", *pair})[:1]]
+    fixes += [_patch(map, "Part them", id, middle) for id in sorted(around - set(pair))[:1]]
     message = f"The border between {named(map, pair)} is too short to see."
     return Problem(Severity.WARNING, "short-border", message, pair, middle, tuple(fixes))
 

@@ -6,18 +6,15 @@ Places are in grid steps. On a wrapping map, shapes and lines may run past the e
 from marchland.atlas.edits.carve import (
     Over,
     area_within,
-    delete,
     draw_province,
     erase_part,
     is_water,
-    knife,
-    merge,
     paint,
     part_at,
     push,
     take_in,
-    to_scenery,
 )
+from marchland.atlas.edits.cutting import knife
 from marchland.atlas.edits.exceptions import (
     MapException,
     add_arrow,
@@ -41,20 +38,13 @@ from marchland.atlas.edits.facts import (
     set_unit,
     unplace,
 )
+from marchland.atlas.edits.merging import delete, merge, to_scenery
 from marchland.atlas.edits.page import resize_page, set_wraps
-from marchland.atlas.edits.points import (
-    Snap,
-    add_point,
-    is_junction,
-    move_point,
-    remove_point,
-    roughen,
-    simplify,
-    smooth,
-    snap,
-)
+from marchland.atlas.edits.points import add_point, move_point, remove_point
+from marchland.atlas.edits.restyling import roughen, simplify, smooth
 from marchland.atlas.edits.settle import coast_location
 from marchland.atlas.edits.setup import add_power, rename_power, replace_kind, replace_power, set_setup
+from marchland.atlas.edits.snapping import Snap, is_junction, snap
 from marchland.atlas.topology import EditRefused
 
 __all__ = [

@@ -69,11 +69,8 @@ def add_arrow(map: Map, stroke: Sequence[Place], *, one_way: bool = False, retre
 def bend_arrow(map: Map, arrow: Arrow, stroke: Sequence[Place]) -> Map:
     """Give an arrow a new path. An end that is moved takes the province under it."""
     path = _path(map, stroke)
-    start, end = (
-        (arrow.start, arrow.end)
-        if (path[0], path[-1]) == (arrow.path[0], arrow.path[-1])
-        else _ends(map, path)
-    )
+    same_tips = (path[0], path[-1]) == (arrow.path[0], arrow.path[-1])
+    start, end = (arrow.start, arrow.end) if same_tips else _ends(map, path)
     return replace_exception(map, arrow, replace(arrow, start=start, end=end, path=path))
 
 

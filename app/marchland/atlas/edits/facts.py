@@ -6,14 +6,14 @@ from typing import TypedDict, Unpack
 
 from marchland.atlas.borders import borders_of
 from marchland.atlas.coasts import coasts
-from marchland.atlas.edits.carve import grounds_of, relabelled
-from marchland.atlas.edits.settle import coast_location, settle
+from marchland.atlas.edits.merging import cover_of, grounds_of, relabelled
+from marchland.atlas.edits.settle import coast_location, is_fleet, settle
 from marchland.atlas.edits.setup import checked, renamed_in_settings
-from marchland.atlas.model import Cover, Ground, Layout, Map, Point
+from marchland.atlas.model import Ground, Layout, Map, Point
 from marchland.atlas.naming import is_id, is_placeholder, propose_id
 from marchland.atlas.shapes import pole
 from marchland.atlas.topology import EditRefused
-from marchland.board import Movement, Terrain, Unit, coast_of, location, province_of
+from marchland.board import Terrain, Unit, coast_of, location, province_of
 
 
 class Facts(TypedDict, total=False):
@@ -47,15 +47,9 @@ def set_terrain(map: Map, provinces: Iterable[str], terrain: Terrain) -> Map:
     """LAND, SEA or IMPASSABLE. Whether land is a coast follows from its neighbours."""
     terrain = Terrain.LAND if terrain is Terrain.COAST else terrain
     changed = {id: replace(map.provinces[id], terrain=terrain) for id in provinces}
-    same_as_own = Cover.WATER if terrain is Terrain.SEA else Cover.LAND
-    result = relabelled(
-        replace(map, provinces={**map.provinces, **changed}),
-        {
-            ground: Ground(ground.province)
-            for ground in grounds_of(map, changed)
-            if ground.cover is same_as_own
-        },
-    )
+    needless = (ground for ground in grounds_of(map, changed) if ground.cover is cover_of(terrain))
+    becomes = {ground: Ground(ground.province) for ground in needless}
+    result = relabelled(replace(map, provinces={**map.provinces, **changed}), becomes)
     return settle(map, result, {*changed, *(other for id in changed for other in borders_of(map, id))})
 
 
@@ -152,7 +146,7 @@ def place_fleet(map: Map, at: str, spot: Point | None) -> Map:
 def set_unit(map: Map, at: str, power: str, kind: str) -> Map:
     """Put an opening unit in a province, in place of any there. A fleet gets a coast if it needs one."""
     province = province_of(at)
-    if not any(each.letter == kind and each.moves is Movement.FLEET for each in map.setup.kinds):
+    if not is_fleet(map, kind):
         at = province
     elif not coast_of(at):
         at = coast_location(map, province, pole(map, province))

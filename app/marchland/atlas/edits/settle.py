@@ -7,8 +7,9 @@ import shapely
 
 from marchland.atlas.borders import border_arcs, borders_of
 from marchland.atlas.coasts import coasts, nearest_coast
+from marchland.atlas.index import provinces_beside
 from marchland.atlas.model import Arrow, Barrier, Canal, Layout, Map, Point, Strait
-from marchland.atlas.shapes import Place, arcs_within, ground_at, line_of, outline, pole
+from marchland.atlas.shapes import Place, arcs_within, ground_at, line_of, on_page, outline, pole
 from marchland.board import Movement, Terrain, Unit, coast_of, location, province_of
 
 _ON_THE_LINE = 2
@@ -21,31 +22,32 @@ def settle(before: Map, after: Map, touched: Collection[str] = ()) -> Map:
     """
     present = border_arcs(after)
     after = replace(after, provinces={id: facts for id, facts in after.provinces.items() if id in present})
-    changed = {side.province for arc in before.arcs ^ after.arcs for side in (arc.left, arc.right)}
-    changed.update(touched)
-    move = _Move(before, after, changed)
+    changed = provinces_beside(before.arcs ^ after.arcs).union(touched)
+    follow = _Follower(before, after, changed)
     after = replace(
         after,
-        canals=tuple(filter(None, (move.canal(canal) for canal in after.canals))),
-        straits=tuple(dict.fromkeys(new for strait in after.straits for new in move.straits(strait))),
-        layouts={id: move.layout(id, spots) for id, spots in after.layouts.items() if id in present},
+        canals=tuple(filter(None, (follow.canal(canal) for canal in after.canals))),
+        straits=tuple(dict.fromkeys(new for strait in after.straits for new in follow.straits(strait))),
+        layouts={id: follow.layout(id, spots) for id, spots in after.layouts.items() if id in present},
     )
-    move = _Move(before, after, changed)  # Its coasts are now final.
+    follow = _Follower(before, after, changed)  # Its coasts are now final.
     return replace(
         after,
-        arrows=tuple(filter(None, (move.arrow(arrow) for arrow in after.arrows))),
-        barriers=tuple(dict.fromkeys(new for barrier in after.barriers for new in move.barriers(barrier))),
-        setup=replace(after.setup, units=tuple(filter(None, (move.unit(u) for u in after.setup.units)))),
+        arrows=tuple(filter(None, (follow.arrow(arrow) for arrow in after.arrows))),
+        barriers=tuple(dict.fromkeys(new for barrier in after.barriers for new in follow.barriers(barrier))),
+        setup=replace(after.setup, units=tuple(filter(None, (follow.unit(u) for u in after.setup.units)))),
     )
 
 
 def coast_location(map: Map, province: str, place: Place) -> str:
     """The province, with the coast nearest to a place where it has several."""
     found = coasts(map, province)
-    x, y = place
-    return location(
-        province, nearest_coast(found, (x % map.size[0] if map.wraps else x, y)).name if found else ""
-    )
+    return location(province, nearest_coast(found, on_page(map, place)).name if found else "")
+
+
+def is_fleet(map: Map, letter: str) -> bool:
+    """Whether a kind of unit stands on coasts."""
+    return any(kind.letter == letter and kind.moves is Movement.FLEET for kind in map.setup.kinds)
 
 
 def canal_middle(canal: Canal) -> Place:
@@ -53,7 +55,9 @@ def canal_middle(canal: Canal) -> Place:
     return middle.x, middle.y
 
 
-class _Move:
+class _Follower:
+    """Gives each thing that names a place as it is after an edit, or nothing if its place is gone."""
+
     def __init__(self, before: Map, after: Map, changed: set[str]) -> None:
         self.before, self.after, self.changed = before, after, changed
 
@@ -76,9 +80,9 @@ class _Move:
         if canal.province not in self.changed:
             return canal
         heir = self._heir(canal.province, canal_middle(canal))
-        return (
-            Canal(heir, canal.path) if heir and self.after.provinces[heir].terrain is Terrain.LAND else None
-        )
+        if heir and self.after.provinces[heir].terrain is Terrain.LAND:
+            return Canal(heir, canal.path)
+        return None
 
     def arrow(self, arrow: Arrow) -> Arrow | None:
         start, end = self._end(arrow.start, arrow.path[0]), self._end(arrow.end, arrow.path[-1])
@@ -127,10 +131,9 @@ class _Move:
         province = province_of(unit.at)
         if province not in self.after.provinces:
             return None
-        is_fleet = any(
-            kind.letter == unit.kind and kind.moves is Movement.FLEET for kind in self.after.setup.kinds
-        )
-        return unit._replace(at=self._same_coast(unit.at)) if is_fleet and province in self.changed else unit
+        if province in self.changed and is_fleet(self.after, unit.kind):
+            return unit._replace(at=self._same_coast(unit.at))
+        return unit
 
     def layout(self, province: str, spots: Layout) -> Layout:
         """A spot that an edit leaves outside its province is placed automatically again."""
