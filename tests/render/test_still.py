@@ -13,9 +13,9 @@ from marchland.board import Terrain
 from marchland.game.view import Scene
 from marchland.render.changes import changed_region
 from marchland.render.drawing import Drawing, opening_scene
-from marchland.render.ground import tint_of
 from marchland.render.ink import Stamp, brightness, corners
 from marchland.render.style import Livery, style_of
+from marchland.render.tints import tint_of
 from tests.render.pixels import SCALE, at, differing, painted, still
 from tests.render.sample import UNIT, sample
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -90,8 +89,11 @@ class Arranger:
             name = self._as_placed(at, full)
             found = self._around(name, np.array([name.at], dtype=np.float64))
             return found[1] if found else self._squeezed(name)
-        tries = ((forms, room) for forms in self._resorts(full) for room in self._rooms)
-        return next(filter(None, starmap(self._best, tries)), None) or self._squeezed(None)
+        for forms in self._resorts(full):
+            for room in self._rooms:
+                if best := self._best(forms, room):
+                    return best
+        return self._squeezed(None)
 
     def _resorts(self, full: list[tuple[float, Label]]) -> Iterator[list[tuple[float, Label]]]:
         yield full
@@ -134,16 +136,17 @@ class Arranger:
             allowed &= patch.clears(self._places, reach(UNIT_REACH, self._unit))
         allowed &= self._depths >= min(_FOOTING * self._unit, 0.8 * self._depths[allowed].max(initial=0))
         places, depths = self._places[allowed], self._depths[allowed]
-        costs = 0.3 * distances(places, self._heart) + 3 * np.maximum(
-            0, min(0.7 * self._unit, self._depths.max()) - depths
-        )
+        too_shallow = np.maximum(0, min(0.7 * self._unit, self._depths.max()) - depths)
+        costs = 0.3 * distances(places, self._heart) + 3 * too_shallow
         costs += 0.9 * self._inland[allowed]
         chosen = _sample(costs, 70)
         return places[chosen], costs[chosen]
 
     def _margin(self, name: Label) -> float:
         """A name that is spaced out needs air, and one at sea keeps off the shallows and the frame."""
-        return 0.6 if name.tracking else 0.2 if self._wording.terrain is Terrain.SEA else 0.05
+        if name.tracking:
+            return 0.6
+        return 0.2 if self._wording.terrain is Terrain.SEA else 0.05
 
     def _as_placed(self, at: Place, forms: list[tuple[float, Label]]) -> Label:
         """The name in full at the author's place and angle, or as near as units and centres allow."""
@@ -184,7 +187,7 @@ class Arranger:
         pairs = costs[chosen][:, None] + unit_costs + 0.45 * distances(units, places - (0, 1.1 * rise))
         if self._has_unit and not (self._layout.unit and self._layout.name):
             pairs[~clears(name, places, units, reach(UNIT_REACH, self._unit))] = np.inf
-        for index in _sample(pairs.ravel(), 4, spread=pairs.ravel() < np.inf):
+        for index in _sample(pairs.ravel(), 4, allowed=pairs.ravel() < np.inf):
             row, column = divmod(int(index), len(units))
             placed, unit = replace(name, at=place_of(places[row, 0])), place_of(units[column])
             centre = self._centre_beside(placed, unit) if self._wants_centre else self._centre
@@ -214,7 +217,9 @@ class Arranger:
             fixed = [*fixed, Patch(placed.at, (box.width() / 2, box.height() / 2))]
         if placed and not layout.unit:
             stand = self._nearest_free(reach(UNIT_REACH, unit), fixed)
-        taken = [*fixed, *self._fleets, *[Patch(stand, reach(UNIT_REACH, unit))] * self._has_unit]
+        taken = [*fixed, *self._fleets]
+        if self._has_unit:
+            taken.append(Patch(stand, reach(UNIT_REACH, unit)))
         centre: Place | None = self._centre
         if self._wants_centre:
             centre = self._nearest_free(reach(CENTRE_REACH, unit), taken)
@@ -257,9 +262,9 @@ def _tilted(forms: list[tuple[float, Label]], room: Room) -> Iterator[tuple[floa
     yield from sorted(tilted, key=lambda form: form[0])
 
 
-def _sample(costs: Numbers, count: int, spread: NDArray[np.bool_] | None = None) -> NDArray[np.intp]:
+def _sample(costs: Numbers, count: int, allowed: NDArray[np.bool_] | None = None) -> NDArray[np.intp]:
     """The indices of the cheapest few, then of as many spread over the rest."""
-    among = np.arange(len(costs)) if spread is None else np.flatnonzero(spread)
+    among = np.arange(len(costs)) if allowed is None else np.flatnonzero(allowed)
     order = among[np.argsort(costs[among], kind="stable")]
     rest = order[count:]
     return np.concatenate([order[:count], rest[:: math.ceil(len(rest) / count) or 1]])

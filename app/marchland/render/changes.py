@@ -9,12 +9,13 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPolygonF
 
 from marchland.atlas.borders import borders_of
-from marchland.atlas.index import NO_ARCS, Arcs, index_of
+from marchland.atlas.index import NO_ARCS, Bounds, index_of, provinces_beside
 from marchland.atlas.model import Cover, Ground, Map, Point
 from marchland.atlas.shapes import outline_arcs
 from marchland.board import province_of
 from marchland.render.drawing import Drawing
-from marchland.render.ground import REACH, bounds_around, closed_waters
+from marchland.render.extents import bounds_around
+from marchland.render.ground import REACH, closed_waters
 from marchland.render.ink import padded
 from marchland.render.placing import Placer
 
@@ -39,7 +40,7 @@ def changed_region(old: Drawing, new: Drawing) -> list[QRectF] | None:
     flooded = {id for id in facts if _terrain(a, id) != _terrain(b, id)}
     recoloured |= flooded
     restated = facts | recoloured
-    touched = {side.province for arc in arcs for side in (arc.left, arc.right)} | facts | _crossed(a, b)
+    touched = provinces_beside(arcs) | facts | _crossed(a, b)
     touched |= _differing(a.layouts, b.layouts) | _differing(old.scene.names, new.scene.names)
     if len(touched | restated) > _MOST_PROVINCES:
         return None
@@ -52,10 +53,9 @@ def changed_region(old: Drawing, new: Drawing) -> list[QRectF] | None:
     around += [
         index_of(b.arcs).by_ground.get(Ground(id, Cover.WATER), NO_ARCS) for id in sorted(waters) if id
     ]
-    boxes = [padded(_box(ring), REACH * new.unit) for ring in dict.fromkeys(around) if ring]
+    boxes = [padded(_box(bounds_around(ring)), REACH * new.unit) for ring in dict.fromkeys(around) if ring]
     if arcs or flooded:
-        edges = (water.bounds for water in closed_waters(a) ^ closed_waters(b))
-        boxes += [QRectF(QPointF(x0, y0), QPointF(x1, y1)) for x0, y0, x1, y1 in edges]
+        boxes += [_box(water.bounds) for water in closed_waters(a) ^ closed_waters(b)]
     stamps = [{(stamp.figure, stamp.at): stamp for stamp in side.exceptions} for side in (old, new)]
     boxes += [(stamps[0] | stamps[1])[key].bounds for key in stamps[0].keys() ^ stamps[1].keys()]
     boxes += _moved(old, new, touched, restated, touched if a.wraps else flooded)
@@ -75,8 +75,7 @@ def swept_region(old: Map, new: Map, unit: float) -> list[QRectF]:
 
 def _both_sides(boxes: list[QRectF], map: Map) -> list[QRectF]:
     """What hangs over one edge of a wrapping map shows at the other."""
-    shifts = (-map.size[0], map.size[0]) if map.wraps else ()
-    shifted = (box.translated(x, 0) for box in boxes for x in shifts)
+    shifted = (box.translated(x, 0) for box in boxes for x in map.shifts[1:])
     return [*boxes, *(box for box in shifted if box.intersects(QRectF(0, 0, *map.size)))]
 
 
@@ -100,8 +99,8 @@ def _crossed(a: Map, b: Map) -> set[str]:
     }
 
 
-def _box(arcs: Arcs) -> QRectF:
-    x0, y0, x1, y1 = bounds_around(arcs)
+def _box(bounds: Bounds) -> QRectF:
+    x0, y0, x1, y1 = bounds
     return QRectF(QPointF(x0, y0), QPointF(x1, y1))
 
 

@@ -98,6 +98,10 @@ def star(at: ArrayLike, points: int, outer: float, inner: float) -> Line:
     return np.column_stack([x + np.sin(angles) * radii, y - np.cos(angles) * radii])
 
 
+def slash(at: ArrayLike, reach: float) -> QPainterPath:
+    return polylines([np.array([(-1, 1), (1, -1)]) * reach + np.asarray(at)])
+
+
 def cross(at: ArrayLike, reach: float) -> QPainterPath:
     arms = np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]]) * reach
     return polylines(arms + np.asarray(at))

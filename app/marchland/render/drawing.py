@@ -14,9 +14,11 @@ from marchland.atlas.naming import is_placeholder
 from marchland.atlas.shapes import Place, outline_arcs
 from marchland.board import Terrain, coast_of, province_of
 from marchland.game.view import Piece, Scene
-from marchland.render import ground
 from marchland.render.artwork import layers_shown
 from marchland.render.exceptions import exceptions
+from marchland.render.extents import bounds_around, provinces_within
+from marchland.render.frame import frame
+from marchland.render.ground import Terrains, Washes, enclosed_path
 from marchland.render.ink import Figure, Item, Picture, Stamp, brightness, mixed, padded, translucent
 from marchland.render.lettering import Label
 from marchland.render.live import Live
@@ -24,6 +26,7 @@ from marchland.render.painting import blank_image, paint, scale_of
 from marchland.render.placing import Placer, Spots, placer_of
 from marchland.render.style import style_of
 from marchland.render.symbols import centre_figure
+from marchland.render.tints import tint_of
 
 _ARTWORK_STRENGTH = 0.5
 _OVERHANG = 3.5
@@ -54,7 +57,7 @@ class Drawing:
         scene: Scene | None = None,
         images: Mapping[Artwork, QImage] | None = None,
         references: bool = False,
-        washes: ground.Washes | None = None,
+        washes: Washes | None = None,
     ) -> None:
         self.map, self.scene, self.style = map, scene or Scene(), style_of(map)
         self.page, self.washes = QRectF(0, 0, *map.size), washes or {}
@@ -94,13 +97,10 @@ class Drawing:
         if self.map.wraps:
             painter.setClipRect(self.page, Qt.ClipOperation.IntersectClip)
         if self.scene.marks or self.is_detailed(scale_of(painter)):
-            paint(painter, self.live(rect, progress, moved), screen=True)
+            stamps = self.live(rect, progress, moved)
         else:
-            paint(
-                painter,
-                self._rough_live.stamps(rect, self._provinces_near(rect), 0, moved or {}),
-                screen=True,
-            )
+            stamps = self._rough_live.stamps(rect, self._provinces_near(rect), 0, moved or {})
+        paint(painter, stamps, screen=True)
         painter.restore()
 
     def image(self, width: int) -> QImage:
@@ -124,7 +124,7 @@ class Drawing:
 
     def province_path(self, province: str) -> QPainterPath:
         """A province's outline, for highlights. It is shared: copy it before changing it."""
-        return ground.enclosed_path(outline_arcs(self.map, province), province)
+        return enclosed_path(outline_arcs(self.map, province), province)
 
     def has(self, location: str) -> bool:
         province = province_of(location)
@@ -142,7 +142,7 @@ class Drawing:
         named = self.is_detailed(scale)
         for id in self._provinces_near(reach):
             yield from (item for item in self._captions(id, named) if item.bounds.intersects(reach))
-        yield from ground.frame(self.map, self.style)
+        yield from frame(self.map, self.style)
 
     def live(
         self, rect: QRectF, progress: float = 0, moved: Mapping[str, Place] | None = None
@@ -165,18 +165,17 @@ class Drawing:
         return _haloed(self.spots(id).name, colour, translucent(under, 0.85))
 
     def _raised_names(self, provinces: list[str]) -> Iterator[Stamp]:
-        """The names that an order runs through, to be written again over it.
-
-        With no pieces, only the names that the rules give say who is where, so no mark may hide them.
-        """
+        """The names that an order runs through, to be written again over it."""
         for id in provinces if self.scene.marks else ():
             if id not in self._raised:
                 figure = self._name_over_marks(id)
-                hidden = (id in self.scene.names and not self.scene.pieces) or self._live.crosses(
-                    figure.bounds
-                )
-                self._raised[id] = [Stamp(figure, (0, 0))] if hidden else []
+                raised = self._is_always_raised(id) or self._live.crosses(figure.bounds)
+                self._raised[id] = [Stamp(figure, (0, 0))] if raised else []
             yield from self._raised[id]
+
+    def _is_always_raised(self, id: str) -> bool:
+        """With no pieces, only the names that the rules give say who is where, so no mark may hide them."""
+        return id in self.scene.names and not self.scene.pieces
 
     @cached_property
     def _raised(self) -> dict[str, list[Stamp]]:
@@ -205,7 +204,7 @@ class Drawing:
         at_sea = terrain is Terrain.SEA
         colour, under = (palette.sea_name, palette.sea) if at_sea else (palette.land_name, palette.land)
         if (owner := self.scene.owners.get(id)) and not (at_sea or faded):
-            under = ground.tint_of(self.style.livery(owner), self.style)
+            under = tint_of(self.style.livery(owner), self.style)
         return mixed(colour, under, 0.35) if faded or terrain is Terrain.IMPASSABLE else colour, under
 
     def _captions(self, id: str, named: bool) -> Iterator[Item]:
@@ -220,18 +219,17 @@ class Drawing:
                 yield from name.inks(colour, translucent(under, 0.8) if busy else "")
             for tag in spots.tags:
                 yield from tag.inks(mixed(colour, under, 0.2), translucent(under, 0.8))
-        if province.supply_centre and (
-            centre := self.placer.draft(id).centre if named else self.placer.rough(id)[1]
-        ):
+        if not province.supply_centre:
+            return
+        if centre := self.placer.draft(id).centre if named else self.placer.rough(id)[1]:
             owner = self.scene.owners.get(id)
             figure = centre_figure(style.livery(owner) if owner else None, bool(province.home), style)
             yield Stamp(figure, centre, 0.45 if faded else 1)
 
     def _provinces_near(self, rect: QRectF) -> list[str]:
         """Those that may have a name, a centre or a unit in a rectangle."""
-        shifts = (0, -self.page.width(), self.page.width()) if self.map.wraps else (0,)
         near = padded(rect, _OVERHANG * self.unit)
-        found = {id for x in shifts for id in ground.provinces_within(self.map, near.translated(x, 0))}
+        found = {id for x in self.map.shifts for id in provinces_within(self.map, near.translated(x, 0))}
         return sorted(found.union(id for id, box in self._strays if box.intersects(near)))
 
     @cached_property
@@ -245,11 +243,11 @@ class Drawing:
         return strays
 
     @cached_property
-    def _terrains(self) -> ground.Terrains:
+    def _terrains(self) -> Terrains:
         return self._terrains_of(self.map)
 
-    def _terrains_of(self, map: Map) -> ground.Terrains:
-        return ground.Terrains(map, self.style, self.scene.owners, self.scene.faded, self.washes)
+    def _terrains_of(self, map: Map) -> Terrains:
+        return Terrains(map, self.style, self.scene.owners, self.scene.faded, self.washes)
 
     @cached_property
     def _live(self) -> Live:
@@ -264,8 +262,7 @@ class Drawing:
 
     def _name_box(self, id: str) -> QRectF | None:
         """A name that the rules give is written over the marks, so it would hide an arrow's head."""
-        is_raised = id in self.scene.names and not self.scene.pieces
-        return self.spots(id).name.frame.controlPointRect() if is_raised else None
+        return self.spots(id).name.frame.controlPointRect() if self._is_always_raised(id) else None
 
     @cached_property
     def _rough_live(self) -> Live:
@@ -293,7 +290,7 @@ def _haloed(name: Label, colour: str, halo: str) -> Figure:
 
 @lru_cache(maxsize=CACHED_PARTS)
 def _stray_boxes(layout: Layout, outline: Arcs, name_reach: float) -> list[QRectF]:
-    x0, y0, x1, y1 = ground.bounds_around(outline)
+    x0, y0, x1, y1 = bounds_around(outline)
     points = [layout.unit, layout.centre, *(point for _, point in layout.coast_units)]
     boxes = [QRectF(x, y, 1, 1) for x, y in filter(None, points) if not (x0 <= x <= x1 and y0 <= y <= y1)]
     return [*boxes, padded(QRectF(*layout.name, 1, 1), name_reach)] if layout.name else boxes

@@ -14,7 +14,7 @@ from marchland.atlas.index import Arcs, index_of
 from marchland.atlas.model import Arc, Arrow, Barrier, Canal, Cover, Ground, Map, Strait
 from marchland.atlas.shapes import enclosed, line_of
 from marchland.board import province_of
-from marchland.render.curves import Curve, closed, head, smooth
+from marchland.render.curves import Curve, closed, head, slash, smooth
 from marchland.render.ink import Figure, Ink, Line, Stamp, circle, polylines, translucent
 from marchland.render.lettering import Face, Label
 from marchland.render.style import Style
@@ -44,15 +44,15 @@ def _border(map: Map, thing: Strait | Barrier) -> tuple[Arc, ...]:
 
 
 def _copies(figure: Figure, map: Map) -> Iterator[Stamp]:
-    for shift in (0, -map.size[0], map.size[0]) if map.wraps else (0,):
+    for shift in map.shifts:
         if figure.bounds.translated(shift, 0).intersects(QRectF(0, 0, *map.size)):
             yield Stamp(figure, (shift, 0))
 
 
-def _waterway(dug: list[Curve], open: list[Curve], style: Style) -> list[Ink]:
+def _waterway(dug: list[Curve], afloat: list[Curve], style: Style) -> list[Ink]:
     """Through land it is water between two banks, and over open water a darker stream."""
     palette, unit = style.palette, style.unit
-    channel, lane = (polylines(curve.points for curve in curves) for curves in (dug, open))
+    channel, lane = (polylines(curve.points for curve in curves) for curves in (dug, afloat))
     inks = [
         Ink(lane, stroke=translucent(palette.sea_border, 0.6), width=0.13 * unit),
         Ink(channel, stroke=palette.shore, width=0.21 * unit),
@@ -72,12 +72,12 @@ def canal_figure(canal: Canal, land: Arcs | None, style: Style) -> Figure:
     cuts = [0, *(np.flatnonzero(dry[1:] != dry[:-1]) + 1).tolist(), len(along) - 1]
     stretches = [(dry[a], curve.between(along[a], along[b])) for a, b in pairwise(cuts) if b > a]
     dug = [part for on_land, part in stretches if on_land and part.length > min(unit / 3, curve.length / 2)]
-    open = [part for _, part in stretches if part not in dug and part.length > unit / 5]
+    afloat = [part for _, part in stretches if part not in dug and part.length > unit / 5]
     locks = (
         Ink(circle(tuple(end), 0.1 * unit), style.palette.paper, style.palette.shore, 0.05 * unit)
         for end in curve.points[[0, -1]]
     )
-    return Figure((*_waterway(dug, open, style), *locks))
+    return Figure((*_waterway(dug, afloat, style), *locks))
 
 
 def _runs(arcs: tuple[Arc, ...], unit: float) -> list[Curve]:
@@ -156,9 +156,7 @@ def _seal(thing: Arrow | Barrier, at: Line, colour: str, style: Style, struck: b
         return []
     unit, place = style.unit, (float(at[0]), float(at[1]))
     letter = Label(("A" if thing.armies else "F",), 0.38 * unit, Face.BOLD, place)
-    stroke = polylines([at + np.array([(-1, 1), (1, -1)]) * 0.17 * unit])
-    return [
-        Ink(circle(place, 0.25 * unit), style.palette.paper, colour, 0.05 * unit),
-        *letter.inks(colour),
-        *[Ink(stroke, stroke=style.palette.arrow, width=0.045 * unit)] * struck,
-    ]
+    inks = [Ink(circle(place, 0.25 * unit), style.palette.paper, colour, 0.05 * unit), *letter.inks(colour)]
+    if struck:
+        inks.append(Ink(slash(at, 0.17 * unit), stroke=style.palette.arrow, width=0.045 * unit))
+    return inks

@@ -1,14 +1,12 @@
-"""Land, sea, owners' tints, shores, borders and the frame."""
+"""Land, sea, owners' tints, shores and borders."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainterPath, QTransform
+from PySide6.QtGui import QPainterPath
 from shapely import Polygon
 
 from marchland.atlas.borders import seam
@@ -16,11 +14,11 @@ from marchland.atlas.index import CACHED_PARTS, NO_ARCS, Arcs, in_order, index_o
 from marchland.atlas.model import LAKE, OFF_PAGE, Arc, Cover, Ground, Map
 from marchland.atlas.shapes import arcs_within, enclosed, line_of
 from marchland.board import Terrain
+from marchland.render.extents import grounds_within
 from marchland.render.ink import (
     Ink,
     Item,
     area_path,
-    brightness,
     corners,
     mixed,
     padded,
@@ -29,6 +27,7 @@ from marchland.render.ink import (
     translucent,
 )
 from marchland.render.style import Livery, Style
+from marchland.render.tints import hatch_lines, pattern_of, ribbon_of, tint_of, veil_of
 
 # Lengths are in units' widths.
 REACH = 0.6
@@ -68,11 +67,11 @@ class Terrains:
         """From the bottom up. Detail too fine for `scale` pixels to a grid step is left out."""
         style, page = self._style, QRectF(0, 0, *self._map.size)
         arcs = arcs_within(self._map, corners(padded(rect, REACH * style.unit)))
-        arcs = [arc for arc in arcs if OFF_PAGE not in (arc.left, arc.right)]
+        arcs = [arc for arc in arcs if not arc.is_frame]
         if self._map.wraps:
             arcs += _seam(self._map.arcs, self._map.size[0])
         shores = [arc for arc in arcs if self._is_wet(arc.left) != self._is_wet(arc.right)]
-        grounds = _grounds_within(self._map.arcs, rect)
+        grounds = grounds_within(self._map.arcs, rect)
         finest = _VISIBLE_PIXELS / (scale * style.unit)
 
         yield Ink(rectangle(rect & page), fill=style.palette.sea)
@@ -80,12 +79,8 @@ class Terrains:
         washed = [ground for ground in grounds if self._is_washed(ground)]
         yield from self._shallows(shores, _SHALLOWS if finest < 0.1 else _SHALLOWS[1::2])
         yield from (self._wash(ground) for ground in washed if self._is_wet(ground))
-        surf = (
-            arc
-            for arc in shores
-            if any(self._is_wet(g) and self._is_washed(g) for g in (arc.left, arc.right))
-        )
-        yield from self._shallows(list(surf), _SURF)
+        surf = [arc for arc in shores if self._is_washed(self._water_by(arc))]
+        yield from self._shallows(surf, _SURF)
         for ground in grounds:
             yield from self._land(ground)
         yield from artwork
@@ -103,6 +98,9 @@ class Terrains:
 
     def _is_wet(self, ground: Ground) -> bool:
         return ground.cover is Cover.WATER if ground.cover else self._terrain(ground) is Terrain.SEA
+
+    def _water_by(self, shore: Arc) -> Ground:
+        return shore.left if self._is_wet(shore.left) else shore.right
 
     @cached_property
     def _ice(self) -> list[tuple[QPainterPath, QPainterPath]]:
@@ -142,8 +140,7 @@ class Terrains:
             wash = tint_of(self._style.livery(owner), self._style) if owner else palette.land
             yield Ink(self._path(ground), fill=translucent(wash, 0.45))
         elif not self._is_wet(ground):
-            in_play = terrain not in (None, Terrain.SEA)
-            yield Ink(self._path(ground), fill=palette.land if in_play else palette.scenery)
+            yield Ink(self._path(ground), fill=palette.land if self._is_in_play(ground) else palette.scenery)
 
     def _opens_to_sea(self, water: Ground) -> bool:
         return any(
@@ -152,7 +149,7 @@ class Terrains:
 
     def _hatching(self, ground: Ground, angle: float, gap: float, colour: str) -> Ink:
         unit = self._style.unit
-        lines = _hatch_lines(self._arcs[ground], ground, angle, gap * unit)
+        lines = _hatch_path(self._arcs[ground], ground, angle, gap * unit)
         return Ink(lines, stroke=colour, width=0.03 * unit, clip=self._path(ground), fine=True)
 
     def _wearer(self, ground: Ground) -> str | None:
@@ -212,20 +209,18 @@ class Terrains:
             if arc.left.province != arc.right.province and wet == self._is_wet(arc.right):
                 colour = palette.sea_border if wet else palette.border
                 weight = 1.2 if wet else 1.05
-                if (
-                    wet
-                    and arc.length < _NARROWS * self._style.unit
-                    and arc.left.cover is arc.right.cover is Cover.OWN
-                ):
+                between_seas = wet and arc.left.cover is arc.right.cover is Cover.OWN
+                if between_seas and arc.length < _NARROWS * self._style.unit:
                     colour, weight = mixed(colour, palette.sea_name, 0.6), 1.3
                 yield Ink(_arc_path(arc), stroke=colour, width=width * weight, fine=True)
         for arc in shores:
-            in_play = any(not self._is_wet(g) and self._is_ground_of_play(g) for g in (arc.left, arc.right))
+            in_play = self._is_in_play(arc.beyond(self._water_by(arc)))
             colour = palette.shore if in_play else mixed(palette.shore, palette.sea, 0.4)
             yield Ink(_arc_path(arc), stroke=colour, width=width * 1.15, fine=True)
 
-    def _is_ground_of_play(self, ground: Ground) -> bool:
-        return self._terrain(ground) not in (None, Terrain.SEA)
+    def _is_in_play(self, dry: Ground) -> bool:
+        """Whether dry ground is a province's own: neither scenery nor a sea's islet."""
+        return self._terrain(dry) not in (None, Terrain.SEA)
 
 
 def closed_waters(map: Map) -> frozenset[Polygon]:
@@ -252,66 +247,6 @@ def _ice_paths(water: Polygon, gap: float) -> tuple[QPainterPath, QPainterPath]:
     return path, hatch_lines(path.controlPointRect(), 45, gap)
 
 
-@lru_cache(maxsize=1024)
-def tint_of(livery: Livery, style: Style) -> str:
-    """A colour near the land's own brightness is laid on thickly and one far from it thinly, so names read.
-
-    It is mixed with nearly grey land, as parchment would turn blue to green and navy to grey.
-    """
-    land = style.palette.land
-    level = round(255 * min(1, brightness(land) * 1.05))
-    likeness = 1 - abs(brightness(livery.colour) - brightness(land))
-    # A grey has no hue to tell it from what red becomes under red-green blindness, so it goes on darker.
-    greyness = max(0, 1 - 4 * QColor(livery.colour).saturationF())
-    strength = min(0.9, style.theme.tint * (0.9 + 0.8 * likeness**4 + 0.3 * greyness))
-    return mixed(mixed(land, f"#{f'{level:02x}' * 3}", 0.7 + 0.3 * greyness), livery.colour, strength)
-
-
-def veil_of(style: Style) -> str:
-    """What faded ground is covered with."""
-    return mixed(style.palette.scenery, style.palette.paper, 0.3)
-
-
-@lru_cache(maxsize=1024)
-def ribbon_of(colour: str) -> str:
-    """A colour near white would not show against the land."""
-    return mixed(colour, "#5b4a8a", max(0, brightness(colour) - 0.8) * 3)
-
-
-def pattern_of(livery: Livery) -> tuple[tuple[float, float], ...]:
-    """The angle and spacing of each set of lines that stands for a power in black and white."""
-    angles = ((0,), (90,), (135,), (0, 90), (45, 135), (22,), (112,))
-    round, index = divmod(livery.number, len(angles))
-    gap = (0.3, 0.17, 0.48)[round % 3] * len(angles[index]) ** 0.6
-    return tuple((angle, gap) for angle in angles[index])
-
-
-def hatch_lines(box: QRectF, angle: float, gap: float) -> QPainterPath:
-    """Lines that cover a box, in step with those of every other box."""
-    x0, y0, x1, y1 = corners(QTransform().rotate(angle).mapRect(box))
-    heights = np.arange(math.floor(y0 / gap), math.ceil(y1 / gap) + 1) * gap
-    return QTransform().rotate(-angle).map(polylines([(x0, y), (x1, y)] for y in heights))
-
-
-def frame_width(map: Map, unit: float) -> float:
-    return min(max(unit, math.sqrt(map.size[0] * map.size[1]) / 60) / 4.8, unit / 2)
-
-
-def frame(map: Map, style: Style) -> list[Ink]:
-    """A double rule inside the page's edge. A wrapping map has no east or west edge."""
-    (width, height), palette, measure = map.size, style.palette, frame_width(map, style.unit)
-
-    def rule(inset: float, weight: float, colour: str) -> Ink:
-        outer, inner = inset * measure, (inset + weight) * measure
-        path = QPainterPath()
-        for edge in (outer, inner):
-            side = 0 if map.wraps else edge
-            path.addRect(QRectF(side, edge, width - 2 * side, height - 2 * edge))
-        return Ink(path, fill=colour)
-
-    return [rule(0, 0.9, palette.paper), rule(0, 0.44, palette.ink), rule(0.83, 0.17, palette.ink)]
-
-
 @lru_cache(maxsize=4)
 def _seam(arcs: Arcs, width: int) -> list[Arc]:
     """The edges of a wrapping page are no border, except where different grounds face each other."""
@@ -323,7 +258,7 @@ def _seam(arcs: Arcs, width: int) -> list[Arc]:
 
 
 @lru_cache(maxsize=CACHED_PARTS)
-def _hatch_lines(arcs: Arcs, ground: Ground, angle: float, gap: float) -> QPainterPath:
+def _hatch_path(arcs: Arcs, ground: Ground, angle: float, gap: float) -> QPainterPath:
     return hatch_lines(enclosed_path(arcs, ground).controlPointRect(), angle, gap)
 
 
@@ -344,27 +279,3 @@ def _rough_path(arc: Arc, tolerance: float) -> QPainterPath:
 def _frontier_path(arcs: Arcs, tolerance: float) -> QPainterPath:
     lines = shapely.simplify([line_of(arc) for arc in in_order(arcs)], tolerance, preserve_topology=False)
     return polylines(shapely.get_coordinates(line) for line in lines)
-
-
-@lru_cache(maxsize=CACHED_PARTS)
-def bounds_around(arcs: Arcs) -> tuple[int, int, int, int]:
-    x0, y0, x1, y1 = zip(*(arc.bounds for arc in arcs), strict=True)
-    return min(x0), min(y0), max(x1), max(y1)
-
-
-@lru_cache(maxsize=4)
-def _ground_boxes(arcs: Arcs) -> tuple[list[Ground], NDArray[np.int64]]:
-    by_ground = index_of(arcs).by_ground
-    return list(by_ground), np.array([bounds_around(around) for around in by_ground.values()])
-
-
-def _grounds_within(arcs: Arcs, rect: QRectF) -> list[Ground]:
-    grounds, boxes = _ground_boxes(arcs)
-    x0, y0, x1, y1 = corners(rect)
-    meets = (boxes[:, 0] <= x1) & (boxes[:, 1] <= y1) & (boxes[:, 2] >= x0) & (boxes[:, 3] >= y0)
-    return sorted(grounds[i] for i in np.flatnonzero(meets).tolist() if grounds[i] != OFF_PAGE)
-
-
-def provinces_within(map: Map, rect: QRectF) -> set[str]:
-    """The provinces whose bounding boxes meet a rectangle."""
-    return {ground.province for ground in _grounds_within(map.arcs, rect)} & map.provinces.keys()

@@ -45,8 +45,8 @@ class Live:
         name_box: Callable[[str], QRectF | None] = lambda _: None,
     ) -> None:
         self._scene, self._style, self._spot, self._centre = scene, style, spot, centre
-        self._shifts = (0, -map.size[0], map.size[0]) if map.wraps else (0,)
-        self._routes = Routes(scene, spot, style.unit, map.size[0] if map.wraps else 0, name_box)
+        self._shifts = map.shifts
+        self._routes = Routes(scene, spot, style.unit, map.wrap_width, name_box)
         self._pieces: dict[str, list[Piece]] = defaultdict(list)
         for piece in scene.pieces:
             self._pieces[province_of(piece.at)].append(piece)

@@ -14,7 +14,7 @@ import numpy as np
 from PySide6.QtGui import QPainterPath, QTransform
 
 from marchland.game.view import MarkKind, Status
-from marchland.render.curves import Curve, closed, cross, head, rightwards, star
+from marchland.render.curves import Curve, closed, cross, head, rightwards, slash, star
 from marchland.render.ink import Figure, Ink, Line, circle, mixed, polylines, translucent
 from marchland.render.routes import Route, curve_of
 from marchland.render.style import Livery, Style
@@ -85,11 +85,11 @@ class Sketch:
         if self.status is Status.BEATEN:
             sign = polylines([[at - across * 0.3 * unit, at + across * 0.3 * unit]])
         elif self.status is Status.CUT:
-            slash = np.outer((-0.27, 0.27), across + 0.45 * heading) * unit
-            sign = polylines(at + slash + heading * step * unit for step in (-0.11, 0.11))
+            gash = np.outer((-0.27, 0.27), across + 0.45 * heading) * unit
+            sign = polylines(at + gash + heading * step * unit for step in (-0.11, 0.11))
         elif self.status is Status.VOID:
             sign = circle(tuple(at), 0.19 * unit)
-            sign.addPath(polylines([at + np.array([(-1, 1), (1, -1)]) * 0.13 * unit]))
+            sign.addPath(slash(at, 0.13 * unit))
         elif self.status is Status.ILLEGAL:
             sign = cross(at, 0.21 * unit)
         else:
@@ -130,7 +130,7 @@ def _tapered(curve: Curve, unit: float, girth: float = 1) -> QPainterPath:
 def _ribbon(line: Line, width: float) -> QPainterPath:
     """A line as a shape. Qt fills one that crosses the map many times faster than it strokes it."""
     ahead = np.gradient(line, axis=0)
-    aside = ahead[:, ::-1] * (-1, 1) * width / 2 / np.maximum(np.hypot(*ahead.T), 1e-9)[:, None]
+    aside = rightwards(ahead) * width / 2 / np.maximum(np.hypot(*ahead.T), 1e-9)[:, None]
     return closed(np.vstack([line + aside, (line - aside)[::-1]]))
 
 
@@ -144,7 +144,8 @@ def _dotted_arrow(curve: Curve, sketch: Sketch, colour: str) -> list[Ink]:
 
 def _move(sketch: Sketch) -> list[Ink]:
     beaten, unit = sketch.status is Status.BEATEN, sketch.unit
-    curve = sketch.curve(0.72 if beaten else 0.62 if sketch.at_piece or sketch.status is Status.DONE else 0.3)
+    short = 0.62 if sketch.at_piece or sketch.status is Status.DONE else 0.3
+    curve = sketch.curve(0.72 if beaten else short)
     inks = sketch.solid(_tapered(curve, unit))
     if sketch.carried:
         along = curve.trimmed(0.3 * unit, 0.7 * unit, unit / 2)

@@ -39,9 +39,7 @@ def paint(painter: QPainter, items: Iterable[Item], screen: bool = False) -> Non
         painter.setOpacity(opacity * item.opacity)
         if isinstance(item, Picture):
             painter.drawImage(item.bounds, _reduced(item.image, item.bounds.width() * scale))
-        elif (
-            screen and max(item.figure.bounds.width(), item.figure.bounds.height()) * scale < _LARGEST_SPRITE
-        ):
+        elif screen and _is_small(item.figure, scale):
             _copy_sprite(painter, item, scale)
         else:
             painter.save()
@@ -50,6 +48,10 @@ def paint(painter: QPainter, items: Iterable[Item], screen: bool = False) -> Non
             painter.restore()
         painter.setOpacity(opacity)
     painter.restore()
+
+
+def _is_small(figure: Figure, scale: float) -> bool:
+    return max(figure.bounds.width(), figure.bounds.height()) * scale < _LARGEST_SPRITE
 
 
 def _fine_width(width: float, scale: float, screen: bool) -> float:

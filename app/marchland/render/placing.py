@@ -18,7 +18,8 @@ from marchland.atlas.model import Ground, Layout, Map, Point
 from marchland.atlas.shapes import Place, enclosed, on_grid, outline_arcs, unit_size
 from marchland.board import Terrain, province_of
 from marchland.render.arranging import CENTRE_REACH, UNIT_REACH, Arranger, clears, place_of, reach
-from marchland.render.ground import bounds_around, frame_width
+from marchland.render.extents import bounds_around
+from marchland.render.frame import frame_width
 from marchland.render.ink import padded
 from marchland.render.lettering import Face, Label
 from marchland.render.room import Numbers, Patch, Room, distances
@@ -182,7 +183,7 @@ class Placer:
                 *(patch for other in borders_of(self._map, id) for patch in self.fixtures(other)),
                 *self._frame_by(id),
             ),
-            self._map.size[0] if self._map.wraps else None,
+            self._map.wrap_width or None,
         )
 
     def _frame_by(self, id: str) -> list[Patch]:
@@ -316,6 +317,6 @@ def _berths(site: _Site, coasts: tuple[Coast, ...], layout: Layout, unit: float)
     return tuple(berths)
 
 
-def _nearest_other(all: list[Numbers], own: Numbers) -> Numbers:
-    nearest: Numbers = np.min([other for other in all if other is not own], axis=0)
+def _nearest_other(away: list[Numbers], own: Numbers) -> Numbers:
+    nearest: Numbers = np.min([other for other in away if other is not own], axis=0)
     return nearest

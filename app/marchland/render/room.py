@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtGui import QImage, QPainter, QPen, QTransform
 from shapely import MultiPolygon
 
 from marchland.atlas.model import Point
@@ -51,9 +51,8 @@ class Room:
         taken: tuple[Patch, ...] = (),
         lines: tuple[tuple[Point, ...], ...] = (),
     ) -> None:
-        part = (
-            shape if shapely.get_num_geometries(shape) == 1 else max(shape.geoms, key=lambda part: part.area)
-        )
+        is_one = shapely.get_num_geometries(shape) == 1  # Taking a shape apart is slow.
+        part = shape if is_one else max(shape.geoms, key=lambda part: part.area)
         x0, y0, x1, y1 = part.bounds
         self.area: float = part.area
         self.cell = max(
@@ -119,8 +118,7 @@ class Room:
         for patch in self._taken:
             painter.fillRect(patch.box, Qt.GlobalColor.black)
         if self._lines:
-            path: QPainterPath = polylines(self._lines)
-            painter.strokePath(path, QPen(Qt.GlobalColor.black, self._unit / 6))
+            painter.strokePath(polylines(self._lines), QPen(Qt.GlobalColor.black, self._unit / 6))
 
 
 def axes(angle: float) -> Line:

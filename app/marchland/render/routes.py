@@ -148,9 +148,8 @@ class Routes:
 
     @cached_property
     def _stands(self) -> Line:
-        return np.array([self._spot(at, state) for (_, state), at in self._pieces.items()], float).reshape(
-            -1, 2
-        )
+        places = [self._spot(at, dislodged) for (_, dislodged), at in self._pieces.items()]
+        return np.array(places, float).reshape(-1, 2)
 
     def _near(self, place: Place, to: Place) -> Place:
         width = self._wrap_width

@@ -39,22 +39,20 @@ def unit_figure(symbol: str, livery: Livery, style: Style, dislodged: bool = Fal
     scale = QTransform.fromScale(unit / 100, unit / 100)
     parts = [(role, scale.map(path)) for role, path in _parts(symbol if known else _UNKNOWN)]
     detail = _BLACK if brightness(livery.colour) > 0.3 else mixed(livery.colour, _WHITE, 0.75)
-    rims = [*[(style.palette.arrow, 0.38)] * dislodged, (_WHITE, 0.21)]
+    rims = [(style.palette.arrow, 0.38), (_WHITE, 0.21)] if dislodged else [(_WHITE, 0.21)]
     inks = [
         Ink(path, stroke=rim, width=width * unit)
         for rim, width in rims
         for role, path in parts
         if role == "body"
     ]
-    for role, path in parts:
-        inks.append(
-            {
-                "body": Ink(path, livery.colour, _BLACK, 0.055 * unit),
-                "dark": Ink(path, detail),
-                "light": Ink(path, _WHITE, _BLACK, 0.035 * unit),
-                "line": Ink(path, stroke=detail, width=0.04 * unit),
-            }[role]
-        )
+    fill_stroke_width = {
+        "body": (livery.colour, _BLACK, 0.055 * unit),
+        "dark": (detail, "", 0),
+        "light": (_WHITE, _BLACK, 0.035 * unit),
+        "line": ("", detail, 0.04 * unit),
+    }
+    inks += (Ink(path, *fill_stroke_width[role]) for role, path in parts)
     if not known:
         inks += Label((symbol[:1].upper() or "?",), 0.6 * unit, Face.BOLD).inks(detail)
     if style.theme.monochrome and livery.initial:

@@ -8,13 +8,14 @@ from PySide6.QtCore import QRectF
 from marchland.atlas.model import Arc, Arrow, Barrier, Canal, Ground
 from marchland.board import Terrain
 from marchland.game.view import MarkKind, Status
-from marchland.render import exceptions, ground
+from marchland.render import exceptions
 from marchland.render.export.plates import Plate
 from marchland.render.ink import Figure, Ink, Item, Stamp, rectangle, translucent
 from marchland.render.lettering import Face, Label
 from marchland.render.marks import Sketch, mark_figure
 from marchland.render.style import Livery, Style
 from marchland.render.symbols import centre_figure, unit_figure
+from marchland.render.tints import hatch_lines, pattern_of, ribbon_of, tint_of
 
 # In units' widths.
 _TEXT = 0.68
@@ -88,7 +89,7 @@ def _swatch(fill: str, edge: str, hatching: tuple[tuple[float, float], ...], sty
     unit = style.unit
     box = QRectF(0, 0, 1.15 * unit, 0.8 * unit)
     path, ink = rectangle(box), translucent(style.palette.ink, 0.4)
-    lines = (ground.hatch_lines(box, angle, gap * unit) for angle, gap in hatching)
+    lines = (hatch_lines(box, angle, gap * unit) for angle, gap in hatching)
     hatched = (Ink(line, stroke=ink, width=0.03 * unit, clip=path) for line in lines)
     return Figure((Ink(path, fill), *hatched, Ink(path, stroke=edge, width=0.1 * unit)))
 
@@ -102,10 +103,8 @@ def _powers(plate: Plate, style: Style) -> Iterator[_Entry]:
         if name in written and power.id not in plate.scores:
             continue
         plain = style.theme.monochrome
-        edge = style.palette.ink if plain else ground.ribbon_of(livery.colour)
-        swatch = _swatch(
-            ground.tint_of(livery, style), edge, ground.pattern_of(livery) if plain else (), style
-        )
+        edge = style.palette.ink if plain else ribbon_of(livery.colour)
+        swatch = _swatch(tint_of(livery, style), edge, pattern_of(livery) if plain else (), style)
         yield _Entry(
             swatch, f"{name} {plate.scores[power.id]}" if power.id in plate.scores else name, Face.BOLD
         )

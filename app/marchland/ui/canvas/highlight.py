@@ -9,7 +9,7 @@ from marchland.atlas.model import Map
 from marchland.atlas.shapes import outline
 from marchland.board import province_of
 from marchland.render.drawing import Drawing
-from marchland.render.ground import provinces_within
+from marchland.render.extents import provinces_within
 
 
 def pen(colour: QColor | str, width: float = 2, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:

@@ -14,7 +14,7 @@ from marchland.atlas.model import Arc, Map
 from marchland.atlas.shapes import Place, line_of, outline_arcs
 from marchland.board import Board, Movement, coast_of, province_of
 from marchland.render.drawing import Drawing
-from marchland.render.ground import provinces_within
+from marchland.render.extents import provinces_within
 from marchland.render.ink import padded, polylines
 from marchland.ui.canvas import highlight, pen
 from marchland.ui.editor import marks

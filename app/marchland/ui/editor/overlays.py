@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 from marchland.atlas.coasts import Coast, Shores
 from marchland.atlas.index import Arcs
 from marchland.atlas.shapes import outline_arcs
-from marchland.render.ground import bounds_around, provinces_within
+from marchland.render.extents import bounds_around, provinces_within
 from marchland.render.ink import padded
 from marchland.ui.canvas import pen
 from marchland.ui.editor import marks
