@@ -5,7 +5,7 @@ import pytest
 from marchland.atlas import edits
 from marchland.atlas.check import Severity, check
 from marchland.atlas.model import Arrow, Barrier, Canal, Ground, Strait
-from marchland.board import BuildSites, Terrain, Unit
+from marchland.board import ARMY, BuildSites, Terrain, Unit
 from tests.maps_by_hand import at, cells, sketch
 
 
@@ -85,6 +85,44 @@ def test_what_no_unit_can_reach_is_named_and_a_centre_there_is_an_error():
     assert found(map, "unreachable") == [(Severity.WARNING, ("C",)), (Severity.WARNING, ("L",))]
     map = edits.set_setup(edits.set_facts(map, ["C"], supply_centre=True), builds=BuildSites.OWNED)
     assert found(map, "unreachable")[0] == (Severity.ERROR, ("C",))
+
+
+LAND_FIXES = ["Join it by an arrow", "Make it impassable", "Make it scenery"]
+CUT_OFF = {
+    "land": (lambda: playable("A B #X C"), LAND_FIXES),
+    "centre": (lambda: edits.set_facts(playable("A B #X C"), ["C"], supply_centre=True), LAND_FIXES),
+    "sea": (lambda: playable("s A B #X c"), ["Join it by an arrow", "Make it a lake"]),
+    "sea, with no fleets": (lambda: playable("A B #X c"), ["Make it a lake"]),
+    "barred": (lambda: playable("A B C", barriers=(Barrier("B", "C"),)), ["Remove the barrier", *LAND_FIXES]),
+    "impassable": (
+        lambda: edits.set_facts(playable("A B #C"), ["C"], supply_centre=True),
+        ["Remove its centre"],
+    ),
+    "with nobody on the map": (lambda: sketch("A B #X C"), LAND_FIXES),
+}
+
+
+@pytest.mark.parametrize("case", CUT_OFF)
+def test_what_is_out_of_reach_can_be_brought_into_the_game_or_taken_out(case):
+    make, labels = CUT_OFF[case]
+    map = make()
+    (problem,) = (problem for problem in check(map) if problem.code == "unreachable")
+    assert [fix.label for fix in problem.fixes] == labels
+    for fix in problem.fixes:
+        assert {problem.code for problem in check(fix.apply(map))} <= {"no-powers"}, fix.label
+
+
+@pytest.mark.parametrize(("wraps", "nearest"), [(False, "B"), (True, "A")])
+def test_a_joining_arrow_comes_the_shortest_way(wraps, nearest):
+    map = playable("A B #X #X C #Y", wraps=wraps)
+    (problem,) = check(map)
+    (arrow,) = problem.fixes[0].apply(map).arrows
+    assert (arrow.start, arrow.end) == (nearest, "C")
+
+
+def test_an_army_that_cannot_be_convoyed_reaches_no_island():
+    map = edits.replace_kind(playable("A B s C D"), "A", replace(ARMY, convoyable=False))
+    assert found(map, "unreachable") == [(Severity.WARNING, ("D",))]
 
 
 def test_the_inside_of_an_island_is_reached_by_convoy():

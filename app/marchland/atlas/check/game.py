@@ -6,11 +6,12 @@ from functools import partial
 
 from marchland.atlas import edits
 from marchland.atlas.check.problem import Fix, Problem, Severity, named
+from marchland.atlas.check.reach import provinces_in, reach_of, reach_problems
 from marchland.atlas.model import Map
-from marchland.board import Board, BuildSites, Movement, Terrain, Unit, province_of
+from marchland.board import Board, BuildSites, Unit, province_of
 from marchland.errors import MarchlandError
 from marchland.game import find_rules
-from marchland.prose import sentence
+from marchland.prose import listed, sentence
 
 
 def game_problems(map: Map, board: Board) -> Iterator[Problem]:
@@ -23,13 +24,10 @@ def game_problems(map: Map, board: Board) -> Iterator[Problem]:
         return  # A game without units has no use for links, homes or centres.
     yield from _unit_problems(map, board)
     yield from _power_problems(board)
-    reached = _reached(board)
-    for id, province in board.provinces.items():
-        if id not in reached and (province.supply_centre or province.terrain is not Terrain.IMPASSABLE):
-            severity = Severity.ERROR if province.supply_centre else Severity.WARNING
-            yield Problem(severity, "unreachable", f"No unit can ever reach {province.name}.", (id,))
+    reach = reach_of(board)
+    yield from reach_problems(map, board, reach)
     if board.powers:
-        yield from _victory_problems(board, len(reached.intersection(board.centres)))
+        yield from _victory_problems(board, len(provinces_in(reach).intersection(board.centres)))
 
 
 def _rules_problems(board: Board) -> Iterator[Problem]:
@@ -54,9 +52,7 @@ def _name_clashes(map: Map) -> Iterator[Problem]:
     for ids in bearers.values():
         if len(ids) > 1:
             ids.sort()
-            message = (
-                f"{' and '.join(ids)} are {'both' if len(ids) == 2 else 'all'} called {named(map, ids[:1])}."
-            )
+            message = f"{listed(ids)} are {'both' if len(ids) == 2 else 'all'} called {named(map, ids[:1])}."
             yield Problem(Severity.WARNING, "name-clash", message, tuple(ids))
 
 
@@ -92,67 +88,14 @@ def _power_problems(board: Board) -> Iterator[Problem]:
     homes, owners = {centre.home for centre in centres}, {centre.owner for centre in centres}
     armed = {unit.power for unit in board.setup.units}
     for power in board.powers.values():
-        owned = (
-            tuple(centre.id for centre in centres if centre.owner == power.id)
-            if power.id not in homes
-            else ()
-        )
         if power.id not in homes | owners | armed:
             message = f"{power.name} has no home centre and no unit, so it is out before the game starts."
             yield Problem(Severity.ERROR, "no-home", message)
         elif power.id not in homes and board.setup.builds is BuildSites.HOME:
+            owned = tuple(centre.id for centre in centres if centre.owner == power.id)
             fix = Fix("Make its centres its homes", partial(edits.set_facts, provinces=owned, home=power.id))
             message = f"{power.name} has no home centre, so it can never build."
             yield Problem(Severity.WARNING, "no-home", message, owned, None, (fix,) if owned else ())
-
-
-def _reached(board: Board) -> set[str]:
-    """The provinces that some unit could ever enter, by moving, by convoy or by being built there."""
-    starts = [(board.kinds[unit.kind].moves, unit.at) for unit in board.setup.units]
-    sites = [id for id in board.centres if board.provinces[id].home or board.provinces[id].owner]
-    if not starts and not sites:
-        # With nobody on the map yet, all that can be said is which provinces have no way in at all.
-        ends = frozenset[str]().union(*board.army_links.values(), *board.fleet_links.values())
-        return {province_of(end) for end in ends} if len(board.provinces) > 1 else set(board.provinces)
-    movements = {kind.moves for kind in board.kinds.values()}
-    seen: dict[Movement, set[str]] = {movement: set() for movement in Movement}
-    while True:
-        starts += [(moves, at) for id in sites for moves in movements for at in board.locations(id, moves)]
-        for movement in Movement:
-            _spread(board, movement, {at for moves, at in starts if moves is movement}, seen[movement])
-        reached = seen[Movement.ARMY] | {province_of(at) for at in seen[Movement.FLEET]}
-        landings = _landings(board, seen) - seen[Movement.ARMY]
-        known = sites
-        if board.setup.builds is BuildSites.OWNED:
-            sites = [id for id in board.centres if id in reached]
-        if not landings and sites == known:
-            return reached
-        starts = [(Movement.ARMY, id) for id in landings]
-
-
-def _spread(board: Board, movement: Movement, starts: set[str], seen: set[str]) -> None:
-    links = board.links(movement)
-    frontier = {at for at in starts if at in links} - seen
-    while frontier:
-        seen |= frontier
-        frontier = set[str]().union(*(links[at] for at in frontier)) - seen
-
-
-def _landings(board: Board, seen: dict[Movement, set[str]]) -> set[str]:
-    """Where the armies seen so far could be convoyed by the fleets seen so far."""
-    carriers = {at for at in seen[Movement.FLEET] if board.convoys_in(province_of(at))}
-    landings: set[str] = set()
-    while carriers:
-        frontier, shores = {carriers.pop()}, set[str]()
-        while frontier:
-            ends = set[str]().union(*(board.fleet_links[at] for at in frontier))
-            shores |= ends
-            frontier = ends & carriers
-            carriers -= frontier
-        land = {province_of(at) for at in shores} & board.army_links.keys()
-        if not land.isdisjoint(seen[Movement.ARMY]):
-            landings |= land
-    return landings
 
 
 def _victory_problems(board: Board, centres: int) -> Iterator[Problem]:
