@@ -55,17 +55,18 @@ BORDERS = (
     "530,560 460,596 436,664 346,640",
     "540,470 460,478 404,396 290,428",
 )
+# The tints of these colours stay apart under red-green blindness, and those of neighbours well apart.
 NATIONS = {
-    "ARDENT": ("340,300", "#d42a1e"),
-    "BOREA": ("720,270", "#2f7fe0"),
+    "ARDENT": ("340,300", "#ad0012"),
+    "BOREA": ("720,270", "#148af3"),
     "CALDER": ("960,280", "#f2c014"),
     "DUNMORE": ("1320,230", "#7b35b0"),
-    "ELAND": ("1230,520", "#1f9a40"),
+    "ELAND": ("1230,520", "#2da04e"),
     "FENWICK": ("1260,750", "#f0781a"),
-    "GALLOW": ("900,870", "#16289a"),
-    "HESPER": ("610,860", "#f0559e"),
-    "ISKAR": ("330,770", "#a5b81c"),
-    "JESSOP": ("400,520", "#008f96"),
+    "GALLOW": ("900,870", "#002ec5"),
+    "HESPER": ("610,860", "#e057a9"),
+    "ISKAR": ("330,770", "#a3b203"),
+    "JESSOP": ("400,520", "#10b5cf"),
     "KESTREL": ("660,510", "#8a4a00"),
     "LORNE": ("930,560", "#860b3c"),
 }

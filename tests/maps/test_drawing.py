@@ -1,11 +1,7 @@
 """What both drawings must be, apart from their boards."""
 
-from itertools import combinations
-
-import numpy as np
 import pytest
 import shapely
-from PySide6.QtGui import QColor
 
 from marchland.atlas.borders import borders_of
 from marchland.atlas.check import check
@@ -14,11 +10,7 @@ from marchland.board import province_of
 from marchland.bundled import map_path
 from marchland.formats import native
 from marchland.render.drawing import Drawing
-
-# Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
-PROTANOPIA = [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]]
-DEUTERANOPIA = [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]]
-TO_XYZ = np.array([[0.434, 0.376, 0.190], [0.213, 0.715, 0.072], [0.018, 0.109, 0.873]])
+from tests.render.eyes import too_alike
 
 
 @pytest.fixture(scope="module", params=["standard", "ww2-1931"])
@@ -29,11 +21,6 @@ def path(request):
 @pytest.fixture(scope="module")
 def drawn(path):
     return native.read(path)
-
-
-def lab(colour, eye):
-    x, y, z = np.cbrt(TO_XYZ @ np.clip(np.array(eye) @ np.array(QColor(colour).getRgbF()[:3]) ** 2.2, 0, 1))
-    return np.array([116 * y, 500 * (x - y), 200 * (y - z)])
 
 
 def test_the_checker_finds_nothing(drawn):
@@ -71,7 +58,5 @@ def test_arrows_end_in_their_provinces(world_map):
             assert shapely.contains_xy(outline(world_map, province_of(end)), x % world_map.size[0], y), end
 
 
-@pytest.mark.parametrize("eye", [np.eye(3), PROTANOPIA, DEUTERANOPIA], ids=["all", "protan", "deutan"])
-def test_the_powers_colours_differ(drawn, eye):
-    for first, second in combinations(drawn.setup.powers, 2):
-        assert np.linalg.norm(lab(first.colour, eye) - lab(second.colour, eye)) > 20, (first.id, second.id)
+def test_the_powers_colours_differ(drawn):
+    assert too_alike({power.id: power.colour for power in drawn.setup.powers}, 20) == {}

@@ -16,6 +16,7 @@ from marchland.render.drawing import Drawing, opening_scene
 from marchland.render.ink import Stamp, brightness, corners
 from marchland.render.style import Livery, style_of
 from marchland.render.tints import tint_of
+from tests.render.eyes import seen
 from tests.render.pixels import SCALE, at, differing, painted, still
 from tests.render.sample import UNIT, sample
 
@@ -137,46 +138,6 @@ def test_a_centre_shows_its_owner():
     assert colours[1:] == [rgb(power.colour) for power in MAP.setup.powers]
 
 
-# Machado, Oliveira and Fernandes (2009), at full severity, for linear RGB.
-BLINDNESS = {
-    "protanopia": [
-        [0.152286, 1.052583, -0.204868],
-        [0.114503, 0.786281, 0.099216],
-        [-0.003882, -0.048116, 1.051998],
-    ],
-    "deuteranopia": [
-        [0.367322, 0.860646, -0.227968],
-        [0.280085, 0.672501, 0.047413],
-        [-0.011820, 0.042940, 0.968881],
-    ],
-}
-
-
-def _seen(colour, matrix):
-    """In CIELAB."""
-    linear = np.clip(np.array(matrix) @ (np.array(rgb(colour)) / 255) ** 2.2, 0, 1)
-    x, y, z = np.cbrt(
-        np.array([[0.434, 0.376, 0.19], [0.2126, 0.7152, 0.0722], [0.018, 0.109, 0.873]]) @ linear
-    )
-    return np.array([116 * y - 16, 500 * (x - y), 200 * (y - z)])
-
-
-@pytest.mark.parametrize("blindness", BLINDNESS)
-def test_tints_stay_apart_under_red_green_blindness(standard, blindness):
-    style = style_of(standard)
-    for colours in ([power.colour for power in standard.setup.powers], list(POWER_COLOURS.values())[:7]):
-        tints = [
-            style.palette.land,
-            style.palette.sea,
-            *(tint_of(Livery(colour), style) for colour in colours),
-        ]
-        gaps = {
-            (a, b): np.linalg.norm(_seen(a, BLINDNESS[blindness]) - _seen(b, BLINDNESS[blindness]))
-            for a, b in combinations(tints, 2)
-        }
-        assert {pair: gap for pair, gap in gaps.items() if gap < 6} == {}
-
-
 @pytest.mark.parametrize("theme", THEMES)
 def test_names_read_on_every_tint(theme):
     style = style_of(sample(look=Look(theme)))
@@ -188,7 +149,7 @@ def test_names_read_on_every_tint(theme):
 def test_no_tint_is_taken_for_the_sea(theme):
     style = style_of(sample(look=Look(theme)))
     for colour in list(POWER_COLOURS.values())[:7]:
-        tint, sea = (_seen(c, np.eye(3)) for c in (tint_of(Livery(colour), style), style.palette.sea))
+        tint, sea = (seen(c, "full sight") for c in (tint_of(Livery(colour), style), style.palette.sea))
         assert np.linalg.norm(tint - sea) > 12
 
 

@@ -32,6 +32,8 @@ class Theme:
     palette: Palette
     tint: float
     """How much of its owner's colour a province takes."""
+    tint_shift: float = 1.0
+    """The most by which a tint may be lighter or darker than the land, so that names read on it."""
     line: float = 1.0
     """The weight of borders and shores."""
     monochrome: bool = False
@@ -67,7 +69,7 @@ THEMES = {
             scenery="#2b2f37",
             impassable="#2f3239",
             shore="#8aa6ba",
-            border="#a9a79f",
+            border="#cbc8be",
             sea_border="#527592",
             land_name="#f4efe2",
             sea_name="#93b6d0",
@@ -75,7 +77,8 @@ THEMES = {
             ink="#f1ecdf",
             paper="#10151c",
         ),
-        tint=0.3,
+        tint=0.48,
+        tint_shift=0.25,
     ),
     "print": Theme(
         "Print (greyscale)",

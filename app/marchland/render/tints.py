@@ -24,10 +24,12 @@ def tint_of(livery: Livery, style: Style) -> str:
     """
     land = style.palette.land
     grey = "#" + 3 * f"{round(255 * min(1, brightness(land) * 1.05)):02x}"
-    likeness = 1 - abs(brightness(livery.colour) - brightness(land))
+    gap = abs(brightness(livery.colour) - brightness(land))
     # A grey has no hue to tell it from what red becomes under red-green blindness, so it goes on darker.
     greyness = max(0, 1 - 4 * QColor(livery.colour).saturationF())
-    strength = min(0.9, style.theme.tint * (0.9 + 0.8 * likeness**4 + 0.3 * greyness))
+    strength = min(0.9, style.theme.tint * (0.9 + 0.8 * (1 - gap) ** 4 + 0.3 * greyness))
+    if strength * gap > style.theme.tint_shift:
+        strength = style.theme.tint_shift / gap
     return mixed(mixed(land, grey, 0.7 + 0.3 * greyness), livery.colour, strength)
 
 
