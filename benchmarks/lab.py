@@ -1,6 +1,7 @@
 """The lab's speed, and whether it can be believed. Name parts to run only those."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -33,11 +34,12 @@ def surveys() -> None:
 
 def speed() -> None:
     command = [sys.executable, "-m", "marchland", "lab", "standard", "--games", str(_GAMES), "--json"]
-    began = time.perf_counter()
+    began, spent = time.perf_counter(), sum(os.times()[2:4])
     figures = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     print(
         f"{_GAMES:,} standard games of {figures['length']['mean']:.1f} years on {lab.cores()} cores, "
-        f"the whole command: {time.perf_counter() - began:.1f} s by the clock"
+        f"the whole command: {time.perf_counter() - began:.1f} s by the clock, "
+        f"{sum(os.times()[2:4]) - spent:.0f} s of processor time"
     )
 
 
@@ -59,15 +61,17 @@ def overhead() -> None:
 
 
 def fairness() -> None:
-    def show(title: str, board: Board, seed: int) -> lab.Findings:
-        findings = lab.run_trial(lab.Plan(board, _GAMES, seed))
+    def show(title: str, board: Board, seed: int, games: int = _GAMES) -> lab.Findings:
+        findings = lab.run_trial(lab.Plan(board, games, seed))
         wins = [own.wins for own in findings.powers.values()]
-        print(f"{title}: wins {wins}.", *findings.verdict[1:])
+        centres = [round(own.centres.value, 2) for own in findings.powers.values()]
+        print(f"{title}: wins {wins}, centres {centres}.", *findings.verdict[1:])
         return findings
 
     fair = show("a wheel of five like powers", wheel(), 1)
     shuffled = show("the same with shuffled ids", wheel(shuffle=1), 2)
     print("  against the first:", *lab.compare(fair, shuffled).verdict)
+    show("the same again, with three times the games", wheel(shuffle=1), 11, 3 * _GAMES)
     planted = show("Power 2 has one more home centre", favouring(wheel(), 2), 3)
     print("  against the first:", *lab.compare(fair, planted).verdict)
 
