@@ -16,8 +16,9 @@ from marchland.errors import MarchlandError
 from marchland.formats import native
 from marchland.world.earth import survey_earth
 from marchland.world.inventing import survey_invention
+from marchland.world.inventor import Inventor
+from marchland.world.land_names import land_names
 from marchland.world.making import make_map
-from marchland.world.naming import Inventor, land_names
 from marchland.world.powers import with_powers
 from marchland.world.projecting import Projector, sheet_for
 from marchland.world.survey import Region, Survey, Wishes

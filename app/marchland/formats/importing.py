@@ -8,8 +8,8 @@ from pathlib import Path
 from marchland.decoding import decode_text
 from marchland.errors import MarchlandError
 from marchland.formats import native, xmltree
-from marchland.formats.drawing.reading import Imported, ImportOptions, Progress, Source, read_drawing
-from marchland.formats.drawing.regions import Note
+from marchland.formats.drawing.reading import read_drawing
+from marchland.formats.imported import Imported, ImportOptions, Note, Source
 from marchland.formats.linework.reading import read_shapes_or_lines
 from marchland.formats.recognising import drawing_in, is_geojson, is_picture
 from marchland.formats.svgshapes import Drawing
@@ -17,6 +17,7 @@ from marchland.formats.variants import bundle, dpjudge, jdip
 from marchland.formats.variants.bundle import PICTURES, File
 from marchland.formats.variants.fitting import Fitting
 from marchland.formats.variants.stated import Variant, choose
+from marchland.world.survey import Progress
 
 __all__ = ["ImportOptions", "Imported", "Note", "Progress", "Source", "import_map"]
 

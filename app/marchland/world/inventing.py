@@ -6,8 +6,8 @@ from scipy import ndimage
 from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.cells import lines_between
+from marchland.world.inventor import Inventor
 from marchland.world.lines import Floats
-from marchland.world.naming import Inventor
 from marchland.world.raster import CELL, Mask, noise
 from marchland.world.survey import Survey
 

@@ -16,12 +16,14 @@ from marchland.atlas.shapes import polygons_in
 from marchland.board import Province, Setup, Terrain
 from marchland.errors import MarchlandError
 from marchland.world import raster
+from marchland.world.inventor import Inventor
+from marchland.world.land_names import land_names
 from marchland.world.lands import archipelagos, cut_land
 from marchland.world.mending import mended
-from marchland.world.naming import Inventor, land_names, sea_names
 from marchland.world.patches import GRID, Patch, arcs_of_patches, flooded, islet_ground
 from marchland.world.powers import with_powers
 from marchland.world.raster import Labels
+from marchland.world.sea_names import sea_names
 from marchland.world.seas import cut_seas
 from marchland.world.shore import Grain, generalised_lakes, generalised_land, offset
 from marchland.world.survey import MOST_POWERS, MOST_PROVINCES, Progress, Survey, Wishes

@@ -13,8 +13,8 @@ from marchland.atlas.check.game import game_problems
 from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
 from marchland.board import ARMY, FLEET, Board, Movement, Terrain, Unit
+from marchland.world.bearings import without_bearing
 from marchland.world.lines import Floats
-from marchland.world.naming import without_bearing
 
 Indices = NDArray[np.intp]
 

@@ -15,8 +15,9 @@ from marchland.atlas.shapes import on_grid
 from marchland.board import Province, Terrain
 from marchland.formats.drawing import tidy
 from marchland.formats.drawing.coverage import nearest_shares, only_polygons, opened, showing, uncovered
-from marchland.formats.drawing.regions import Note, Region
+from marchland.formats.drawing.regions import Region
 from marchland.formats.drawing.terrain import Waters
+from marchland.formats.imported import Note
 
 Stack = list[tuple[BaseGeometry, Ground]]
 

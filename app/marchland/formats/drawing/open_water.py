@@ -14,8 +14,8 @@ from marchland.formats.drawing import words
 from marchland.formats.drawing.colours import is_blue, paint_of
 from marchland.formats.drawing.coverage import fitting_tolerance, opened, scaled
 from marchland.formats.drawing.layers import NOT_GROUND, Layer, Piece
-from marchland.formats.drawing.lettering import written_at
 from marchland.formats.drawing.regions import Region, typical_width
+from marchland.formats.drawing.texts import written_at
 from marchland.formats.svgshapes import Drawing, Node
 
 # As parts of a typical province's width.

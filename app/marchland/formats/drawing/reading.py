@@ -1,82 +1,43 @@
 """The steps from a drawing to a map."""
 
-import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from enum import StrEnum
-from pathlib import PurePath
+from dataclasses import replace
 
 import shapely
-from lxml import etree
 from shapely.geometry.base import BaseGeometry
 
 from marchland import limits
-from marchland.atlas.borders import borders_of
 from marchland.atlas.index import index_of
-from marchland.atlas.model import Artwork, Layout, Map, Point, Projection
-from marchland.atlas.shapes import outline, unit_size
-from marchland.atlas.validate import MAX_PAGE_STEPS, first_fault
-from marchland.board import Province, Setup, Terrain
+from marchland.atlas.model import Layout, Map
+from marchland.atlas.validate import first_fault
+from marchland.board import Setup
 from marchland.errors import MarchlandError
 from marchland.formats import own_pictures
-from marchland.formats.drawing import tidy, words
-from marchland.formats.drawing.artwork import picture
+from marchland.formats.drawing.assembling import (
+    artwork_of,
+    corner_notes,
+    facts_of,
+    layout_of,
+    page_of,
+    title_of,
+)
 from marchland.formats.drawing.colours import Swatch
 from marchland.formats.drawing.coverage import fitting_tolerance
 from marchland.formats.drawing.ground import account_for_bare_ground, lay_out, visible_parts
+from marchland.formats.drawing.ids import give_ids
 from marchland.formats.drawing.layers import layers_of, named_layers, province_layers
-from marchland.formats.drawing.lettering import give_ids, read_lettering
+from marchland.formats.drawing.lettering import read_lettering
 from marchland.formats.drawing.markers import read_markers
 from marchland.formats.drawing.open_water import page_water, with_seas
-from marchland.formats.drawing.regions import Note, Region, regions_of, typical_width
+from marchland.formats.drawing.regions import Region, regions_of, typical_width
 from marchland.formats.drawing.scenery import set_scenery_aside
 from marchland.formats.drawing.shores import settle_coasts
 from marchland.formats.drawing.superseded import border_lines, flat_ground, game_captions
 from marchland.formats.drawing.terrain import read_terrain
+from marchland.formats.imported import Imported, ImportOptions, Note
 from marchland.formats.svgpath import check_overlaps
-from marchland.formats.svgshapes import Drawing, Node
-from marchland.world.survey import Progress as Progress
-from marchland.world.survey import Wishes
-
-_LEAST_STEPS = 7000
-"""Along the page's longer side, so that rounding to the grid never shows."""
-_CLEARANCE = 1.0
-"""In unit widths: a unit that stands nearer to a centre than this crowds or covers it."""
-_EACH_A_PROVINCE = Wishes(provinces=None)
-
-
-class Source(StrEnum):
-    SHAPES = "a drawing with shapes"
-    LINES = "a line drawing"
-    PICTURE = "a picture"
-    VARIANT = "a variant's files"
-    GEOJSON = "GeoJSON"
-
-
-@dataclass(frozen=True)
-class ImportOptions:
-    layers: tuple[str, ...] = ()
-    """The names or ids of the layers that hold the provinces. With none, they are found."""
-    tolerance: float | None = None
-    """The widest gap to close, in the drawing's own units. With None, it is measured."""
-    variant: str | None = None
-    """Which of a jDip file's variants to take. With None, the first."""
-    wishes: Wishes = _EACH_A_PROVINCE
-    """What to make of GeoJSON."""
-    projection: Projection | None = None
-
-
-@dataclass(frozen=True)
-class Imported:
-    map: Map
-    notes: tuple[Note, ...] = ()
-    options: ImportOptions = ImportOptions()
-    """As they were given or chosen."""
-    layers: tuple[str, ...] = ()
-    """Every layer that could be chosen."""
-    kind: Source = Source.SHAPES
-    variants: tuple[str, ...] = ()
-    """Every variant that could be chosen."""
+from marchland.formats.svgshapes import Drawing
+from marchland.world.survey import Progress
 
 
 class NoShapes(MarchlandError):
@@ -158,16 +119,6 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress, r
     return Imported(map, tuple(notes), used, tuple(dict.fromkeys(layer.name for layer in layers)))
 
 
-def page_of(drawing: Drawing) -> tuple[int, Point]:
-    longer = max(drawing.size)
-    if not _LEAST_STEPS / MAX_PAGE_STEPS < longer < MAX_PAGE_STEPS or min(drawing.size) < longer / 1000:
-        raise MarchlandError(
-            f"{drawing.source}: a page of {drawing.size[0]:g} by {drawing.size[1]:g} cannot hold a map"
-        )
-    grid = 10 ** max(0, math.ceil(math.log10(_LEAST_STEPS / longer)))
-    return grid, (round(drawing.size[0] * grid), round(drawing.size[1] * grid))
-
-
 def _is_line_drawing(drawing: Drawing, regions: Sequence[Region]) -> bool:
     """Whether the shapes that were found are only the markers on a drawing of open lines."""
     shapes = [region.shape for region in regions]
@@ -185,49 +136,3 @@ def _why_no_provinces(drawing: Drawing) -> str:
     else:
         found = "fewer than two shapes"
     return f"found {found}; a map needs a closed shape for each province, or lines that enclose them"
-
-
-def title_of(drawing: Drawing) -> str:
-    title = " ".join((drawing.root.element.findtext("{*}title") or "").split())
-    meant = title and not words.words(title) <= words.BACKDROP | {"artboard", "untitled", "page"}
-    path = PurePath(drawing.source)
-    return title if meant else (path.stem.lower() == "map" and path.parent.name) or path.stem
-
-
-def facts_of(region: Region) -> Province:
-    centre = bool(region.centre) and region.terrain is not Terrain.IMPASSABLE
-    return Province(region.id, region.name, region.terrain, supply_centre=centre)
-
-
-def layout_of(map: Map, region: Region) -> Layout:
-    """The drawing's places, where they are inside the province and a unit does not cover the centre.
-
-    Names are placed anew: lettered at another size, they would run into each other where they stood.
-    """
-    shape = outline(map, region.id)
-    unit, centre = (
-        point if point and shapely.contains_xy(shape, *point) else None
-        for point in (region.units.get(""), region.centre)
-    )
-    if unit and centre and math.dist(unit, centre) < _CLEARANCE * unit_size(map):
-        unit = None
-    return Layout(unit=unit, centre=centre)
-
-
-def corner_notes(map: Map, corners: Sequence[tidy.Corner]) -> list[Note]:
-    notes = {}
-    for left, right, point in corners:
-        pair = left.province, right.province
-        if (
-            set(pair) <= map.provinces.keys()
-            and pair[0] != pair[1]
-            and pair[1] not in borders_of(map, pair[0])
-        ):
-            first, second = (map.provinces[id].name for id in pair)
-            notes[pair] = Note(f"{first} and {second} barely touch, so they have no border.", pair, point)
-    return list(notes.values())
-
-
-def artwork_of(drawing: Drawing, redrawn: Sequence[Node], size: Point) -> Artwork:
-    data = etree.tostring(picture(drawing, {node.element for node in redrawn}), encoding="utf-8")
-    return Artwork(PurePath(drawing.source).name, data, "image/svg+xml", (0, 0, *size))

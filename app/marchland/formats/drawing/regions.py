@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import median
-from typing import NamedTuple
 
 import shapely
 from shapely import MultiPolygon
@@ -21,16 +20,6 @@ from marchland.formats.svgshapes import Node
 
 _UNSEEN_DETAIL = 0.0035
 """As a part of a typical province's width. Dropping it at once speeds all that follows."""
-
-
-class Note(NamedTuple):
-    """A place where the import had to guess."""
-
-    message: str
-    provinces: tuple[str, ...] = ()
-    at: Point | None = None
-    line: tuple[Point, ...] = ()
-    """A line to show."""
 
 
 @dataclass(eq=False)

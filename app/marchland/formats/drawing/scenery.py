@@ -11,7 +11,8 @@ from marchland.atlas.shapes import on_grid
 from marchland.board import Terrain
 from marchland.formats.drawing import words
 from marchland.formats.drawing.colours import among
-from marchland.formats.drawing.regions import Note, Region
+from marchland.formats.drawing.regions import Region
+from marchland.formats.imported import Note
 
 _NEARLY_ALL = 0.85
 _MANY = 20

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 import shapely
@@ -10,17 +9,19 @@ from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.borders import borders_of
 from marchland.atlas.coasts import Coast, coasts
-from marchland.atlas.model import Map, Strait
+from marchland.atlas.model import Map
 from marchland.atlas.shapes import line_of
 from marchland.board import Terrain
-from marchland.formats.drawing.regions import Note, Region
+from marchland.formats.drawing.regions import Region
 from marchland.formats.drawing.waterways import (
     along,
     with_canals,
     with_islands_tied,
     with_named_coasts,
+    with_strait,
     with_straits,
 )
+from marchland.formats.imported import Note
 
 CoastMarks = Mapping[str, BaseGeometry]
 
@@ -79,7 +80,7 @@ def _with_marked_straits(map: Map, id: str, marks: Mapping[str, CoastMarks]) -> 
             if map.provinces[other].terrain is Terrain.LAND and other not in marks
         }
         if other := max(shared, key=shared.__getitem__, default=None):
-            tried = replace(map, straits=(*map.straits, Strait(*sorted((id, other)))))
+            tried = with_strait(map, id, other)
             map = tried if len(coasts(tried, id)) > len(found) else map
     return map
 

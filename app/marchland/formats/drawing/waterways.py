@@ -74,6 +74,10 @@ def _taking_in(map: Map, id: str, water: BaseGeometry, typical: float) -> Map | 
     return None
 
 
+def with_strait(map: Map, one: str, other: str) -> Map:
+    return replace(map, straits=(*map.straits, Strait(*sorted((one, other)))))
+
+
 def with_straits(map: Map, id: str, split: set[str], typical: float) -> Map:
     """A strait, where the shore is broken only by a border that is very short or runs through water."""
     if len(coasts(map, id)) < 2:
@@ -83,7 +87,7 @@ def with_straits(map: Map, id: str, split: set[str], typical: float) -> Map:
         whole = sum(arc.length for arc in arcs)
         narrow = whole < _SHORT_BORDER * typical or wet > whole / 2
         if narrow and other not in split and map.provinces[other].terrain is Terrain.LAND:
-            tried = replace(map, straits=(*map.straits, Strait(*sorted((id, other)))))
+            tried = with_strait(map, id, other)
             if len(coasts(tried, id)) < len(coasts(map, id)):
                 map = tried
     return map

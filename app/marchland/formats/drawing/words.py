@@ -1,6 +1,7 @@
 """What the ids, labels and classes in a drawing say."""
 
 import re
+import string
 from functools import lru_cache
 
 from marchland.formats.svgshapes import Node
@@ -103,6 +104,20 @@ def split_coast(name: str) -> tuple[str, str]:
     if not (match := _COAST.fullmatch(name)):
         return name, ""
     return match[1], (match[2] or match[3] or f"{match[4][0]}c").upper()
+
+
+def is_abbreviation(text: str) -> bool:
+    return len(text) <= 3 and text.isascii() and text.isalnum()
+
+
+def capitalised(name: str) -> str:
+    if not (name.isupper() or name.islower()):
+        return name
+    return re.sub(r" (Of|The|And)\b", lambda word: word[0].lower(), string.capwords(name))
+
+
+def spelt_out(id: str) -> str:
+    return " ".join(re.sub(r"[_-]+|(?<=[a-z])(?=[A-Z])", " ", id).split())
 
 
 @lru_cache(maxsize=_REMEMBERED)

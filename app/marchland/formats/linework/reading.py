@@ -3,9 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
-import numpy as np
 import shapely
 from shapely import LineString, Polygon
 
@@ -16,47 +14,38 @@ from marchland.atlas.model import LAKE, SCENERY, Ground, Layout, Map
 from marchland.atlas.naming import placeholder
 from marchland.atlas.shapes import ground_at, on_grid, outline
 from marchland.board import Province, Setup, Terrain
-from marchland.errors import MarchlandError
 from marchland.formats.drawing import tidy, words
-from marchland.formats.drawing.layers import Layer, layers_of
-from marchland.formats.drawing.lettering import give_ids, read_lettering
-from marchland.formats.drawing.markers import Finder, middle, read_markers
-from marchland.formats.drawing.reading import (
-    Imported,
-    ImportOptions,
-    NoShapes,
-    Progress,
-    Reading,
-    Source,
+from marchland.formats.drawing.assembling import (
     artwork_of,
     corner_notes,
     facts_of,
     layout_of,
     page_of,
-    read_drawing,
     title_of,
 )
-from marchland.formats.drawing.regions import Note, Region, typical_width
+from marchland.formats.drawing.ids import give_ids
+from marchland.formats.drawing.layers import layers_of
+from marchland.formats.drawing.lettering import read_lettering
+from marchland.formats.drawing.markers import read_markers
+from marchland.formats.drawing.reading import NoShapes, Reading, read_drawing
+from marchland.formats.drawing.regions import Region, typical_width
+from marchland.formats.imported import Imported, ImportOptions, Note, Source
 from marchland.formats.linework.gaps import Break, closed, fitting_tolerance
 from marchland.formats.linework.seas import with_guessed_seas
-from marchland.formats.svgshapes import Drawing, Node
+from marchland.formats.linework.strokes import Strokes, borders_in, chosen_layers, count_loose, strokes_of
+from marchland.formats.linework.terrain import read_terrain, set_islets_aside
+from marchland.formats.svgshapes import Drawing
+from marchland.world.survey import Progress
 
-_NO_BORDERS = words.LETTERING | words.UNITS | words.CENTRES | words.ORNAMENT | {"river", "rivers", "grid"}
-_MARKER = 0.025
-"""As a part of the page's longer side: a ring this small is a dot."""
 # As parts of a typical province's width.
 _CRUMB = 0.06
-_ISLET = 0.6
 _SHORTEST_BORDER = 0.02
-
-Strokes = dict[str, list[Node]]
-"""The stroked shapes of each layer, by its name."""
 
 
 def read_shapes_or_lines(drawing: Drawing, options: ImportOptions, progress: Progress) -> Imported:
     """Shapes are preferred, unless they are a few islands among lines that enclose far more."""
-    strokes = _strokes(drawing)
-    loose = {name: count for name, nodes in strokes.items() if (count := _count_loose(nodes))}
+    strokes = strokes_of(drawing)
+    loose = {name: count for name, nodes in strokes.items() if (count := count_loose(nodes))}
     if options.layers and _mostly_loose(options.layers, strokes, loose):
         return _read_lines(drawing, strokes, options, progress)
     try:
@@ -88,58 +77,16 @@ def _mostly_loose(names: Sequence[str], strokes: Strokes, loose: dict[str, int])
     return 2 * sum(loose.get(name, 0) for name in chosen) > sum(len(strokes[name]) for name in chosen)
 
 
-def _strokes(drawing: Drawing) -> Strokes:
-    strokes: Strokes = {}
-    layer_of = cache(_layer_name)
-    for shape in drawing.shapes():
-        if shape.parent and shape.style.get("stroke", "none") != "none" and _borders_in(shape):
-            strokes.setdefault(layer_of(shape.parent), []).append(shape)
-    return strokes
-
-
-def _layer_name(group: Node) -> str:
-    named = (n for n in group.lineage() if n.tag == "g" and (words.is_layer(n) or words.name_of(n)))
-    return Layer(next(named, group.drawing.root)).name
-
-
-def _borders_in(shape: Node) -> list[np.ndarray]:
-    small = _MARKER * max(shape.drawing.size)
-    if not shape.lines or (_is_ring(shape.lines[0]) and np.ptp(np.vstack(shape.lines), axis=0).max() < small):
-        return []
-    return [line for line in shape.lines if np.ptp(line, axis=0).any()]
-
-
-def _is_ring(line: np.ndarray) -> bool:
-    return bool((line[0] == line[-1]).all())
-
-
-def _count_loose(shapes: Sequence[Node]) -> int:
-    unfilled = (shape for shape in shapes if shape.style.get("fill") == "none" or len(shape.lines[0]) == 2)
-    return sum(not _is_ring(line) for shape in unfilled for line in shape.lines)
-
-
-def _chosen(strokes: Strokes, names: Sequence[str], source: str) -> list[str]:
-    if not names:
-        shown = [name for name, shapes in strokes.items() if not all(shape.hidden for shape in shapes)]
-        return [name for name in shown or strokes if not words.words(name) & _NO_BORDERS] or list(strokes)
-    known = {words.key(name): name for name in strokes}
-    if missing := [name for name in names if words.key(name) not in known]:
-        raise MarchlandError(
-            f"{source}: no layer named {missing[0]!r} has lines; those that do: {', '.join(strokes)}"
-        )
-    return [known[words.key(name)] for name in names]
-
-
 def _read_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, progress: Progress) -> Imported:
     progress(0.2, "Closing gaps")
     grid, size = page_of(drawing)
-    page, chosen = shapely.box(0, 0, *size), _chosen(strokes, options.layers, drawing.source)
+    page, chosen = shapely.box(0, 0, *size), chosen_layers(strokes, options.layers, drawing.source)
     shapes = [shape for name in chosen for shape in strokes[name]]
     shapes = [shape for shape in shapes if not shape.hidden] or shapes
     lines = [
         LineString(LineString(line * grid).simplify(1).coords)
         for shape in shapes
-        for line in _borders_in(shape)
+        for line in borders_in(shape)
     ]
     if len(lines) > limits.LOOSE_LINES:
         raise NoShapes(
@@ -161,8 +108,8 @@ def _read_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, prog
     typical, layers = typical_width(region.shape for region in regions), layers_of(drawing)
     read_markers(drawing, layers, regions, grid)
     read_lettering(drawing, layers, regions, grid)
-    notes = _read_terrain(drawing, regions, grid)
-    _set_islets_aside(regions, typical)
+    notes = read_terrain(drawing, regions, grid)
+    set_islets_aside(regions, typical)
     named = [region for region in regions if region.playable and (region.name or region.abbreviation)]
     give_ids(named)
     provinces = {region.id: facts_of(region) for region in named}
@@ -206,44 +153,6 @@ def _stack(faces: Sequence[Polygon], regions: Sequence[Region]) -> list[tuple[Po
         unplayed = LAKE if region.terrain is Terrain.SEA else SCENERY
         stack.append((face, Ground(region.id) if region.playable else unplayed))
     return stack
-
-
-def _read_terrain(drawing: Drawing, regions: Sequence[Region], grid: int) -> list[Note]:
-    """Marks or names in a layer of seas, or of impassable ground, say so. Failing that, a sea's name does."""
-    finder, marked = Finder(regions), dict[Region, Terrain]()
-    for group in (node for node in drawing.root.walk() if node.tag == "g"):
-        said = words.node_words(group)
-        terrain = Terrain.IMPASSABLE if said & words.IMPASSABLE else Terrain.SEA
-        if said & (words.IMPASSABLE | words.WATER) and not said & words.LAND:
-            marks = (middle(node, grid) for node in group.walk() if node.is_shape and not _borders_in(node))
-            marked |= {region: terrain for place in marks if place and (region := finder.at(place))}
-    has_marks, page = Terrain.SEA in marked.values(), shapely.box(0, 0, *np.multiply(drawing.size, grid))
-    for region in regions:
-        by_name = not has_marks and not region.centre and words.words(region.name) & words.SEA_NAMES
-        region.terrain = marked.get(region, Terrain.SEA if by_name else Terrain.LAND)
-        if region.name or region.abbreviation or region.centre or region in marked:
-            continue
-        if region.shape.boundary.intersection(page.boundary.buffer(1)).length > 0.95 * page.length:
-            # What lies round everything is the margin outside a frame, or else the sea round an island.
-            region.terrain = Terrain.SEA
-            holes = shapely.MultiPolygon([Polygon(ring) for ring in shapely.get_rings(region.shape)[1:]])
-            if holes.area > 0.97 * holes.envelope.area:
-                region.terrain, region.playable = Terrain.LAND, False
-    if has_marks:
-        return []
-    return [Note("The drawing does not mark its seas, so only those with a sea's name are sea.")]
-
-
-def _set_islets_aside(regions: Sequence[Region], typical: float) -> None:
-    """Where most provinces have names, a small island with no name and no centre is scenery."""
-    bare = [region for region in regions if not (region.name or region.abbreviation or region.centre)]
-    if 3 * len(bare) > len(regions):
-        return
-    lands = shapely.STRtree([region.shape for region in regions if region.terrain is not Terrain.SEA])
-    for region in bare:
-        is_small = region.terrain is Terrain.LAND and region.shape.area < (_ISLET * typical) ** 2
-        if is_small and len(lands.query(region.shape, "intersects")) == 1:
-            region.playable = False
 
 
 def _break_notes(map: Map, breaks: Sequence[Break]) -> Iterator[Note]:

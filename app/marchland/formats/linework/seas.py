@@ -10,7 +10,8 @@ from marchland.atlas.edits import set_terrain
 from marchland.atlas.model import Map
 from marchland.atlas.shapes import outline
 from marchland.board import Terrain
-from marchland.formats.drawing.regions import Note, typical_width
+from marchland.formats.drawing.regions import typical_width
+from marchland.formats.imported import Note
 
 # As parts of a typical province's width.
 _STEP = 0.08

@@ -8,7 +8,7 @@ from marchland.atlas.borders import borders_of
 from marchland.atlas.model import Map
 from marchland.atlas.shapes import ground_at, on_grid, outline
 from marchland.board import Terrain
-from marchland.formats.drawing.regions import Note
+from marchland.formats.imported import Note
 from marchland.formats.linework.seas import about_the_largest
 from marchland.formats.picture.leaks import idle_lines
 from marchland.formats.picture.merging import Patchwork

@@ -17,9 +17,11 @@ from marchland.atlas.shapes import ground_at, on_grid, shapes
 from marchland.board import Province, Setup, Terrain
 from marchland.errors import MarchlandError
 from marchland.formats.drawing import tidy
-from marchland.formats.drawing.reading import Imported, ImportOptions, Progress, Source, corner_notes
-from marchland.formats.drawing.regions import Note
+from marchland.formats.drawing.assembling import (
+    corner_notes,
+)
 from marchland.formats.drawing.waterways import with_canals
+from marchland.formats.imported import Imported, ImportOptions, Note, Source
 from marchland.formats.linework.seas import with_guessed_seas
 from marchland.formats.picture.dots import find_dots
 from marchland.formats.picture.doubts import doubts, unused_islands
@@ -30,6 +32,7 @@ from marchland.formats.picture.outlines import outlines
 from marchland.formats.picture.patches import Patch
 from marchland.formats.picture.pixels import at_working_size, open_picture
 from marchland.formats.picture.terrain import Kind, enclosures, kinds_of
+from marchland.world.survey import Progress
 
 _MOST_CELLS = 30_000
 _MOTTLED = 9

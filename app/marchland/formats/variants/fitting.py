@@ -9,20 +9,22 @@ from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.borders import borders_of, seam
 from marchland.atlas.coasts import Coast, coasts
-from marchland.atlas.model import SCENERY, Ground, Map, Strait
+from marchland.atlas.model import SCENERY, Ground, Map
 from marchland.atlas.shapes import outline, shapes, unit_size
 from marchland.atlas.topology import Face, recut
 from marchland.board import Movement, Province, Terrain, location, province_of
 from marchland.errors import MarchlandError
 from marchland.formats.drawing import words
 from marchland.formats.drawing.reading import Reading
-from marchland.formats.drawing.regions import Note, Region
+from marchland.formats.drawing.regions import Region
 from marchland.formats.drawing.waterways import (
     with_canals,
     with_islands_tied,
     with_named_coasts,
+    with_strait,
     with_straits,
 )
+from marchland.formats.imported import Note
 from marchland.formats.svgshapes import Drawing
 from marchland.formats.variants.drawn import with_colours, with_owners, with_waterways
 from marchland.formats.variants.links import with_links
@@ -123,7 +125,7 @@ class Fitting(Reading):
         for other in sorted(banks, key=lambda other: (other not in reached, bool(stated[other].coasts))):
             count = len(coasts(map, id))
             if count < len(names) and (other in reached or not count):
-                tried = replace(map, straits=(*map.straits, Strait(*sorted((id, other)))))
+                tried = with_strait(map, id, other)
                 fewer = len(coasts(tried, other)) < min(len(coasts(map, other)), len(stated[other].coasts))
                 map = tried if len(coasts(tried, id)) > count and not fewer else map
         for _ in range(2 * len(names)):

@@ -12,7 +12,7 @@ from marchland.atlas.derive import derive
 from marchland.atlas.model import Arrow, Barrier, Map, Point
 from marchland.atlas.shapes import on_grid, outline, pole, unit_size
 from marchland.board import Movement, coast_of, province_of
-from marchland.formats.drawing.regions import Note
+from marchland.formats.imported import Note
 from marchland.formats.variants.stated import Link, Variant
 
 _INSET = 0.4

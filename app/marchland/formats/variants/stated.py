@@ -20,7 +20,7 @@ from marchland.board import (
     province_of,
 )
 from marchland.errors import MarchlandError
-from marchland.formats.drawing.regions import Note
+from marchland.formats.imported import Note
 
 Link = tuple[str, str]
 """From one location to another."""

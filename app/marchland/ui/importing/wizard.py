@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QDialog,
     QHBoxLayout,
     QListWidget,
-    QProgressBar,
     QPushButton,
     QStackedWidget,
     QVBoxLayout,
@@ -26,7 +25,7 @@ from marchland.ui.editor.tools.base import EditTool, is_enter
 from marchland.ui.editor.tools.naming import unnamed
 from marchland.ui.importing.form import OptionsForm
 from marchland.ui.importing.preview import Preview
-from marchland.ui.jobs import Job
+from marchland.ui.job_bar import JobBar
 from marchland.ui.shell.documents import MapDocument
 from marchland.ui.shell.doubts import Doubt
 from marchland.ui.shell.pictures import RASTER_SUFFIXES
@@ -35,9 +34,6 @@ from marchland.ui.shell.widgets import button, counted, label
 
 _SIZE = QSize(1240, 820)
 _SIDE_IN_LINES = 18
-_PAUSE_MS = 350
-"""Clicks on an arrow that come this close together are one change."""
-_STEPS = 1000
 
 
 class ImportWizard(QDialog):
@@ -56,8 +52,7 @@ class ImportWizard(QDialog):
         self.preview: Preview | None = None
         self._shown: tuple[Imported, ImportOptions] | None = None
         self._listed: list[Doubt] = []
-        self._paths, self._job, self._form = paths, Job(self), OptionsForm()
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._paths, self._work, self._form = paths, JobBar(self._go_back), OptionsForm()
         self._message = label(f"Reading {paths[0].name}…", scale=1.15)
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._message.setMargin(48)
@@ -72,16 +67,15 @@ class ImportWizard(QDialog):
         column.addLayout(top, 1)
         column.addLayout(self._make_foot(paths[0].suffix.lower() in RASTER_SUFFIXES))
         self.resize(_SIZE.boundedTo(self.screen().availableSize() * 0.92))
-        self._job.advanced.connect(self._show_progress)
-        self._job.done.connect(self._arrive)
-        self._job.failed.connect(self._fail)
+        self._work.job.done.connect(self._arrive)
+        self._work.job.failed.connect(self._fail)
         self._form.changed.connect(self._reconsider)
-        self._pause.timeout.connect(self._start)
+        self._work.due.connect(self._start)
         self._start()
 
     @property
     def busy(self) -> bool:
-        return self._job.running or self._pause.isActive()
+        return self._work.busy
 
     def _make_side(self, name: str) -> QWidget:
         self._kind, self._summary = label(quiet=True), label()
@@ -113,18 +107,10 @@ class ImportWizard(QDialog):
         return side
 
     def _make_foot(self, is_picture: bool) -> QHBoxLayout:
-        self._bar = QProgressBar()
-        self._bar.setMaximum(_STEPS)
-        self._bar.setTextVisible(False)
-        self._bar.setAccessibleName("Progress")
-        self._bar.setFixedWidth(200)
-        self._step = label(quiet=True, wrap=False)
-        self._stop = button("Stop", self._go_back)
         self._name = button("Name the Provinces", lambda: self._finish(naming=True), icon_name="form-textbox")
         self._open = button("Open in the Editor", lambda: self._finish(naming=False), kind="primary")
         row = QHBoxLayout()
-        for part in (self._bar, self._stop, self._step):
-            row.addWidget(part)
+        row.addWidget(self._work)
         row.addStretch()
         by_hand = [button("Trace by Hand…", self._trace_by_hand)] if is_picture else []
         for each in (*by_hand, button("Cancel", self.reject), self._name, self._open):
@@ -135,21 +121,19 @@ class ImportWizard(QDialog):
     # Importing
 
     def _reconsider(self) -> None:
-        self._job.stop()
-        self._pause.start()
+        self._work.await_changes()
         self._show_state()
 
     def _start(self) -> None:
         if self._may_lose_mending("Import again?", "Import Again"):
-            self._job.start(partial(_import, self._paths, self._form.options))
+            self._work.start(partial(_import, self._paths, self._form.options))
             self._show_state()
         else:
             self._go_back()
 
     def _go_back(self) -> None:
         """Keep the map on show, and the choices that made it."""
-        self._job.stop()
-        self._pause.stop()
+        self._work.stop()
         if self._shown and self.preview:
             self._form.show_choices(*self._shown)
             self._pages.setCurrentWidget(self.preview)
@@ -178,15 +162,10 @@ class ImportWizard(QDialog):
 
     # What is on show
 
-    def _show_progress(self, share: float, step: str) -> None:
-        self._bar.setValue(round(share * _STEPS))
-        self._step.setText(f"{step}…")
-
     def _show_state(self) -> None:
         shown = self.preview is not None and self._pages.currentWidget() is self.preview
-        self._bar.setVisible(self.busy)
-        self._step.setVisible(self.busy)
-        self._stop.setVisible(self.busy and self.preview is not None)
+        self._work.setVisible(self.busy)
+        self._work.stop_button.setVisible(self.preview is not None)
         for each in (self._open, self._name, self._summary, self._doubts):
             each.setEnabled(shown and not self.busy)
         self._name.setVisible(bool(self.preview and unnamed(self.preview.document.map)))
@@ -234,8 +213,7 @@ class ImportWizard(QDialog):
             super().reject()
 
     def done(self, result: int) -> None:
-        self._job.stop()
-        self._pause.stop()
+        self._work.stop()
         super().done(result)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -261,14 +239,14 @@ def _import(paths: Sequence[Path], options: ImportOptions, progress: Progress) -
 
 
 def _summary(map: Map) -> str:
+    """Always three lines, so that the controls below it stay under the pointer."""
     provinces = map.provinces.values()
     kinds = Counter(province.terrain for province in provinces)
     names = {Terrain.LAND: "land", Terrain.SEA: "sea", Terrain.IMPASSABLE: "impassable"}
     parts = ", ".join(f"{kinds[terrain]} {name}" for terrain, name in names.items() if kinds[terrain])
-    lines = [f"{counted(len(provinces), 'province')}", parts]
+    nameless = len(unnamed(map))
+    lines = [counted(len(provinces), "province") + f", {nameless} still to be named" * bool(nameless), parts]
     lines.append(counted(sum(province.supply_centre for province in provinces), "supply centre"))
     if map.setup.powers:
         lines[-1] += f", {counted(len(map.setup.powers), 'power')}"
-    if nameless := len(unnamed(map)):
-        lines.append(f"{nameless} still to be named")
     return "\n".join(lines)

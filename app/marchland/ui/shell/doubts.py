@@ -11,7 +11,7 @@ from marchland.atlas.shapes import ground_at, on_grid, outline, pole
 from marchland.board import Terrain
 
 if TYPE_CHECKING:
-    from marchland.formats.drawing.regions import Note
+    from marchland.formats.imported import Note
 
 _SAME_SIZE = 0.02
 

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QDialog,
     QFormLayout,
     QHBoxLayout,
-    QProgressBar,
     QSpinBox,
     QStackedWidget,
     QVBoxLayout,
@@ -19,7 +18,7 @@ from PySide6.QtWidgets import (
 from marchland.atlas.model import Map
 from marchland.board import Terrain
 from marchland.ui.canvas import MapView
-from marchland.ui.jobs import Job
+from marchland.ui.job_bar import JobBar
 from marchland.ui.shell.widgets import button, counted, label
 from marchland.ui.world.sources import Source
 from marchland.world.making import Made, make_map
@@ -27,8 +26,6 @@ from marchland.world.survey import MOST_POWERS, MOST_PROVINCES, Progress, Survey
 
 _SIZE = QSize(1320, 820)
 _SIDE_WIDTH = 400
-_PAUSE_MS = 350
-_STEPS = 1000
 _AS_SUITS, _NO_POWERS = 1, 0
 
 
@@ -52,7 +49,7 @@ class MakingDialog(QDialog):
         source.setParent(self)
         self.map: Map | None = None
         """What is on show."""
-        self._job, self._pause = Job(self), QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._work = JobBar(self._give_up)
         self._message = label("Drawing the map…", scale=1.15)
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedWidget()
@@ -65,17 +62,16 @@ class MakingDialog(QDialog):
         column.addLayout(top, 1)
         column.addLayout(self._make_foot())
         self.resize(_SIZE.boundedTo(self.screen().availableSize() * 0.92))
-        self._job.advanced.connect(self._show_progress)
-        self._job.done.connect(self._arrive)
-        self._job.failed.connect(self._say)
-        self._pause.timeout.connect(self._start)
+        self._work.job.done.connect(self._arrive)
+        self._work.job.failed.connect(self._say)
+        self._work.due.connect(self._start)
         for signal in (source.changed, self.provinces.valueChanged, self.powers.valueChanged):
             signal.connect(self._reconsider)
         self._start()
 
     @property
     def busy(self) -> bool:
-        return self._job.running or self._pause.isActive()
+        return self._work.busy
 
     def _make_side(self) -> QWidget:
         self.provinces = QSpinBox(minimum=4, maximum=MOST_PROVINCES, singleStep=4)
@@ -107,38 +103,31 @@ class MakingDialog(QDialog):
         return side
 
     def _make_foot(self) -> QHBoxLayout:
-        self._bar = QProgressBar(maximum=_STEPS, textVisible=False)
-        self._bar.setAccessibleName("Progress")
-        self._bar.setFixedWidth(200)
-        self._step, self._stop = label(quiet=True, wrap=False), button("Stop", self._give_up)
         self._play = button("&Play", lambda: self.opening.emit(self.map, "play"), icon_name="play")
         self._edit = button(
             "Open in the &Editor", lambda: self.opening.emit(self.map, "edit"), kind="primary"
         )
         cancel, row = button("Cancel", self.reject), QHBoxLayout()
-        for part in (self._bar, self._stop, self._step, cancel, self._play, self._edit):
+        for part in (self._work, cancel, self._play, self._edit):
             row.addWidget(part)
-        row.insertStretch(3)
-        for each in (self._stop, cancel, self._play, self._edit):
+        row.insertStretch(1)
+        for each in (cancel, self._play, self._edit):
             each.setAutoDefault(False)  # Enter belongs to the fields.
         return row
 
     def _reconsider(self) -> None:
-        self._job.stop()
-        self._pause.start()
-        self._show_progress(0, "Waiting")
+        self._work.await_changes()
         self._show_state()
 
     def _start(self) -> None:
         powers = None if self.powers.value() == _AS_SUITS else self.powers.value()
         wishes = Wishes(self.provinces.value() or None, powers, self.source.seed.value())
-        self._job.start(partial(_make, self.source.surveyor(), wishes))
+        self._work.start(partial(_make, self.source.surveyor(), wishes))
         self._show_state()
 
     def _give_up(self) -> None:
         """The map on show stays, and can still be opened."""
-        self._job.stop()
-        self._pause.stop()
+        self._work.stop()
         if self.map is None:
             self._say("Stopped. Change a choice to start again.")
         else:
@@ -161,20 +150,14 @@ class MakingDialog(QDialog):
         self._notes.clear()
         self._show_state()
 
-    def _show_progress(self, share: float, step: str) -> None:
-        self._bar.setValue(round(share * _STEPS))
-        self._step.setText(f"{step}…")
-
     def _show_state(self) -> None:
-        for part in (self._bar, self._stop, self._step):
-            part.setVisible(self.busy)
+        self._work.setVisible(self.busy)
         self._summary.setEnabled(not self.busy)
         self._edit.setEnabled(self.map is not None and not self.busy)
         self._play.setEnabled(bool(self.map and self.map.setup.powers) and not self.busy)
 
     def done(self, result: int) -> None:
-        self._job.stop()
-        self._pause.stop()
+        self._work.stop()
         super().done(result)
 
 
