@@ -36,9 +36,17 @@ class _Taken(NamedTuple):
     readings: list[Reading]
 
 
+class _Read(NamedTuple):
+    state: Any
+    seat: str
+    draft: tuple[str, ...]
+    checked: Checked[Any]
+
+
 class Drafting(History):
     """The part of `Session` that takes orders, and shows them as planned."""
 
+    _last_read: _Read | None = None
     _writer: tuple[str, Position] | None = None
     """The seat that writes ahead, and the position that it writes ahead of."""
 
@@ -304,8 +312,14 @@ class Drafting(History):
     def _read(self, seat: str, lines: Sequence[str]) -> Checked[Any]:
         return self.rules.read(self._state_for(seat), seat, lines)
 
-    def _reread(self, seat: str, draft: Sequence[str]) -> Checked[Any]:
-        return self._read(seat, as_settled(draft))
+    def _reread(self, seat: str, draft: tuple[str, ...]) -> Checked[Any]:
+        """Each order that is given has the draft read before and after, so the last reading is kept."""
+        state, last = self._state_for(seat), self._last_read
+        if last is None or last.state is not state or (last.seat, last.draft) != (seat, draft):
+            last = self._last_read = _Read(
+                state, seat, draft, self.rules.read(state, seat, as_settled(draft))
+            )
+        return last.checked
 
     def _orders(self, viewer: str) -> dict[str, Any]:
         return {seat: self._reread(seat, lines).orders for seat, lines in self.drafts(viewer).items()}

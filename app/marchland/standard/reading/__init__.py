@@ -1,7 +1,8 @@
 """Reading orders as players type them, and never guessing.
 
 `tokens` cuts a line into words, `lexicon` and `names` list what each may mean, `grammar` finds the phrases,
-and `meaning` lets the position choose. A legal order in canonical form skips all that: see `exact`.
+`parsing` keeps them, and `meaning` lets the position choose. `line` tries that on a line's parts, without its
+`asides`. A legal order in canonical form skips it all: see `exact`.
 """
 
 from marchland.game.rules import Settled

@@ -10,16 +10,15 @@ from marchland.limits import LINE_LENGTH
 from marchland.standard.orders import Judge, Order
 from marchland.standard.reading import asides
 from marchland.standard.reading.asides import HEDGES, REVERSALS
-from marchland.standard.reading.grammar import Parser, Phrase
 from marchland.standard.reading.lexicon import lexicon_of
 from marchland.standard.reading.meaning import Interpreter, Sense
 from marchland.standard.reading.names import Fit
-from marchland.standard.reading.tokens import DASH, tokenise
+from marchland.standard.reading.parsing import MOST_WORDS, parsed
+from marchland.standard.reading.tokens import DASH
 from marchland.standard.state import MOVEMENT, RETREATS, State
 
 _ORDER_WORDS = frozenset({"HOLD", "SUPPORT", "CONVOY", "RETREAT", "DISBAND", "BUILD", "WAIVE"})
 _SHARED_VERBS = frozenset({"HOLD", "SUPPORT", "CONVOY", "DISBAND"})
-_MOST_WORDS = 250
 _TOO_LONG = "the line is too long: put each order on a line of its own"
 _MOST_REMARKS = 3
 
@@ -40,7 +39,7 @@ def read_freely(state: State, seat: str, text: str, judge: Judge) -> list[Order 
     if asides.WITHDRAWN.search(line):
         return [Unread(text, "it is a question, or has been taken back")]
     whole = _Line(state, interpreter, line)
-    if len(whole.words) > _MOST_WORDS:
+    if len(whole.words) > MOST_WORDS:
         return [Unread(text, _TOO_LONG)]
     parts: list[Order | Unread] = []
     for sense in whole.read() or _read_around_comments(state, interpreter, asides.unadorned(line)):
@@ -76,21 +75,10 @@ def _read_around_comments(state: State, interpreter: Interpreter, line: str) -> 
 
 class _Line:
     def __init__(self, state: State, interpreter: Interpreter, text: str) -> None:
-        lexicon = lexicon_of(state.chart)
         self._state, self._interpreter = state, interpreter
-        self.words, stops, self._pauses = tokenise(
-            re.sub(r"[^\W_]{2,}", lambda word: lexicon.respell(word[0]), text)
-        )
-        self._size = len(self.words)
-        if not lexicon.names.is_exact("and"):
-            stops |= {n for n, word in enumerate(self.words) if word == "and"}
-        self._stops = sorted(stops - {0, self._size})
-        self._lattice = lexicon.scan(
-            self.words[:_MOST_WORDS], bullets=state.phase.kind in (MOVEMENT, RETREATS)
-        )
-        self.unknown = self._lattice.unknown
-        self._parser = Parser(self._lattice)
-        self._phrases: dict[int, dict[int, list[Phrase]]] = {}
+        self._parsed = parsed(lexicon_of(state.chart), text, state.phase.kind in (MOVEMENT, RETREATS))
+        self.words, self._lattice = self._parsed.words, self._parsed.lattice
+        self.unknown, self._size = self._lattice.unknown, len(self.words)
 
     def read(self) -> list[Sense]:
         """The sense of each order in the line, or nothing if it is not made of orders alone."""
@@ -128,7 +116,7 @@ class _Line:
         return any(x.category in _SHARED_VERBS and x.end == at + 1 for x in self._lattice.lexemes[at])
 
     def _names_a_unit(self, start: int, end: int) -> bool:
-        return any(phrase.verb == "bare" for phrase in self._starting(start).get(end, ()))
+        return any(phrase.verb == "bare" for phrase in self._parsed.starting(start).get(end, ()))
 
     def salvage(self) -> list[Sense]:
         """The orders between the commas that can be read, and why the rest cannot."""
@@ -152,13 +140,13 @@ class _Line:
 
     def without_remark(self) -> Iterator["_Line"]:
         """The line up to a pause, where what follows is talk that could be no part of an order."""
-        for pause in sorted(self._pauses - {0, self._size}):
+        for pause in self._parsed.pauses:
             rest = self.words[pause:]
             # After a dash that could be a move's, strange words are more likely a place that the map lacks.
             loose_dash = rest[0] == DASH and (len(rest) < 3 or DASH not in self.words[:pause])
             chatter = any(word in self.unknown for word in rest) and not loose_dash
             if chatter and not REVERSALS.intersection(rest) and not self._is_telling(pause):
-                yield self._from(self.words[:pause], self._stops)
+                yield self._from(self.words[:pause], self._parsed.stops)
 
     def _is_telling(self, pause: int) -> bool:
         """Whether what follows a pause may be another order, or a better ending for the one before it."""
@@ -198,7 +186,7 @@ class _Line:
 
     def _pieces(self) -> list[tuple[int, int]]:
         """The spans between commas and the like, but for those that are all filler."""
-        spans = pairwise((0, *self._stops, self._size))
+        spans = pairwise((0, *self._parsed.stops, self._size))
         return [(start, end) for start, end in spans if self._lattice.skips[start] < end] or [(0, 0)]
 
     def _span(self, start: int, end: int) -> list[Sense]:
@@ -217,7 +205,7 @@ class _Line:
         for at in range(start, end):
             if at not in ways:
                 continue
-            for stop, phrases in self._starting(at).items():
+            for stop, phrases in self._parsed.starting(at).items():
                 spelt_out = [phrase for phrase in phrases if not phrase.notes & {"loose", "led"}]
                 sense = self._interpreter.sense(spelt_out)
                 if stop <= end and (sense.legal if legal else sense.orders):
@@ -226,9 +214,4 @@ class _Line:
         return ways.get(end, [])
 
     def _sense(self, start: int, end: int) -> Sense:
-        return self._interpreter.sense(self._starting(start).get(end, []))
-
-    def _starting(self, start: int) -> dict[int, list[Phrase]]:
-        if start not in self._phrases:
-            self._phrases[start] = self._parser.phrases(start)
-        return self._phrases[start]
+        return self._interpreter.sense(self._parsed.starting(start).get(end, []))
