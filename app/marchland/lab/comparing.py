@@ -6,7 +6,7 @@ from marchland.game import Fate
 from marchland.lab import luck
 from marchland.lab.figures import Comparison, Difference, Estimate, Findings, Measure
 from marchland.lab.observing import rules_of
-from marchland.standard import listed
+from marchland.prose import listed
 
 _FATES = {
     Measure.WINS: (Fate.WON, "wins"),

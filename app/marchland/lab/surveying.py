@@ -11,7 +11,7 @@ from marchland.lab.chokepoints import chokepoints
 from marchland.lab.figures import Prize, Prospects, Road, Survey
 from marchland.lab.opening import opening_of, passable
 from marchland.lab.reach import MOVES_A_YEAR, Reach
-from marchland.standard import listed
+from marchland.prose import listed
 
 Spheres = Mapping[str, tuple[str, ...]]
 

@@ -7,7 +7,7 @@ from marchland.game import Fate
 from marchland.lab.figures import UNUSED, Comparison, Difference, Findings, Game, Measure, Prospects, Survey
 from marchland.lab.table import Cell, Change, Odds, Share, ShareChange, Shares, Table
 from marchland.lab.tally import FATES
-from marchland.standard import counted, listed
+from marchland.prose import counted, listed
 
 _Row = tuple[Cell, ...]
 _EDGES = {1: "favoured", 0: "", -1: "handicapped"}

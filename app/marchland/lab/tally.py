@@ -12,7 +12,7 @@ from marchland.lab import luck
 from marchland.lab.figures import UNUSED, Findings, Fortunes, Game, Plan
 from marchland.lab.observing import Notes
 from marchland.lab.opening import Opening, passable
-from marchland.standard import counted, listed
+from marchland.prose import counted, listed
 
 FATES = (Fate.WON, Fate.DREW, Fate.SURVIVED, Fate.ELIMINATED)
 _WINS, _CENTRES = "wins", "centres"

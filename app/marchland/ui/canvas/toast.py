@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
+from marchland.prose import capitalised
+
 _MARGIN = 18
 _STYLE = "background: {}; color: white; border-radius: 7px; padding: 8px 14px;"
 
@@ -20,7 +22,7 @@ class Toast(QLabel):
 
     def say(self, message: str, refusal: bool) -> None:
         self.setStyleSheet(_STYLE.format("#a8322a" if refusal else "#33414b"))
-        self.setText(message[:1].upper() + message[1:])
+        self.setText(capitalised(message))
         self.place()
         self.show()
         self.raise_()

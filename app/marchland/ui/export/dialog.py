@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication, Qt, QThread, QTimer
 from PySide6.QtGui import QGuiApplication, QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
-    QDialog,
     QDialogButtonBox,
     QHBoxLayout,
     QProgressDialog,
@@ -19,6 +18,7 @@ from marchland.atlas.model import Map
 from marchland.errors import MarchlandError
 from marchland.files import write_atomic
 from marchland.game import MASTER, PUBLIC, Session
+from marchland.prose import counted
 from marchland.render.artwork import layers_shown, render_artwork
 from marchland.render.export import pdf
 from marchland.render.export.options import Format, Options, check_target, format_named
@@ -28,7 +28,8 @@ from marchland.render.export.writing import artwork_width, check_size, export, f
 from marchland.ui.export.form import OptionsForm, choose
 from marchland.ui.export.preview import Preview
 from marchland.ui.export.target import ask_path, remember_folder
-from marchland.ui.shell.widgets import counted, label
+from marchland.ui.shell.tabbing import Dialog
+from marchland.ui.shell.widgets import label
 from marchland.ui.tasks import Task
 
 _PREVIEW_ARTWORK = 1000
@@ -64,7 +65,7 @@ class _CancelledError(Exception):
     pass
 
 
-class ExportDialog(QDialog):
+class ExportDialog(Dialog):
     def __init__(
         self, parent: QWidget | None, map: Map, session: Session | None, viewer: str, name: str
     ) -> None:

@@ -21,6 +21,7 @@ from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
 from marchland.board import Terrain
 from marchland.formats.importing import Imported, ImportOptions, Progress, import_map
+from marchland.prose import counted
 from marchland.ui.editor.tools.base import EditTool, is_enter
 from marchland.ui.editor.tools.naming import unnamed
 from marchland.ui.importing.form import OptionsForm
@@ -30,7 +31,7 @@ from marchland.ui.shell.documents import MapDocument
 from marchland.ui.shell.doubts import Doubt
 from marchland.ui.shell.pictures import RASTER_SUFFIXES
 from marchland.ui.shell.questions import CANCEL, ask
-from marchland.ui.shell.widgets import button, counted, label
+from marchland.ui.shell.widgets import button, label
 
 _SIZE = QSize(1240, 820)
 _SIDE_IN_LINES = 18

@@ -10,10 +10,11 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from marchland.prose import counted
 from marchland.render.ink import brightness, mixed
 from marchland.ui.charts import round_step, still_plot
 from marchland.ui.lab.plots import Columns, Entry, Intervals, Lines, Matrix, Plot, Stacks, figure, spread
-from marchland.ui.shell.widgets import counted, shortened
+from marchland.ui.shell.widgets import shortened
 from marchland.ui.table.look import column, faint, sized
 
 _AXIS_HEIGHT = 26

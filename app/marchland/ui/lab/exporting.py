@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from marchland import lab
 from marchland.errors import MarchlandError
 from marchland.files import write_atomic
+from marchland.prose import counted
 from marchland.ui.export.target import ask_path, remember_folder
 from marchland.ui.lab import plots
 from marchland.ui.lab.lenses import LENSES, Lens
@@ -18,7 +19,6 @@ from marchland.ui.lab.study import Study
 from marchland.ui.shell.preferences import working_folder
 from marchland.ui.shell.questions import CANCEL, ask, tell
 from marchland.ui.shell.saving import file_stem
-from marchland.ui.shell.widgets import counted
 
 Maker = Callable[[], bytes]
 

@@ -11,11 +11,11 @@ from marchland.atlas.model import Look, Map
 from marchland.board import Board, Movement, Terrain, province_of
 from marchland.game import seat_name
 from marchland.game.view import Scene
+from marchland.prose import counted, listed
 from marchland.render.drawing import opening_scene
 from marchland.render.ground import Washes
 from marchland.render.ink import mixed
 from marchland.render.style import style_of
-from marchland.ui.shell.widgets import counted
 
 # Each ramp darkens at every step, so it reads under any colour blindness and in grey.
 HOT = ("#fdf6dc", "#fbe29f", "#f8bd68", "#ef9045", "#dc5f34", "#b7302c")
@@ -65,9 +65,8 @@ class Lens:
     needs_games: bool = False
 
 
-def listed(board: Board, powers: Iterable[str]) -> str:
-    *most, last = [seat_name(board, power) for power in powers] or ["nobody"]
-    return f"{', '.join(most)} and {last}" if most else last
+def names_of(board: Board, powers: Iterable[str]) -> str:
+    return listed([seat_name(board, power) for power in powers]) or "nobody"
 
 
 def plain(version: Version) -> Colouring:
@@ -97,7 +96,7 @@ def _spheres(version: Version, _: Version | None, __: str) -> Colouring | None:
         replace(opening_scene(version.map), owners=_centre_owners(version)),
         {id: tints(ps, board.provinces[id].terrain is Terrain.SEA) for id, ps in survey.spheres.items()},
         keys,
-        facts={id: f"{listed(board, ps)} {verb[len(ps) > 1]}" for id, ps in survey.spheres.items()},
+        facts={id: f"{names_of(board, ps)} {verb[len(ps) > 1]}" for id, ps in survey.spheres.items()},
     )
 
 
@@ -127,7 +126,7 @@ def _prospects(version: Version, _: Version | None, power: str) -> Colouring | N
     for prize in prospects.prizes:
         washes[prize.centre] = (_CONTESTED if prize.rivals else _FREE,)
         how = counted(prize.moves, "move") + (", by convoy" if prize.by_convoy else "")
-        rivals = f"contested by {listed(board, prize.rivals)}" if prize.rivals else "uncontested"
+        rivals = f"contested by {names_of(board, prize.rivals)}" if prize.rivals else "uncontested"
         facts[prize.centre] = f"In the first year ({how}); {rivals}"
     keys = [Key((_OWN,), "its own"), Key((_FREE,), "first year, alone"), Key((_CONTESTED,), "contested")]
     if road:
@@ -161,7 +160,7 @@ def _first_year(version: Version, survey: lab.Survey) -> Colouring:
         {id: (_CONTESTED if len(powers) > 1 else _FREE,) for id, powers in comers.items()},
         [Key((_FREE,), "one power can reach it"), Key((_CONTESTED,), "contested, by so many")],
         {id: str(len(powers)) for id, powers in comers.items() if len(powers) > 1},
-        {id: f"{listed(survey.board, powers)} can reach it" for id, powers in comers.items()},
+        {id: f"{names_of(survey.board, powers)} can reach it" for id, powers in comers.items()},
     )
 
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from marchland.atlas.shapes import ground_at
+from marchland.prose import capitalised
 from marchland.render.drawing import Drawing
 from marchland.render.ink import Ink, padded, rectangle
 from marchland.render.lettering import Face, Label
@@ -14,7 +15,7 @@ from marchland.render.painting import paint, scale_of
 from marchland.ui.canvas import MapView, Pointer, Tool, highlight
 from marchland.ui.lab.lenses import Colouring, Version, undressed
 from marchland.ui.shell.widgets import label
-from marchland.ui.table.look import Card, column, sentence
+from marchland.ui.table.look import Card, column
 
 _INK, _PAPER = "#221d19", "#ffffff"
 _BESIDE = QPoint(16, 18)
@@ -51,7 +52,7 @@ class Readout(Card):
 
     def say(self, name: str, fact: str, near: QPoint) -> None:
         self.name.setText(name)
-        self.fact.setText(sentence(fact))
+        self.fact.setText(capitalised(fact))
         self.fact.setVisible(bool(fact))
         wanted = max(self.name.sizeHint().width(), self.fontMetrics().horizontalAdvance(self.fact.text()) + 2)
         width = min(wanted + 14, _CARD_WIDTH)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox
 from marchland import lab
 from marchland.game import Fate, seat_name
 from marchland.lab import Measure
+from marchland.prose import counted
 from marchland.ui.lab import plots
 from marchland.ui.lab.exporting import Exporter
 from marchland.ui.lab.figures import ChartFigure, TableFigure
@@ -15,7 +16,7 @@ from marchland.ui.lab.lenses import FIGHTING, SPHERES, USE
 from marchland.ui.lab.listing import Cell, Rows
 from marchland.ui.lab.page import Notice, Page
 from marchland.ui.lab.study import Study
-from marchland.ui.shell.widgets import button, counted
+from marchland.ui.shell.widgets import button
 from marchland.ui.table.look import row, swatch
 
 _FEW_GAMES = 30

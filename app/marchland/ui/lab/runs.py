@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from marchland import lab
 from marchland.atlas.model import Map
 from marchland.errors import MarchlandError
-from marchland.ui.shell.widgets import counted
+from marchland.prose import counted
 from marchland.ui.tasks import Task
 
 _POLL_MS, _LONGEST_REST_MS = 250, 3000

@@ -7,13 +7,14 @@ from PySide6.QtCore import Signal
 
 from marchland import lab
 from marchland.game import seat_name
+from marchland.prose import counted
 from marchland.ui.lab.exporting import Exporter
 from marchland.ui.lab.figures import TableFigure
-from marchland.ui.lab.lenses import CHOKEPOINTS, PROSPECTS, SPHERES, hindered, listed, way_round
+from marchland.ui.lab.lenses import CHOKEPOINTS, PROSPECTS, SPHERES, hindered, names_of, way_round
 from marchland.ui.lab.listing import Cell, Rows
 from marchland.ui.lab.page import Notice, Page
 from marchland.ui.lab.study import Study
-from marchland.ui.shell.widgets import counted, label
+from marchland.ui.shell.widgets import label
 from marchland.ui.table.look import swatch
 
 _NONE = Cell("–")
@@ -86,7 +87,7 @@ def _powers(survey: lab.Survey) -> Rows:
     def cells(power: str, of: lab.Prospects) -> list[Cell]:
         name, contested = Cell(seat_name(board, power)), sum(bool(prize.rivals) for prize in of.prizes)
         if not survey.has_units:
-            return [name, Cell(listed(board, of.neighbours)), _count(len(of.neighbours))]
+            return [name, Cell(names_of(board, of.neighbours)), _count(len(of.neighbours))]
         counts = (of.centres, len(of.prizes) - contested, contested, len(of.neighbours), of.sphere)
         return [name, *map(_count, counts), _count(of.road.moves) if of.road else _NONE]
 
@@ -135,14 +136,14 @@ def _chokepoints(survey: lab.Survey) -> Rows:
 def _told(survey: lab.Survey, prospects: lab.Prospects) -> Iterator[str]:
     board = survey.board
     if not survey.has_units:
-        yield f"It borders {listed(board, prospects.neighbours)}."
+        yield f"It borders {names_of(board, prospects.neighbours)}."
         return
     names = {prize: board.provinces[prize.centre].name for prize in prospects.prizes}
     alone = [name for prize, name in names.items() if not prize.rivals]
-    contested = [f"{name} (with {listed(board, p.rivals)})" for p, name in names.items() if p.rivals]
+    contested = [f"{name} (with {names_of(board, p.rivals)})" for p, name in names.items() if p.rivals]
     yield f"First year, alone: {', '.join(alone) or 'no centre'}."
     yield f"Contested: {', '.join(contested) or 'none'}."
-    yield f"Neighbours: {listed(board, prospects.neighbours)}."
+    yield f"Neighbours: {names_of(board, prospects.neighbours)}."
     if not (road := prospects.road):
         yield "It cannot reach enough centres to win."
         return

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog
 from marchland.atlas.model import Map
 from marchland.bundled import is_bundled
 from marchland.errors import MarchlandError
+from marchland.prose import counted
 from marchland.storing import digest_on_disk
 from marchland.ui.shell import saving
 from marchland.ui.shell.documents import Document, GameDocument, MapDocument
@@ -22,7 +23,6 @@ from marchland.ui.shell.preferences import remember_file, working_folder
 from marchland.ui.shell.progress import Working
 from marchland.ui.shell.questions import CANCEL, ask, tell
 from marchland.ui.shell.recovery import Autosave, Orphan, orphans
-from marchland.ui.shell.widgets import counted
 from marchland.ui.shell.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from marchland.ui.shell.actions import icon
+from marchland.ui.shell.actions import icon, literal
 
 _TABS = """
 QTabWidget::pane { border: none; border-top: 1px solid palette(mid); }
@@ -37,6 +37,13 @@ def label(
         font.setPointSizeF(font.pointSizeF() * scale)
         font.setBold(bold)
         made.setFont(font)
+    return made
+
+
+def label_for(control: QWidget, text: str) -> QLabel:
+    """A screen reader says it with the control. On Linux it is the only name that a drop-down list has."""
+    made = label(literal(text), wrap=False)
+    made.setBuddy(control)
     return made
 
 
@@ -72,10 +79,6 @@ def shortened(name: str, names: Iterable[str]) -> str:
     others = [other for other in names if other != name]
     starts = (name[:length] for length in range(3, len(name)))
     return next((start for start in starts if not any(other.startswith(start) for other in others)), name)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 class Banner(QFrame):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from marchland.errors import MarchlandError
 from marchland.game import MASTER, PUBLIC, Markup, Mode, Stage, standings_table, write_report
+from marchland.prose import capitalised
 from marchland.ui.shell.actions import action, fill, icon, literal, menu
 from marchland.ui.shell.questions import CANCEL, ask
 from marchland.ui.table.dialogs import (
@@ -20,7 +21,6 @@ from marchland.ui.table.dialogs import (
     EndDialog,
     SeatsDialog,
 )
-from marchland.ui.table.look import sentence
 from marchland.ui.table.paste import PasteDialog
 from marchland.ui.table.sending import export_briefings, export_report
 from marchland.ui.table.sitting import Sitting
@@ -311,7 +311,7 @@ class Commands(QObject):
             self._sitting.set_previewing(on)
             if refusal := self._sitting.no_preview:
                 self._sitting.set_previewing(False)
-                self._sitting.document.refused.emit(sentence(refusal))
+                self._sitting.document.refused.emit(capitalised(refusal))
 
     def _copy(self, markup: Markup) -> None:
         """The phase that is shown if it has been resolved, or else the one before.

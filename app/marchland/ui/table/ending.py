@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from marchland.game import standings_table
+from marchland.prose import listed
 from marchland.ui.shell.widgets import button, label
 from marchland.ui.table.curtain import Veil
 from marchland.ui.table.look import column, row
@@ -15,7 +16,7 @@ from marchland.ui.table.sitting import Sitting
 def verdict(sitting: Sitting) -> str:
     names = [sitting.name(power) for power in sitting.session.position(sitting.viewer).winners]
     if len(names) > 1:
-        return f"A draw between {', '.join(names[:-1])} and {names[-1]}"
+        return f"A draw between {listed(names)}"
     if not names:
         return "Nobody wins"
     return f"{names[0]} wins by concession" if sitting.session.record.node.agreement else f"{names[0]} wins"

@@ -65,10 +65,6 @@ def inked(text: str, colour: QColor) -> str:
     return f'<span style="color: {colour.name()}">{escape(text)}</span>'
 
 
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def action_button(action: QAction, text: bool = False) -> QToolButton:
     made = QToolButton(autoRaise=True)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QWidget
 
 from marchland.board import province_of
 from marchland.game import Reading
+from marchland.prose import capitalised
 from marchland.ui.table.completing import completions
-from marchland.ui.table.look import column, faint, inked, sentence
+from marchland.ui.table.look import column, faint, inked
 from marchland.ui.table.ordering import ENTER
 from marchland.ui.table.readings import described, links
 from marchland.ui.table.sitting import Sitting
@@ -116,7 +117,7 @@ class OrderLine(QWidget):
             if reading.order:
                 lines.append(f"{inked(self._sitting.name(reading.seat), faint())}&nbsp; {described(reading)}")
             elif reading.candidates or not self.offers:
-                lines.append(inked(sentence(reading.problem), faint(0.8)))
+                lines.append(inked(capitalised(reading.problem), faint(0.8)))
         for number, link in enumerate(links(order for _, order in self.offers)):
             seat = self.offers[number][0]
             several = len({seat for seat, _ in self.offers}) > 1

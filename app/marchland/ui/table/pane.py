@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QSizePolicy, QTabW
 
 from marchland.game import MASTER, Mode
 from marchland.game.view import FormPanel, Panel, SeriesPanel, TablePanel
+from marchland.prose import capitalised
 from marchland.ui.shell.widgets import flat_tabs, label
 from marchland.ui.table.commands import Commands
 from marchland.ui.table.curtain import Clock
 from marchland.ui.table.ending import verdict
 from marchland.ui.table.history import HistoryPage
-from marchland.ui.table.look import Card, action_button, column, inked, row, sentence, status_tone
+from marchland.ui.table.look import Card, action_button, column, inked, row, status_tone
 from marchland.ui.table.order_line import OrderLine
 from marchland.ui.table.order_list import OrderList
 from marchland.ui.table.panels import Panels
@@ -61,7 +62,7 @@ class Why(Card):
         order = self._sitting.worded(result.order) if result else ""
         heading = result and inked(f"{order}: {word_for(result.status)}", status_tone(result.status))
         self.order.setText(f"<b>{heading}</b>" if heading else "")
-        self.text.setText(sentence(result.why) if result else "")
+        self.text.setText(capitalised(result.why) if result else "")
 
 
 class Pane(QWidget):

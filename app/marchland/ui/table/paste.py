@@ -12,9 +12,10 @@ from marchland import limits
 from marchland.errors import MarchlandError
 from marchland.files import read_text
 from marchland.game import Reading, Session
+from marchland.prose import capitalised, counted
 from marchland.ui.shell.actions import action
-from marchland.ui.shell.widgets import button, counted, label
-from marchland.ui.table.look import column, faint, inked, row, sentence
+from marchland.ui.shell.widgets import button, label
+from marchland.ui.table.look import column, faint, inked, row
 from marchland.ui.table.readings import described
 from marchland.ui.table.sitting import Sitting
 
@@ -98,7 +99,7 @@ class PasteDialog(QDialog):
             with self._sitting.rehearsal() as session:
                 self.readings = self._give(session)
         except MarchlandError as error:
-            refusal = sentence(str(error))
+            refusal = capitalised(str(error))
         scrolled = self.read_as.verticalScrollBar().value()
         self.read_as.setHtml(self._page())
         self.read_as.verticalScrollBar().setValue(scrolled)

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from html import escape
 
 from marchland.game import Reading
-from marchland.ui.table.look import BAD, GOOD, WARY, inked, sentence, tone
+from marchland.prose import capitalised
+from marchland.ui.table.look import BAD, GOOD, WARY, inked, tone
 
 
 def links(orders: Iterable[str], prefix: str = "") -> list[str]:
@@ -18,11 +19,11 @@ def links(orders: Iterable[str], prefix: str = "") -> list[str]:
 def described(reading: Reading, prefix: str = "") -> str:
     if reading.order is None:
         lines = [
-            inked(sentence(reading.problem or "not read"), tone(BAD)),
+            inked(capitalised(reading.problem or "not read"), tone(BAD)),
             *links(reading.candidates, prefix),
         ]
     elif reading.problem:
-        lines = [f"<b>{escape(reading.order)}</b>", inked(sentence(reading.problem), tone(WARY))]
+        lines = [f"<b>{escape(reading.order)}</b>", inked(capitalised(reading.problem), tone(WARY))]
     else:
         lines = [f"<b>{inked(reading.order, tone(GOOD))}</b>"]
     return "<br>".join(lines)

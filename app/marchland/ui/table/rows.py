@@ -7,8 +7,7 @@ from enum import Enum, auto
 from marchland.board import province_of
 from marchland.game import MASTER, Notice, Status
 from marchland.game.view import Result
-from marchland.ui.shell.widgets import counted
-from marchland.ui.table.look import sentence
+from marchland.prose import capitalised, counted
 from marchland.ui.table.sitting import Sitting
 
 
@@ -98,7 +97,7 @@ def _seat_drafts(sitting: Sitting, seat: str, notices: Sequence[Notice]) -> list
         text = reading.order or reading.text
         result = tried.get(text)
         status = Status.ILLEGAL if reading.problem else result.status if result else Status.PLANNED
-        warning = sentence(reading.problem or warnings.get(text, ""))
+        warning = capitalised(reading.problem or warnings.get(text, ""))
         tag, worded = _tag(sitting, status), sitting.worded(text)
         listed.append(Row(Kind.ORDER, seat, worded, reading.at, tag, status, warning, result, text))
     # A dislodged unit is lost for want of an order, so its warning is given in full.

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QProgressDialog, QWidget
 
 from marchland.errors import MarchlandError
+from marchland.prose import counted
 from marchland.ui.shell.preferences import working_folder
 from marchland.ui.shell.saving import file_stem
-from marchland.ui.shell.widgets import counted
 from marchland.ui.table.sitting import Sitting
 
 

@@ -7,8 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from marchland.errors import MarchlandError
-from marchland.ui.shell.widgets import counted
-from marchland.ui.table.look import sentence
+from marchland.prose import capitalised, counted
 from marchland.ui.table.sitting import Sitting
 from marchland.ui.tasks import Task
 
@@ -116,7 +115,7 @@ class Thinking(QObject):
 
     def _refuse(self, error: MarchlandError) -> None:
         if self.waiting:
-            self._sitting.document.refused.emit(sentence(str(error)))
+            self._sitting.document.refused.emit(capitalised(str(error)))
         self.stop()
 
     def _notice_crash(self) -> None:
@@ -178,5 +177,5 @@ class Thinking(QObject):
         self._ponder()
 
     def _no_advice(self, error: MarchlandError) -> None:
-        self._sitting.document.refused.emit(sentence(str(error)))
+        self._sitting.document.refused.emit(capitalised(str(error)))
         self._ponder()

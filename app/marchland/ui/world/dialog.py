@@ -17,9 +17,10 @@ from PySide6.QtWidgets import (
 
 from marchland.atlas.model import Map
 from marchland.board import Terrain
+from marchland.prose import counted
 from marchland.ui.canvas import MapView
 from marchland.ui.job_bar import JobBar
-from marchland.ui.shell.widgets import button, counted, label
+from marchland.ui.shell.widgets import button, label
 from marchland.ui.world.sources import Source
 from marchland.world.making import Made, make_map
 from marchland.world.survey import MOST_POWERS, MOST_PROVINCES, Progress, Survey, Wishes

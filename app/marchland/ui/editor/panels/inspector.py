@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QWidget
 from marchland.atlas import edits
 from marchland.atlas.model import Layout, Map
 from marchland.board import Board, Movement, Terrain, coast_of, location, province_of
+from marchland.prose import counted
 from marchland.ui.editor.panels.controls import MIXED, Option, Pick, Text
 from marchland.ui.editor.panels.facts import FACTS, UNIT_POWER, Fact, Sheet
 from marchland.ui.editor.panels.panel import Panel, add_rows, describe, new_form
 from marchland.ui.shell.documents import MapDocument
-from marchland.ui.shell.widgets import button, counted, label
+from marchland.ui.shell.widgets import button, label
 
 _NOTHING = "Click a province to see and change its facts. Select several to change them all at once."
 

@@ -8,9 +8,11 @@ from PySide6.QtGui import QIcon, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
 from marchland.atlas.model import Map
+from marchland.prose import counted
 from marchland.ui.editor.panels.controls import Control, Flag, Number, Percentage
+from marchland.ui.shell.actions import literal
 from marchland.ui.shell.documents import MapDocument
-from marchland.ui.shell.widgets import button, counted, label, tool_button
+from marchland.ui.shell.widgets import button, label, label_for, tool_button
 
 C = TypeVar("C", bound=Control)
 
@@ -96,10 +98,10 @@ def add_rows(form: QFormLayout, *controls: Control) -> None:
     """Each under its accessible name; a tick box carries its own."""
     for control in controls:
         if isinstance(control, Flag):
-            control.setText(control.accessibleName())
+            control.setText(literal(control.accessibleName()))
             form.addRow("", control)
         else:
-            form.addRow(label(control.accessibleName(), wrap=False), control)
+            form.addRow(label_for(control, control.accessibleName()), control)
 
 
 class ListPanel(Panel):

@@ -12,13 +12,14 @@ from marchland.atlas.check import Fix, Problem, Severity, check
 from marchland.atlas.edits import EditRefused
 from marchland.atlas.model import Map, Point
 from marchland.atlas.shapes import unit_size
+from marchland.prose import counted
 from marchland.ui.canvas import MapView, pen
 from marchland.ui.editor.panels.panel import Panel
 from marchland.ui.shell.actions import icon, literal
 from marchland.ui.shell.documents import MapDocument
 from marchland.ui.shell.doubts import Doubt
 from marchland.ui.shell.peopling import PLACE_POWERS
-from marchland.ui.shell.widgets import button, counted, label
+from marchland.ui.shell.widgets import button, label
 from marchland.ui.tasks import Task
 
 _DELAY_MS = 80

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QSpinBox, QWidget
 
 from marchland.board import Board
 from marchland.game.view import Field, FormPanel
+from marchland.prose import capitalised
 from marchland.ui.shell.actions import literal
 from marchland.ui.shell.fields import FieldEditor, field_editor, field_value
 from marchland.ui.shell.widgets import button, label
-from marchland.ui.table.look import BAD, column, row, sentence, tone
+from marchland.ui.table.look import BAD, column, row, tone
 from marchland.ui.table.panels.section import Section
 
 Give = Callable[[FormPanel, str], str]
@@ -84,7 +85,7 @@ class FormSection(Section[FormPanel]):
         self._object(self._give(self.panel, text) or self.panel.warning)
 
     def _object(self, problem: str) -> None:
-        self.problem.setText(sentence(problem))
+        self.problem.setText(capitalised(problem))
         self.problem.setStyleSheet(f"color: {tone(BAD).name()}")
         self.problem.setVisible(bool(problem))
 
