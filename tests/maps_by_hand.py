@@ -7,6 +7,11 @@ from marchland.atlas.model import Ground, Look, Map
 from marchland.board import Province, Terrain
 
 CELL = 1000
+ISTHMUS = """
+    n n n
+    A B C
+    s s s
+"""
 
 
 def sketch(picture, **changes):

@@ -5,13 +5,7 @@ from marchland.atlas.derive import derive
 from marchland.atlas.model import LAKE, SCENERY, Arrow, Barrier, Ground
 from marchland.atlas.naming import propose_id
 from marchland.board import Movement, Terrain
-from tests.maps_by_hand import at, cells, sketch
-
-ISTHMUS = """
-    n n n
-    A B C
-    s s s
-"""
+from tests.maps_by_hand import ISTHMUS, at, cells, sketch
 
 
 def test_diagonals_of_a_grid_are_not_neighbours():

@@ -12,9 +12,7 @@ from marchland.atlas.model import SCENERY, Cover, Ground, Strait
 from marchland.atlas.shapes import arcs_of, ground_at, outline, shapes
 from marchland.board import ARMY, Terrain, Unit
 from marchland.board.diff import link_differences
-from tests.maps_by_hand import CELL, at, cells, sketch
-
-ISTHMUS = "n n n \n A B C \n s s s"
+from tests.maps_by_hand import CELL, ISTHMUS, at, cells, sketch
 
 
 def area(map, province):

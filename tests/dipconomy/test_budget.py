@@ -144,8 +144,8 @@ def test_a_power_builds_once_in_each_foreign_capital(limit, again):
 
 def test_another_power_may_still_build_in_that_capital():
     session = france(20, "GERMANY: LA YOR", "FRANCE: LON")
-    session.edit(session.position().with_phase("S1903B"))
     play(session, "FRANCE: F LON B")
+    assert units(session, "FRANCE") == "F LON"
     session.edit(session.position().without_units().with_owner("LON", "ITALY").with_phase("S1904B"))
     assert not session.read("ITALY", "F LON B")[0].problem
 
@@ -164,7 +164,7 @@ EXILES = "GERMANY: PAR, BRE, MAR, ROM, NAP, VEN"
         ("FRANCE: LA GAS", EXILES, "LA GAS D, F NAF B", ""),
     ],
 )
-def test_north_africa(forces, taken, order, built):
+def test_only_an_exile_builds_in_its_refuge_and_only_a_fleet(forces, taken, order, built):
     session = france(2, forces, taken)
     play(session, f"FRANCE: {order}")
     assert (units(session, "FRANCE"), money(session, "bank", "FRANCE")) == (built, 0 if built else 2)

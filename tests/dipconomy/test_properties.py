@@ -8,8 +8,8 @@ from marchland.formats import game as game_file
 from marchland.game.position import list_units
 from marchland_dipconomy import RULES
 from tests.dipconomy.games import column, game, panel
+from tests.standard.melees import melee, texts
 from tests.standard.playing import Turn, leaves, position
-from tests.standard.test_properties import melee, texts
 
 PRICES = {"F": 2, "LA": 2, "HA": 3}
 CAPITALS = {"VIE", "LON", "PAR", "BER", "ROM", "STP", "CON"}

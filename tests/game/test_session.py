@@ -226,3 +226,14 @@ def test_a_position_is_edited_with_ids_in_any_case(game):
 @pytest.mark.parametrize("line", ["Par-\uff9e", "\uff9e-\uff9e"])
 def test_a_hyphen_beside_a_letter_that_folds_to_nothing_makes_no_heading(game, line):
     assert not any(reading.order for reading in game.paste(line))
+
+
+def test_the_same_draft_and_the_same_text_are_read_afresh_in_another_position(game):
+    def read():
+        return game.checked("FRANCE").readings[0].problem, game.read("FRANCE", "bre-lon")[0].problem
+
+    game.edit(game.position().with_unit(Unit("FRANCE", "A", "BRE")))
+    game.give("FRANCE", "bre-lon")
+    assert read() == ("the army in Brest cannot reach London",) * 2
+    game.edit(game.position().with_unit(Unit("FRANCE", "F", "ENG")))
+    assert read() == ("", "")

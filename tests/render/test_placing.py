@@ -17,7 +17,7 @@ from marchland.render.drawing import Drawing
 from marchland.render.ink import circle
 from marchland.render.lettering import Face
 from marchland.render.placing import Placer
-from tests.atlas.test_random_edits import Author
+from tests.atlas.author import Author
 from tests.render.sample import sample
 
 

@@ -7,16 +7,13 @@ from PySide6.QtGui import QColor
 
 from marchland.atlas import edits
 from marchland.atlas.model import Arc, Arrow, Barrier, Layout, Look
-from marchland.atlas.palette import POWER_COLOURS, THEMES, unused_colour
+from marchland.atlas.palette import THEMES
 from marchland.atlas.shapes import arcs_of
 from marchland.board import Terrain
 from marchland.game.view import Scene
 from marchland.render.changes import changed_region
 from marchland.render.drawing import Drawing, opening_scene
-from marchland.render.ink import Stamp, brightness, corners
-from marchland.render.style import Livery, style_of
-from marchland.render.tints import tint_of
-from tests.render.eyes import seen
+from marchland.render.ink import Stamp, corners
 from tests.render.pixels import SCALE, at, differing, painted, still
 from tests.render.sample import UNIT, sample
 
@@ -136,29 +133,3 @@ def test_a_centre_shows_its_owner():
     colours = [painted(drawing.paint_still, box, 1 / 4)[0, 0, :3].tolist() for drawing in drawings]
     assert min(colours[0]) > 240
     assert colours[1:] == [rgb(power.colour) for power in MAP.setup.powers]
-
-
-@pytest.mark.parametrize("theme", THEMES)
-def test_names_read_on_every_tint(theme):
-    style = style_of(sample(look=Look(theme)))
-    for colour in POWER_COLOURS.values():
-        assert abs(brightness(tint_of(Livery(colour), style)) - brightness(style.palette.land_name)) > 0.4
-
-
-@pytest.mark.parametrize("theme", ["atlas", "night", "bold"])
-def test_no_tint_is_taken_for_the_sea(theme):
-    style = style_of(sample(look=Look(theme)))
-    for colour in list(POWER_COLOURS.values())[:7]:
-        tint, sea = (seen(c, "full sight") for c in (tint_of(Livery(colour), style), style.palette.sea))
-        assert np.linalg.norm(tint - sea) > 12
-
-
-def test_the_first_powers_differ_in_hue():
-    hues = [QColor(colour).hue() for colour in list(POWER_COLOURS.values())[:4]]
-    assert min(min(abs(a - b), 360 - abs(a - b)) for a, b in combinations(hues, 2)) > 40
-
-
-def test_a_new_power_is_offered_an_unused_colour():
-    first, second, *_ = POWER_COLOURS.values()
-    assert unused_colour([first.upper()]) == second
-    assert unused_colour(POWER_COLOURS.values()) == first

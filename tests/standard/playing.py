@@ -1,5 +1,6 @@
 """Positions from a few words, for tests of the rules."""
 
+from dataclasses import replace
 from functools import cache
 
 from marchland.atlas.derive import derive
@@ -9,10 +10,17 @@ from marchland.formats import native
 from marchland.game import MASTER, Chance, Position
 from marchland.standard import RULES
 
+WINTER = {"RUSSIA": ["MOS", "WAR", "SEV", "STP", "RUM"], "FRANCE": ["PAR"]}
+"""Centres that leave Russia builds to make and France units to give up."""
+
 
 @cache
 def bundled(name="standard"):
     return derive(native.read(map_path(name)))
+
+
+def with_setup(**changes):
+    return replace(bundled(), setup=replace(bundled().setup, **changes))
 
 
 def by_power(text):

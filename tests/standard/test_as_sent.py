@@ -6,14 +6,13 @@ import pytest
 
 from marchland.formats import game as game_file
 from marchland.standard import RULES
-from tests.standard.playing import Turn, position
+from tests.standard.playing import WINTER, Turn, position
 
 FRONT = (
     "FRANCE: A PAR, A MAR, F BRE, F MAO, A PIC, F ENG, A LON, F NTH, F IRI, A TYR, F TYS, F STP/SC;"
     "GERMANY: A MUN, A RUH, F HOL; ENGLAND: F WAL"
 )
 ROUT = "FRANCE: A BUR H, F MAO H; GERMANY: A MUN - BUR, A RUH S A MUN - BUR, F IRI - MAO, F NAO S F IRI - MAO"
-WINTER = {"RUSSIA": ["MOS", "WAR", "SEV", "STP", "RUM"], "FRANCE": ["PAR"]}
 
 
 @cache
@@ -133,7 +132,7 @@ def test_an_endless_line_is_refused_unsearched(game):
     ]
 
 
-def test_a_terminal_s_colours_are_no_part_of_an_order(game):
+def test_a_terminals_colours_are_no_part_of_an_order(game):
     assert game.paste("\x1b[32mA Par - Bur\x1b[0m")[0].order == "A PAR - BUR"
 
 

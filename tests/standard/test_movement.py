@@ -1,4 +1,3 @@
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -8,7 +7,7 @@ from marchland.game import Status
 from marchland.game.view import Mark, MarkKind
 from marchland.standard import MovementStep, Reason, Standard, Weights
 from marchland.standard.explain import figure
-from tests.standard.playing import Turn, bundled, graph_board, ocean, position
+from tests.standard.playing import Turn, graph_board, ocean, position, with_setup
 
 
 def test_a_standoff_is_explained_with_its_numbers_and_units():
@@ -122,7 +121,7 @@ def test_an_army_crosses_an_ocean_in_which_every_fleet_offers_to_convoy():
 
 def test_a_kind_may_have_half_strength_and_support_at_range():
     plane = UnitKind("P", "plane", Movement.ARMY, Fraction(1, 2), support_range=2)
-    board = replace(bundled(), setup=replace(bundled().setup, kinds=(ARMY, FLEET, plane)))
+    board = with_setup(kinds=(ARMY, FLEET, plane))
     turn = Turn(
         "RUSSIA: A WAR - SIL, P MOS S A WAR - SIL, P STP S A WAR - SIL; GERMANY: A SIL H", board=board
     )
@@ -130,7 +129,7 @@ def test_a_kind_may_have_half_strength_and_support_at_range():
     assert (turn.dislodged, turn.reasons["STP"]) == ({"A SIL"}, Reason.ILLEGAL)
 
 
-def test_figures():
+def test_strengths_are_written_as_players_write_them():
     assert [figure(Fraction(text)) for text in ("0", "1/2", "2", "7/3", "6/5")] == [
         "0",
         "½",

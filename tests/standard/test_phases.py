@@ -7,17 +7,13 @@ from marchland.errors import MarchlandError
 from marchland.game import MASTER, PUBLIC, Chance
 from marchland.game.view import MarkKind
 from marchland.standard import RULES, Reason, Standard
-from tests.standard.playing import Turn, bundled, graph_board, position
+from tests.standard.playing import Turn, bundled, graph_board, position, with_setup
 
 ROUT = "FRANCE: A BUR H, A GAS - PAR, A BRE - PAR; GERMANY: A MUN - BUR, A RUH S A MUN - BUR, A BEL H"
 
 
 def ways(state):
     return {unit.at: set(open) for unit, open in state.retreats.items()}
-
-
-def with_setup(**changes):
-    return replace(bundled(), setup=replace(bundled().setup, **changes))
 
 
 def test_a_retreat_avoids_units_standoffs_and_the_attacker_even_after_saving():

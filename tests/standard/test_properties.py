@@ -6,52 +6,12 @@ from dataclasses import replace
 
 import pytest
 
-from marchland.board import Movement, Unit, province_of
+from marchland.board import province_of
 from marchland.game import MASTER, Chance, Status
-from marchland.game.position import list_units
-from marchland.standard import RULES, Order, Step, Verb
+from marchland.standard import RULES, Step, Verb
 from marchland.standard.battle import Battle
-from tests.standard.playing import Turn, bundled, leaves, position
-
-NORTH_SEA = "NTH ENG NWG SKA HEL IRI MAO LON YOR EDI WAL BEL HOL PIC BRE NWY DEN SWE GAS SPA POR"
-
-
-def melee(seed):
-    """Random units around the North Sea, with orders that mostly fit one another."""
-    rng, board, units = random.Random(seed), bundled(), []
-    for province in rng.sample(NORTH_SEA.split(), 17):
-        stands = [
-            (kind, at)
-            for kind, moves in zip("AF", Movement, strict=True)
-            for at in board.locations(province, moves)
-        ]
-        units.append(Unit(rng.choice(["ENGLAND", "FRANCE", "GERMANY"]), *rng.choice(stands)))
-    state = position(list_units(units))
-    chart, judge, orders = state.chart, RULES.steps["M"].judge, {}
-    for unit in units:
-        if rng.random() < (0.25 if unit.at in chart.waters else 0.6):
-            targets = [at for at in chart.links[unit.kind] if province_of(at) in NORTH_SEA]
-            moves = (Order(Verb.MOVE, unit, to, via=via) for to in sorted(targets) for via in (False, True))
-            orders[unit] = rng.choice([move for move in moves if not judge(state, move)])
-    moves = list(orders.values())
-    for unit in (unit for unit in units if unit not in orders):
-        helps = [
-            Order(verb, unit, move.to, move.unit)
-            for move in moves
-            for verb in (Verb.SUPPORT, Verb.CONVOY, Verb.CONVOY)
-        ]
-        helps += (Order(Verb.SUPPORT, unit, "", other) for other in units if other not in orders)
-        orders[unit] = rng.choice(
-            [order for order in helps if not judge(state, order)] or [Order(Verb.HOLD, unit)]
-        )
-    return state, list(orders.values())
-
-
-def texts(orders):
-    grouped = {}
-    for order in orders:
-        grouped.setdefault(order.unit.power, []).append(str(order))
-    return grouped
+from tests.standard.melees import melee, texts
+from tests.standard.playing import Turn, bundled, leaves
 
 
 def test_the_order_of_movement_orders_never_matters():
@@ -99,11 +59,11 @@ def test_whatever_can_be_clicked_is_legal_in_any_case_and_every_state_survives_s
         assert RULES.resolve(loaded, {}, Chance(0))[0] == RULES.resolve(state, {}, Chance(0))[0]
 
 
-@pytest.mark.parametrize("plane", [False, True])
-def test_the_short_cuts_decide_as_the_rule_book_does(plane, monkeypatch):
-    """With `plane`, armies count a half, as unit kinds of other strengths take other short cuts."""
+@pytest.mark.parametrize("uneven", [False, True])
+def test_the_short_cuts_decide_as_the_rule_book_does(uneven, monkeypatch):
+    """With `uneven`, armies count a half, as unit kinds of other strengths take other short cuts."""
     positions = [melee(seed) for seed in range(400, 520)]
-    if plane:
+    if uneven:
         monkeypatch.setattr(positions[0][0].chart, "strengths", {"A": 1, "F": 2})
         monkeypatch.setattr(positions[0][0].chart, "even", False)
     quick = [Battle(*given).aftermath() for given in positions]

@@ -7,13 +7,12 @@ from hypothesis import strategies as st
 
 from marchland.board import ARMY, FLEET, Province, Terrain
 from marchland.standard import RULES
-from tests.standard.playing import Turn, bundled, graph_board, position
+from tests.standard.playing import WINTER, Turn, graph_board, position, with_setup
 
 FRONT = (
     "FRANCE: A PAR, A MAR, F BRE, F MAO, A PIC, F ENG, F SPA/SC, A LON, F NTH, F IRI, A TYR, F TYS, F STP/SC;"
     "GERMANY: A MUN, A RUH, F HOL; ENGLAND: F WAL"
 )
-WINTER = {"RUSSIA": ["MOS", "WAR", "SEV", "STP", "RUM"], "FRANCE": ["PAR"]}
 
 
 def read(state, text, seat="FRANCE"):
@@ -334,7 +333,7 @@ def test_army_alone_means_either_weight_and_builds_the_first():
         replace(ARMY, letter="HA", name="heavy army"),
         FLEET,
     )
-    board = replace(bundled(), setup=replace(bundled().setup, kinds=kinds, units=()))
+    board = with_setup(kinds=kinds, units=())
     spring, winter = (position("FRANCE: HA BUR", phase, board=board) for phase in ("S1901M", "W1901A"))
     assert orders(spring, "A Bur - Mun") == orders(spring, "heavy army Bur - Mun") == "HA BUR - MUN"
     assert orders(winter, "build A Par, build heavy army Mar") == "LA PAR B; HA MAR B"

@@ -1,7 +1,4 @@
-"""Faults known from other tools that show only once a map is played or exported.
-
-Those that the board alone shows are in test_derive.py and test_check.py.
-"""
+"""What a drawing means once the map is played or exported."""
 
 from dataclasses import replace
 from itertools import permutations

@@ -1,27 +1,11 @@
-import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit
 
 from marchland import PUBLIC
-from marchland.game import Mode, Table
+from marchland.game import Mode
 from marchland.ui.export.form import OptionsForm
-from marchland.ui.shell.documents import GameDocument
 from marchland.ui.shell.new_game import NewGameDialog
-from marchland.ui.table.mode import PlayMode
 from tests.dodecodonia.games import NATIONS, TABLE, among, continent, standing, started
-from tests.ui.conftest import home, show  # noqa: F401
-from tests.ui.table.player import Player
-
-
-@pytest.fixture
-def sit_down(show):  # noqa: F811
-    def run(session, way=Mode.OPEN):
-        session.table = Table(way)
-        mode = PlayMode(GameDocument(session))
-        mode.view.setUpdatesEnabled(False)
-        return Player(show(mode, (1366, 690)))
-
-    return run
 
 
 def test_the_game_master_enters_players_and_strengths(qtbot):
@@ -35,8 +19,8 @@ def test_the_game_master_enters_players_and_strengths(qtbot):
     assert dialog.session.position().state["nations"]["ELAND"]["army"] == 5050
 
 
-def test_a_game_is_played_to_its_end_in_hot_seat(sit_down):
-    player = sit_down(started(players="Ardent: Ann"), Mode.HOT_SEAT)
+def test_a_game_is_played_to_its_end_in_hot_seat(play):
+    player = play(started(players="Ardent: Ann"), way=Mode.HOT_SEAT)
     session, forces = (
         player.session,
         {line.split()[0].upper(): line.split()[1] for line in TABLE.splitlines()},
@@ -70,8 +54,8 @@ def test_a_game_is_played_to_its_end_in_hot_seat(sit_down):
     assert player.view.scene.faded == set(NATIONS) - {"GALLOW"}
 
 
-def test_a_ruler_names_the_nation_and_gets_no_preview(sit_down):
-    player = sit_down(started(), Mode.HOT_SEAT)
+def test_a_ruler_names_the_nation_and_gets_no_preview(play):
+    player = play(started(), way=Mode.HOT_SEAT)
     player.push("I Am Ardent")
     player.tap(player.pane.notes.section("Name your nation").editors["name"])
     player.keys("Ctrl+A")
@@ -84,8 +68,8 @@ def test_a_ruler_names_the_nation_and_gets_no_preview(sit_down):
     assert not player.mode.commands.preview.isChecked()
 
 
-def test_the_game_master_pastes_previews_publishes_and_overrules(sit_down, monkeypatch, tmp_path):
-    player = sit_down(among(ARDENT=1111, BOREA=2222, CALDER=4444))
+def test_the_game_master_pastes_previews_publishes_and_overrules(play, monkeypatch, tmp_path):
+    player = play(among(ARDENT=1111, BOREA=2222, CALDER=4444))
     QApplication.clipboard().setText(
         "Calder: declare war on Borea\nBorea:\npact with Ardent\nArdent: ally with Borea"
     )
@@ -125,12 +109,12 @@ def test_the_game_master_pastes_previews_publishes_and_overrules(sit_down, monke
     assert "its move came late" in player.pane.notes.section("Overrules").panel.text
 
 
-def test_orders_are_listed_with_a_nations_new_name(sit_down):
+def test_orders_are_listed_with_a_nations_new_name(play):
     session = started()
     session.give("BOREA", "NAME Northmark")
     session.give("ARDENT", "PACT Northmark, Calder")
     session.give("CALDER", "WAR Northmark")
-    player = sit_down(session)
+    player = play(session)
     player.tap_row("PACT Northmark, CALDER")
     player.keys("Delete")
     assert player.orders == ["WAR BOREA"]
