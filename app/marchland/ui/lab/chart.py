@@ -14,8 +14,9 @@ from marchland.prose import counted
 from marchland.render.ink import brightness, mixed
 from marchland.ui.charts import round_step, still_plot
 from marchland.ui.lab.plots import Columns, Entry, Intervals, Lines, Matrix, Plot, Stacks, figure, spread
+from marchland.ui.layouts import column
 from marchland.ui.shell.widgets import shortened
-from marchland.ui.table.look import column, faint, sized
+from marchland.ui.tones import faint, sized
 
 _AXIS_HEIGHT = 26
 _LINES_HEIGHT, _COLUMNS_HEIGHT = 250, 130

@@ -13,8 +13,8 @@ from marchland.ui.lab.page import Notice, Page
 from marchland.ui.lab.result_pages import MeasureBox
 from marchland.ui.lab.runs import Run
 from marchland.ui.lab.study import Study
+from marchland.ui.layouts import action_button, row
 from marchland.ui.shell.widgets import button, label
-from marchland.ui.table.look import action_button, row
 
 _MOST_CHANGES = 12
 _SIGNS = {"+": "Added", "-": "Removed", "~": "Changed"}
@@ -37,7 +37,9 @@ class ComparePage(Page):
         self.before.setAccessibleName("Earlier version")
         self.before.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.before.activated.connect(lambda index: study.compare_with(self._offered[index]))
-        self.body.addLayout(top := row(label("Before", bold=True), self.before, action_button(with_file)))
+        caption = label("Before", bold=True)
+        caption.setBuddy(self.before)
+        self.body.addLayout(top := row(caption, self.before, action_button(with_file)))
         top.setStretch(1, 1)
         self.verdict, self.measure = Notice("Verdict of the comparison"), MeasureBox("Figure to compare")
         self.figure = ChartFigure("Before and after", exporter, self._table, self.measure)

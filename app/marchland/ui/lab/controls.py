@@ -5,11 +5,12 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QProgressBar, QSiz
 
 from marchland import lab
 from marchland.bots import bots
+from marchland.prose import counted
 from marchland.ui.lab.study import Study
+from marchland.ui.layouts import column
 from marchland.ui.shell.actions import icon
 from marchland.ui.shell.preferences import settings
-from marchland.ui.shell.widgets import button, counted, label
-from marchland.ui.table.look import column
+from marchland.ui.shell.widgets import button, label
 
 _NUMBERS = {"games": (1000, 1, lab.MOST_GAMES), "years": (20, 1, lab.MOST_YEARS), "seed": (1, 0, 999_999)}
 """Each one's first value, least and most."""
@@ -48,6 +49,7 @@ class Controls(QWidget):
         grid.setVerticalSpacing(1)
         for across, field in enumerate((self.games, self.years, self.seed, self.bot)):
             self._titles[field] = label(field.accessibleName(), quiet=True, scale=0.9)
+            self._titles[field].setBuddy(field)
             grid.addWidget(self._titles[field], 0, across)
             grid.addWidget(field, 1, across)
         grid.setColumnStretch(3, 1)

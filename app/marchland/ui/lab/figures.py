@@ -11,8 +11,8 @@ from marchland.ui.lab.exporting import Exporter
 from marchland.ui.lab.legend import Legend
 from marchland.ui.lab.listing import Listing, rows_of
 from marchland.ui.lab.plots import Plot
+from marchland.ui.layouts import column, row
 from marchland.ui.shell.widgets import label, tool_button
-from marchland.ui.table.look import column, row
 
 if TYPE_CHECKING:
     from marchland.ui.lab.chart import Chart
@@ -71,6 +71,7 @@ class ChartFigure(Figure):
         self.numbers = self._add_button("Show {} as a table", "table", self._redraw)
         self.numbers.setCheckable(True)
         if choice:
+            self.title.setBuddy(choice)
             self.top.insertSpacing(1, 8)
             self.top.insertWidget(2, choice)
         self.body.addWidget(self.legend)

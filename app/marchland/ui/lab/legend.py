@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from marchland.ui.lab.lenses import Key
-from marchland.ui.table.look import faint, sized
+from marchland.ui.tones import faint, sized
 
 _SWATCH, _GAP, _SPACE = 13, 5, 12
 _LONGEST = 190

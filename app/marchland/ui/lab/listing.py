@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QTableView
 
 from marchland import lab
 from marchland.game.report import delimited
-from marchland.ui.table.look import sized
+from marchland.ui.tones import sized
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole

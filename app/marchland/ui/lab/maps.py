@@ -12,8 +12,8 @@ from marchland.ui.lab.legend import Legend
 from marchland.ui.lab.lenses import CHANGES, LENSES, SPHERES, Lens, Version, plain
 from marchland.ui.lab.pointing import Inspect
 from marchland.ui.lab.study import Study
-from marchland.ui.shell.widgets import label
-from marchland.ui.table.look import action_button, column, row
+from marchland.ui.layouts import action_button, column, row
+from marchland.ui.shell.widgets import label, label_for
 
 _WAIT_MS = 200
 
@@ -53,8 +53,8 @@ class Maps(QWidget):
         self._pair = row(self.before, self.after, spacing=2)
         self._pair.setStretch(0, 1)
         self._pair.setStretch(1, 1)
-        top = row(self.choice, self.title, action_button(save), spacing=10)
-        top.setStretch(1, 1)
+        top = row(label_for(self.choice, "Show"), self.choice, self.title, action_button(save), spacing=10)
+        top.setStretch(2, 1)
         self.setLayout(whole := column(self._pair, column(top, self.legend, margin=8, spacing=4), spacing=0))
         whole.setStretch(0, 1)
         self._later = QTimer(self, singleShot=True, interval=_WAIT_MS)

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QScrollArea, QStackedLayout, QWidget
 
 from marchland.ui.lab.lenses import Lens
 from marchland.ui.lab.study import Study
+from marchland.ui.layouts import Card, column, discard, row
 from marchland.ui.shell.actions import icon
 from marchland.ui.shell.widgets import button, label
-from marchland.ui.table.look import WARY, Card, column, discard, faint, row, tone
+from marchland.ui.tones import WARY, faint, tone
 
 Offers = Mapping[str, Callable[[], object]]
 

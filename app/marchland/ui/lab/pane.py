@@ -15,8 +15,8 @@ from marchland.ui.lab.page import Blank, Notice, Offers, Page
 from marchland.ui.lab.result_pages import ConflictPage, CoursePage, GamesPage, OutcomesPage
 from marchland.ui.lab.study import Study
 from marchland.ui.lab.survey_page import SurveyPage
+from marchland.ui.layouts import column
 from marchland.ui.shell.widgets import flat_tabs
-from marchland.ui.table.look import column
 
 _WIDTH, _NARROWEST = 590, 460
 _PROMISE = (

@@ -10,8 +10,8 @@ from marchland.ui.lab.legend import Legend
 from marchland.ui.lab.lenses import Colouring, Key, undressed
 from marchland.ui.lab.plots import Plot
 from marchland.ui.lab.pointing import paint_tags
+from marchland.ui.layouts import column
 from marchland.ui.shell.widgets import label
-from marchland.ui.table.look import column
 
 _RATIO = 2
 _MARGIN = 20

@@ -12,7 +12,7 @@ from marchland.board import Board
 from marchland.game import Fate, seat_name
 from marchland.lab import Estimate, Measure
 from marchland.ui.lab.lenses import HOT, Key
-from marchland.ui.table.look import colour_of, legible, tone
+from marchland.ui.tones import colour_of, legible, tone
 
 OUTCOMES, CENTRES, LENGTHS = "How the games ended", "Centres by year", "Length of the games"
 ELIMINATIONS, ATTACKS = "Wiped out so far", "Who attacks whom"

@@ -14,8 +14,8 @@ from marchland.render.lettering import Face, Label
 from marchland.render.painting import paint, scale_of
 from marchland.ui.canvas import MapView, Pointer, Tool, highlight
 from marchland.ui.lab.lenses import Colouring, Version, undressed
+from marchland.ui.layouts import Card, column
 from marchland.ui.shell.widgets import label
-from marchland.ui.table.look import Card, column
 
 _INK, _PAPER = "#221d19", "#ffffff"
 _BESIDE = QPoint(16, 18)

@@ -16,8 +16,9 @@ from marchland.ui.lab.lenses import FIGHTING, SPHERES, USE
 from marchland.ui.lab.listing import Cell, Rows
 from marchland.ui.lab.page import Notice, Page
 from marchland.ui.lab.study import Study
+from marchland.ui.layouts import row
 from marchland.ui.shell.widgets import button
-from marchland.ui.table.look import row, swatch
+from marchland.ui.tones import swatch
 
 _FEW_GAMES = 30
 

@@ -15,7 +15,7 @@ from marchland.ui.lab.listing import Cell, Rows
 from marchland.ui.lab.page import Notice, Page
 from marchland.ui.lab.study import Study
 from marchland.ui.shell.widgets import label
-from marchland.ui.table.look import swatch
+from marchland.ui.tones import swatch
 
 _NONE = Cell("–")
 _COLUMNS = {

@@ -9,8 +9,9 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QBoxLayout, QWidget
 
+from marchland.ui.layouts import Card, discard, row
 from marchland.ui.shell.widgets import label
-from marchland.ui.table.look import Card, discard, faint, row, sized
+from marchland.ui.tones import faint, sized
 
 REACH = 180
 """How many pixels a bubble may stray to keep off what must be clicked."""

@@ -5,9 +5,10 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QWidget
 
 from marchland.game import MASTER
+from marchland.ui.layouts import Card, column, row
 from marchland.ui.shell.widgets import button, label
-from marchland.ui.table.look import BAD, Card, column, row, sized, swatch, tone
 from marchland.ui.table.sitting import Sitting
+from marchland.ui.tones import BAD, sized, swatch, tone
 
 _HURRY = 30
 """The seconds left when the clock turns red."""

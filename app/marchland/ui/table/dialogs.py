@@ -9,14 +9,15 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QSpi
 from marchland.errors import MarchlandError
 from marchland.formats import game as game_format
 from marchland.game import MASTER, PUBLIC, Mode, Session
+from marchland.prose import capitalised
 from marchland.ui.shell.actions import literal
 from marchland.ui.shell.preferences import working_folder
 from marchland.ui.shell.questions import FormDialog
 from marchland.ui.shell.saving import file_stem
-from marchland.ui.shell.widgets import label
-from marchland.ui.table.look import sentence, swatch
+from marchland.ui.shell.widgets import label, label_for
 from marchland.ui.table.seats import SeatsEditor
 from marchland.ui.table.sitting import Sitting
+from marchland.ui.tones import swatch
 
 
 class _Dialog(FormDialog):
@@ -30,7 +31,7 @@ class _Dialog(FormDialog):
             if self.do():
                 super().accept()
         except MarchlandError as error:
-            self.object_to(sentence(str(error)))
+            self.object_to(capitalised(str(error)))
 
     def do(self) -> bool:
         raise NotImplementedError
@@ -116,7 +117,7 @@ class DiceDialog(_Dialog):
         self.throws = {name: QSpinBox(maximum=9999) for name in throws}
         for name, box in self.throws.items():
             box.setSpecialValueText("From the seed")
-            self.form.addRow(label(sitting.name(name), wrap=False), box)
+            self.form.addRow(label_for(box, sitting.name(name)), box)
 
     def do(self) -> bool:
         dice = {name: box.value() for name, box in self.throws.items() if box.value()}

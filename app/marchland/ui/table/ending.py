@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from marchland.game import standings_table
 from marchland.prose import listed
+from marchland.ui.layouts import column, row
 from marchland.ui.shell.widgets import button, label
 from marchland.ui.table.curtain import Veil
-from marchland.ui.table.look import column, row
 from marchland.ui.table.panels.table import TableSection
 from marchland.ui.table.sitting import Sitting
 

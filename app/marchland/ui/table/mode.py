@@ -7,12 +7,12 @@ from PySide6.QtGui import QAction, QShortcut
 from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 
 from marchland.game import Stage
+from marchland.ui.layouts import action_button, column, row
 from marchland.ui.shell.documents import GameDocument
 from marchland.ui.shell.mode import Mode
 from marchland.ui.table.commands import Commands
 from marchland.ui.table.curtain import Curtain
 from marchland.ui.table.ending import Ending
-from marchland.ui.table.look import action_button, column, row
 from marchland.ui.table.ordering import OrderTool
 from marchland.ui.table.pane import GoOn, Pane
 from marchland.ui.table.reviewing import ReviewTool

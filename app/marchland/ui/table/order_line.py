@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QWidget
 from marchland.board import province_of
 from marchland.game import Reading
 from marchland.prose import capitalised
+from marchland.ui.layouts import column
 from marchland.ui.table.completing import completions
-from marchland.ui.table.look import column, faint, inked
 from marchland.ui.table.ordering import ENTER
 from marchland.ui.table.readings import described, links
 from marchland.ui.table.sitting import Sitting
+from marchland.ui.tones import faint, inked
 
 _MOST_OFFERS = 6
 

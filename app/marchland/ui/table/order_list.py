@@ -17,8 +17,8 @@ from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOp
 
 from marchland.board import province_of
 from marchland.render.icons import unit_icon
+from marchland.ui import tones
 from marchland.ui.shell.actions import icon
-from marchland.ui.table import look
 from marchland.ui.table.ordering import ENTER
 from marchland.ui.table.rows import Kind, Row, rows
 from marchland.ui.table.sitting import Sitting
@@ -154,7 +154,9 @@ class _Painter(QStyledItemDelegate):
         if row.kind is Kind.SEAT:
             return QSize(width, QFontMetrics(font).height() + (14 if self._list.sitting.curtained else 5))
         height = self._height(row.text, font, row) + 3
-        return QSize(width, height + (self._height(row.warning, look.sized(font, 0.9)) if row.warning else 0))
+        return QSize(
+            width, height + (self._height(row.warning, tones.sized(font, 0.9)) if row.warning else 0)
+        )
 
     def _room(self, row: Row | None) -> int:
         tag = self._list.fontMetrics().horizontalAdvance(row.tag) if row else 0
@@ -180,22 +182,22 @@ class _Painter(QStyledItemDelegate):
         if hovered and self._list.removable(row):
             self._cross.paint(painter, QRect(line.right() - 14, line.center().y() - 6, 14, 14))
         else:
-            painter.setFont(look.sized(font, 0.9))
-            painter.setPen(look.status_tone(row.status))
+            painter.setFont(tones.sized(font, 0.9))
+            painter.setPen(tones.status_tone(row.status))
             painter.drawText(line, _MIDDLE | Qt.AlignmentFlag.AlignRight, row.tag)
         painter.restore()
 
     def _paint_seat(self, painter: QPainter, row: Row, line: QRect) -> None:
-        colour = look.colour_of(self._list.sitting.board, row.seat)
-        look.paint_swatch(painter, QRectF(13.5, line.center().y() - 4.5, 11, 11), colour)
-        painter.setFont(look.sized(self._list.font(), bold=True))
+        colour = tones.colour_of(self._list.sitting.board, row.seat)
+        tones.paint_swatch(painter, QRectF(13.5, line.center().y() - 4.5, 11, 11), colour)
+        painter.setFont(tones.sized(self._list.font(), bold=True))
         painter.setPen(self._list.palette().text().color())
         text = painter.fontMetrics().elidedText(row.text, Qt.TextElideMode.ElideRight, self._room(row))
         painter.drawText(line, _MIDDLE, text)
 
     def _paint_order(self, painter: QPainter, row: Row, line: QRect) -> None:
         font = self._list.font()
-        inks = {Kind.MISSING: look.faint(0.6 if row.tag else 0.85), Kind.REFUSAL: look.tone(look.BAD)}
+        inks = {Kind.MISSING: tones.faint(0.6 if row.tag else 0.85), Kind.REFUSAL: tones.tone(tones.BAD)}
         painter.setOpacity(0.45 if row.kind is Kind.MISSING else 1)
         self._list.icon_of(row).paint(painter, QRect(11, line.center().y() - 7, 16, 16))
         painter.setOpacity(1)
@@ -204,7 +206,7 @@ class _Painter(QStyledItemDelegate):
         text = QRect(line.left(), line.top() + 1, self._room(row), self._height(row.text, font, row))
         painter.drawText(text, _WRAPPED, row.text)
         if row.warning:
-            painter.setFont(look.sized(font, 0.9))
-            painter.setPen(look.tone(look.WARY))
+            painter.setFont(tones.sized(font, 0.9))
+            painter.setPen(tones.tone(tones.WARY))
             below = QRect(line.left(), text.bottom(), self._room(None), 1)
             painter.drawText(below, _WRAPPED, row.warning)

@@ -9,18 +9,19 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QSizePolicy, QTabW
 from marchland.game import MASTER, Mode
 from marchland.game.view import FormPanel, Panel, SeriesPanel, TablePanel
 from marchland.prose import capitalised
+from marchland.ui.layouts import Card, action_button, column, row
 from marchland.ui.shell.widgets import flat_tabs, label
 from marchland.ui.table.commands import Commands
 from marchland.ui.table.curtain import Clock
 from marchland.ui.table.ending import verdict
 from marchland.ui.table.history import HistoryPage
-from marchland.ui.table.look import Card, action_button, column, inked, row, status_tone
 from marchland.ui.table.order_line import OrderLine
 from marchland.ui.table.order_list import OrderList
 from marchland.ui.table.panels import Panels
 from marchland.ui.table.rows import summary
 from marchland.ui.table.sandbox import SandboxPage
 from marchland.ui.table.sitting import Sitting
+from marchland.ui.tones import inked, status_tone
 
 _WIDTH = 340
 _SHORT_LIST = 15

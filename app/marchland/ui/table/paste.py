@@ -13,11 +13,12 @@ from marchland.errors import MarchlandError
 from marchland.files import read_text
 from marchland.game import Reading, Session
 from marchland.prose import capitalised, counted
+from marchland.ui.layouts import column, row
 from marchland.ui.shell.actions import action
 from marchland.ui.shell.widgets import button, label
-from marchland.ui.table.look import column, faint, inked, row
 from marchland.ui.table.readings import described
 from marchland.ui.table.sitting import Sitting
+from marchland.ui.tones import faint, inked
 
 _PAUSE_MS = 120
 

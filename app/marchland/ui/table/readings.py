@@ -5,7 +5,7 @@ from html import escape
 
 from marchland.game import Reading
 from marchland.prose import capitalised
-from marchland.ui.table.look import BAD, GOOD, WARY, inked, tone
+from marchland.ui.tones import BAD, GOOD, WARY, inked, tone
 
 
 def links(orders: Iterable[str], prefix: str = "") -> list[str]:

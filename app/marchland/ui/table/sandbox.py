@@ -20,14 +20,16 @@ from marchland.errors import MarchlandError
 from marchland.game import Position
 from marchland.game.message import fold
 from marchland.game.position import units_in
+from marchland.prose import capitalised
 from marchland.render.icons import unit_icon
 from marchland.ui.canvas import MapView, Pointer, Tool, highlight
+from marchland.ui.layouts import column, row
 from marchland.ui.shell.actions import icon
 from marchland.ui.shell.widgets import button, label
 from marchland.ui.table import lights
 from marchland.ui.table.aiming import nearest_location, piece_spots, province_meant
-from marchland.ui.table.look import column, row, sentence, swatch
 from marchland.ui.table.sitting import Sitting
+from marchland.ui.tones import swatch
 
 OWNER, ERASER = "owner", "eraser"
 """The brushes that are no unit kind; those go by their letters, in upper case."""
@@ -149,7 +151,7 @@ class SandboxPage(QWidget):
                 for each in session.board.powers.values():
                     self.powers.addItem(QListWidgetItem(swatch(session.board, each.id), each.name))
             self.brushes.clear()
-            self.brushes.addItems([sentence(kind.name) for kind in session.board.kinds.values()])
+            self.brushes.addItems([capitalised(kind.name) for kind in session.board.kinds.values()])
             self.brushes.addItem(QListWidgetItem(icon("flag-outline"), "Centre's owner"))
             self.brushes.addItem(QListWidgetItem(icon("eraser"), "Remove unit"))
             for text in self._special.values():

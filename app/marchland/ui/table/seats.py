@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QLabel, QScrollAre
 from marchland.board import Board
 from marchland.bots import bots
 from marchland.game.seating import ADVISER
-from marchland.ui.shell.widgets import label
-from marchland.ui.table.look import column, row, swatch
+from marchland.ui.layouts import column, row
+from marchland.ui.shell.widgets import label_for
+from marchland.ui.tones import swatch
 
 _EVERY, _NO_POWER = "every power", "no power"
 """In lower case, as no power's id is."""
@@ -33,7 +34,7 @@ class SeatsEditor(QWidget):
             self.rival.addItem(f"{title}s", name)
         self.rival.setCurrentIndex(max(self.rival.findData(next(iter(seated.values()), ADVISER)), 0))
         self.seats = {power: self._choice(titles, seated.get(power)) for power in board.powers}
-        usual = row(label("You play", wrap=False), self.own, label("against", wrap=False), self.rival)
+        usual = row(label_for(self.own, "You play"), self.own, label_for(self.rival, "against"), self.rival)
         usual.setStretch(1, 1)
         self.setLayout(column(usual, self._grid(board), spacing=10))
         self.own.activated.connect(self._seat_all)
@@ -62,19 +63,18 @@ class SeatsEditor(QWidget):
         grid.setColumnMinimumWidth(3, 14)
         for number, (power, box) in enumerate(self.seats.items()):
             side, line = divmod(number, rows)
-            colour, name = QLabel(), label(wrap=False)
+            colour, name = QLabel(), board.powers[power].name
             colour.setPixmap(swatch(board, power).pixmap(16))
-            name.setText(
-                name.fontMetrics().elidedText(board.powers[power].name, Qt.TextElideMode.ElideMiddle, 150)
-            )
-            box.setAccessibleName(board.powers[power].name)
-            for offset, widget in enumerate((colour, name, box)):
+            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 150)
+            box.setAccessibleName(name)
+            for offset, widget in enumerate((colour, label_for(box, short), box)):
                 grid.addWidget(widget, line, 4 * side + offset)
             grid.setColumnStretch(4 * side + 2, 1)
         if rows <= _ROWS_SHOWN:
             return sheet
         area, size = QScrollArea(widgetResizable=True), sheet.sizeHint()
         area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setWidget(sheet)
         area.setMinimumWidth(size.width() + area.verticalScrollBar().sizeHint().width() + 6)
         area.setFixedHeight(round(size.height() * (_ROWS_SHOWN + 0.5) / rows))

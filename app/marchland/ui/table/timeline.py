@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, 
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from marchland.game import Moment
-from marchland.ui.table.look import faint, sized
 from marchland.ui.table.sitting import Sitting
+from marchland.ui.tones import faint, sized
 
 _EDGE, _WIDEST = 26, 58
 _RAIL = 10

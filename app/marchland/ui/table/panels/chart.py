@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from marchland.game.view import SeriesPanel
 from marchland.ui.charts import round_step, still_plot
-from marchland.ui.table.look import column, faint, sized
+from marchland.ui.layouts import column
+from marchland.ui.tones import faint, sized
 
 _HEIGHT = 170
 _MOST_LABELS = 4

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QSpinBox, QWidget
 from marchland.board import Board
 from marchland.game.view import Field, FormPanel
 from marchland.prose import capitalised
+from marchland.ui.layouts import column, row
 from marchland.ui.shell.actions import literal
 from marchland.ui.shell.fields import FieldEditor, field_editor, field_value
 from marchland.ui.shell.widgets import button, label
-from marchland.ui.table.look import BAD, column, row, tone
 from marchland.ui.table.panels.section import Section
+from marchland.ui.tones import BAD, tone
 
 Give = Callable[[FormPanel, str], str]
 """Gives a form's order text, and returns what was wrong with it, if anything."""

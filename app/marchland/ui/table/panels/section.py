@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from marchland.board import Board
 from marchland.game.view import Panel, TextPanel
+from marchland.ui.layouts import column, row
 from marchland.ui.shell.actions import icon, literal
 from marchland.ui.shell.widgets import label
-from marchland.ui.table.look import column, row, sized
+from marchland.ui.tones import sized
 
 P = TypeVar("P", bound=Panel)
 

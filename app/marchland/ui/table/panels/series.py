@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QLabel, QWidget
 from marchland.board import Board
 from marchland.game import seat_name
 from marchland.game.view import SeriesPanel
-from marchland.ui.table.look import colour_of, column, inked, legible, sized
+from marchland.ui.layouts import column
 from marchland.ui.table.panels.section import Section
+from marchland.ui.tones import colour_of, inked, legible, sized
 
 if TYPE_CHECKING:
     from marchland.ui.table.panels.chart import Chart

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from marchland.board import Board
 from marchland.game.view import FormPanel, Panel, SeriesPanel, TablePanel, TextPanel
-from marchland.ui.table.look import column, discard
+from marchland.ui.layouts import column, discard
 from marchland.ui.table.panels.form import FormSection, Give
 from marchland.ui.table.panels.section import Section, TextSection
 from marchland.ui.table.panels.series import SeriesSection

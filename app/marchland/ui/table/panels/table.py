@@ -18,14 +18,15 @@ from PySide6.QtWidgets import (
 
 from marchland.board import Board
 from marchland.errors import MarchlandError
-from marchland.files import write_atomic
 from marchland.game.report import NUMBER, delimited
 from marchland.game.view import TablePanel
+from marchland.storing import write_atomic
+from marchland.ui.layouts import action_button, column
 from marchland.ui.shell.actions import action
 from marchland.ui.shell.questions import tell
 from marchland.ui.shell.widgets import shortened
-from marchland.ui.table.look import action_button, column, sized, swatch
 from marchland.ui.table.panels.section import Section
+from marchland.ui.tones import sized, swatch
 
 _MOST_ROWS = 16
 

@@ -1,16 +1,11 @@
-"""The small pieces that give Play mode one look, in light and in dark."""
+"""Colours and type that read in a light window and in a dark one."""
 
 from html import escape
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QColor, QFont, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import (
     QApplication,
-    QBoxLayout,
-    QFrame,
-    QLayout,
-    QToolButton,
-    QWidget,
 )
 
 from marchland.board import Board
@@ -65,50 +60,6 @@ def inked(text: str, colour: QColor) -> str:
     return f'<span style="color: {colour.name()}">{escape(text)}</span>'
 
 
-def action_button(action: QAction, text: bool = False) -> QToolButton:
-    made = QToolButton(autoRaise=True)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.setDefaultAction(action)
-    if text:
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    if action.menu():
-        made.setStyleSheet("QToolButton::menu-indicator { image: none; }")
-        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    return made
-
-
-def row(*parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
-    """None stands for a stretch."""
-    return _box(QBoxLayout.Direction.LeftToRight, parts, margin, spacing)
-
-
-def column(*parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, parts, margin, spacing)
-
-
-def _box(
-    direction: QBoxLayout.Direction, parts: tuple[QWidget | QLayout | None, ...], margin: int, spacing: int
-) -> QBoxLayout:
-    box = QBoxLayout(direction)
-    box.setContentsMargins(margin, margin, margin, margin)
-    box.setSpacing(spacing)
-    for part in parts:
-        if part is None:
-            box.addStretch()
-        elif isinstance(part, QWidget):
-            box.addWidget(part)
-        else:
-            box.addLayout(part)
-    return box
-
-
-def discard(widget: QWidget) -> None:
-    """Take a widget out of its window now, though one of its own signals may still be running."""
-    widget.hide()
-    widget.setParent(None)
-    widget.deleteLater()
-
-
 def colour_of(board: Board, seat: str) -> QColor:
     return QColor(board.powers[seat].colour if seat in board.powers else "#808080")
 
@@ -126,19 +77,3 @@ def swatch(board: Board, seat: str) -> QIcon:
     with QPainter(pixmap) as painter:
         paint_swatch(painter, QRectF(5, 5, 22, 22), colour_of(board, seat))
     return QIcon(pixmap)
-
-
-class Card(QFrame):
-    """A rounded sheet, in a pane or floating over the map."""
-
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self.setCursor(Qt.CursorShape.ArrowCursor)
-
-    def paintEvent(self, event: object) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(faint(0.28))
-            painter.setBrush(QApplication.palette().base())
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
