@@ -10,6 +10,7 @@ python3 run.py ARGS             runs `marchland ARGS`
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -76,6 +77,8 @@ def main(args: list) -> int:
     if task in tasks:
         statuses = [subprocess.call(command, cwd=ROOT) for command in tasks[task]]
         return 1 if any(statuses) else 0
+    # Ctrl+C is for the command to handle: the lab, for one, goes on to report the games that it has.
+    signal.signal(signal.SIGINT, lambda *_: None)
     if args:
         return subprocess.call([PYTHON, "-m", "marchland", *args])
     if sys.platform == "linux" and os.geteuid() == 0:

@@ -1,4 +1,4 @@
-"""Reading and writing files: whole or not at all, and with a plain message when it fails."""
+"""Reading files: within the limits, and with a plain message when it fails. `storing` writes them."""
 
 import os
 import sys
@@ -7,9 +7,7 @@ from pathlib import Path
 from marchland import limits
 from marchland.decoding import decode_text
 from marchland.errors import MarchlandError
-from marchland.storing import changing, notice_cut_save, write_atomic, write_together
-
-__all__ = ["changing", "is_file", "read_bytes", "read_input", "read_text", "write_atomic", "write_together"]
+from marchland.storing import notice_cut_save
 
 
 def is_file(path: Path) -> bool:

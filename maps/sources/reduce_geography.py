@@ -19,7 +19,7 @@ from shapely.geometry import mapping, shape
 from shapely.geometry.base import BaseGeometry
 
 from marchland.bundled import resource
-from marchland.files import write_atomic
+from marchland.storing import write_atomic
 
 DECIMALS = 3
 

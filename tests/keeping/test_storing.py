@@ -12,8 +12,9 @@ from pathlib import Path
 import pytest
 
 from marchland import MarchlandError, new_game, open_game, save_game
-from marchland.files import changing, read_bytes, write_atomic, write_together
+from marchland.files import read_bytes
 from marchland.formats import native
+from marchland.storing import changing, write_atomic, write_together
 from tests.keeping.children import contents, full_disk, kill, no_rights, troubled
 from tests.ui.duel import duel
 

@@ -11,6 +11,8 @@ import click
 from marchland import __version__
 from marchland.errors import MarchlandError
 
+INTERRUPTED = 130
+
 # Command to the module that defines it, as `<command>_command`.
 _COMMANDS = {
     "open": "window",
@@ -48,6 +50,13 @@ class _Commands(click.Group):
         if not args or (args[0] not in _COMMANDS and _names_a_file(args[0])):
             args = ["open", *args]
         return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # Click would exit with 1, which is a finding.
+            click.echo("\nInterrupted.", err=True)
+            sys.exit(INTERRUPTED)
 
 
 def _names_a_file(word: str) -> bool:

@@ -11,10 +11,11 @@ from marchland.atlas.palette import THEMES
 from marchland.bundled import map_path
 from marchland.cli.maps import read_map
 from marchland.cli.printing import print_safely
-from marchland.errors import MarchlandError
-from marchland.files import write_atomic
+from marchland.errors import MarchlandError, about
+from marchland.files import read_bytes
 from marchland.formats import game
 from marchland.formats.exporting import FORMATS, BoardFormat, save
+from marchland.formats.targets import check_apart, check_target
 from marchland.game import MASTER, PUBLIC, Session
 from marchland.limits import EXPORT_SIDE
 from marchland.render.export.options import (
@@ -23,10 +24,10 @@ from marchland.render.export.options import (
     Format,
     Options,
     Paper,
-    check_target,
     format_named,
 )
 from marchland.render.qt import start_headless
+from marchland.storing import write_atomic
 
 _DEFAULT = Options()
 
@@ -110,16 +111,16 @@ def export_command(
 ) -> None:
     """Save a picture of a map, a position, its orders or a whole game; or a map for another program."""
     format, path = _format(output, format_name), map_path(source)
-    session = game.read(path) if game.is_game(path) else None
-    map = game.map_of(session) if session else read_map(source)
-    if output.exists() and output.samefile(path):
-        raise MarchlandError(f"{output}: the export would replace the file that it is made from")
+    data = read_bytes(path)
+    session = game.loads(data, str(path)) if game.opens_as_game(data) else None
+    map = game.map_of(session) if session else read_map(source, data)
+    check_apart(output, path, "the export would replace the file that it is made from")
     if isinstance(format, BoardFormat):
         _export_board(map, source, format, output)
         if session:
             click.echo("note: This is the game's map, with its opening position.", err=True)
         return
-    check_target(output)
+    check_target(output, "picture")
     whole_game = whole_game or (format is Format.GIF and session is not None and not phase)
     options = Options(
         format=format,
@@ -140,11 +141,9 @@ def export_command(
     start_headless()
     from marchland.render.export.writing import export, font_note
 
-    try:
-        data = export(map, session, options, _report if sys.stderr.isatty() else None)
-    except MarchlandError as error:
-        raise MarchlandError(f"{source}: {error}") from None
-    write_atomic(output, data)
+    with about(source):
+        picture = export(map, session, options, _report if sys.stderr and sys.stderr.isatty() else None)
+    write_atomic(output, picture)
     if note := font_note(map):
         print_safely(f"note: {note}", err=True)
     if session and _hides_orders(session, options):
@@ -167,11 +166,10 @@ def briefings_command(source: Path, folder: Path) -> None:
     start_headless()
     from marchland.render.export.briefings import briefed, write_briefing
 
-    try:
+    with about(source):
         powers = briefed(session)
+    try:
         folder.mkdir(exist_ok=True)
-    except MarchlandError as error:
-        raise MarchlandError(f"{source}: {error}") from None
     except OSError as error:
         raise MarchlandError(f"{folder}: {error.strerror}") from None
     for power in powers:
@@ -187,10 +185,8 @@ def _export_board(map: Map, source: str, format: BoardFormat, output: Path) -> N
             raise MarchlandError(
                 f"{option.opts[0]} is for pictures, and means nothing in a {format.suffix} file"
             )
-    try:
+    with about(source):
         exported = format.make(map)
-    except MarchlandError as error:
-        raise MarchlandError(f"{source}: {error}") from None
     written, notes = save(exported, output)
     for note in (*exported.notes, *notes):
         print_safely(f"note: {note}", err=True)

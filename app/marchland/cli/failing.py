@@ -11,6 +11,8 @@ from marchland.faults import report
 from marchland.game.registry import blame
 
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC))
+_OUT_OF_REACH = (errno.ENAMETOOLONG, errno.EACCES, errno.ELOOP)
+"""Merely asking whether such a path exists raises an error."""
 
 
 def explain(error: BaseException) -> int:
@@ -21,6 +23,8 @@ def explain(error: BaseException) -> int:
         lines, status = [f"{error.filename or 'the output'} cannot be written: {error.strerror}"], 2
         with contextlib.suppress(OSError):  # Or Python would try again, and complain, as it ends.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    elif isinstance(error, OSError) and error.errno in _OUT_OF_REACH and error.filename:
+        lines, status = [f"{error.filename}: {error.strerror}"], 2
     elif isinstance(error, MemoryError):
         lines, status = ["there is not enough memory for this"], 2
     else:

@@ -3,19 +3,19 @@
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from marchland import limits
-from marchland.bundled import map_path
 from marchland.cli.maps import read_map
 from marchland.cli.printing import print_safely
-from marchland.errors import MarchlandError
-from marchland.files import changing, read_input
+from marchland.errors import MarchlandError, about
+from marchland.files import read_input
 from marchland.formats import game as game_file
+from marchland.formats.targets import check_apart, check_target
 from marchland.game import (
     MASTER,
     PUBLIC,
@@ -30,6 +30,7 @@ from marchland.game import (
 from marchland.game.cases import step_json
 from marchland.game.position import ByPower
 from marchland.game.view import Panel, TablePanel, TextPanel
+from marchland.storing import changing
 
 game_argument = click.argument("game", type=click.Path(path_type=Path))
 bot_option = click.option(
@@ -76,10 +77,8 @@ def new_command(
     bots: tuple[str, ...],
 ) -> None:
     """Start a game on MAP, a file or the name of a bundled map."""
-    source = map_path(map)
     drawn = read_map(map)
-    if game.exists() and game.samefile(source):
-        raise MarchlandError(f"{game}: the game would replace its own map")
+    check_target(game, "game")
     from_files = {key: read_input(file) for key, file in pairs(files, "--option-from").items()}
     with about(map):
         session = game_file.new(drawn, rules, seed, pairs(options, "--option") | from_files)
@@ -188,8 +187,8 @@ def show_command(game: Path, as_json: bool, power: str | None, copy: Path | None
     with about(game):
         viewer = PUBLIC if power is None else session.seat(power)
     if copy:
-        if copy.exists() and copy.samefile(game):
-            raise MarchlandError(f"{copy}: the copy would replace the game itself")
+        check_apart(copy, game, "the copy would replace the game itself")
+        check_target(copy, "game")
         game_file.write(session, copy, viewer)
     if as_json:
         last = session.previous
@@ -241,12 +240,3 @@ def pairs(texts: Sequence[str], option: str) -> dict[str, str]:
     if not all("=" in text for text in texts):
         raise MarchlandError(f"{option} takes a name and a value joined by '='")
     return {key.strip(): value.strip() for key, _, value in (text.partition("=") for text in texts)}
-
-
-@contextmanager
-def about(source: object) -> Iterator[None]:
-    """Names the file in a refusal that comes from the game itself."""
-    try:
-        yield
-    except MarchlandError as error:
-        raise MarchlandError(f"{source}: {error}") from None

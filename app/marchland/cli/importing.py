@@ -49,6 +49,7 @@ def import_command(
     from marchland.formats import native
     from marchland.formats.importing import Imported, ImportOptions, import_map
     from marchland.formats.recognising import is_map
+    from marchland.formats.targets import check_apart, check_target
     from marchland.world.survey import Wishes
 
     if projection and projection.lower() not in list(Projection):
@@ -56,8 +57,9 @@ def import_command(
     chosen = Projection(projection.lower()) if projection else None
     options = ImportOptions(layers, tolerance, variant, Wishes(provinces, powers, seed), chosen)
     paths = [map_path(file) for file in files]
-    if output.exists() and any(path.exists() and output.samefile(path) for path in paths):
-        raise MarchlandError(f"{output}: this is the file to import; give the map another name")
+    for path in paths:
+        check_apart(output, path, "this is the file to import; give the map another name")
+    check_target(output, "map")
     if len(paths) == 1 and is_map(paths[0]):
         imported = Imported(_reshaped(paths[0]) if take_shapes else read_map(paths[0]))
     elif take_shapes:

@@ -17,16 +17,16 @@ import click
 from marchland import lab
 from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
-from marchland.bundled import map_path
-from marchland.cli.games import about, pairs
+from marchland.cli import INTERRUPTED
+from marchland.cli.games import pairs
 from marchland.cli.maps import read_map
 from marchland.cli.printing import print_safely
-from marchland.errors import MarchlandError
+from marchland.errors import about
 from marchland.formats import game as game_file
+from marchland.formats.targets import check_target
 from marchland.lab import Comparison, Findings, Measure, Plan, Survey, Table
 from marchland.lab.plain import comparison_json, survey_json, trial_json
 
-_INTERRUPTED = 130
 _WIDTH = 110
 _LISTED = 10
 """How many provinces, years and games a report names. The CSV files have them all."""
@@ -117,14 +117,13 @@ def lab_command(
         print_safely("\n\n".join(_report(survey, findings, comparison, tables)))
     if not all(trial.complete for trial in trials):
         click.echo("Interrupted: these are the figures of the games that were finished.", err=True)
-        sys.exit(_INTERRUPTED)
+        sys.exit(INTERRUPTED)
     if folder:
         print_safely(f"{folder}: {len(lab.write_tables(tables, folder))} tables", err=True)
 
 
 def _save(name: str, drawn: Map, plan: Plan, number: int, game: Path) -> None:
-    if game.exists() and game.samefile(map_path(name)):
-        raise MarchlandError(f"{game}: the game would replace its own map")
+    check_target(game, "game")
     with about(name):
         lab.check_plan(plan)
         session = lab.replay(replace(plan, games=number), number, partial(game_file.new, drawn))
@@ -146,7 +145,7 @@ def _play(plans: Sequence[tuple[str, Plan]], workers: int | None) -> list[Findin
                 trials.append(lab.run_trial(plan, workers, progress, lambda: bool(pressed)))
     if trials and not trials[0].games:
         click.echo("Interrupted before any game was finished.", err=True)
-        sys.exit(_INTERRUPTED)
+        sys.exit(INTERRUPTED)
     return trials
 
 
@@ -166,7 +165,7 @@ class _Progress:
 
     def __init__(self, name: str) -> None:
         self._name = "".join(filter(str.isprintable, Path(name).name))
-        self._live = sys.stderr.isatty()
+        self._live = bool(sys.stderr and sys.stderr.isatty())
         self._first: tuple[float, int] | None = None
         self._tenth, self._width = -1, 0
 

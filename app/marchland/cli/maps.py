@@ -15,16 +15,17 @@ from marchland.files import read_bytes
 from marchland.formats import graph_json, native
 
 
-def read_map(name: str | Path) -> Map:
-    """A command's MAP, with a warning if its picture no longer shows it."""
-    map, reshaped = _read(map_path(name))
+def read_map(name: str | Path, data: bytes | None = None) -> Map:
+    """A command's MAP, with a warning if its picture no longer shows it. `data` is for one already read."""
+    map, reshaped = _read(map_path(name), data)
     if reshaped:
         print_safely(f"warning: {name}: {reshaped.message}", err=True)
     return map
 
 
-def _read(path: Path) -> tuple[Map, Problem | None]:
-    map = native.loads(data := read_bytes(path), str(path))
+def _read(path: Path, data: bytes | None = None) -> tuple[Map, Problem | None]:
+    data = read_bytes(path) if data is None else data
+    map = native.loads(data, str(path))
     if is_bundled(path):
         return map, None
     from marchland.formats.native_changes import shape_changes

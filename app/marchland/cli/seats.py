@@ -6,12 +6,13 @@ from pathlib import Path
 
 import click
 
-from marchland.cli.games import about, bot_option, game_argument, seat_bots
+from marchland.cli.games import bot_option, game_argument, seat_bots
 from marchland.cli.printing import print_safely
-from marchland.files import changing
+from marchland.errors import about
 from marchland.formats import game as game_file
 from marchland.game import seat_name
 from marchland.game.seating import ADVISER
+from marchland.storing import changing
 
 
 @click.command("seats")

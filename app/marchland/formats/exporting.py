@@ -6,12 +6,14 @@ from pathlib import Path
 
 from marchland.atlas.model import Map
 from marchland.errors import MarchlandError
-from marchland.files import read_bytes, write_together
-from marchland.formats import game, graph_json
+from marchland.files import read_bytes
+from marchland.formats import graph_json
 from marchland.formats.exchange import dpjudge, jdip, picture, table
 from marchland.formats.exchange.plain import plain
 from marchland.formats.own_pictures import MAKER
 from marchland.formats.recognising import is_map
+from marchland.formats.targets import check_target
+from marchland.storing import write_together
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ def save(exported: Exported, path: Path) -> tuple[list[Path], list[str]]:
     try:
         files, notes = _files(exported, path)
         for target in files:
-            _check_target(target)
+            check_target(target, "export")
     except OSError as error:
         raise MarchlandError(f"{path}: cannot be written: {error.strerror}") from None
     write_together(files)
@@ -99,13 +101,6 @@ def _files(exported: Exported, path: Path) -> tuple[dict[Path, bytes], list[str]
         else:
             notes.append(f"{short.name} is another file, and is left alone: the picture is {path.name}.svg.")
     return files, notes
-
-
-def _check_target(path: Path) -> None:
-    if path.exists() and not path.is_file():
-        raise MarchlandError(f"{path}: cannot be written: not an ordinary file")
-    if is_map(path) or (game.is_game(path) and f'"{game.FORMAT}"'.encode() in read_bytes(path)):
-        raise MarchlandError(f"{path}: that is a map or a game, which would be lost: choose another name")
 
 
 def _is_spare(path: Path) -> bool:

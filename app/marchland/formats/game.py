@@ -15,10 +15,11 @@ from marchland.atlas.validate import first_fault
 from marchland.board import Board
 from marchland.bundled import map_path
 from marchland.decoding import decode_text, opening
-from marchland.errors import MarchlandError
-from marchland.files import read_bytes, write_atomic
+from marchland.errors import MarchlandError, about
+from marchland.files import read_bytes
 from marchland.formats import jsontext, native
 from marchland.game import Options, Record, Session
+from marchland.storing import write_atomic
 
 FORMAT = "marchland-game"
 VERSION = 1
@@ -58,11 +59,15 @@ def map_of(session: Session, at: int | None = None) -> Map:
     return map_in(session.map_text(at))
 
 
-def is_game(path: Path) -> bool:
+def opens_as_game(data: bytes) -> bool:
     """Whether a file is meant as a game rather than a map, by its first bytes alone."""
+    return opening(data).startswith("{")
+
+
+def is_game(path: Path) -> bool:
     try:
         with path.open("rb") as file:
-            return opening(file.read(4096)).startswith("{")
+            return opens_as_game(file.read(4096))
     except OSError:
         return False
 
@@ -97,15 +102,14 @@ def dumps(session: Session, viewer: str | None = None) -> bytes:
 
 def loads(data: bytes, source: str = "the game") -> Session:
     text = _json(data, source)
-    try:
-        record = msgspec.convert(_document(text), Record)
-        limits.check(len(record.nodes), limits.PHASES, "phases")
-        session = Session(record, _board, bots)
-        session.verify()
-    except msgspec.ValidationError as error:
-        raise MarchlandError(f"{source}: the game is damaged: {error}") from None
-    except MarchlandError as error:
-        raise MarchlandError(f"{source}: {error}") from None
+    with about(source):
+        try:
+            record = msgspec.convert(_document(text), Record)
+            limits.check(len(record.nodes), limits.PHASES, "phases")
+            session = Session(record, _board, bots)
+            session.verify()
+        except msgspec.ValidationError as error:
+            raise MarchlandError(f"the game is damaged: {error}") from None
     return session
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from marchland.decoding import decode_text
-from marchland.errors import MarchlandError
+from marchland.errors import MarchlandError, about
 from marchland.formats import native, xmltree
 from marchland.formats.drawing.reading import read_drawing
 from marchland.formats.imported import Imported, ImportOptions, Note, Source
@@ -67,10 +67,8 @@ def _from_geojson(data: bytes, source: str, options: ImportOptions, progress: Pr
     from marchland.world.making import make_map
 
     survey = geojson.read(data, source, options.projection)
-    try:
+    with about(source):
         map, notes = make_map(survey, options.wishes, progress)
-    except MarchlandError as error:
-        raise MarchlandError(f"{source}: {error}") from None
     return Imported(map, tuple(Note(note) for note in notes), options, kind=Source.GEOJSON)
 
 

@@ -15,10 +15,12 @@ from marchland.atlas.model import Artwork, Map
 from marchland.atlas.validate import first_fault
 from marchland.decoding import opening
 from marchland.errors import MarchlandError
-from marchland.files import read_bytes, write_atomic
+from marchland.files import read_bytes
 from marchland.formats import inert, xmltree
 from marchland.formats.native_data import NAMESPACE, data_lines, read_data
-from marchland.formats.native_picture import OWN_ID, SVG, XLINK, picture_lines, text
+from marchland.formats.native_picture import OWN_ID, picture_lines, text
+from marchland.formats.xmltree import SVG, XLINK
+from marchland.storing import write_atomic
 
 _DRAWN = {"g", "a", "use", "switch", "svg", "text", "image"}
 _DRAWN |= {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"}
@@ -87,7 +89,7 @@ def _disarmed(layer: Artwork) -> Artwork:
 def _images(root: etree._Element, source: str) -> dict[str, bytes]:
     images = {}
     for image in root.iter(f"{{{SVG}}}image"):
-        head, _, body = (image.get(f"{{{XLINK}}}href") or image.get("href", "")).partition(",")
+        head, _, body = xmltree.href(image).partition(",")
         if image.get("id", "").startswith(OWN_ID) and head.startswith("data:"):
             try:
                 images[image.attrib["id"]] = base64.b64decode(body)

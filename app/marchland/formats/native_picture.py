@@ -20,8 +20,6 @@ from marchland.board import Terrain, province_of
 from marchland.decoding import mended
 from marchland.formats.native_data import artwork_id, ground_name
 
-SVG = "http://www.w3.org/2000/svg"
-XLINK = "http://www.w3.org/1999/xlink"
 OWN_ID = "marchland-"
 """Begins the id of each layer that saving writes again."""
 

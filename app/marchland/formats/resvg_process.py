@@ -71,9 +71,8 @@ def _cap_memory() -> None:
     if sys.platform != "win32":
         import resource as system
 
-        with contextlib.suppress(
-            ValueError, OSError
-        ):  # A lower cap is there already, or the system has none.
+        # There may be a lower cap already, or the system may have none.
+        with contextlib.suppress(ValueError, OSError):
             system.setrlimit(system.RLIMIT_DATA, (limits.ARTWORK_BYTES, limits.ARTWORK_BYTES))
 
 

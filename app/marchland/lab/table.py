@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from marchland.errors import MarchlandError
-from marchland.files import write_together
 from marchland.game.report import delimited
 from marchland.lab.figures import Estimate
+from marchland.storing import write_together
 
 Cell = str | int | float | Estimate | None
 

@@ -114,7 +114,7 @@ class Tally:
         board, games = self._opening.board, len(self.games)
         period = counted(self.plan.years, "year" if self._opening.has_units else "turn")
         won = sum(own.wins for own in powers.values())
-        yield f"{won:,} of {games:,} game{'s' * (games > 1)} had a sole winner within {period}."
+        yield f"{won:,} of {counted(games, 'game')} had a sole winner within {period}."
         if self._opening.has_units and not board.centres:
             yield "The map has no supply centres, so nobody can win or keep a unit."
 

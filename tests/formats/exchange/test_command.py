@@ -80,7 +80,7 @@ def test_the_picture_never_replaces_a_file_that_was_not_named(marchland, folder,
     [
         ("a.svg --format json -o a.svg", "would replace the file"),
         ("game.json --format json -o game.json", "would replace the file"),
-        ("a.svg --format json -o game.json", "a map or a game"),
+        ("a.svg --format json -o game.json", "that is a game"),
         ("a.svg --format jdip -o new.svg", "should not end in .svg"),
         ("a.svg --format diplomacy -o b.txt", "ends in .map"),
         ("a.svg -o taken.map", "not an ordinary file"),

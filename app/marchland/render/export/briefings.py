@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from marchland.errors import MarchlandError
-from marchland.files import write_together
 from marchland.formats.game import map_of
 from marchland.game import PUBLIC, Session, write_report
 from marchland.render.export.options import Options
 from marchland.render.export.writing import export
+from marchland.storing import write_together
 
 _PICTURE = Options(width=1400, heading=True, legend=True, report=True)
 

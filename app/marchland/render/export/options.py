@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import Path
 
 from marchland.errors import MarchlandError
-from marchland.formats.recognising import is_map
 from marchland.game import PUBLIC
 from marchland.limits import EXPORT_SIDE, POSTER_COLUMNS
 
@@ -98,9 +96,3 @@ def format_named(name: str) -> Format | None:
     """The format that a name or a suffix stands for, in any case."""
     name = name.lower().removeprefix(".")
     return next((format for format in Format if name in (format, format.suffix[1:])), None)
-
-
-def check_target(path: Path) -> None:
-    """A map is an SVG file too, and a picture of it must not be saved over it by a slip."""
-    if is_map(path):
-        raise MarchlandError(f"{path}: that is a map, which the picture would replace: choose another name")

@@ -8,8 +8,9 @@ from itertools import groupby
 from PySide6.QtCore import QBuffer, QIODevice, QRectF, Qt
 from PySide6.QtGui import QPainterPath
 
-from marchland.formats.native_picture import SVG, XLINK, text
+from marchland.formats.native_picture import text
 from marchland.formats.own_pictures import PICTURE
+from marchland.formats.xmltree import SVG, XLINK
 from marchland.render.drawing import Drawing
 from marchland.render.export.sheet import Layer, Sheet
 from marchland.render.export.svg_layers import by_kind, province_shapes

@@ -16,15 +16,16 @@ from PySide6.QtWidgets import (
 
 from marchland.atlas.model import Map
 from marchland.errors import MarchlandError
-from marchland.files import write_atomic
+from marchland.formats.targets import check_target
 from marchland.game import MASTER, PUBLIC, Session
 from marchland.prose import counted
 from marchland.render.artwork import layers_shown, render_artwork
 from marchland.render.export import pdf
-from marchland.render.export.options import Format, Options, check_target, format_named
+from marchland.render.export.options import Format, Options, format_named
 from marchland.render.export.plates import plates
 from marchland.render.export.sheet import Sheet
 from marchland.render.export.writing import artwork_width, check_size, export, font_note
+from marchland.storing import write_atomic
 from marchland.ui.export.form import OptionsForm, choose
 from marchland.ui.export.preview import Preview
 from marchland.ui.export.target import ask_path, remember_folder
@@ -164,7 +165,7 @@ class ExportDialog(Dialog):
             path := ask_path(self, f"{self._name} {ending}".strip(), self.form.format.currentText(), suffix)
         ):
             return None
-        check_target(path)
+        check_target(path, "picture")
         if format_named(path.suffix) not in (None, options.format):
             raise MarchlandError(f"{path}: the name should end in {suffix}, or the format be changed")
         return path

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from marchland import lab
 from marchland.errors import MarchlandError
-from marchland.files import write_atomic
 from marchland.prose import counted
+from marchland.storing import write_atomic
 from marchland.ui.export.target import ask_path, remember_folder
 from marchland.ui.lab import plots
 from marchland.ui.lab.lenses import LENSES, Lens

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from marchland.errors import MarchlandError
 from marchland.faults import report
 from marchland.game.registry import blame
+from marchland.prose import capitalised
 from marchland.ui.shell.questions import Question
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ class Reporter(QObject):
     def _show(self, lines: list[str], kept: bool, broken: str | None) -> None:
         heading, text = "Something went wrong", _KEPT if kept else _NOT_KEPT
         if broken:
-            heading, text = "A plug-in went wrong", f"T{broken[1:]}\n\n{text}"
+            heading, text = "A plug-in went wrong", f"{capitalised(broken)}\n\n{text}"
         question = Question(self._window, heading, text, ["Carry On", _COPY], lines, "bug-outline")
         question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 

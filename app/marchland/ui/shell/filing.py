@@ -197,7 +197,7 @@ class Filing(QObject):
         answer = self._ask_about_shapes(opened.path, opened.reshaped) if opened.reshaped else None
         if answer == CANCEL or not self.may_close():
             return
-        if digest_on_disk(opened.path) != opened.digest:
+        if digest_on_disk(opened.path) not in (None, opened.digest):
             # What was open has just been saved to this very file.
             self._install(None)
             self.open(opened.path, mode)

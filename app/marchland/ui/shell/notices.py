@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Callable
 
+from marchland.prose import sentence
+
 
 class Notices(logging.Handler):
     """Keeps them until there is a window. They still go to standard error."""
@@ -23,7 +25,7 @@ class Notices(logging.Handler):
         if logging.lastResort:
             logging.lastResort.handle(record)
         text = record.getMessage()
-        self._show(f"T{text[1:]}." if text.startswith("the ") else f"{text}.")
+        self._show(sentence(text) if text.startswith("the ") else f"{text}.")
 
     def close(self) -> None:
         logging.getLogger("marchland").removeHandler(self)

@@ -51,7 +51,7 @@ def load(path: Path) -> Opened | Foreign:
     digest = digest_of(data)
     if is_bundled(path) and path.suffix == ".svg":
         return Opened(path, game.map_in(data.decode()), digest)
-    if game.is_game(path):
+    if game.opens_as_game(data):
         return Opened(path, game.loads(data, str(path)), digest)
     if not native.is_native(root := drawing_in(data, str(path))):
         return Foreign(path)

@@ -3,7 +3,7 @@
 import secrets
 import shutil
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -12,8 +12,9 @@ import msgspec
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from marchland.errors import MarchlandError
-from marchland.files import read_bytes, write_atomic
+from marchland.files import read_bytes
 from marchland.formats import game, native
+from marchland.storing import write_atomic
 from marchland.ui.shell.documents import Document, GameDocument, MapDocument
 from marchland.ui.shell.preferences import recovery_folder
 from marchland.ui.shell.workspace import Workspace
@@ -38,7 +39,8 @@ def _locked(folder: Path) -> QLockFile | None:
 
 
 def _remove(folder: Path, lock: QLockFile | None) -> None:
-    (folder / _INDEX).unlink(missing_ok=True)
+    with suppress(OSError):  # First, so that no other window offers what is half removed.
+        (folder / _INDEX).unlink()
     if lock:
         lock.unlock()
     shutil.rmtree(folder, ignore_errors=True)

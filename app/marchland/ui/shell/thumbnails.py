@@ -11,12 +11,11 @@ from marchland import __version__
 from marchland.atlas.model import Artwork, Map
 from marchland.board import Terrain
 from marchland.errors import MarchlandError
-from marchland.files import write_atomic
 from marchland.formats import native
 from marchland.prose import counted
 from marchland.render.artwork import layers_shown, render_artwork
 from marchland.render.drawing import Drawing, opening_scene
-from marchland.storing import digest_on_disk
+from marchland.storing import digest_on_disk, write_atomic
 from marchland.ui.shell.preferences import thumbnail_folder
 from marchland.ui.tasks import Task
 
