@@ -36,7 +36,8 @@ class Option(QWidget):
         self.setAccessibleName(caption)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         if caption:
-            self.row.addWidget(QLabel(f"{caption}:"))
+            self.caption = QLabel(f"{caption}:")
+            self.row.addWidget(self.caption)
             self.row.addSpacing(4)
 
     def command(

@@ -2,13 +2,14 @@
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLabel, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QLabel, QSpinBox, QVBoxLayout, QWidget
 
 from marchland.atlas import edits
 from marchland.atlas.validate import MAX_PAGE_STEPS
 from marchland.ui.canvas import pen
 from marchland.ui.editor import marks
 from marchland.ui.editor.workbench import Workbench
+from marchland.ui.shell.tabbing import Dialog
 
 _CELLS = {"Left": (1, 0), "Top": (0, 1), "Right": (1, 2), "Bottom": (2, 1)}
 
@@ -37,7 +38,7 @@ class _Preview(QWidget):
             painter.drawRect(self.page)
 
 
-class PageDialog(QDialog):
+class PageDialog(Dialog):
     """Asks how much to add at each side, in units of the page."""
 
     def __init__(self, bench: Workbench) -> None:

@@ -21,6 +21,7 @@ class PowerPicker(Option):
         self._powers: tuple[Power, ...] = ()
         self._list = QComboBox(placeholderText="None yet")
         self._list.setAccessibleName("Power")
+        self.caption.setBuddy(self._list)
         self._list.setToolTip("Keys 1 to 9, [ and ]")
         self._list.setMinimumContentsLength(11)
         self._list.setFocusPolicy(Qt.FocusPolicy.TabFocus)

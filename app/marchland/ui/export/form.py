@@ -71,6 +71,7 @@ class OptionsForm(QWidget):
         self.report = QCheckBox("&Report")
         self.report.setToolTip("The phase's report, or a power's briefing, under the map")
         self.title = QLineEdit(placeholderText=map.setup.title)
+        self.title.setAccessibleName("The title's words")
         self.title.setEnabled(False)
         self.pixels = QSpinBox(
             minimum=MIN_WIDTH, maximum=EXPORT_SIDE, value=usual.width, singleStep=200, suffix=" pixels"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from PySide6 import __version__ as qt_version
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
-    QDialog,
+    QDialogButtonBox,
     QMenu,
     QMenuBar,
     QMessageBox,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from marchland import __version__
+from marchland.ui.shell.tabbing import Dialog
 
 _ABOUT = f"""
 <h2>Marchland {__version__}</h2>
@@ -41,7 +42,7 @@ def show_about(parent: QWidget) -> None:
 
 def show_shortcuts(parent: QWidget, bar: QMenuBar) -> None:
     """Read from the menus, so that it lists those of the mode in front and cannot fall out of date."""
-    dialog, tree = QDialog(parent), QTreeWidget()
+    dialog, tree = Dialog(parent), QTreeWidget()
     tree.setAlternatingRowColors(True)
     dialog.setWindowTitle("Keyboard shortcuts")
     dialog.finished.connect(dialog.deleteLater)
@@ -51,12 +52,20 @@ def show_shortcuts(parent: QWidget, bar: QMenuBar) -> None:
     for entry in bar.actions():
         if isinstance(menu := entry.menu(), QMenu):
             sections[entry.iconText()] = list(_shortcuts(menu))
+    bold = tree.font()
+    bold.setBold(True)
     for title, rows in sections.items():
         if rows:
-            QTreeWidgetItem(tree, [title]).addChildren([QTreeWidgetItem(list(row)) for row in rows])
+            heading = QTreeWidgetItem(tree, [title])
+            heading.setFont(0, bold)
+            heading.addChildren([QTreeWidgetItem(list(row)) for row in rows])
     tree.expandAll()
     tree.resizeColumnToContents(0)
-    QVBoxLayout(dialog).addWidget(tree)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    column = QVBoxLayout(dialog)
+    column.addWidget(tree)
+    column.addWidget(buttons)
     dialog.resize(660, 560)
     dialog.show()
 
@@ -66,4 +75,5 @@ def _shortcuts(menu: QMenu) -> Iterator[tuple[str, str]]:
         if isinstance(inner := action.menu(), QMenu):
             yield from _shortcuts(inner)
         elif action.shortcuts():
-            yield action.iconText(), action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            name = action.objectName() or action.iconText()  # Undo's text tells what it would take back.
+            yield name, action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

@@ -193,6 +193,8 @@ class Bars:
             keys=("Ctrl+Shift+Z", "Ctrl+Y", _Key.Redo),
             hint="Make the change again",
         )
+        for entry in (self.undo, self.redo):
+            entry.setObjectName(entry.iconText())
 
     def _make_view_actions(self) -> None:
         window = self._window

@@ -12,7 +12,7 @@ from marchland.game import Mode, Session, Table, rule_sets
 from marchland.game.view import Field
 from marchland.ui.shell.fields import FieldEditor, field_editor, field_value
 from marchland.ui.shell.questions import FormDialog
-from marchland.ui.shell.widgets import label
+from marchland.ui.shell.widgets import label, label_for
 from marchland.ui.table.seats import SeatsEditor
 
 _WAYS = {
@@ -66,8 +66,8 @@ class NewGameDialog(FormDialog):
             self.form.removeRow(self._options.popitem()[1])
         rules = self._rule_sets.get(self.rules.currentData())
         for field in rules.options if rules else ():
-            self._options[field.key] = _text_box(field) if field.lines > 1 else field_editor(field)
-            self.form.addRow(label(field.label, wrap=False), self._options[field.key])
+            self._options[field.key] = editor = _text_box(field) if field.lines > 1 else field_editor(field)
+            self.form.addRow(label_for(editor, field.label), editor)
         self._show_seats()
 
     def _show_seats(self) -> None:

@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QDialog,
     QDialogButtonBox,
     QFormLayout,
     QGridLayout,
@@ -16,12 +15,13 @@ from PySide6.QtWidgets import (
 )
 
 from marchland.ui.shell.actions import icon
+from marchland.ui.shell.tabbing import Dialog
 from marchland.ui.shell.widgets import label
 
 CANCEL = "Cancel"
 
 
-class Question(QDialog):
+class Question(Dialog):
     """Unlike a message box, it shows its details at once: they are what the answer depends on."""
 
     def __init__(
@@ -53,6 +53,8 @@ class Question(QDialog):
             listing.setAccessibleName("Details")
             grid.addWidget(listing, 2, 1)
         grid.addWidget(buttons := QDialogButtonBox(), 3, 0, 1, 2)
+        # A lone answer confirms a loss, which a stray Enter must not.
+        default = CANCEL if list(answers[1:]) == [CANCEL] else answers[0]
         for answer in answers:
             first, roles = answer == answers[0], QDialogButtonBox.ButtonRole
             role = (
@@ -60,7 +62,7 @@ class Question(QDialog):
             )
             made = buttons.addButton(answer, role)
             made.clicked.connect(partial(self._take, answer))
-            if first:
+            if answer == default:
                 made.setDefault(True)
                 made.setFocus()
 
@@ -70,7 +72,7 @@ class Question(QDialog):
 
 
 def ask(parent: QWidget, heading: str, text: str, answers: Sequence[str], details: Sequence[str] = ()) -> str:
-    """One of `answers`, of which the first is the default, or CANCEL."""
+    """One of `answers`, or CANCEL. Of several, the first is the default."""
     return _answer_to(Question(parent, heading, text, [*answers, CANCEL], details))
 
 
@@ -84,7 +86,7 @@ def _answer_to(question: Question) -> str:
     return question.answer
 
 
-class FormDialog(QDialog):
+class FormDialog(Dialog):
     """A form to fill in, with room for an objection that keeps it open."""
 
     def __init__(self, parent: QWidget, title: str, verb: str) -> None:
@@ -95,23 +97,18 @@ class FormDialog(QDialog):
         self.form.setSpacing(9)
         self._objection = label(bold=True)
         self._objection.hide()
-        self._verb = verb
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(20, 20, 20, 16)
-        self._column.setSpacing(14)
-        self._column.addStrut(430)
-        self._column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
-        self._column.addLayout(self.form)
-        self._column.addWidget(self._objection)
-
-    def open(self) -> None:
-        # The buttons are made last, so that Tab reaches them last.
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self._column.addWidget(buttons)
-        buttons.addButton(self._verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
+        buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        super().open()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(20, 20, 20, 16)
+        column.setSpacing(14)
+        column.addStrut(430)
+        column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
+        column.addLayout(self.form)
+        column.addWidget(self._objection)
+        column.addWidget(buttons)
 
     def object_to(self, reason: str) -> None:
         self._objection.setText(reason)

@@ -21,6 +21,7 @@ from marchland.ui.shell.preferences import settings
 from marchland.ui.shell.questions import tell
 from marchland.ui.shell.saving import may_close
 from marchland.ui.shell.start import StartScreen
+from marchland.ui.shell.tabbing import tab_on
 from marchland.ui.shell.widgets import Banners, label
 from marchland.ui.shell.workspace import Workspace
 
@@ -226,6 +227,9 @@ class MainWindow(QMainWindow):
     def _remember_layouts(self) -> None:
         for name, built in self._built.items():
             settings().setValue(f"layout/{name}", built.mode.saveState())
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        return tab_on(self, next) or super().focusNextPrevChild(next)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.may_close())

@@ -144,7 +144,7 @@ class PlayMode(Mode):
         self.focusNextPrevChild(by > 0)
 
     def _swap_focus(self) -> None:
-        """Tab goes round the units while the map has the keyboard, so this is the way out of it."""
+        """Tab goes round the units while the map has the keyboard, so this is the quick way out of it."""
         if self.view.hasFocus():
             self.dock.show()
             self.pane.take_focus()

@@ -8,11 +8,11 @@ from PySide6.QtGui import QKeyEvent, QPainter
 
 from marchland.atlas.shapes import Place, ground_at, pole
 from marchland.board import province_of
+from marchland.prose import capitalised
 from marchland.ui.canvas import MapView, Pointer, Tool, highlight
 from marchland.ui.table import lights
 from marchland.ui.table.aiming import distance, nearest_location, next_towards, piece_spots, province_meant
 from marchland.ui.table.bubble import REACH, Bubble, Entry
-from marchland.ui.table.look import sentence
 from marchland.ui.table.picker import Option, Picker
 from marchland.ui.table.sitting import Sitting
 
@@ -78,7 +78,7 @@ class OrderTool(Tool):
     def _prompt(self) -> str:
         """It names the seat, unless that is plain or makes no difference."""
         picker, active = self.picker, self._sitting.active
-        prompt = sentence(picker.prompt(active))
+        prompt = capitalised(picker.prompt(active))
         alike = len({step.prompt for step in picker.roots.values()}) < 2 and not picker.entries(active)
         return prompt if alike or picker.origin or not prompt else f"{self._sitting.name(active)}: {prompt}"
 
@@ -202,10 +202,15 @@ class OrderTool(Tool):
         return True
 
     def cycle(self, by: int) -> bool:
-        """Put the keyboard on the next unit, target or entry, if there is any."""
+        """Put the keyboard on the next unit, target or entry. False past the last unit, or if there is none."""
         options = self._cycle()
         if self.pointed in options:
-            self._point_at(options[(options.index(self.pointed) + by) % len(options)])
+            index = options.index(self.pointed) + by
+            if not (0 <= index < len(options) or self.picker.path or self._rivals):
+                self.pointed = None
+                self.view.refresh()
+                return False
+            self._point_at(options[index % len(options)])
         elif options:
             self._point_at(self._first_unordered(options) if by > 0 else options[-1])
         return bool(options)

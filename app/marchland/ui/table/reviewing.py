@@ -79,10 +79,10 @@ class ReviewTool(Tool):
 
     def cycle(self, by: int) -> bool:
         results, asked = self._sitting.shown.results, self._sitting.explained
-        if results:
-            result = results[(results.index(asked) + by) % len(results) if asked else min(by, 0)]
-            self._sitting.focus(unit=result.at, result=result)
-        return bool(results)
+        index = results.index(asked) + by if asked else 0 if by > 0 else len(results) - 1
+        result = results[index] if 0 <= index < len(results) else None
+        self._sitting.focus(unit=result.at if result else "", result=result)
+        return result is not None
 
     def _unit_at(self, pointer: Pointer) -> str:
         """Where the unit stood that a click asks about: on it, or on the province that it aimed at."""

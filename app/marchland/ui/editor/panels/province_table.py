@@ -226,6 +226,7 @@ class ProvinceTable(Panel):
         table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         table.setAlternatingRowColors(True)
         table.setShowGrid(False)
+        table.setTabKeyNavigation(False)
         table.setWordWrap(False)
         table.verticalHeader().hide()
         table.verticalHeader().setDefaultSectionSize(metrics.height() + 8)
