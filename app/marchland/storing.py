@@ -91,6 +91,14 @@ def write_together(files: Mapping[Path, bytes]) -> None:
                 turn.digest = digest_of(files[path])
 
 
+def make_folder(folder: Path) -> None:
+    """And those above it, if need be."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise MarchlandError(f"{folder}: cannot be made a folder: {error.strerror}") from None
+
+
 def notice_cut_save(path: Path) -> None:
     """Say so, and clear up, if the last save of a file never ended."""
     if os.path.lexists(companion(Path(os.path.realpath(path)), "lock")):
@@ -125,7 +133,7 @@ def _clear_up(path: Path, target: Path) -> None:
 
 
 def _stage(data: bytes, scratch: Path, target: Path) -> None:
-    if replacing := os.path.lexists(target):
+    if replacing := _is_taken(target):
         if not target.is_file():
             raise OSError(errno.EINVAL, "not an ordinary file")
         if not os.access(target, os.W_OK):
@@ -136,6 +144,15 @@ def _stage(data: bytes, scratch: Path, target: Path) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
+
+
+def _is_taken(target: Path) -> bool:
+    """Raises for a name that no file can have, which would otherwise show only as the files are replaced."""
+    try:
+        target.lstat()
+    except FileNotFoundError:
+        return False
+    return True
 
 
 def _copy_rights(source: Path, copy: Path) -> None:

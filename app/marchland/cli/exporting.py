@@ -27,7 +27,7 @@ from marchland.render.export.options import (
     format_named,
 )
 from marchland.render.qt import start_headless
-from marchland.storing import write_atomic
+from marchland.storing import make_folder, write_atomic
 
 _DEFAULT = Options()
 
@@ -168,10 +168,7 @@ def briefings_command(source: Path, folder: Path) -> None:
 
     with about(source):
         powers = briefed(session)
-    try:
-        folder.mkdir(exist_ok=True)
-    except OSError as error:
-        raise MarchlandError(f"{folder}: {error.strerror}") from None
+    make_folder(folder)
     for power in powers:
         for path in write_briefing(session, power, folder):
             click.echo(path)

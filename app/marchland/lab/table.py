@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from marchland.errors import MarchlandError
 from marchland.game.report import delimited
 from marchland.lab.figures import Estimate
-from marchland.storing import write_together
+from marchland.storing import make_folder, write_together
 
 Cell = str | int | float | Estimate | None
 
@@ -59,10 +58,7 @@ class Table:
 
 def write_tables(tables: Mapping[str, Table], folder: Path) -> list[Path]:
     """KEY.csv for each, in a folder that is made if need be."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise MarchlandError(f"{folder}: cannot be made a folder: {error.strerror}") from None
+    make_folder(folder)
     files = {folder / f"{key}.csv": table.csv() for key, table in tables.items()}
     write_together(files)
     return list(files)

@@ -14,7 +14,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from marchland.errors import MarchlandError
 from marchland.files import read_bytes
 from marchland.formats import game, native
-from marchland.storing import write_atomic
+from marchland.storing import make_folder, write_atomic
 from marchland.ui.shell.documents import Document, GameDocument, MapDocument
 from marchland.ui.shell.preferences import recovery_folder
 from marchland.ui.shell.workspace import Workspace
@@ -108,10 +108,7 @@ class Autosave(QObject):
         unsaved, folder = self._unsaved(), self._folder
         if not unsaved:
             return lambda: None
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise MarchlandError(f"{folder}: cannot be made: {error.strerror}") from None
+        make_folder(folder)
         self._lock = self._lock or _locked(folder)
         copies = [(each, each.content, each.snapshot()) for each in unsaved if self._lacks(each)]
         index = {
