@@ -19,6 +19,8 @@ CROSSINGS = 20_000
 """Of one shape's outline with itself."""
 OVERLAPS = 500_000
 """Pairs of shapes in a layer whose bounding boxes meet."""
+STYLE_STEPS = 2_000_000
+"""Elements that are looked at to find what all of a drawing's CSS rules pick."""
 INCLUDED_FILES = 32
 
 PROVINCES = 10_000

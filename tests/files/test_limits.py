@@ -67,6 +67,10 @@ def pile():
     return f'<svg {SPACE}><g id="provinces">{"".join(shapes)}</g></svg>'
 
 
+def styled():
+    return f"<svg {SPACE}><style>{'.a {fill: red}' * 2000}</style>" + '<g class="a"/>' * 2000 + "</svg>"
+
+
 def png_header(width, height):
     def chunk(body):
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
@@ -105,6 +109,7 @@ CASES = [
     ("uses.svg", fanning_out, IMPORT, "multiply to more than 200,000 parts"),
     ("scribble.svg", scribble, IMPORT, "crosses itself more than the limit of 20,000"),
     ("pile.svg", pile, IMPORT, "the limit of 500,000 pairs of its shapes overlap"),
+    ("styled.svg", styled, IMPORT, "CSS rules must be tried on more than the limit of 2,000,000"),
     ("self.map", lambda: "USE self self", IMPORT, "used twice"),
     (
         "provinces.svg",

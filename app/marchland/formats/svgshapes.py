@@ -141,7 +141,7 @@ class Drawing:
         if local_name(root) != "svg":
             raise MarchlandError(f"{source}: not an SVG drawing: it is XML that starts <{local_name(root)}>")
         self.source = source
-        self._sheet = StyleSheet(root)
+        self._sheet = StyleSheet(root, source)
         self._by_id = {element.get("id"): element for element in reversed(list(root.iter("{*}*")))}
         self._nodes = self._points = 0
         x, y, width, height = _view_box(root) or (0, 0, length(root.get("width")), length(root.get("height")))
