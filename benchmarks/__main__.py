@@ -2,13 +2,30 @@
 
 import subprocess
 import sys
+import time
 from pathlib import Path
 
-found = [
-    path.stem for path in sorted(Path(__file__).parent.glob("[a-z]*.py")) if "def main(" in path.read_text()
-]
-if unknown := set(sys.argv[1:]) - set(found):
-    sys.exit(f"No benchmark {', '.join(sorted(unknown))}. There are: {', '.join(found)}.")
-for name in sys.argv[1:] or found:
-    print(f"\n## {name}", flush=True)
-    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
+HERE = Path(__file__).parent
+
+
+def run(names: list[str]) -> int:
+    """One that fails does not stop the rest."""
+    lines, failed = [], False
+    for name in names:
+        print(f"\n## {name}", flush=True)
+        began = time.monotonic()
+        status = subprocess.call([sys.executable, "-m", f"benchmarks.{name}"], cwd=HERE.parent)
+        outcome = f"failed with status {status} after" if status else "took"
+        lines.append(f"{name} {outcome} {time.monotonic() - began:.0f} s")
+        failed |= bool(status)
+        print(f"({lines[-1]})", flush=True)
+    if len(names) > 1:
+        print("\n## In all", *lines, sep="\n")
+    return int(failed)
+
+
+if __name__ == "__main__":
+    found = sorted(path.stem for path in HERE.glob("[a-z]*.py") if b"\ndef main(" in path.read_bytes())
+    if unknown := set(sys.argv[1:]) - set(found):
+        sys.exit(f"No benchmark {', '.join(sorted(unknown))}. There are: {', '.join(found)}.")
+    sys.exit(run(sys.argv[1:] or found))

@@ -5,11 +5,9 @@ import time
 from pathlib import Path
 from statistics import fmean
 
+from benchmarks.truth import SHARED_MAPS, score
 from marchland.atlas.derive import derive
 from marchland.formats.importing import import_map
-from tests.formats.truth import score
-
-_MAPS = Path(__file__).parents[2] / "shared" / "maps"
 
 
 def _row(label: str, source: Path, truth: Path, by_name: bool = False) -> list[float]:
@@ -30,7 +28,7 @@ def _heading(title: str) -> None:
 
 
 def main() -> None:
-    maps = Path(sys.argv[1]) if len(sys.argv) > 1 else _MAPS
+    maps = Path(sys.argv[1]) if len(sys.argv) > 1 else SHARED_MAPS
     folders = sorted(truth.parent for truth in maps.glob("*/truth.json"))
     if not folders:
         sys.exit(f"{maps}: no folder there has a truth.json")

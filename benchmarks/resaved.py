@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 import shapely
 from lxml import etree
 
+from benchmarks.truth import SHARED_MAPS, score
 from marchland.atlas.derive import derive
 from marchland.atlas.model import Map
 from marchland.atlas.shapes import outline
@@ -21,9 +22,7 @@ from marchland.formats import xmltree
 from marchland.formats.importing import import_map
 from marchland.formats.svgshapes import Drawing
 from marchland.formats.xmltree import SVG, Element, local_name
-from tests.formats.truth import score
 
-_MAPS = Path(__file__).parents[2] / "shared" / "maps"
 _LABEL = "{http://www.inkscape.org/namespaces/inkscape}label"
 
 
@@ -134,7 +133,7 @@ def matched(map: Map, original: Map) -> dict[str, str]:
 
 def main() -> None:
     ways = [way for way in WAYS if way in sys.argv[1:]] or list(WAYS)
-    folders = sorted(truth.parent for truth in _MAPS.glob("*/truth.json"))
+    folders = sorted(truth.parent for truth in SHARED_MAPS.glob("*/truth.json"))
     folders = [folder for folder in folders if folder.name in sys.argv[1:]] or folders
     originals = {folder: import_map([folder / "map.svg"]).map for folder in folders}
     print(f"{'':16}{'maps':>5}{'borders':>9}{'worst':>9}{'terrain':>9}{'provinces':>11}")

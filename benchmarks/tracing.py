@@ -14,6 +14,8 @@ from typing import Any, NamedTuple
 
 from PIL import Image
 
+from benchmarks.renderings import rendering, traced_score
+from benchmarks.truth import SHARED_MAPS
 from marchland.atlas.model import Map
 from marchland.atlas.palette import THEMES
 from marchland.formats import native
@@ -21,9 +23,7 @@ from marchland.formats.importing import import_map
 from marchland.render.export.options import Options
 from marchland.render.export.writing import export
 from marchland.render.qt import start_headless
-from tests.formats.pictures import rendering, traced_score
 
-_MAPS = Path(__file__).parents[2] / "shared" / "maps"
 _STANDARD = Path(__file__).parents[1] / "maps" / "standard.svg"
 _SAVINGS = {"PNG": ("png", {}), "JPEG, quality 75": ("jpg", {"quality": 75}), "GIF": ("gif", {})}
 _COLUMNS = "provinces", "borders", "true prov", "true bord", "terrain", "CPU s"
@@ -37,7 +37,7 @@ class _Case(NamedTuple):
 
 
 def main() -> None:
-    maps = Path(sys.argv[1]) if len(sys.argv) > 1 else _MAPS
+    maps = Path(sys.argv[1]) if len(sys.argv) > 1 else SHARED_MAPS
     if not (flat := [*_rendered(maps, "diplomacy"), *_rendered(maps, "jdip")]):
         sys.exit(f"{maps}: holds no diplomacy-* or jdip-* map")
     for title, (suffix, settings) in _SAVINGS.items():

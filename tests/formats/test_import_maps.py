@@ -1,10 +1,10 @@
 import pytest
 
+from benchmarks.truth import score
 from marchland.atlas.check import check
 from marchland.atlas.derive import derive
 from marchland.atlas.validate import first_fault
 from marchland.formats.importing import import_map
-from tests.formats.truth import score
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,13 @@
 
 import pytest
 
+from benchmarks.truth import score
 from marchland.atlas.derive import derive
 from marchland.atlas.validate import first_fault
 from marchland.board import Terrain
 from marchland.errors import MarchlandError
 from marchland.formats.importing import ImportOptions, Source, import_map
 from tests.formats.drawings import line_drawing, svg
-from tests.formats.truth import score
 
 
 def imported(tmp_path, svg, **options):

@@ -12,6 +12,7 @@ import pytest
 import shapely
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+from benchmarks.renderings import rendering, traced_score
 from marchland.atlas.coasts import coasts
 from marchland.atlas.derive import derive
 from marchland.atlas.naming import is_placeholder
@@ -21,7 +22,6 @@ from marchland.board import Terrain
 from marchland.errors import MarchlandError
 from marchland.formats import native
 from marchland.formats.importing import ImportOptions, Source, import_map
-from tests.formats.pictures import rendering, traced_score
 
 SIZE = 720, 480
 CREAM, BLUE = (245, 228, 190), (165, 205, 235)

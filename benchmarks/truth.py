@@ -1,9 +1,12 @@
 """Comparing an imported board with a `truth.json` of the shared maps."""
 
 import json
+from pathlib import Path
 from typing import NamedTuple
 
 from marchland.board import Terrain, province_of
+
+SHARED_MAPS = Path(__file__).parents[2] / "shared" / "maps"
 
 
 class Comparison(NamedTuple):

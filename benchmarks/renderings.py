@@ -9,6 +9,7 @@ import shapely
 from lxml import etree
 from PIL import Image
 
+from benchmarks.truth import Comparison
 from marchland.atlas.derive import derive
 from marchland.atlas.shapes import body, outline
 from marchland.board import Terrain, province_of
@@ -16,7 +17,6 @@ from marchland.formats import xmltree
 from marchland.formats.drawing.artwork import picture
 from marchland.formats.resvg_process import rasterised
 from marchland.formats.svgshapes import Drawing
-from tests.formats.truth import Comparison
 
 
 def rendering(path, width):

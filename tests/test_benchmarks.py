@@ -1,0 +1,14 @@
+"""The runner of the benchmarks."""
+
+import re
+import subprocess
+
+from benchmarks.__main__ import run
+
+
+def test_one_that_fails_is_named_and_the_rest_still_run(monkeypatch, capsys):
+    monkeypatch.setattr(subprocess, "call", lambda command, cwd: 3 * (command[-1] == "benchmarks.first"))
+    assert run(["first", "second"]) == 1
+    summary = capsys.readouterr().out.partition("## In all\n")[2]
+    assert re.fullmatch(r"first failed with status 3 after \d+ s\nsecond took \d+ s\n", summary)
+    assert run(["second"]) == 0
