@@ -18,6 +18,7 @@ from marchland.render.ink import circle
 from marchland.render.lettering import Face
 from marchland.render.placing import Placer
 from tests.atlas.author import Author
+from tests.maps_by_hand import at, sketch
 from tests.render.sample import sample
 
 
@@ -132,6 +133,20 @@ def test_each_named_coast_has_its_fleet_and_its_tag():
         assert coast.lines.distance(Point(tag.at)) < 300
     moved = Drawing(sample(layouts={"COR": Layout(coast_units=(("SC", (4500, 6100)),))}))
     assert moved.unit_spot("COR/SC") == (4500, 6100)
+
+
+def test_a_seas_name_steps_aside_for_an_arrow_that_is_drawn_over_it():
+    map = sketch("""
+        WES sea sea sea EAS
+        WES sea sea sea EAS
+        WES sea sea sea EAS
+    """)
+    before = Drawing(map, Scene())
+    y = round(before.spots("SEA").name.at[1])
+    after = Drawing(edits.add_arrow(map, [(at(0.5, 0)[0], y), (at(4.5, 0)[0], y)]), Scene())
+    changed_region(before, after)
+    box = after.spots("SEA").name.frame.boundingRect()
+    assert not box.top() <= y <= box.bottom()
 
 
 def test_sea_names_are_italic_and_a_scene_may_rename():

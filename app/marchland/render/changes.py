@@ -12,12 +12,11 @@ from marchland.atlas.borders import borders_of
 from marchland.atlas.index import NO_ARCS, Bounds, index_of, provinces_beside
 from marchland.atlas.model import Cover, Ground, Map, Point
 from marchland.atlas.shapes import outline_arcs
-from marchland.board import province_of
 from marchland.render.drawing import Drawing
 from marchland.render.extents import bounds_around
 from marchland.render.ground import REACH, closed_waters
 from marchland.render.ink import padded
-from marchland.render.placing import Placer
+from marchland.render.placing import Placer, provinces_under
 
 _MOST_PROVINCES = 200
 """Beyond this many it is quicker to draw what is in view again than to work out what moved."""
@@ -95,7 +94,8 @@ def _crossed(a: Map, b: Map) -> set[str]:
     return {
         *(canal.province for canal in {*a.canals} ^ {*b.canals}),
         *(id for strait in {*a.straits} ^ {*b.straits} for id in (strait.first, strait.second)),
-        *(province_of(end) for arrow in {*a.arrows} ^ {*b.arrows} for end in (arrow.start, arrow.end)),
+        *(id for arrow in {*a.arrows} - {*b.arrows} for id in provinces_under(a, arrow)),
+        *(id for arrow in {*b.arrows} - {*a.arrows} for id in provinces_under(b, arrow)),
     }
 
 

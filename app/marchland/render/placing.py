@@ -14,11 +14,12 @@ from shapely import MultiPolygon
 from marchland.atlas.borders import borders_of
 from marchland.atlas.coasts import Coast, Shores
 from marchland.atlas.index import CACHED_PARTS, Arcs, index_of
-from marchland.atlas.model import Ground, Layout, Map, Point
+from marchland.atlas.model import Arrow, Ground, Layout, Map, Point
 from marchland.atlas.shapes import Place, enclosed, on_grid, outline_arcs, unit_size
 from marchland.board import Terrain, province_of
 from marchland.render.arranging import CENTRE_REACH, UNIT_REACH, Arranger, clears, place_of, reach
-from marchland.render.extents import bounds_around
+from marchland.render.curves import smooth
+from marchland.render.extents import bounds_around, provinces_within
 from marchland.render.frame import frame_width
 from marchland.render.ink import padded
 from marchland.render.lettering import Face, Label
@@ -90,6 +91,19 @@ class _Brief(NamedTuple):
     """The east edge of a page that wraps."""
 
 
+@lru_cache(maxsize=CACHED_PARTS)
+def _course(path: tuple[Point, ...]) -> tuple[Point, ...]:
+    return path if len(path) == 2 else tuple(on_grid(point) for point in [*smooth(path).tolist(), path[-1]])
+
+
+def provinces_under(map: Map, arrow: Arrow) -> set[str]:
+    """Those at its ends, and the seas that it may pass over. Land that it passes has no room to spare."""
+    xs, ys = zip(*_course(arrow.path), strict=True)
+    box = QRectF(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+    seas = (id for id in provinces_within(map, box) if map.provinces[id].terrain is Terrain.SEA)
+    return {province_of(arrow.start), province_of(arrow.end), *seas}
+
+
 class Placer:
     """Places the provinces of one map, each when it is first asked for.
 
@@ -102,9 +116,7 @@ class Placer:
         self._shores, self._by_ground = Shores(map), index_of(map.arcs).by_ground
         self._lines: dict[str, tuple[tuple[Point, ...], ...]] = {}
         crossing = [(canal.province, canal.path) for canal in map.canals]
-        crossing += [
-            (province_of(end), arrow.path) for arrow in map.arrows for end in (arrow.start, arrow.end)
-        ]
+        crossing += [(id, _course(arrow.path)) for arrow in map.arrows for id in provinces_under(map, arrow)]
         for id, path in crossing:
             self._lines[id] = (*self._lines.get(id, ()), path)
         self._fixtures: dict[str, list[Patch]] = {}

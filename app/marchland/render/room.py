@@ -118,7 +118,8 @@ class Room:
         for patch in self._taken:
             painter.fillRect(patch.box, Qt.GlobalColor.black)
         if self._lines:
-            painter.strokePath(polylines(self._lines), QPen(Qt.GlobalColor.black, self._unit / 6))
+            width = max(self._unit / 6, self.cell)  # Any thinner, it would leave every cell free.
+            painter.strokePath(polylines(self._lines), QPen(Qt.GlobalColor.black, width))
 
 
 def axes(angle: float) -> Line:
