@@ -11,6 +11,8 @@ from marchland.render.export.options import Format
 from marchland.render.export.writing import export
 from marchland.ui.export import show_export_dialog
 from marchland.ui.export.dialog import ExportDialog
+from marchland.ui.export.form import OptionsForm
+from marchland.ui.shell.preferences import settings
 from tests.render.sample import played, sample
 from tests.render.test_artwork import photograph
 
@@ -72,7 +74,7 @@ def test_the_preview_follows_the_options(opened, pick, qtbot):
     pick(dialog.form.paper, "Letter")
     qtbot.keyClick(dialog.form.poster, Qt.Key.Key_Up)
     qtbot.waitUntil(lambda: len(dialog.preview.cuts) == 2)
-    assert dialog.note.text() == "2 pages of Letter"
+    assert dialog.note.text() == "2 pages of Letter: 38 × 26 cm"
 
 
 def test_copy_puts_the_picture_on_the_clipboard_with_its_artwork(opened, qtbot):
@@ -127,6 +129,36 @@ def test_a_file_that_cannot_be_saved_leaves_the_dialog_open(opened, pick, save, 
     assert dialog.isVisible() and dialog.saved is None
     assert name.split("/")[-1] in dialog.note.text()
     assert native.read(tmp_path / "map.svg").arcs == sample().arcs
+
+
+def test_the_next_export_starts_with_the_same_look_but_not_the_same_viewer(
+    opened, pick, save, qtbot, tmp_path
+):
+    dialog = opened(session := played())
+    for box, text in ((dialog.form.format, "PDF"), (dialog.form.paper, "A3"), (dialog.form.theme, "Night")):
+        pick(box, text)
+    usual = dialog.form.options()
+    pick(dialog.form.viewer, "Blue")
+    pick(dialog.form.phase, "Spring 1901")
+    qtbot.keyClick(dialog.form.legend, Qt.Key.Key_Space)
+    save(dialog, tmp_path / "a.pdf")
+    assert OptionsForm(sample(), session, MASTER).options() == replace(usual, legend=True)
+
+
+@pytest.mark.parametrize("stored", ["", "3", "[1]", '[{}, [], null, "x", "x", "x", -5]'])
+def test_choices_that_were_stored_badly_are_ignored(stored):
+    settings().setValue("export-choices", stored)
+    options = OptionsForm(sample(), None, MASTER).options()
+    options.check()
+    assert options.format is Format.PNG
+
+
+def test_one_picture_can_be_cancelled_while_it_is_compressed(opened, save, tmp_path, monkeypatch):
+    dialog, answers = opened(), iter([False, False])
+    monkeypatch.setattr(QProgressDialog, "wasCanceled", lambda _: next(answers, True))
+    save(dialog, tmp_path / "a.png")
+    assert not (tmp_path / "a.png").exists()
+    assert "Cancelled" in dialog.note.text()
 
 
 def test_escape_closes_it(qtbot):

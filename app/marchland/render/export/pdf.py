@@ -47,6 +47,12 @@ def pages(sheets: Sequence[Sheet], options: Options) -> list[Page]:
     return [_whole(sheet, options) for sheet in sheets]
 
 
+def printed_size(page: Page) -> tuple[float, float]:
+    """Of its whole sheet, in millimetres, once the pages are put together."""
+    scale = page.target.width() / page.area.width() / _MM
+    return page.sheet.box.width() * scale, page.sheet.box.height() * scale
+
+
 def document(pages: Sequence[Page], in_turn: Iterable[Page]) -> bytes:
     file = PdfFile(pages[0].sheet.title, share=len(pages) > 1)
     for page in in_turn:

@@ -1,7 +1,7 @@
 """Sheets as PNG, JPEG, WebP and animated GIF."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from PIL import Image
@@ -18,8 +18,19 @@ _LAST_FRAME_PAUSE = 3
 _PALETTE_WIDTH = 900
 
 
-def picture(sheet: Sheet, width: int, format: Format) -> bytes:
-    file = io.BytesIO()
+class _Watched(io.BytesIO):
+    def __init__(self, tick: Callable[[], object]) -> None:
+        super().__init__()
+        self._tick = tick
+
+    def write(self, chunk: Any) -> int:
+        self._tick()
+        return super().write(chunk)
+
+
+def picture(sheet: Sheet, width: int, format: Format, tick: Callable[[], object] = lambda: None) -> bytes:
+    """Compressing is most of the work, and calls `tick` as it goes."""
+    file = _Watched(tick)
     _pixels(sheet.image(width)).save(file, format, **_SETTINGS.get(format, {}))
     return file.getvalue()
 

@@ -15,7 +15,7 @@ from marchland.render.export.svg import svg
 from marchland.render.lettering import lacking_letters
 
 Progress = Callable[[int, int], object]
-"""Told how many pages are done, and of how many. It may raise, to stop the export."""
+"""Told how many pages are done, and of how many, or 0 of 0 within one. It may raise, to stop the export."""
 
 _T = TypeVar("_T")
 _PRINTED_ARTWORK_WIDTH = 3000
@@ -33,7 +33,7 @@ def export(map: Map, session: Session | None, options: Options, progress: Progre
         return raster.animation(sheets, _in_turn(sheets, progress), options.width, options.seconds)
     if options.format is Format.SVG:
         return svg(sheets[0], options.width)
-    return raster.picture(sheets[0], options.width, options.format)
+    return raster.picture(sheets[0], options.width, options.format, lambda: progress and progress(0, 0))
 
 
 def font_note(map: Map) -> str:

@@ -15,7 +15,7 @@ from marchland.ui.tasks import Task
 
 class BoardDialog(FormDialog):
     def __init__(self, parent: QWidget, map: Map, name: str) -> None:
-        super().__init__(parent, "Export for Another Program", "&Save…")
+        super().__init__(parent, "Export for another program", "&Save…")
         self._map, self._name = map, name
         self._task: Task | None = None
         self._exported: Exported | None = None

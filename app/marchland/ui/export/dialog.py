@@ -1,15 +1,14 @@
 """One dialog for every picture of a map or a game."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, Qt, QThread, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QDialogButtonBox,
     QHBoxLayout,
-    QProgressDialog,
     QVBoxLayout,
     QWidget,
 )
@@ -19,16 +18,17 @@ from marchland.errors import MarchlandError
 from marchland.formats.targets import check_target
 from marchland.game import MASTER, PUBLIC, Session
 from marchland.prose import counted
-from marchland.render.artwork import layers_shown, render_artwork
+from marchland.render.artwork import layers_shown
 from marchland.render.export import pdf
 from marchland.render.export.options import Format, Options, format_named
 from marchland.render.export.plates import plates
 from marchland.render.export.sheet import Sheet
-from marchland.render.export.writing import artwork_width, check_size, export, font_note
+from marchland.render.export.writing import check_size, font_note
 from marchland.storing import write_atomic
 from marchland.ui.export.form import OptionsForm, choose
 from marchland.ui.export.preview import Preview
 from marchland.ui.export.target import ask_path, remember_folder
+from marchland.ui.export.waiting import export_with_progress, fetch_artwork
 from marchland.ui.shell.tabbing import Dialog
 from marchland.ui.shell.widgets import label
 from marchland.ui.tasks import Task
@@ -62,16 +62,12 @@ def show_export_dialog(
     return dialog.saved
 
 
-class _CancelledError(Exception):
-    pass
-
-
 class ExportDialog(Dialog):
     def __init__(
         self, parent: QWidget | None, map: Map, session: Session | None, viewer: str, name: str
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Export a Picture")
+        self.setWindowTitle("Export a picture")
         self._map, self._session, self._name = map, session, name
         self.saved: Path | None = None
         self.form, self.preview = OptionsForm(map, session, viewer), Preview()
@@ -92,7 +88,8 @@ class ExportDialog(Dialog):
         QShortcut(QKeySequence.StandardKey.Copy, self).activated.connect(self.copy_button.click)
         self._artwork_width = 0
         if layers_shown(map):
-            self._render_artwork(_PREVIEW_ARTWORK, self._show_artwork)
+            work = partial(fetch_artwork, map, _PREVIEW_ARTWORK)
+            Task(self, work, lambda _: self._show_artwork(), lambda error: self.note.setText(str(error)))
         self._refresh()
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
@@ -105,15 +102,6 @@ class ExportDialog(Dialog):
         whole.addWidget(self.preview, 1)
         whole.addSpacing(6)
         whole.addLayout(side)
-
-    def _render_artwork(self, width: int, then: Callable[[], object]) -> Task:
-        """Off the main thread and into the cache, where a sheet then finds it."""
-        return Task(
-            self,
-            lambda: [render_artwork(layer, width) for layer in layers_shown(self._map)],
-            lambda _: then(),
-            lambda error: self.note.setText(str(error)),
-        )
 
     def _show_artwork(self) -> None:
         self._artwork_width = _PREVIEW_ARTWORK
@@ -132,7 +120,7 @@ class ExportDialog(Dialog):
             fault = f"Too large: {error}."
         # Of a whole game, the last phase with orders says the most.
         self.preview.display(sheets[-2:][0], [page.area for page in pages if options.poster])
-        self.note.setText(fault or f"{_summary(options, sheets, len(pages))}\n{font_note(self._map)}".strip())
+        self.note.setText(fault or f"{_summary(options, sheets, pages)}\n{font_note(self._map)}".strip())
         self.save_button.setEnabled(not fault)
         self.copy_button.setEnabled(not fault and not options.whole_game)
 
@@ -171,41 +159,23 @@ class ExportDialog(Dialog):
         return path
 
     def _export(self, options: Options) -> bytes | None:
-        """Pages share the window's caches, so they are drawn on its thread, with events in between."""
-        waiting = QProgressDialog("Drawing…", "Cancel", 0, 0, self, minimumDuration=400, autoReset=False)
-        waiting.setWindowModality(Qt.WindowModality.WindowModal)
-
-        def progress(done: int, total: int) -> None:
-            waiting.setMaximum(total)
-            waiting.setValue(done)
-            QCoreApplication.processEvents()
-            if waiting.wasCanceled() or not self.isVisible():
-                raise _CancelledError
-
         self.save_button.setEnabled(False)
         self.copy_button.setEnabled(False)
         try:
-            if layers_shown(self._map):
-                task = self._render_artwork(artwork_width(options), lambda: None)
-                waiting.show()
-                while task.running:
-                    QThread.msleep(15)
-                    progress(0, 0)
-            return export(self._map, self._session, options, progress)
+            picture = export_with_progress(self, self._map, self._session, options)
         except MarchlandError as error:
-            self.note.setText(str(error))
-        except _CancelledError:
-            self.note.setText("Cancelled. Nothing was saved.")
+            self.note.setText(f"Nothing was saved. {error}")
+            return None
         finally:
             self.save_button.setEnabled(True)
             self.copy_button.setEnabled(not options.whole_game)
-            waiting.reset()
-            waiting.deleteLater()
-        return None
+        self.form.remember()
+        return picture
 
 
-def _summary(options: Options, sheets: list[Sheet], pages: int) -> str:
+def _summary(options: Options, sheets: list[Sheet], pages: list[pdf.Page]) -> str:
     if options.paper:
-        return f"{counted(pages, 'page')} of {options.paper.title()}"
+        across, down = (round(side / 10) for side in pdf.printed_size(pages[0]))
+        return f"{counted(len(pages), 'page')} of {options.paper.title()}: {across} × {down} cm"
     size = f"{options.width} × {max(sheet.height(options.width) for sheet in sheets)} pixels"
     return f"{len(sheets)} {'pages' if pages else 'frames'} of {size}" if len(sheets) > 1 else size

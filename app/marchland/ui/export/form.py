@@ -1,9 +1,20 @@
 """The controls of the export dialog. They offer only what goes together."""
 
+import json
 from collections.abc import Iterable
+from contextlib import suppress
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QSpacerItem,
+    QSpinBox,
+    QWidget,
+)
 
 from marchland.atlas.model import Map
 from marchland.atlas.palette import THEMES
@@ -19,8 +30,10 @@ from marchland.render.export.options import (
     Options,
     Paper,
 )
+from marchland.ui.shell.preferences import settings
 
 WHOLE_GAME, PREVIEWED = "*", "?"
+_HABITS = "export-choices"
 _FORMATS = {
     Format.PNG: "PNG picture",
     Format.JPEG: "JPEG picture",
@@ -86,7 +99,27 @@ class OptionsForm(QWidget):
         self._rows = QFormLayout(self)
         self._lay_out()
         self._connect()
+        self._recall()
         self._adapt()
+
+    def remember(self) -> None:
+        """The next export starts with this look and size, but never with this one's phase or viewer."""
+        if self.format.currentData() != Format.GIF:  # It would bring its phase with it.
+            settings().setValue(_HABITS, json.dumps([c.property(key) for c, key in self._habits()]))
+
+    def _recall(self) -> None:
+        with suppress(ValueError, TypeError):
+            values = json.loads(str(settings().value(_HABITS)))
+            for (control, key), value in list(zip(self._habits(), values, strict=True)):
+                control.setProperty(key, value)
+
+    def _habits(self) -> list[tuple[QWidget, str]]:
+        """Controls, each with the Qt property that holds its value."""
+        return [
+            *((box, "currentText") for box in (self.format, self.theme, self.paper)),
+            *((box, "checked") for box in (self.heading, self.legend)),
+            *((number, "value") for number in (self.pixels, self.poster)),
+        ]
 
     def options(self) -> Options:
         format, whole_game = Format(self.format.currentData()), self.phase.currentData() == WHOLE_GAME
@@ -149,9 +182,11 @@ class OptionsForm(QWidget):
         rows.addRow("&Phase", self.phase)
         rows.addRow("Seen &by", self.viewer)
         rows.addRow("Th&eme", self.theme)
+        self.heading.setMinimumHeight(self.title.sizeHint().height())  # Or it sits above the line.
         rows.addRow(self.heading, self.title)
         rows.addRow(self.legend)
         rows.addRow(self.report)
+        rows.addItem(QSpacerItem(0, 10))
         rows.addRow("&Format", self.format)
         rows.addRow("P&aper", self.paper)
         rows.addRow("P&oster", self.poster)
