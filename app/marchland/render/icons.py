@@ -16,7 +16,9 @@ def unit_icon(map: Map, symbol: str, power: str | None = None) -> QIcon:
     """A unit as the map shows it; grey where it has no power."""
     icon = QIcon()
     for side in _SIDES:
-        icon.addPixmap(QPixmap.fromImage(unit_image(map, symbol, power, side)))
+        pixmap = QPixmap.fromImage(unit_image(map, symbol, power, side))
+        icon.addPixmap(pixmap)
+        icon.addPixmap(pixmap, QIcon.Mode.Selected)  # Qt's own would fade into the selected row.
     return icon
 
 

@@ -47,10 +47,6 @@ class Gestures:
             return Qt.CursorShape.ClosedHandCursor
         return Qt.CursorShape.OpenHandCursor if self._space else None
 
-    @property
-    def busy(self) -> bool:
-        return self._middle or self._left is not _Left.UP
-
     def cancel(self) -> None:
         self._left = _Left.UP
         self._view.tool.cancel()

@@ -43,7 +43,7 @@ class PageDialog(Dialog):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench.view)
-        self.setWindowTitle("Resize Page")
+        self.setWindowTitle("Resize page")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._bench, self._preview, self._summary = bench, _Preview(bench), QLabel()
         self.sides = {side: self._side(side) for side in _CELLS}

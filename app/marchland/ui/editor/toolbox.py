@@ -11,7 +11,7 @@ from marchland.ui.editor.commands import Commands
 from marchland.ui.editor.guide import next_step
 from marchland.ui.editor.options import switch_for
 from marchland.ui.editor.picking import described
-from marchland.ui.editor.powers import PowerPicker
+from marchland.ui.editor.power_picker import PowerPicker
 from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.crossings import ArrowTool, BarrierTool, CanalTool, StraitTool
 from marchland.ui.editor.tools.drawing import Draw, Fill

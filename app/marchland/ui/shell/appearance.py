@@ -36,6 +36,13 @@ QToolButton#mode:checked { background: palette(highlight); color: palette(highli
 QFrame#dock-title { background: palette(midlight); }
 QCheckBox::indicator:unchecked, QTableView::indicator:unchecked { width: 12px; height: 12px;
     border: 1px solid palette(placeholder-text); border-radius: 2px; background: palette(base); }
+QTabWidget::pane { border: none; border-top: 1px solid palette(mid); }
+QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 4px 10px;
+    color: palette(placeholder-text); }
+QTabBar::tab:hover { color: palette(text); }
+QTabBar::tab:selected { color: palette(text); border-bottom-color: palette(highlight); }
+QTabBar::tab:selected:focus { background: palette(midlight); }
+QMainWindow > QTabBar { qproperty-drawBase: 0; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QStatusBar { border-top: 1px solid palette(mid); }
 QStatusBar::item { border: none; }

@@ -13,9 +13,9 @@ from marchland.ui.canvas.gestures import ZOOM_STEP
 from marchland.ui.shell import appearance
 from marchland.ui.shell.about import show_about, show_shortcuts
 from marchland.ui.shell.actions import action, fill, icon, literal, menu
+from marchland.ui.shell.file_menu import FileMenu
 from marchland.ui.shell.mode import Mode
 from marchland.ui.shell.modes import MODES
-from marchland.ui.shell.preferences import forget_files, recent_files
 
 if TYPE_CHECKING:
     from marchland.ui.shell.window import MainWindow
@@ -27,9 +27,9 @@ class Bars:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
         self._lent: list[QAction] = []
-        self._need_workspace: list[QAction] = []
+        self._file_menu = FileMenu(window)
+        self._need_workspace = [*self._file_menu.need_workspace]
         self._need_mode: list[QAction] = []
-        self._make_file_actions()
         self._make_history_actions()
         self._make_view_actions()
         self._make_menus()
@@ -64,116 +64,6 @@ class Bars:
         for entry, verb, what in zip((self.undo, self.redo), ("&Undo", "&Redo"), labels, strict=True):
             entry.setEnabled(what is not None)
             entry.setText(f"{verb} {literal(what[:1].lower() + what[1:])}" if what else verb)
-
-    def _make_file_actions(self) -> None:
-        window, files = self._window, self._window.files
-        make = partial(action, window)
-        new = make(
-            "&New Map…",
-            files.new_map,
-            icon_name="map-plus",
-            keys=_Key.New,
-            hint="Start from open sea, or over a picture",
-        )
-        world = make(
-            "New from the &World…",
-            files.new_from_world,
-            icon_name="earth",
-            keys="Ctrl+G",
-            hint="Frame a region of the real world, and have it cut into provinces",
-        )
-        invent = make(
-            "In&vent a Map…",
-            files.invent,
-            icon_name="dice-multiple-outline",
-            keys="Ctrl+Shift+G",
-            hint="Have a continent made up, with its provinces and powers",
-        )
-        self._open = make(
-            "&Open…",
-            files.choose_and_open,
-            icon_name="folder-open-outline",
-            keys=_Key.Open,
-            hint="Open a map, a game or someone else's SVG",
-        )
-        bring_in = make(
-            "&Import…",
-            files.choose_and_import,
-            icon_name="import",
-            keys="Ctrl+I",
-            hint="Make a map of a drawing, a picture or another tool's variant",
-        )
-        game = make(
-            "New &Game…",
-            files.new_game,
-            icon_name="flag-plus-outline",
-            keys="Ctrl+Shift+N",
-            hint="Start a game on this map, choosing its rules",
-        )
-        repair = make(
-            "Re&pair Game…",
-            files.repair_game,
-            keys="Ctrl+Shift+R",
-            hint="Go on with the game on the map as it is in Edit",
-        )
-        self._save = make(
-            "&Save",
-            files.save,
-            icon_name="content-save-outline",
-            keys=_Key.Save,
-            hint="Save the map in Edit mode, or the game in Play mode",
-        )
-        save_as = make(
-            "Save &As…",
-            partial(files.save, elsewhere=True),
-            keys=("Ctrl+Shift+S", _Key.SaveAs),
-            hint="Save under another name",
-        )
-        self._export = make(
-            "&Export…",
-            files.export,
-            icon_name="image-move",
-            keys="Ctrl+E",
-            hint="Make a picture of the map or the game",
-        )
-        exchange = make(
-            "Export &for Another Program…",
-            files.export_board,
-            keys="Ctrl+Shift+E",
-            hint="Save the map as a jDip variant, a .map file, JSON or CSV",
-        )
-        self._close = make(
-            "&Close",
-            files.close,
-            icon_name="home-outline",
-            keys=("Ctrl+W", _Key.Close),
-            hint="Close this, and go to the start screen",
-        )
-        leave = make("&Quit", window.close, keys=("Ctrl+Q", _Key.Quit), hint="Leave Marchland")
-        leave.setMenuRole(QAction.MenuRole.QuitRole)
-        self._recent = QMenu("Open &Recent", window)
-        self._recent.aboutToShow.connect(self._list_recent)
-        entries = [
-            new,
-            world,
-            invent,
-            game,
-            self._open,
-            self._recent,
-            bring_in,
-            None,
-            self._save,
-            save_as,
-            self._export,
-            exchange,
-            None,
-            repair,
-            None,
-            self._close,
-            leave,
-        ]
-        self._file_menu = menu(window, "&File", entries)
-        self._need_workspace += [game, repair, self._save, save_as, self._export, exchange, self._close]
 
     def _make_history_actions(self) -> None:
         window = self._window
@@ -282,7 +172,7 @@ class Bars:
         bar.setMovable(False)
         bar.setIconSize(QSize(20, 20))
         bar.toggleViewAction().setVisible(False)
-        fill(bar, [self._close, self._open, self._save, self._export, None])
+        fill(bar, [*self._file_menu.on_toolbar, None])
         self._buttons: dict[str, QToolButton] = {}
         for name, switch in self._switches.items():
             self._buttons[name] = button = QToolButton()
@@ -318,16 +208,6 @@ class Bars:
         for entry in self._panels.actions():
             if isinstance(dock := entry.parent(), QDockWidget):
                 entry.setText(_with_mnemonic(dock.windowTitle(), taken))
-
-    def _list_recent(self) -> None:
-        self._recent.clear()
-        for number, path in enumerate(paths := recent_files(), 1):
-            text = f"&{number} {literal(path.name)}"
-            action(self._recent, text, partial(self._window.files.open, path), hint=str(path))
-        self._recent.addSeparator()
-        action(
-            self._recent, "&Clear the List", forget_files, hint="Forget these; no file is touched"
-        ).setEnabled(bool(paths))
 
 
 def _with_mnemonic(title: str, taken: set[str]) -> str:

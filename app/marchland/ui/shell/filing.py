@@ -134,9 +134,8 @@ class Filing(QObject):
         wizard.open()
 
     def new_game(self) -> None:
-        workspace = self._workspace
-        dialog = NewGameDialog(self._window, workspace.map.map)
-        dialog.accepted.connect(lambda: self._start_game(GameDocument(dialog.session)))
+        dialog = NewGameDialog(self._window, self._workspace.map.map)
+        dialog.accepted.connect(lambda: self._window.play(dialog.session))
         dialog.open()
 
     def repair_game(self) -> None:
@@ -182,13 +181,6 @@ class Filing(QObject):
     def _start_map(self, map: Map) -> None:
         if self.may_close():
             self._install(Workspace(MapDocument(map)), "edit")
-
-    def _start_game(self, game: GameDocument) -> None:
-        old = self._workspace.game
-        if old is None or saving.may_close(self._window, self._workspace, [old]):
-            self._workspace.set_game(game)
-            self._window.banners.withdraw(game.kind)
-            self._window.show_mode("play")
 
     def _take(self, opened: Opened | Foreign, mode: str | None) -> None:
         if isinstance(opened, Foreign):

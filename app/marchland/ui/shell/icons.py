@@ -4,18 +4,33 @@ The package itself is not imported: with QtPy and its eleven other fonts it take
 """
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPalette, QPen, QPixmap
 from PySide6.QtWidgets import QApplication
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:
     """An icon by its name in the set, such as "undo". Without a colour it follows light and dark."""
     return QIcon(_Glyph(chr(int(_font()[1][name], 16)), colour))
+
+
+@lru_cache(maxsize=256)
+def swatch(colour: str) -> QIcon:
+    """A patch of colour."""
+    pixmap = QPixmap(48, 48)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor("#808080"), 3))
+        painter.setBrush(QColor(colour))
+        painter.drawRoundedRect(4, 4, 40, 40, 9, 9)
+    made = QIcon(pixmap)
+    made.addPixmap(pixmap, QIcon.Mode.Selected)
+    return made
 
 
 @cache

@@ -17,8 +17,7 @@ class Mode(QMainWindow):
     remembered. `view` starts as the central widget, and may be put inside another. Actions made with the
     mode as their parent have their shortcuts only while it is in front.
 
-    The main window keeps these keys: F5 (Edit and Play), F1, F11, Home, +, -, =, Ctrl with N, O, I, S, E, W,
-    Q, Z, Y, 0, 1, 2, 3, + and -, and Ctrl+Shift with N, S and Z.
+    The keys in `bars` and `file_menu` are the main window's, and no mode may use them.
     """
 
     history_changed = Signal()

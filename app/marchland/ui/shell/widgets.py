@@ -16,15 +16,6 @@ from PySide6.QtWidgets import (
 
 from marchland.ui.shell.actions import icon, literal
 
-_TABS = """
-QTabWidget::pane { border: none; border-top: 1px solid palette(mid); }
-QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 4px 10px;
-    color: palette(placeholder-text); }
-QTabBar::tab:hover { color: palette(text); }
-QTabBar::tab:selected { color: palette(text); border-bottom-color: palette(highlight); }
-QTabBar::tab:selected:focus { background: palette(midlight); }
-"""
-
 
 def label(
     text: str = "", *, scale: float = 1, bold: bool = False, quiet: bool = False, wrap: bool = True
@@ -68,7 +59,6 @@ def tool_button(name: str, icon_name: str, run: Callable[[], object]) -> QToolBu
 
 def flat_tabs(name: str) -> QTabWidget:
     made = QTabWidget()
-    made.setStyleSheet(_TABS)
     made.setAccessibleName(name)
     made.tabBar().setAccessibleName(name)
     return made

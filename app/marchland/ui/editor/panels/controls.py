@@ -1,11 +1,10 @@
 """Controls that all work alike: `put` shows a value, and `committed` fires only for the user's own change."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QIcon, QKeyEvent, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QFocusEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QColorDialog,
@@ -19,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from marchland.atlas.palette import POWER_COLOURS
+from marchland.ui.shell.icons import swatch
 
 MIXED = object()
 """Stands for the value of several things that differ."""
@@ -29,20 +29,6 @@ class Option(NamedTuple):
     value: object
     text: str
     colour: str = ""
-
-
-@lru_cache(maxsize=256)
-def swatch(colour: str) -> QIcon:
-    pixmap = QPixmap(48, 48)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor("#808080"), 3))
-        painter.setBrush(QColor(colour))
-        painter.drawRoundedRect(4, 4, 40, 40, 9, 9)
-    icon = QIcon(pixmap)
-    icon.addPixmap(pixmap, QIcon.Mode.Selected)
-    return icon
 
 
 class _WheelGuard(QObject):

@@ -106,4 +106,4 @@ def _bring_up(dock: QDockWidget, toggles: bool) -> None:
         (each for each in controls if each.accessibleName() and each.focusPolicy() & Qt.FocusPolicy.TabFocus),
         None,
     ):
-        first.setFocus()
+        first.setFocus(Qt.FocusReason.ShortcutFocusReason)

@@ -18,10 +18,11 @@ from marchland.errors import MarchlandError
 from marchland.game import find_rules
 from marchland.game.view import Field
 from marchland.prose import counted
-from marchland.ui.editor.panels.controls import Colour, Number, Option, Pick, Text, swatch
+from marchland.ui.editor.panels.controls import Colour, Number, Option, Pick, Text
 from marchland.ui.editor.panels.panel import ListPanel, add_rows
 from marchland.ui.shell.documents import MapDocument
 from marchland.ui.shell.fields import bounds_of
+from marchland.ui.shell.icons import swatch
 from marchland.ui.shell.widgets import button
 
 _NONE_YET = "A game needs powers. Add one, name it, and give it the selected provinces as homes."

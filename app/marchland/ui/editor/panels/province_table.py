@@ -25,10 +25,11 @@ from PySide6.QtWidgets import (
 )
 
 from marchland.ui.canvas import MapView
-from marchland.ui.editor.panels.controls import Option, Pick, Text, swatch
-from marchland.ui.editor.panels.facts import FACTS, NAME, SPELLINGS, Fact, Sheet
+from marchland.ui.editor.panels.controls import Option, Pick, Text
+from marchland.ui.editor.panels.facts import FACTS, NAME, Fact, Sheet
 from marchland.ui.editor.panels.panel import Panel
 from marchland.ui.shell.documents import MapDocument
+from marchland.ui.shell.icons import swatch
 from marchland.ui.shell.widgets import label
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -236,7 +237,7 @@ class ProvinceTable(Panel):
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         table.setSortingEnabled(True)
         for column, fact in enumerate(FACTS):
-            least = metrics.averageCharWidth() * (22 if fact in (NAME, SPELLINGS) else 13)
+            least = metrics.averageCharWidth() * (20 if fact is NAME else 0 if fact.flag else 12)
             table.setColumnWidth(column, max(least, metrics.horizontalAdvance(fact.title) + 22))
 
     def subject(self) -> object:

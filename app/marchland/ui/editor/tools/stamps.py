@@ -14,7 +14,7 @@ from marchland.board import Movement, Terrain, Unit, UnitKind, province_of
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
 from marchland.ui.editor.options import Choice, Switch
-from marchland.ui.editor.powers import PowerPicker
+from marchland.ui.editor.power_picker import PowerPicker
 from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.sweeping import provinces_along
 from marchland.ui.editor.workbench import Workbench

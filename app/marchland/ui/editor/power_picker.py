@@ -3,7 +3,7 @@
 from functools import partial, reduce
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QActionGroup, QColor, QIcon, QPixmap
+from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QComboBox, QToolButton
 
 from marchland.atlas import edits
@@ -12,6 +12,7 @@ from marchland.ui.editor.entry import Entry
 from marchland.ui.editor.options import Option, digit_key
 from marchland.ui.editor.workbench import Workbench
 from marchland.ui.shell.actions import action, literal
+from marchland.ui.shell.icons import swatch
 
 
 class PowerPicker(Option):
@@ -69,9 +70,7 @@ class PowerPicker(Option):
                 text, choose = literal(f"Power: {power.name}"), partial(self._list.setCurrentIndex, number)
                 hint = f"Give homes and units to {power.name}."
                 self._choices.addAction(self.command(text, digit_key(number), hint, choose, checked=False))
-                swatch = QPixmap(14, 14)
-                swatch.fill(QColor(power.colour))
-                self._list.addItem(QIcon(swatch), power.name)
+                self._list.addItem(swatch(power.colour), power.name)
             self._list.setCurrentIndex(min(max(chosen, 0), len(powers) - 1))
             self.offered.emit()
 
