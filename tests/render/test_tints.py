@@ -87,4 +87,7 @@ def test_the_first_powers_differ_in_hue():
 def test_a_new_power_is_offered_an_unused_colour():
     first, second, *_ = POWER_COLOURS.values()
     assert unused_colour([first.upper()]) == second
-    assert unused_colour(POWER_COLOURS.values()) == first
+    colours = [*POWER_COLOURS.values(), "no colour"]
+    for _ in range(24):
+        colours.append(unused_colour(colours))
+    assert len(set(colours)) == len(colours) and all(map(QColor.isValidColorName, colours[13:]))

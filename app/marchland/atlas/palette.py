@@ -1,7 +1,10 @@
 """The colours of each theme, and colours for powers."""
 
+import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
+from itertools import product
 
 from marchland.atlas.model import Look
 
@@ -138,6 +141,8 @@ POWER_COLOURS = {
     "teal": "#0f6f7a",
 }
 """The first seven differ in lightness and from blue to yellow, which red-green blindness leaves alone."""
+_LEVELS = range(40, 241, 40)
+"""Of red, green and blue, in the colours for further powers."""
 
 
 def theme_of(look: Look) -> Theme:
@@ -152,6 +157,17 @@ def palette_of(look: Look) -> Palette:
 
 
 def unused_colour(taken: Iterable[str]) -> str:
-    """The colour to offer a new power: the first of those that are used least."""
-    used = [colour.lower() for colour in taken]
-    return min(POWER_COLOURS.values(), key=used.count)
+    """The colour to offer a new power: the first free one of the named, or else one far from all in use."""
+    used = {colour.lower() for colour in taken}
+    if named := [colour for colour in POWER_COLOURS.values() if colour not in used]:
+        return named[0]
+    places = [_as_seen(*bytes.fromhex(colour[1:])) for colour in used if re.fullmatch("#[0-9a-f]{6}", colour)]
+    farthest = max(
+        product(_LEVELS, repeat=3), key=lambda rgb: min(math.dist(_as_seen(*rgb), at) for at in places)
+    )
+    return f"#{bytes(farthest).hex()}"
+
+
+def _as_seen(red: int, green: int, blue: int) -> tuple[float, float, float]:
+    """Weighted so that distances are roughly as the eye finds them."""
+    return 1.7 * red, 2 * green, 1.4 * blue
