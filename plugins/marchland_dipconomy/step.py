@@ -100,7 +100,8 @@ class BudgetStep(Step):
         given = {power: tuple(o for o in orders if o.unit.power == power) for power in state.board.powers}
         budgets = without_collisions({power: settled(state, power, own) for power, own in given.items()})
         after = enact(state, budgets)
-        return after, (Budgets(state, after, given, budgets),)
+        told = {power: budgets[power] for power in budgets if given[power] or power in self.seats(state)}
+        return after, (Budgets(state, after, given, told),)
 
 
 def _builds(state: State, site: str, units: list[Unit]) -> Choices:

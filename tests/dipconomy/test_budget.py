@@ -181,7 +181,7 @@ def test_a_power_is_out_only_with_no_centre_no_unit_and_under_two_dips():
     session = game("S1903B", taken=EXILES, cash={"FRANCE": 2, "ITALY": 1})
     for _ in range(4):
         assert ("FRANCE" in session.view().scores, "ITALY" in session.view().scores) == (True, False)
-        play(session)
+        assert "ITALY" not in {result.seat for result in play(session).results}
     assert "ITALY" not in session.seats
 
 
