@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QHelpEvent, QImage, QTextDocumentFragment
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QToolTip
+from PySide6.QtWidgets import QComboBox, QProgressDialog, QToolTip
 
 from marchland import lab
 from marchland.atlas import edits
@@ -15,7 +15,7 @@ from marchland.formats import native
 from marchland.ui.lab import lenses
 from marchland.ui.lab.controls import time_left
 from marchland.ui.lab.plots import spread
-from tests.ui.lab.steps import ask_for, click_row, edit, marches, run_games, turn_to, until
+from tests.ui.lab.steps import ask_for, click_row, edit, marches, run_games, texts, turn_to, until
 from tests.ui.shell.steps import press, words
 from tests.ui.shown import everything_shown
 from tools.driving import LEFT, Hand, choose, named, push, type_into
@@ -139,6 +139,10 @@ def test_games_say_when_the_map_has_moved_on_and_then_compare(mode):
         "GAP",
     }
     assert "Added unit A HIL (GREEN)" in page.changes.lines
+    assert "Changed province Hilland: supply centre no → yes" in page.changes.lines
+    for title in ("Games", "Compare"):
+        turn_to(mode, title)
+        assert mode.view.viewport.zoom == mode.view.viewport.fit_zoom
     Hand(before).wheel("MID", 3)
     before.settle()
     assert mode.view.viewport.zoom == before.viewport.zoom > before.viewport.fit_zoom
@@ -215,3 +219,23 @@ def test_the_wheel_over_a_chart_scrolls_the_page(mode):
     at = page.centres.chart.mapTo(mode, QPoint(200, 100))
     QTest.wheelEvent(mode.windowHandle(), at, QPoint(0, -120), QPoint(), Qt.KeyboardModifier.NoModifier)
     assert page.scroller.verticalScrollBar().value() > 0
+
+
+def test_exporting_everything_shows_its_progress_and_can_be_cancelled(mode, user, tmp_path, monkeypatch):
+    def write_and_cancel(path, data):
+        path.write_bytes(data)
+        mode.findChild(QProgressDialog).cancel()
+
+    monkeypatch.setattr("marchland.ui.lab.exporting.write_atomic", write_and_cancel)
+    (folder := tmp_path / "out").mkdir()
+    user.will(folder)
+    press(mode, "Ctrl+Shift+A")
+    assert (len([*folder.iterdir()]), mode.view.toast.text()) == (1, "Saved 1 file in out")
+
+
+def test_a_power_that_is_left_with_no_centre_is_in_exile(mode):
+    findings = run_games(mode, 1, years=1)
+    landless = replace(findings.games[0], centres={**findings.games[0].centres, "RED": 0})
+    mode.study.run.findings = replace(findings, games=(landless,))
+    mode.study.pick("RED")
+    assert texts(turn_to(mode, "Games").games.listing, "1")[2] == "drew, in exile with no centre"

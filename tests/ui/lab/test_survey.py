@@ -2,6 +2,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QComboBox
 from marchland import lab
 from marchland.atlas import edits
 from marchland.atlas.model import Look
+from marchland.formats import native
 from marchland.render.ink import brightness
 from marchland.ui.lab import lenses
 from tests.maps_by_hand import at
@@ -143,3 +145,8 @@ import marchland.ui.lab.mode
 print("pyqtgraph" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False", "False"]
+
+
+def test_no_units_are_drawn_where_the_rules_open_without_them(open_lab, mode):
+    assert mode.view.scene.pieces
+    assert not open_lab(native.read(Path(__file__).parents[3] / "maps" / "dipconomy.svg")).view.scene.pieces

@@ -220,3 +220,27 @@ def test_a_new_game_starts_with_its_bots(play, opening):
     pick(player, dialog.rules, "WW2-1931")
     player.push("Start", dialog)
     assert dialog.session.bots == dict.fromkeys(opening.seats[1:], "strong")
+
+
+def test_the_sandbox_asks_before_it_shows_a_lone_ruler_the_bots_secrets(among_bots):
+    player = among_bots("BOREA", session=game.new("dodecodonia", seed=1))
+    for answer, viewer in (("Cancel", "BOREA"), ("Open", MASTER)):
+        player.answer_next(answer)
+        player.choose("Game", "Sandbox")
+        assert player.sitting.viewer == viewer
+
+
+def test_seating_bots_says_what_an_open_table_gives_away(play):
+    for name, power, other, secrets in (
+        ("dodecodonia", "Borea", "ARDENT", 1),
+        ("standard", "Italy", "FRANCE", 0),
+    ):
+        player = play(game.new(name, seed=1))
+        player.keys("Ctrl+B")
+        dialog = player.dialog
+        assert not dialog.caution.isVisible()
+        pick(player, dialog.editor.own, power)
+        assert ("has shown you" in dialog.caution.text(), dialog.caution.isVisible()) == (secrets, secrets)
+        pick(player, dialog.editor.seats[other], "Person")
+        assert ("several people" in dialog.caution.text()) == secrets
+        dialog.reject()

@@ -3,6 +3,7 @@ from PySide6.QtTest import QTest
 
 from marchland.atlas.coasts import coasts
 from marchland.atlas.shapes import pole
+from marchland.formats import game
 from marchland.game.view import MarkKind
 from marchland.ui.table.rows import Kind
 from tools.driving import RIGHT
@@ -224,3 +225,12 @@ def test_a_build_can_be_waived_and_a_disband_clicked(play):
     player.click("VEN")
     player.keys("D")
     assert player.orders == ["A VEN D", "F BRE B", "WAIVE"]
+
+
+def test_a_unit_opened_from_the_list_is_zoomed_to_only_if_it_is_tiny(play):
+    for name, unit, zooms in (("standard", "Army in Budapest", False), ("ww2-1931", "Army in Bavaria", True)):
+        player = play(game.new(name, seed=1))
+        player.tap_row(unit, event=QTest.mouseDClick)
+        player.view.settle()
+        assert player.mode.ordering.picker.path
+        assert (player.view.viewport.zoom > player.view.viewport.fit_zoom) == zooms

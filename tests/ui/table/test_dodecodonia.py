@@ -120,3 +120,9 @@ def test_orders_are_listed_with_a_nations_new_name(play):
     assert player.orders == ["WAR BOREA"]
     player.push("Resolve")
     assert player.row("WAR Northmark").seat == "CALDER"
+
+
+def test_the_moves_are_offered_in_the_middle_of_the_top_edge(play):
+    player = play(started())
+    bar = player.mode.ordering.menu.geometry()
+    assert abs(bar.center().x() - player.view.width() / 2) <= 2 and bar.top() < 12

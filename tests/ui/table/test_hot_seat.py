@@ -1,3 +1,4 @@
+from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
@@ -167,3 +168,19 @@ def test_turns_and_clocks_survive_reopening(play):
     reopened.sitting.resolve()
     reopened.push("Try Other Orders")
     assert reopened.pane.state.text() == "Hot seat: 0 of 7 ready"
+
+
+def test_the_last_players_arrows_never_stand_in_while_the_map_is_redrawn(play, monkeypatch):
+    player = play(way=Mode.HOT_SEAT, painted=True, AUSTRIA="A VIE", RUSSIA="A MOS")
+    player.push("I Am Austria")
+    player.sitting.give("AUSTRIA", "A VIE - GAL")
+    drawing = player.view.drawing
+    midway = tuple((a + b) / 2 for a, b in zip(*map(drawing.unit_spot, ("VIE", "GAL")), strict=True))
+    around = QRect(player.pixel(midway) - QPoint(8, 8), QSize(16, 16))
+    player.view.set_overlay("targets", None)
+    with_arrow = player.picture().copy(around)
+    monkeypatch.setattr(player.view, "_draw_tiles", lambda: False)
+    player.push("Done: Draw the Curtain")
+    player.push("I Am Russia")
+    at_once = player.view.grab().toImage().copy(around)
+    assert with_arrow != at_once == player.picture().copy(around)

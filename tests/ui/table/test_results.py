@@ -183,3 +183,18 @@ def test_a_victory_and_an_elimination_are_announced(play, opening):
     assert not player.orders and not player.mode.ending.isVisible()
     player.push("Show the Result")
     assert player.mode.ending.isVisible()
+
+
+def test_the_figures_keep_their_tab_at_every_stage(play):
+    player = play(FRANCE="A PAR")
+    player.push("Resolve")
+    player.open_tab("Figures")
+    for stage in ("Orders", "Results", "After"):
+        player.choose("History", stage)
+        assert player.pane.figures.section("Powers").isVisible()
+
+
+def test_an_ended_game_has_its_standings_in_place_of_the_orders(play):
+    player = play()
+    player.sitting.change("Draw", lambda session: session.draw(["FRANCE", "ITALY"]))
+    assert player.pane.notes.section("Standings").isVisible() and not player.pane.orders.isVisible()

@@ -84,6 +84,10 @@ class Layers:
         for tiles in (self._still, *self._overlays.values(), self._pieces):
             tiles.clear()
 
+    def forget_pieces(self) -> None:
+        self._pieces.clear()
+        self._changed()
+
     def due(self, viewport: Viewport) -> Iterator[Job]:
         """A layer with nothing to stand in for it comes first: better blurred ground than no units."""
         for tiles in sorted(self._shown(), key=lambda tiles: tiles.has_overview):

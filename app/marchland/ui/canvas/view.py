@@ -140,6 +140,10 @@ class MapView(QWidget):
         self._layers.pieces_shown = shown
         self._changed()
 
+    def forget_pieces(self) -> None:
+        """Let no old picture of the pieces and marks stand in, even for a frame, while new ones are drawn."""
+        self._layers.forget_pieces()
+
     def notify(self, message: str) -> None:
         self.toast.say(message, refusal=False)
 
@@ -178,8 +182,7 @@ class MapView(QWidget):
     # Getting about
 
     def fit(self, glide: bool = True) -> None:
-        self._go(self._goal.fitted(), glide)
-        self._fitted = True
+        self._go(self._goal.fitted(), glide, fitted=True)
 
     def zoom_by(self, factor: float, about: QPointF | None = None, glide: bool = True) -> None:
         self._go(self._goal.zoomed(factor, QRectF(self.rect()).center() if about is None else about), glide)
@@ -228,9 +231,9 @@ class MapView(QWidget):
     def _goal(self) -> Viewport:
         return self._course[1] if self._gliding else self.viewport
 
-    def _go(self, goal: Viewport, glide: bool) -> None:
+    def _go(self, goal: Viewport, glide: bool, fitted: bool = False) -> None:
         self._glide.stop()
-        self._fitted, self._used_at = False, time.perf_counter()
+        self._fitted, self._used_at = fitted, time.perf_counter()
         if glide and self.isVisible():
             self._course = (self.viewport, goal)
             self._glide.start()

@@ -1,9 +1,13 @@
 """Two versions of the map, and which of their differences are larger than chance."""
 
+import re
+from collections.abc import Iterator
+
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from marchland import lab
+from marchland.board import Board
 from marchland.board.diff import differences
 from marchland.ui.lab import plots
 from marchland.ui.lab.exporting import Exporter
@@ -20,8 +24,14 @@ _MOST_CHANGES = 12
 _SIGNS = {"+": "Added", "-": "Removed", "~": "Changed"}
 
 
-def _in_words(line: str) -> str:
-    return _SIGNS[line[0]] + line[1:].replace(" -> ", " → ")
+def _changes(old: Board, new: Board) -> Iterator[str]:
+    """As `marchland diff` lists them, in words and with names."""
+    names = {id: province.name or id for board in (old, new) for id, province in board.provinces.items()}
+    for line in differences(old, new):
+        if not line.startswith(("power", "unit", "map"), 2):
+            subject, colon, change = line.partition(":")
+            line = re.sub(r"[^ /]+", lambda word: names.get(word[0], word[0]), subject) + colon + change
+        yield _SIGNS[line[0]] + line[1:].replace(" -> ", " → ")
 
 
 class ComparePage(Page):
@@ -68,7 +78,7 @@ class ComparePage(Page):
             self.figure.draw(plot, study.power)
         if self._listed != (study.baseline, study.run):
             self._listed = study.baseline, study.run
-            lines = [*map(_in_words, differences(study.baseline.plan.board, study.run.plan.board))]
+            lines = [*_changes(study.baseline.plan.board, study.run.plan.board)]
             if len(lines) > _MOST_CHANGES:
                 lines[_MOST_CHANGES - 1 :] = [f"and {len(lines) - _MOST_CHANGES + 1:,} more."]
             self.changes.say("What was changed", lines or ["Nothing: both runs are on the same board."])

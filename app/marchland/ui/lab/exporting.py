@@ -17,6 +17,7 @@ from marchland.ui.lab.lenses import LENSES, Lens
 from marchland.ui.lab.pictures import chart_picture, map_picture
 from marchland.ui.lab.study import Study
 from marchland.ui.shell.preferences import working_folder
+from marchland.ui.shell.progress import one_by_one
 from marchland.ui.shell.questions import CANCEL, ask, tell
 from marchland.ui.shell.saving import file_stem
 
@@ -50,8 +51,12 @@ class Exporter:
             heading = f"Replace {counted(len(there), 'file')} in {folder.name}?"
             if ask(self._parent, heading, "These are there already.", ["Replace"], there) == CANCEL:
                 return
-        if all(self._write(path, maker) for path, maker in files.items()):
-            self._notify(f"Saved {counted(len(files), 'file')} in {folder.name}")
+        try:
+            saved = one_by_one(self._parent, "Exporting…", [*files], lambda path: _write(path, files[path]))
+        except MarchlandError as error:
+            tell(self._parent, "Not everything was saved", str(error))
+        else:
+            self._notify(f"Saved {counted(saved, 'file')} in {folder.name}")
 
     def _everything(self) -> Iterator[tuple[str, str, Maker]]:
         study = self._study
@@ -92,15 +97,16 @@ class Exporter:
         return f"{file_stem(self._study.document)} {words}"
 
     def _save(self, title: str, kind: str, suffix: str, maker: Maker) -> None:
-        path = ask_path(self._parent, self._stem(title), kind, suffix)
-        if path and self._write(path, maker):
-            self._notify(f"Saved {path.name}")
-
-    def _write(self, path: Path, maker: Maker) -> bool:
+        if not (path := ask_path(self._parent, self._stem(title), kind, suffix)):
+            return
         try:
-            write_atomic(path, maker())
+            _write(path, maker)
         except MarchlandError as error:
             tell(self._parent, f"{path.name} was not saved", str(error))
-            return False
-        remember_folder(path)
-        return True
+        else:
+            self._notify(f"Saved {path.name}")
+
+
+def _write(path: Path, maker: Maker) -> None:
+    write_atomic(path, maker())
+    remember_folder(path)

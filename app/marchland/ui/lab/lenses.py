@@ -25,6 +25,7 @@ _SHUT = "#ffffff"
 _TAKEN = (_FURTHER, "#b094d1")
 _USE_LIMITS = (lab.UNUSED, 0.1, 0.25)
 _MOST_STRIPES = 4
+_ROUND = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 
 
 class Key(NamedTuple):
@@ -69,8 +70,14 @@ def names_of(board: Board, powers: Iterable[str]) -> str:
     return listed([seat_name(board, power) for power in powers]) or "nobody"
 
 
+def _opening(version: Version) -> Scene:
+    """The map's own opening units are left out where the rules start without them."""
+    scene, survey = opening_scene(version.map), version.survey
+    return replace(scene, pieces=()) if survey and not any(p.units for p in survey.powers.values()) else scene
+
+
 def plain(version: Version) -> Colouring:
-    return Colouring("The opening position", opening_scene(version.map))
+    return Colouring("The opening position", _opening(version))
 
 
 def undressed(map: Map) -> Map:
@@ -93,7 +100,7 @@ def _spheres(version: Version, _: Version | None, __: str) -> Colouring | None:
     verb = ("gets there first", "get there together") if survey.has_units else ("holds it", "hold it")
     return Colouring(
         "Who gets there first" if survey.has_units else "Who holds it",
-        replace(opening_scene(version.map), owners=_centre_owners(version)),
+        replace(_opening(version), owners=_centre_owners(version)),
         {id: tints(ps, board.provinces[id].terrain is Terrain.SEA) for id, ps in survey.spheres.items()},
         keys,
         facts={id: f"{names_of(board, ps)} {verb[len(ps) > 1]}" for id, ps in survey.spheres.items()},
@@ -112,7 +119,7 @@ def _prospects(version: Version, _: Version | None, power: str) -> Colouring | N
         return _neighbours(survey, power) if power in survey.powers else None
     if power not in survey.powers:
         return _first_year(version, survey)
-    board, prospects, opening = survey.board, survey.powers[power], opening_scene(version.map)
+    board, prospects, opening = survey.board, survey.powers[power], _opening(version)
     name, road = seat_name(board, power), prospects.road.centres if prospects.road else {}
     washes: dict[str, tuple[str, ...]] = {
         id: (_OWN,) for id, owner in opening.owners.items() if owner == power
@@ -156,7 +163,7 @@ def _first_year(version: Version, survey: lab.Survey) -> Colouring:
             comers.setdefault(prize.centre, []).append(power)
     return Colouring(
         "Neutral centres in the first year",
-        Scene(pieces=opening_scene(version.map).pieces),
+        Scene(pieces=_opening(version).pieces),
         {id: (_CONTESTED if len(powers) > 1 else _FREE,) for id, powers in comers.items()},
         [Key((_FREE,), "one power can reach it"), Key((_CONTESTED,), "contested, by so many")],
         {id: str(len(powers)) for id, powers in comers.items() if len(powers) > 1},
@@ -236,7 +243,7 @@ def _classed(
 def _even_step(about: float) -> float:
     """The largest round number that is no more than that, so that the darkest class is never empty."""
     power: float = 10.0 ** math.floor(math.log10(max(about, 0.01)))
-    return max((step * power for step in (1, 1.5, 2, 3, 4, 5, 6, 8) if step * power <= about), default=power)
+    return max((step * power for step in _ROUND if step * power <= about), default=power)
 
 
 def _changes(version: Version, beside: Version | None, _: str) -> Colouring | None:

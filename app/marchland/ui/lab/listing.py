@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QTableView
 
 from marchland import lab
 from marchland.game.report import delimited
-from marchland.ui.tones import sized
+from marchland.ui.tables import height_for, set_plainly, spread
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -116,24 +116,13 @@ class Listing(QTableView):
         self.setAccessibleName(name)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.setAlternatingRowColors(True)
-        self.setFrameShape(self.Shape.NoFrame)
-        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        set_plainly(self)
         tall = QSizePolicy.Policy.Fixed if most_rows else QSizePolicy.Policy.Expanding
         self.setSizePolicy(QSizePolicy.Policy.Expanding, tall)
-        self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(0)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         header = self.horizontalHeader()
-        header.setFont(sized(self.font(), 0.92))
-        header.setHighlightSections(False)
         header.setResizeContentsPrecision(40)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._sort)
-        self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
         self.selectionModel().selectionChanged.connect(self._tell_picked)
         self.doubleClicked.connect(lambda: self.opened.emit(self.key))
 
@@ -196,19 +185,14 @@ class Listing(QTableView):
             if sum(widths) <= room:
                 break
             widths = [max(min(w, limit), least[n]) if n in words else w for n, w in enumerate(widths)]
-        spare = max(room - sum(widths), 0)
-        for number, width in enumerate(widths):
-            self.setColumnWidth(number, width + (spare + number) // len(widths))
+        spread(self, widths)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._spread()
 
     def sizeHint(self) -> QSize:
-        bar = self.horizontalScrollBar()
-        rows = min(len(self.keys), self._most_rows or 3) * self.verticalHeader().defaultSectionSize()
-        height = self.horizontalHeader().sizeHint().height() + rows
-        return QSize(200, height + (bar.sizeHint().height() if bar.maximum() else 0))
+        return QSize(200, height_for(self, min(len(self.keys), self._most_rows or 3)))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

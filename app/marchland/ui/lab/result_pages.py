@@ -173,6 +173,11 @@ class GamesPage(ResultPage):
             self.open.setEnabled(bool(self.games.listing.key))
 
 
+def _holding(centres: int) -> str:
+    """Some rules keep a power in the game that has money or units, and no centre."""
+    return f" with {counted(centres, 'centre')}" if centres else ", in exile with no centre"
+
+
 def _games(findings: lab.Findings, power: str) -> Rows:
     """The last column is about the picked power, or else about who was wiped out."""
     board = findings.board
@@ -191,8 +196,7 @@ def _games(findings: lab.Findings, power: str) -> Rows:
         elif power in game.eliminated:
             last = f"wiped out in {findings.steps[game.eliminated[power]]}"
         else:
-            held = f" with {counted(game.centres[power], 'centre')}" if findings.has_centres else ""
-            last = f"{game.fates[power]}{held}"
+            last = f"{game.fates[power]}{_holding(game.centres[power]) if findings.has_centres else ''}"
         cells[key] = [Cell(key, game.number), Cell(result), Cell(last), Cell(str(game.length), game.length)]
     return Rows(
         ("Game", "Result", names.get(power, "Wiped out"), f"{findings.period.title()}s"), cells, icons

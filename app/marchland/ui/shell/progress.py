@@ -1,6 +1,6 @@
 """Slow work behind a progress dialog that can be cancelled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
@@ -11,6 +11,24 @@ from marchland.ui.shell.widgets import label
 from marchland.ui.tasks import Task
 
 T = TypeVar("T")
+
+
+def one_by_one(parent: QWidget, text: str, things: Sequence[T], do: Callable[[T], object]) -> int:
+    """For work that must be done on the main thread. Gives how many were done before any Cancel."""
+    waiting, done = QProgressDialog(parent, maximum=len(things), minimumDuration=300), 0
+    waiting.setWindowTitle("Marchland")
+    waiting.setWindowModality(Qt.WindowModality.WindowModal)
+    waiting.setLabel(label(text))
+    waiting.setMinimumWidth(380)
+    waiting.setValue(0)
+    try:
+        while done < len(things) and not waiting.wasCanceled():
+            do(things[done])
+            waiting.setValue(done := done + 1)
+    finally:
+        waiting.reset()
+        waiting.deleteLater()
+    return done
 
 
 class Working(QProgressDialog):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QBoxLayout, QWidget
@@ -94,16 +95,25 @@ class Bubble(Card):
             made.setChecked(number == index)
             made.update()
 
+    def place_on_top(self, clear: Iterable[QPoint]) -> None:
+        """In the middle of the top edge, or as near as it can be without covering a point of `clear`."""
+        aways = np.array([(x, y) for y in range(0, REACH, 12) for x in range(-REACH, REACH, 12)])
+        nearest = aways[np.hypot(*aways.T).argsort(kind="stable")]
+        self._place(nearest + np.array([self._over.width() / 2, 0]), clear, _CLEARANCE)
+
     def place_near(self, anchor: QPoint, radius: float, clear: Iterable[QPoint]) -> None:
         """As near to a point as it can be, outside `radius`, covering as few points of `clear` as it can."""
         half = np.array([self.width(), self.height()]) / 2
-        room = np.array([self._over.width(), self._over.height()]) - half - _MARGIN
         aways = radius + np.arange(0, REACH, 12).reshape(-1, 1, 1)
         offsets = _WAYS * aways + _WAYS / np.abs(_WAYS).max(axis=1, keepdims=True) * half
-        middles = np.maximum(
-            np.minimum(offsets.reshape(-1, 2) + np.array([anchor.x(), anchor.y()]), room), half + _MARGIN
-        )
-        points = np.array([(point.x(), point.y()) for point in (anchor, *clear)])
-        spare = max(_CLEARANCE, radius * 0.6)
+        middles = offsets.reshape(-1, 2) + np.array([anchor.x(), anchor.y()])
+        self._place(middles, (anchor, *clear), max(_CLEARANCE, radius * 0.6))
+
+    def _place(self, middles: NDArray[np.float64], clear: Iterable[QPoint], spare: float) -> None:
+        """At the first of these middles that covers fewest points, once it is brought wholly into sight."""
+        half = np.array([self.width(), self.height()]) / 2
+        room = np.array([self._over.width(), self._over.height()]) - half - _MARGIN
+        middles = np.maximum(np.minimum(middles, room), half + _MARGIN)
+        points = np.array([(point.x(), point.y()) for point in clear]).reshape(-1, 2)
         covered = (np.abs(middles[:, None] - points) < half + spare).all(axis=2).sum(axis=1)
         self.move(*(round(corner) for corner in (middles[covered.argmin()] - half).tolist()))

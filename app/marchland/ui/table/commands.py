@@ -21,6 +21,7 @@ from marchland.ui.table.dialogs import (
     EndDialog,
     SeatsDialog,
 )
+from marchland.ui.table.onward import next_deed
 from marchland.ui.table.paste import PasteDialog
 from marchland.ui.table.sending import export_briefings, export_report
 from marchland.ui.table.sitting import Sitting
@@ -238,53 +239,13 @@ class Commands(QObject):
 
     def _follow_bots(self) -> None:
         sitting = self._sitting
-        self.go_on.setText(literal(self._next_deed()))
+        self.go_on.setText(literal(next_deed(sitting, self.thinking).text))
         self.suggest.setEnabled(sitting.active in sitting.board.powers and not self.thinking.advising)
         whose = f" for {literal(sitting.name(sitting.active))}" if len(sitting.seats) > 1 else ""
         self.suggest.setText(f"&Suggest Orders{whose}")
 
-    @property
-    def _may_watch(self) -> bool:
-        """Whether the bots are all that is left, and the last results or the phase to play are on show."""
-        sitting = self._sitting
-        return sitting.left_to_watch and sitting.reviewing in (None, sitting.session.previous)
-
-    def _next_deed(self) -> str:
-        sitting = self._sitting
-        if self.thinking.watching:
-            return "Stop the Bots"
-        if self.thinking.waiting:
-            return "The Bots Are Thinking…"
-        if self._may_watch:
-            return "Watch the Bots Play"
-        if not sitting.present:
-            ending = sitting.session.over and sitting.reviewing in (None, sitting.session.previous)
-            return "Show the Result" if ending else "Next Phase"
-        if sitting.curtained and sitting.rota.called:
-            called = sitting.rota.called
-            return "I Am the Game Master" if called == MASTER else f"I Am {sitting.name(called)}"
-        if following := sitting.following:
-            return f"On to {following.title}"
-        return "Done: Draw the Curtain" if sitting.way is Mode.HOT_SEAT and sitting.seated else "Resolve"
-
     def _go_on(self) -> None:
-        sitting = self._sitting
-        if self.thinking.watching:
-            self.thinking.stop()
-        elif self._may_watch:
-            self.thinking.watch()
-        elif not sitting.present:
-            sitting.go_on()
-        elif sitting.curtained and sitting.rota.called:
-            sitting.sit(sitting.rota.called)
-        elif sitting.seated != MASTER and (refusal := sitting.refusal()):
-            sitting.document.refused.emit(refusal)
-        elif sitting.following:
-            sitting.write_ahead(True)
-        elif sitting.seated:
-            sitting.hand_over()
-        else:
-            self.thinking.resolve()
+        next_deed(self._sitting, self.thinking).run()
 
     def open_paste(self, text: str) -> PasteDialog:
         dialog = PasteDialog(self._window, self._sitting, text)
@@ -328,12 +289,21 @@ class Commands(QObject):
 
     def _set_way(self, way: Mode) -> None:
         sitting = self._sitting
-        secret = sitting.taking_turns and sitting.viewer != MASTER and not sitting.session.over
-        text = "Whoever is looking will see every power's orders and secrets."
-        if way is sitting.way or (secret and ask(self._window, "Leave hot seat?", text, ["Leave"]) == CANCEL):
+        question, text = self._exposure(way), "Whoever is looking will see every power's orders and secrets."
+        if way is sitting.way or (question and ask(self._window, question[0], text, question[1:]) == CANCEL):
             self._follow()
         else:
             sitting.set_table(changed(sitting.session.table, mode=way))
+
+    def _exposure(self, way: Mode) -> list[str]:
+        """What to ask before a way of playing that would show secrets, and the answer that goes ahead."""
+        sitting = self._sitting
+        if sitting.viewer == MASTER or sitting.session.over:
+            return []
+        if sitting.taking_turns:
+            return ["Leave hot seat?", "Leave"]
+        shows = way is Mode.SANDBOX and sitting.hides_from(sitting.viewer)
+        return ["Open the sandbox?", "Open"] if shows else []
 
     def _to_latest(self) -> None:
         self._sitting.look_at(self._sitting.session.timeline()[-1].id)

@@ -17,7 +17,7 @@ from marchland.ui.shell.saving import file_stem
 from marchland.ui.shell.widgets import label, label_for
 from marchland.ui.table.seats import SeatsEditor
 from marchland.ui.table.sitting import Sitting
-from marchland.ui.tones import swatch
+from marchland.ui.tones import WARY, swatch, tone
 
 
 class _Dialog(FormDialog):
@@ -86,6 +86,26 @@ class SeatsDialog(_Dialog):
         session = sitting.session
         self.editor = SeatsEditor(session.board, session.record.rules, session.bots)
         self.form.addRow(self.editor)
+        self.caution = label()
+        self.caution.setStyleSheet(f"color: {tone(WARY).name()}")
+        self.form.addRow(self.caution)
+        self.editor.changed.connect(self._caution)
+        self._caution()
+
+    def _caution(self) -> None:
+        """An open table is the game master's, until there is one person left at it."""
+        sitting, bots, text = self.sitting, self.editor.bots, ""
+        people = [power for power in sitting.session.board.powers if power not in bots]
+        if sitting.way is Mode.OPEN and bots and people and sitting.hides_from(people[0]):
+            if people[1:]:
+                text = "With several people, an open table shows every power's secrets. Hot seat does not."
+            elif sitting.viewer == MASTER:
+                text = (
+                    "The open table has shown you every power's secrets. File > New Game deals unseen ones."
+                )
+        self.caution.setText(text)
+        self.caution.setVisible(bool(text))
+        self.resize(self.width(), self.heightForWidth(self.width()))
 
     def do(self) -> bool:
         def seat(session: Session) -> None:

@@ -45,6 +45,7 @@ class PlayMode(Mode):
                 commands.preview,
             )
         ]
+        self._drawn_for: object = None
         self._lay_out()
         self._connect()
         self._show()
@@ -101,8 +102,13 @@ class PlayMode(Mode):
                 self.placing,
                 sitting.session.past(sitting.moment, sitting.viewer, Stage.POSITION).scene,
             )
-        if self.view.tool is not tool and isinstance(self.view.tool, OrderTool | ReviewTool):
-            self.view.tool.put_away()
+        if self.view.tool is not tool and self.view.tool is self.ordering:
+            self.ordering.put_away()
+        if (occasion := (sitting.viewer, sitting.moment, tool)) != self._drawn_for:
+            # What is cached may be the last player's orders, or an earlier phase's units.
+            self._drawn_for = occasion
+            self.view.forget_pieces()
+            self.reviewing.put_away()
         self.view.show_map(sitting.map, scene)
         self.view.set_tool(tool)
 
@@ -158,10 +164,10 @@ class PlayMode(Mode):
         return self._tools
 
     def undo_label(self) -> str | None:
-        return self.sitting.steps[-1].label if self.sitting.steps else None
+        return self.sitting.steps.undo_label
 
     def redo_label(self) -> str | None:
-        return self.sitting.undone[-1].label if self.sitting.undone else None
+        return self.sitting.steps.redo_label
 
     def undo(self) -> None:
         self.sitting.undo()

@@ -20,6 +20,7 @@ _GRIP_UNITS, _GRIP_PIXELS = 2.5, 40
 """How near a unit a drag takes it along, whichever is more. Farther off, a drag pans the map."""
 _SLIP_PIXELS = 9
 """How far a hand may slip in a click."""
+_TINY_PIXELS = 12
 _WAYS: dict[int, Place] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -202,7 +203,7 @@ class OrderTool(Tool):
         return True
 
     def cycle(self, by: int) -> bool:
-        """Put the keyboard on the next unit, target or entry. False past the last unit, or if there is none."""
+        """Put the keyboard on the next unit, target or entry. False if the units have run out."""
         options = self._cycle()
         if self.pointed in options:
             index = options.index(self.pointed) + by
@@ -240,11 +241,13 @@ class OrderTool(Tool):
     # Choosing
 
     def begin(self, seat: str, at: str) -> None:
-        """Pick up a unit, as a click on it would."""
+        """Pick up a unit, as a click on it would. If it is too small to make out, zoom to where it can go."""
         options = [option for option in self.picker.starts(province_of(at)) if option.seat == seat]
         if options and options[0].choice.then:
             self.picker.restart()
             self._choose(options)
+            if self.view.drawing.unit < self.view.steps(_TINY_PIXELS):
+                self.view.zoom_to_provinces([at, *self.picker.places])
 
     def _entries(self) -> Sequence[Option]:
         return self._rivals or self.picker.entries(self._sitting.active)
@@ -339,8 +342,7 @@ class OrderTool(Tool):
                 anchor, radius = view.to_widget(self._spot(at)), view.drawing.unit * 0.85 / view.steps(1)
                 bubble.place_near(anchor, radius, self._points_to_click(anchor))
             elif bubble.buttons:
-                top = QPoint(view.width() // 2, -20)
-                bubble.place_near(top, 0, self._points_to_click(top))
+                bubble.place_on_top(self._points_to_click(QPoint(view.width() // 2, 0)))
 
     def _points_to_click(self, near: QPoint) -> Iterator[QPoint]:
         for province, options in self.picker.places.items():

@@ -1,12 +1,13 @@
 """The pane beside the map: the phase, its orders and panels, and the button that goes on."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QSizePolicy, QTabWidget, QWidget
 
-from marchland.game import MASTER, Mode
+from marchland.game import MASTER, Mode, Stage, standings_table
 from marchland.game.view import FormPanel, Panel, SeriesPanel, TablePanel
 from marchland.prose import capitalised
 from marchland.ui.layouts import Card, action_button, column, row
@@ -112,7 +113,7 @@ class Pane(QWidget):
         self.order_page = QWidget()
         foot = column(self.why, self.line, self.review_bar)
         foot.setContentsMargins(8, 0, 8, 0)
-        page = column(self.orders, self.notes, foot)
+        page = column(self.orders, self.notes, None, foot)
         page.setStretch(0, 1)
         self.orders.setMinimumHeight(120)
         self.order_page.setLayout(page)
@@ -137,12 +138,21 @@ class Pane(QWidget):
         if self.branch.text() != sitting.branch_name:
             self.branch.setText(sitting.branch_name)
         self.review_bar.setVisible(sitting.reviewing is not None)
-        figures = [panel for panel in sitting.shown.panels if _is_figure(panel)]
+        self.orders.setVisible(bool(self.orders.rows))
+        figures = [panel for panel in self._panels() if _is_figure(panel)]
         self.figures.show_panels(figures, sitting.board)
         self._offer(self.figures, bool(figures))
         editable = sitting.way is Mode.SANDBOX and bool(sitting.board.kinds)
         self._offer(self.sandbox, editable and sitting.reviewing is None)
         self._show_notes()
+
+    def _panels(self) -> Sequence[Panel]:
+        """A resolved phase has its position's figures too, so that their tab does not come and go."""
+        sitting = self._sitting
+        if sitting.reviewing is None or sitting.stage is Stage.AFTER:
+            return sitting.shown.panels
+        stage = Stage.POSITION if sitting.stage is Stage.ORDERS else Stage.AFTER
+        return sitting.session.past(sitting.reviewing, sitting.viewer, stage).panels
 
     def _offer(self, page: QWidget, offered: bool) -> None:
         if not offered and self.tabs.currentWidget() is page:
@@ -156,7 +166,7 @@ class Pane(QWidget):
     def _state(self) -> str:
         sitting, session = self._sitting, self._sitting.session
         if sitting.reviewing is not None:
-            return "Resolved. Click an order to ask why."
+            return "Resolved. Click an order to ask why." if sitting.shown.results else "Resolved"
         if session.over:
             return verdict(sitting)
         if sitting.curtained:
@@ -187,6 +197,8 @@ class Pane(QWidget):
             for panel in sitting.shown.panels
             if (panel.seat in fillers if isinstance(panel, FormPanel) else not _is_figure(panel))
         ]
+        if sitting.session.over and sitting.reviewing is None:
+            notes.insert(0, standings_table(sitting.session.standings(), sitting.board))
         self.notes.show_panels(notes, sitting.board)
         self.notes.setVisible(bool(notes))
         self._share_height()

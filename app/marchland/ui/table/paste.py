@@ -15,6 +15,7 @@ from marchland.game import Reading, Session
 from marchland.prose import capitalised, counted
 from marchland.ui.layouts import column, row
 from marchland.ui.shell.actions import action
+from marchland.ui.shell.preferences import working_folder
 from marchland.ui.shell.widgets import button, label
 from marchland.ui.table.readings import described
 from marchland.ui.table.sitting import Sitting
@@ -61,7 +62,7 @@ class PasteDialog(QDialog):
 
     def ask_for_file(self) -> None:
         name, _ = QFileDialog.getOpenFileName(
-            self, "Open Orders", "", "Text files (*.txt *.md);;All files (*)"
+            self, "Open Orders", str(working_folder()), "Text files (*.txt *.md);;All files (*)"
         )
         if not name:
             return

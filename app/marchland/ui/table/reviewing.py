@@ -60,7 +60,9 @@ class ReviewTool(Tool):
     def hint(self) -> str:
         if self._sitting.stage is Stage.ORDERS:
             return "The orders as they were given. Enter goes on."
-        return "Click a unit or an order to ask why. Enter goes on."
+        if not self._sitting.shown.results:
+            return "Enter goes on."
+        return f"Click {'a unit or ' * bool(self.spots)}an order to ask why. Enter goes on."
 
     def move(self, pointer: Pointer) -> None:
         self._over_unit = bool(self._unit_at(pointer))

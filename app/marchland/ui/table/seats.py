@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QLabel, QScrollArea, QWidget
 
 from marchland.board import Board
@@ -19,6 +19,8 @@ _ROWS_SHOWN = 6
 
 class SeatsEditor(QWidget):
     """A line for the usual cases, over a choice for each power."""
+
+    changed = Signal()
 
     def __init__(self, board: Board, rules: str, seated: Mapping[str, str]) -> None:
         super().__init__()
@@ -98,3 +100,4 @@ class SeatsEditor(QWidget):
         own = _EVERY if not self.bots else " ".join(people) or _NO_POWER
         self.own.setCurrentIndex(self.own.findData(own))
         self.rival.setEnabled(bool(self.bots))
+        self.changed.emit()

@@ -1,13 +1,14 @@
 """What is sent to the players after a phase: its report with its picture, and their private briefings."""
 
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QProgressDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from marchland.errors import MarchlandError
 from marchland.prose import counted
 from marchland.ui.shell.preferences import working_folder
+from marchland.ui.shell.progress import one_by_one
 from marchland.ui.shell.saving import file_stem
 from marchland.ui.table.sitting import Sitting
 
@@ -28,16 +29,10 @@ def export_briefings(parent: QWidget, sitting: Sitting) -> None:
     start = path.parent if path else working_folder()
     if not (folder := QFileDialog.getExistingDirectory(parent, "A Folder for the Briefings", str(start))):
         return
-    powers, saved = briefed(sitting.session), 0
-    waiting = QProgressDialog("Drawing the briefings…", "Cancel", 0, len(powers), parent, minimumDuration=400)
-    waiting.setWindowModality(Qt.WindowModality.WindowModal)
+    write = partial(write_briefing, sitting.session, folder=Path(folder))
     try:
-        while saved < len(powers) and not waiting.wasCanceled():
-            write_briefing(sitting.session, powers[saved], Path(folder))
-            waiting.setValue(saved := saved + 1)
-        sitting.said.emit(f"Saved {counted(saved, 'briefing')} in {Path(folder).name}.")
+        saved = one_by_one(parent, "Drawing the briefings…", briefed(sitting.session), write)
     except MarchlandError as error:
         sitting.document.refused.emit(str(error))
-    finally:
-        waiting.reset()
-        waiting.deleteLater()
+    else:
+        sitting.said.emit(f"Saved {counted(saved, 'briefing')} in {Path(folder).name}.")

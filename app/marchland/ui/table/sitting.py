@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,16 +11,11 @@ from marchland.atlas.model import Map
 from marchland.board import Board, province_of
 from marchland.errors import MarchlandError
 from marchland.formats.game import map_of
-from marchland.game import MASTER, PUBLIC, Mode, Reading, Record, Session, Stage, Table, View, seat_name
+from marchland.game import MASTER, PUBLIC, Mode, Reading, Session, Stage, Table, View, seat_name
 from marchland.game.view import Result
 from marchland.ui.shell.documents import GameDocument
 from marchland.ui.table.rota import Rota
-
-
-class Step(NamedTuple):
-    label: str
-    record: Record
-    reviewing: int | None
+from marchland.ui.table.steps import Step, Steps
 
 
 class Sitting(QObject):
@@ -52,9 +46,7 @@ class Sitting(QObject):
         """The location that is picked out, on the map and in the list."""
         self.branch_name = ""
         """For the branch that other orders in an earlier phase will start."""
-        self.undone: list[Step] = []
-        self.steps: list[Step] = []
-        self._run: object = None
+        self.steps = Steps()
         self._applying = False
         self._viewer = self.viewer
         self._occasion: object = None
@@ -98,6 +90,10 @@ class Sitting(QObject):
             return MASTER
         own = self.session.record.copy_for
         return (self.lone or MASTER) if own is None else own
+
+    def hides_from(self, viewer: str) -> bool:
+        """Whether the position holds anything that this viewer may not know."""
+        return self.session.position(viewer) != self.session.position(MASTER)
 
     @property
     def only_bots_act(self) -> bool:
@@ -324,35 +320,30 @@ class Sitting(QObject):
     # Undo
 
     def change(self, label: str, change: Callable[[Session], object], run: object = None) -> bool:
-        """Make one step that can be undone. Changes in a row with the same `run`, if any, are one step."""
+        """Make one step that can be undone. `run` is as `Steps.add` takes it."""
         step = Step(label, self.session.record, self.reviewing)
         if not self._apply(change):
             return False
         if self.session.record != step.record:
-            if run is None or run != self._run:
-                self.steps.append(step)
-            self.undone.clear()
-            self._run = run
+            self.steps.add(step, run)
         self._refresh()
         return True
 
     def undo(self) -> None:
-        self._retrace(self.steps, self.undone)
+        self._retrace(back=True)
 
     def redo(self) -> None:
-        self._retrace(self.undone, self.steps)
+        self._retrace(back=False)
 
-    def _retrace(self, source: list[Step], target: list[Step]) -> None:
-        if source:
-            step = source.pop()
-            target.append(Step(step.label, self.session.record, self.reviewing))
+    def _retrace(self, back: bool) -> None:
+        if step := self.steps.retrace(back, self.session.record, self.reviewing):
             self._apply(lambda session: setattr(session, "record", step.record))
-            self.reviewing, self._run = step.reviewing, None
+            self.reviewing = step.reviewing
             self._refresh()
             self.keep_rota()
 
     def _forget_steps(self) -> None:
-        self.steps, self.undone, self._run = [], [], None
+        self.steps = Steps()
         self._refresh()
 
     def _apply(self, change: Callable[[Session], object]) -> bool:
@@ -377,7 +368,7 @@ class Sitting(QObject):
             self.rota = Rota(self._acting, session.table.clock if hot else None, session.sittings)
             self.seated, self.branch_name = self.seated if self.seated == MASTER else None, ""
         if self.viewer != self._viewer:
-            self._viewer, self.steps, self.undone, self._run = self.viewer, [], [], None
+            self._viewer, self.steps = self.viewer, Steps()
             self.previewing = self.way is Mode.SANDBOX
             session.write_ahead(None)
             self.viewer_changed.emit()

@@ -23,10 +23,12 @@ from marchland.game.view import TablePanel
 from marchland.storing import write_atomic
 from marchland.ui.layouts import action_button, column
 from marchland.ui.shell.actions import action
+from marchland.ui.shell.preferences import working_folder
 from marchland.ui.shell.questions import tell
 from marchland.ui.shell.widgets import shortened
 from marchland.ui.table.panels.section import Section
-from marchland.ui.tones import sized, swatch
+from marchland.ui.tables import height_for, set_plainly, spread
+from marchland.ui.tones import swatch
 
 _MOST_ROWS = 16
 
@@ -40,21 +42,9 @@ class Grid(QTableWidget):
         self._titles: Sequence[str] = ()
         self._short_titles: Sequence[str] = ()
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.setAlternatingRowColors(True)
-        self.setFrameShape(self.Shape.NoFrame)
-        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        set_plainly(self)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(0)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        header = self.horizontalHeader()
-        header.setFont(sized(self.font(), 0.92))
-        header.setHighlightSections(False)
-        header.setMinimumSectionSize(24)
-        self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
+        self.horizontalHeader().setMinimumSectionSize(24)
 
     def fill(self, panel: TablePanel, board: Board) -> None:
         powers = {power.name: power.id for power in board.powers.values()}
@@ -63,7 +53,7 @@ class Grid(QTableWidget):
         self.setRowCount(len(panel.rows))
         for across, title in enumerate(panel.columns):
             cells = [cells[across] if across < len(cells) else "" for cells in panel.rows]
-            numbers = across and all(map(NUMBER.fullmatch, cells))
+            numbers = across and any(cells) and all(map(NUMBER.fullmatch, cells))
             side = Qt.AlignmentFlag.AlignRight if numbers else Qt.AlignmentFlag.AlignLeft
             head, *items = (QTableWidgetItem(text) for text in (title, *cells))
             for item in (head, *items):
@@ -89,10 +79,7 @@ class Grid(QTableWidget):
     def _spread(self) -> None:
         """Spare width is shared equally. A table that is too wide narrows its headings, then scrolls."""
         room = self.viewport().width()
-        widths = self._headed(self._titles if sum(self._widths) <= room else self._short_titles)
-        spare = max(room - sum(widths), 0)
-        for number, width in enumerate(widths):
-            self.setColumnWidth(number, width + (spare + number) // len(widths))
+        spread(self, self._headed(self._titles if sum(self._widths) <= room else self._short_titles))
         self.updateGeometry()
 
     def _headed(self, titles: Sequence[str]) -> list[int]:
@@ -103,10 +90,7 @@ class Grid(QTableWidget):
         return [max(self.sizeHintForColumn(n), header.sectionSizeHint(n)) + 2 for n in range(len(titles))]
 
     def sizeHint(self) -> QSize:
-        bar = self.horizontalScrollBar()
-        rows = min(self.rowCount(), _MOST_ROWS) * self.verticalHeader().defaultSectionSize()
-        height = self.horizontalHeader().sizeHint().height() + rows
-        return QSize(sum(self._widths), height + (bar.sizeHint().height() if bar.maximum() else 0))
+        return QSize(sum(self._widths), height_for(self, min(self.rowCount(), _MOST_ROWS)))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(80, self.sizeHint().height())
@@ -143,7 +127,9 @@ class TableSection(Section[TablePanel]):
 
     def _save(self) -> None:
         stem = " ".join(re.findall(r"\w+", self.panel.title)) or "Table"
-        name, _ = QFileDialog.getSaveFileName(self, "Save as CSV", f"{stem}.csv", "CSV files (*.csv)")
+        name, _ = QFileDialog.getSaveFileName(
+            self, "Save as CSV", str(working_folder() / f"{stem}.csv"), "CSV files (*.csv)"
+        )
         if not name:
             return
         try:
