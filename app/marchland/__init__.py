@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from marchland.formats.game import new as new_game
     from marchland.formats.game import read as open_game
     from marchland.formats.game import write as save_game
-    from marchland.game import MASTER, PUBLIC, Markup, Session, Stage
+    from marchland.game import MASTER, PUBLIC, Session, Stage
 
 __version__ = "0.1.0"
 
@@ -25,7 +25,6 @@ __all__ = [
     "MASTER",
     "PUBLIC",
     "MarchlandError",
-    "Markup",
     "Session",
     "Stage",
     "new_game",

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from marchland.board import FLEET, Board, Movement, Power, Unit, province_of
 from marchland.errors import MarchlandError
-from marchland.game.message import find_seat, fold
+from marchland.game import find_seat, fold
 from marchland.game.view import Field
 from marchland.standard import listed
 from marchland_dipconomy.units import HEAVY, LIGHT

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from marchland.board import Unit
-from marchland.game.message import fold, is_remark, plain
+from marchland.game import fold, is_remark, plain
 from marchland.standard import Order, State, Unread, Verb
 from marchland_dipconomy.orders import Deed, investment, judge
 

@@ -7,9 +7,7 @@ from types import MappingProxyType
 from msgspec.structs import replace
 
 from marchland.board import ARMY, FLEET, Board, Movement
-from marchland.game import Chance, Options, Position, View
-from marchland.game.position import ByPower, list_units, units_in
-from marchland.game.rules import may_see
+from marchland.game import ByPower, Chance, Options, Position, View, list_units, may_see, units_in
 from marchland.game.view import Field, Mark, MarkKind, Panel, Scene, TablePanel
 from marchland.standard import Events, MovementStep, Orders, RetreatStep, Standard, State
 from marchland_dipconomy.books import BUDGET, Books, Economy, books_of, profiles_of, read_books, write_books

@@ -9,8 +9,7 @@ from msgspec import Meta, Struct
 
 from marchland.board import Board
 from marchland.errors import MarchlandError
-from marchland.game import Position
-from marchland.game.message import find_seat
+from marchland.game import Position, find_seat
 from marchland_dodecodonia.continent import countries
 from marchland_dodecodonia.state import Nation, Overrule, State
 

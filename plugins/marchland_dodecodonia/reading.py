@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from marchland.game import MASTER, Checked, Reading
-from marchland.game.message import is_remark, plain
+from marchland.game import MASTER, Checked, Reading, is_remark, plain
 from marchland_dodecodonia.decrees import enacted, objection
 from marchland_dodecodonia.orders import Decree, Kind, Move, Naming, Orders
 from marchland_dodecodonia.state import Act, State

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA
 
-from marchland.game import renamed
-from marchland.game.message import fold, split_message
+from marchland.game import fold, renamed, split_message
 from marchland_dodecodonia.orders import Kind
 from marchland_dodecodonia.state import State
 

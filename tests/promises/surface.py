@@ -21,6 +21,8 @@ RECORD = Path(__file__).with_name("surface.txt")
 DOCS = Path(__file__).parents[2] / "docs"
 # Members of public classes that serve Marchland alone.
 INTERNAL = {"harvest", "can_reach", "can_ship", "chains", "chains_for", "ways_out", "ranked", "word_for"}
+# Classes that no program has to construct.
+GIVEN = {"Board", "State", "Moment", "Standing"}
 
 
 def public_names():
@@ -51,11 +53,14 @@ def broken(recorded, present):
 
 
 def _python():
+    """A class that has two names has its members listed under the first."""
+    seen = set()
     for module, names in public_names().items():
         for name in names:
             value = getattr(importlib.import_module(module), name)
             yield from _described(f"{module}.{name}", value)
-            if inspect.isclass(value) and value.__module__.startswith("marchland"):
+            if inspect.isclass(value) and value.__module__.startswith("marchland") and value not in seen:
+                seen.add(value)
                 yield from _members(f"{module}.{name}", value)
 
 
@@ -65,6 +70,11 @@ def _members(path, kind):
     if kind is marchland.Session:  # It has more, for the window.
         page = (DOCS / "api.md").read_text(encoding="utf-8")
         names = set(re.findall(r"`(?:game\.)?(\w+)[`(]", page)) & {*dir(marchland.new_game())}
+    page = (DOCS / "plugins.md").read_text(encoding="utf-8")
+    if few := re.search(rf"Of `{kind.__name__}`, only([^.]*)", page):
+        names = set(re.findall(r"`(\w+)`", few[1]))
+    if kind is not Step and issubclass(kind, Step):
+        names -= set(dir(Step))
     for name in names - INTERNAL:
         if not name.startswith("_"):
             value = inspect.getattr_static(kind, name, None)
@@ -75,7 +85,7 @@ def _members(path, kind):
 def _described(path, value):
     made = inspect.isclass(value) and (dataclasses.is_dataclass(value) or hasattr(value, "__match_args__"))
     made = made or (inspect.isclass(value) and issubclass(value, Step) and value is not Step)
-    if inspect.isfunction(value) or made:
+    if inspect.isfunction(value) or (made and value.__name__ not in GIVEN):
         yield f"{path}({', '.join(_parameters(value))})"
     else:
         yield f"{path} = {str(value)!r}" if isinstance(value, str) else path

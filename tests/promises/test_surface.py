@@ -1,8 +1,10 @@
 """What programs rely on never goes, and what is added is recorded: `python -m tests.promises.record`."""
 
 import ast
+import importlib
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -10,7 +12,9 @@ import click
 import pytest
 from PIL import Image, ImageDraw
 
+from marchland import new_game
 from marchland.cli import cli
+from marchland.standard import Chart, Flaw
 from tests.promises.specimens import MAPS
 from tests.promises.surface import DOCS, RECORD, broken, public_names, surface
 
@@ -48,12 +52,29 @@ def test_only_optional_parameters_may_be_added(old, new, kept):
     assert broken([old], [new]) == ([] if kept else [old])
 
 
-def test_the_bundled_plug_ins_import_only_public_names():
+def test_a_public_package_offers_what_is_promised_and_no_more():
+    for name, promised in public_names().items():
+        module = importlib.import_module(name)
+        if hasattr(module, "__path__"):
+            assert sorted(module.__all__) == sorted(promised), name
+
+
+def test_the_members_that_are_promised_by_name_exist():
+    recorded = RECORD.read_text(encoding="utf-8")
+    for value in (Chart(new_game().board), Flaw.OCCUPIED):
+        names = re.findall(rf"standard\.{type(value).__name__}\.(\w+)", recorded)
+        assert names and [name for name in names if not hasattr(value, name)] == []
+
+
+def test_the_bundled_plug_ins_and_the_examples_import_only_public_names():
     public = {f"{module}.{name}" for module, names in public_names().items() for name in names}
+    sources = [path.read_bytes() for path in DOCS.parent.glob("plugins/**/*.py")]
+    for page in DOCS.glob("*.md"):
+        sources += re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
     imported = {
         f"{node.module}.{name.name}"
-        for path in DOCS.parent.glob("plugins/**/*.py")
-        for node in ast.walk(ast.parse(path.read_bytes()))
+        for source in sources
+        for node in ast.walk(ast.parse(source))
         if isinstance(node, ast.ImportFrom) and node.module.split(".")[0] == "marchland"
         for name in node.names
     }

@@ -5,8 +5,9 @@ import pytest
 from marchland.board import ARMY, FLEET, Movement, UnitKind
 from marchland.game import Status
 from marchland.game.view import Mark, MarkKind
-from marchland.standard import MovementStep, Reason, Standard, Weights
+from marchland.standard import MovementStep, Standard, Weights
 from marchland.standard.explain import figure
+from marchland.standard.outcomes import Reason
 from tests.standard.playing import Turn, graph_board, ocean, position, with_setup
 
 

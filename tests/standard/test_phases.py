@@ -6,7 +6,8 @@ from marchland.board import BuildSites, Movement
 from marchland.errors import MarchlandError
 from marchland.game import MASTER, PUBLIC, Chance
 from marchland.game.view import MarkKind
-from marchland.standard import RULES, Reason, Standard
+from marchland.standard import RULES, Standard
+from marchland.standard.outcomes import Reason
 from tests.standard.playing import Turn, bundled, graph_board, position, with_setup
 
 ROUT = "FRANCE: A BUR H, A GAS - PAR, A BRE - PAR; GERMANY: A MUN - BUR, A RUH S A MUN - BUR, A BEL H"

@@ -12,7 +12,9 @@ from marchland.board.facts import (
     Unit,
     UnitKind,
 )
-from marchland.board.graph import Board, coast_of, location, province_of
+from marchland.board.graph import Board, province_of
+from marchland.board.graph import coast_of as coast_of
+from marchland.board.graph import location as location
 
 __all__ = [
     "ARMY",
@@ -26,7 +28,5 @@ __all__ = [
     "Terrain",
     "Unit",
     "UnitKind",
-    "coast_of",
-    "location",
     "province_of",
 ]

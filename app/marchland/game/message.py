@@ -1,7 +1,4 @@
-"""Cutting a message into the lines that hold orders, each with the seat that its heading names.
-
-Plug-ins also take `cleaning`'s and `headings`' public functions from here.
-"""
+"""Cutting a message into the lines that hold orders, each with the seat that its heading names."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -9,11 +6,9 @@ from typing import NamedTuple
 
 from marchland.board import Board
 from marchland.game import letters
-from marchland.game.cleaning import REMARK, fold, is_remark, plain, words_of
-from marchland.game.headings import Headings, find_seat, is_title
+from marchland.game.cleaning import REMARK, is_remark, plain, words_of
+from marchland.game.headings import Headings, is_title
 from marchland.limits import LINE_LENGTH
-
-__all__ = ["Line", "find_seat", "fold", "is_remark", "joined", "plain", "split_message"]
 
 _FEWEST_WRAPPED = 3
 """Two lines with fewer words and dashes than this between them are not taken for one that was wrapped."""

@@ -4,41 +4,30 @@ A variant subclasses `Standard`; the other names here are what its overrides wor
 """
 
 from marchland.prose import counted, listed, sentence
-from marchland.standard.adjustments import (
-    AdjustmentStep,
-    build_menu,
-    buildable,
-    disorder_order,
-    is_build_site,
-)
+from marchland.standard.adjustments import build_menu, buildable, disorder_order, is_build_site
 from marchland.standard.battle import Weights
+from marchland.standard.chart import Chart
 from marchland.standard.clicks import unit_choice
 from marchland.standard.explain import describe_flaw
-from marchland.standard.marks import Played, order_marks, piece
+from marchland.standard.marks import order_marks, piece
 from marchland.standard.movement import MovementStep
 from marchland.standard.orders import Flaw, Order, Orders, Verb
-from marchland.standard.outcomes import Outcome, Reason
 from marchland.standard.reading import Unread
 from marchland.standard.retreats import RetreatStep
 from marchland.standard.rules import Standard
 from marchland.standard.state import Phase, State
-from marchland.standard.step import Event, Events, Step
+from marchland.standard.step import Events, Step
 
 RULES = Standard()
 
 __all__ = [
-    "RULES",
-    "AdjustmentStep",
-    "Event",
+    "Chart",
     "Events",
     "Flaw",
     "MovementStep",
     "Order",
     "Orders",
-    "Outcome",
     "Phase",
-    "Played",
-    "Reason",
     "RetreatStep",
     "Standard",
     "State",

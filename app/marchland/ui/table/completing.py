@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from marchland.board import Board, province_of
 from marchland.game import Choice, Choices
-from marchland.game.message import fold
+from marchland.game.cleaning import fold
 from marchland.ui.table.picker import Option
 
 _MOST_STEPS = 60

@@ -18,7 +18,7 @@ from marchland.atlas.shapes import Place, ground_at
 from marchland.board import Board, Unit, province_of
 from marchland.errors import MarchlandError
 from marchland.game import Position
-from marchland.game.message import fold
+from marchland.game.cleaning import fold
 from marchland.game.position import units_in
 from marchland.prose import capitalised
 from marchland.render.icons import unit_icon
