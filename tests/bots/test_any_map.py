@@ -131,3 +131,10 @@ def test_orders_fit_one_another(bot):
         assert RULES.warnings(state, "TURKEY", {"TURKEY": RULES.read(state, "TURKEY", lines).orders}) == ()
         staying = {line.split()[1] for line in lines if line.split()[2] != "-"}
         assert not any(words[2] == "-" and words[3] in staying for words in map(str.split, lines))
+
+
+def test_quick_now_and_then_tries_something_else_in_a_deadlock():
+    board = small("A-C-B-A", homes={"BLUE": "C"})
+    state = position("RED: A A; BLUE: A C", "F1901M", board=board)
+    orders = Counter(order for seed in range(200) for order in asked("quick", state, "RED", seed))
+    assert 150 < orders["A A - C"] < 198

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from marchland.board import ARMY, FLEET, BuildSites, Movement, UnitKind
+from marchland.board import ARMY, FLEET, BuildSites, Movement, Power, UnitKind
 from marchland.game import find_rules
 from tests.bots.asking import LEVELS, asked, ordered, played_on, small
 from tests.standard.playing import Turn, position
@@ -139,3 +139,44 @@ def test_equal_ways_are_taken_equally_often(bot):
     state = position("RED: A M, F S, F T", board=small("C-D", "M-S-C M-T-C", "S T", "D"))
     orders = Counter(order for seed in range(200) for order in asked(bot, state, "RED", seed))
     assert 75 < orders["F S C A M - C"] == 200 - orders["F T C A M - C"] < 125
+
+
+def test_it_does_not_queue_behind_an_attack_that_is_likely_to_fail(bot):
+    board = small("C-A-R-D-E X-C-Y", centres="E", homes={"BLUE": "C"})
+    units = "RED: A A, A R; BLUE: A C, A X, A Y"
+    assert all("A R - D" in ordered(bot, units, seed=seed, board=board) for seed in range(6))
+
+
+def test_it_is_not_pinned_by_a_plane_that_has_nobody_to_support(bot):
+    rules, board = find_rules("ww2-1931"), small("P-X-C-A-B", centres="B", homes={"RED": "C"})
+    orders = ordered(bot, "RED: A C; BLUE: P P", board=board, phase="F1901M", rules=rules)
+    assert orders == {"A C - A"}
+
+
+@pytest.mark.parametrize(("victory", "order"), [(4, "A M - L"), (40, "A M - A")])
+def test_it_turns_on_a_power_that_is_about_to_win(bot, victory, order):
+    homes = {"BLUE": "L Y Z", "GREEN": "A B"}
+    board = small("B-A-M-L Y-Z", homes=homes, victory=victory)
+    board = replace(board, setup=replace(board.setup, powers=(*board.setup.powers, Power("GREEN", "Green"))))
+    orders = [ordered(bot, "RED: A M", seed=seed, board=board, phase="F1901M") for seed in range(6)]
+    assert orders == [{order}] * 6
+
+
+def test_with_its_armies_queuing_it_builds_a_fleet(bot):
+    """The same number of each kind, so only where they stand can tell."""
+    isles = [f"I{n}" for n in range(10)]
+    army, fleet = "H-C C-A C-B C-D C-E C-J Q-R-U-V-W " + "-".join(isles), "H-C C-S C-T C-X C-Y C-Z K-L-M-N-O"
+    board = small(army, fleet, "S T X Y Z K L M N O", homes={"RED": " ".join(["H", *isles]), "BLUE": "C"})
+
+    def fleets_built(armies, fleets):
+        units = [f"A {at}" for at in armies.split()] + [f"F {at}" for at in fleets.split()]
+        state = position(f"RED: {', '.join(units)}; BLUE: A C", "W1901A", board=board)
+        return sum(asked(bot, state, "RED", seed) == {"F H B"} for seed in range(10))
+
+    assert fleets_built("Q R U V W", "S T X Y Z") == 10
+    assert fleets_built("A B D E J", "K L M N O") == 0
+
+
+def test_units_in_the_rear_march_the_same_way_whatever_the_mood(bot):
+    board = small("A-B-C-D-E", centres="E")
+    assert all(ordered(bot, "RED: A B", seed=seed, board=board) == {"A B - C"} for seed in range(40))

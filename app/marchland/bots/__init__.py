@@ -1,5 +1,6 @@
 """Players that are programs: what they are shown, how they are found, and games among them."""
 
+from marchland.bots.advice import Advice
 from marchland.bots.playing import Round, play, replay
 from marchland.bots.quick import QUICK, unit_worths
 from marchland.bots.randomly import RANDOM
@@ -12,6 +13,7 @@ __all__ = [
     "QUICK",
     "RANDOM",
     "STRONG",
+    "Advice",
     "Bot",
     "Round",
     "Sight",

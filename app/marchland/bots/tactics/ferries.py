@@ -13,6 +13,9 @@ _LURE = 0.25
 """What each move toward its place in a ferry is worth to a fleet."""
 _BUSY = 0.2
 """A fleet that has such a prize does not leave it for a ferry."""
+_HEAD_START = 0.01
+"""How much a fleet that is already in place counts for an army or a way: enough to settle a tie."""
+_JITTER = _HEAD_START / 10
 
 
 def landings(
@@ -45,10 +48,10 @@ def ferry(outlook: Outlook, power: int, random: Callable[[], float]) -> tuple[Po
     field, manned = outlook.field[power], {unit.province for unit in forces if unit.carries}
 
     def readiness(army: Post) -> float:
-        return float(field[army.row] + (random() - 10 * manned.isdisjoint(army.seas)) / 1000)
+        return float(field[army.row]) - _HEAD_START * manned.isdisjoint(army.seas) + _JITTER * random()
 
     def toll(sea: int) -> float:
-        return 1 + (random() - 10 * (sea in manned)) / 1000
+        return 1 - _HEAD_START * (sea in manned) + _JITTER * random()
 
     army = max(stranded, key=readiness)
     better = field[army.row] + outlook.temper.approach / 2

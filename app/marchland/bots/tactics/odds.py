@@ -1,24 +1,36 @@
 """How likely a force is to get into a province, or to keep it, judging by who could oppose it."""
 
-from math import comb
+from math import ceil, comb
+
+import numpy as np
+from numpy.typing import NDArray
 
 from marchland.bots.tactics.tables import FULL
 
 PLAIN, FOREIGN, OWN = range(3)
 """What a province is to a power: no centre, a centre to take, or one of its own."""
+CONTESTED = 3
+"""The least key of a province in which another power has a say."""
 MOST = 8 * FULL + 1
 """Strengths are told apart below this."""
 
-_COMES = 0.3, 0.6, 0.55
+_COMES = 0.25, 0.7, 0.55
 """That a neighbour moves into such a province, if it is empty or ours."""
+_PASSES = 0.7
+"""That each further neighbour leaves it alone."""
 _STAYS = 0.7, 0.85, 0.65
 """That another power's unit is still there."""
 _HELPS = 0.4
 """That each further unit in reach gives its support."""
 
 
+def opposition_key(occupant: NDArray[np.intp], around: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The foreign strength in each province and around it, as one number. `FOREIGN` or `OWN` is added."""
+    return (occupant * MOST + around) * CONTESTED
+
+
 class Odds(dict[int, float]):
-    """For one strength, the chance that it is more than what it meets, by `Outlook.opposition`.
+    """For one strength, the chance that it is more than what it meets, by `opposition_key`.
 
     The chance that a strength holds out is that of the next one up.
     """
@@ -27,13 +39,13 @@ class Odds(dict[int, float]):
         self._strength = strength
 
     def __missing__(self, opposition: int) -> float:
-        rest, ground = divmod(opposition, 3)
+        rest, ground = divmod(opposition, CONTESTED)
         occupant, around = divmod(rest, MOST)
-        count = -(-around // FULL)
+        count = ceil(around / FULL)
         each = around / count if count else 0
         # A bounce keeps an empty centre of one's own as well as a unit in it would.
         strength = self._strength + (ground == OWN and not occupant and self._strength % FULL == 0)
-        comes = 1 - (1 - _COMES[ground]) * 0.7 ** (count - 1) if count else 0
+        comes = 1 - (1 - _COMES[ground]) * _PASSES ** (count - 1) if count else 0
         odds = 1 - comes + comes * _below(strength - each, count - 1, each)
         if occupant:
             odds += _STAYS[ground] * (_below(strength - occupant, count, each) - odds)

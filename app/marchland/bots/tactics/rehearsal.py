@@ -15,6 +15,10 @@ from marchland.standard import Order, Standard
 _ROUTED = 0.3
 """What it costs to be dislodged, beyond the province."""
 _ROUTING = 0.1
+"""What it is worth to dislodge another power's unit."""
+_DESTROYED = 0.6
+_DESTROYING = 0.3
+"""The same two, for a unit that has nowhere to go."""
 
 
 class Rehearsal:
@@ -86,26 +90,28 @@ class _Worths(dict[Unit, float]):
 
     def __init__(self, planner: Planner, seat: str, owners: dict[str, str]) -> None:
         self._planner, self._seat, self._owners = planner, seat, owners
-        self._tables, self._temper = planner.outlook.tables, planner.outlook.temper
-        self._centre = 1.0 if planner.outlook.fall else self._temper.spring
+        outlook = planner.outlook
+        self._tables = outlook.tables
+        values = outlook.values[planner.power] * (1.0 if outlook.fall else outlook.temper.spring)
+        self._values = dict(zip(outlook.tables.centres.tolist(), values.tolist(), strict=True))
 
     def __missing__(self, unit: Unit) -> float:
         post = self._tables.posts[unit.kind][unit.at]
-        id = self._tables.ids[post.province]
-        ours = self._owners.get(id) == self._seat
+        value: float = self._values.get(post.province, 0.0)
+        ours = self._owners.get(self._tables.ids[post.province]) == self._seat
         if unit.power != self._seat:
-            worth = -self._centre * ours
+            worth = -value * ours
         elif ours:
             worth = self._place(post) + min(self._planner.prize[post.province], 0)
         else:
-            worth = self._place(post) + self._centre * (id in self._tables.chart.centres)
+            worth = self._place(post) + value
         self[unit] = worth
         return worth
 
     def dislodged(self, unit: Unit, trapped: bool) -> float:
         if unit.power != self._seat:
-            return _ROUTING * (1 + 2 * trapped)
-        return self._place(self._tables.posts[unit.kind][unit.at]) - _ROUTED * (1 + trapped)
+            return _DESTROYING if trapped else _ROUTING
+        return self._place(self._tables.posts[unit.kind][unit.at]) - (_DESTROYED if trapped else _ROUTED)
 
     def _place(self, post: Post) -> float:
         return self._planner.worth[post.row] - self._planner.prize[post.province]

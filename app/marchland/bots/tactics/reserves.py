@@ -12,6 +12,11 @@ from marchland.bots.tactics.tables import FULL, Post
 from marchland.game import Choice
 from marchland.standard import Verb
 
+_RANGE = 0.25
+"""How far supporting from afar makes up for strength: sixteen times the reach is as good as twice that."""
+_FERRY = 1.0
+"""How much more a fleet is worth than the stranded army that cannot do without it."""
+
 
 def retreats(sight: Sight, outlook: Outlook) -> list[str]:
     """The best ways out, no two to one province. A unit that has only one chooses first."""
@@ -46,13 +51,23 @@ def adjustments(sight: Sight, outlook: Outlook) -> list[str]:
     spare = outlook.view.scores.get(seat, 0) - len(forces)
     kept = [words for line in sight.kept if len(words := line.split()) == 3]
     named = [post for kind, at, _ in kept if (post := tables.posts.get(kind, {}).get(at))]
-    orders = []
     if spare < 0:
-        left = [unit for unit in forces if unit not in named]
-        while left and len(left) > len(forces) + spare:
-            worths = appraise(sight, outlook, left, left)
-            orders.append(f"{left.pop(worths.index(min(worths))).text} D")
-        return orders
+        return _disbands(sight, outlook, [unit for unit in forces if unit not in named], len(forces) + spare)
+    return _builds(sight, outlook, forces, named, spare)
+
+
+def _disbands(sight: Sight, outlook: Outlook, left: list[Post], allowed: int) -> list[str]:
+    orders = []
+    while len(left) > allowed:
+        worths = appraise(sight, outlook, left, left)
+        orders.append(f"{left.pop(worths.index(min(worths))).text} D")
+    return orders
+
+
+def _builds(sight: Sight, outlook: Outlook, forces: list[Post], named: list[Post], spare: int) -> list[str]:
+    """`named` are the units in the kept orders."""
+    tables = outlook.tables
+    orders: list[str] = []
     sites = {choice.at for choice in sight.choices().options if choice.at}
     offered = [
         tables.posts[kind.letter][at]
@@ -77,17 +92,20 @@ def appraise(sight: Sight, outlook: Outlook, units: Iterable[Post], forces: Sequ
     field, prize, kinds = outlook.field[power], outlook.prize[power], Counter(unit.kind for unit in forces)
     army, seas = ferry(outlook, power, random) or (None, ())
     fleets = sum(unit.sails for unit in forces)
+    occupied = outlook.occupied[power].tolist()
+    in_the_rear = Counter(unit.sails for unit in forces if not any(occupied[p] for p in unit.reach))
 
     def worth(unit: Post) -> float:
-        others = unit in forces
+        counted = unit in forces
         place = field[unit.row]
-        needed = unit.sails and fleets - others < len(seas)
+        needed = unit.sails and fleets - counted < len(seas)
         if army and needed and unit.at in outlook.tables.moves_to(seas[0]):
-            place = max(place, field[army.row] + 1)
-        # A unit that supports from afar makes up for some of the strength that it lacks.
-        might = log(unit.strength / FULL) + log(max(len(unit.reach) / (len(unit.steps) or 1), 1)) / 4
-        crowd = log(1 + kinds[unit.kind] - others)
-        merit = might - temper.crowding * crowd + temper.fleets * unit.sails
+            place = max(place, field[army.row] + _FERRY)
+        reach = max(len(unit.reach) / (len(unit.steps) or 1), 1)
+        might = log(unit.strength / FULL) + _RANGE * log(reach)
+        glut = temper.crowding * log(1 + kinds[unit.kind] - counted)
+        glut += temper.queue * log(1 + in_the_rear[unit.sails])
+        merit = might - glut + temper.fleets * unit.sails
         return float(place + prize[unit.province] + merit + 2 * temper.whim * random())
 
     return [worth(unit) for unit in units]

@@ -5,6 +5,7 @@ from random import Random
 
 from marchland.bots.sight import Sight
 from marchland.bots.tactics.ferries import landings
+from marchland.bots.tactics.odds import CONTESTED
 from marchland.bots.tactics.plan import CONVOY, HOLD, MOVE, SUPPORT, VOYAGE, Plan
 from marchland.bots.tactics.planner import Planner
 from marchland.bots.tactics.rehearsal import Rehearsal, Theatre
@@ -27,7 +28,9 @@ _BOLD = 0.5
 def improved(sight: Sight, rules: Standard, planner: Planner, settled: Plan) -> Plan:
     plan, random, opposition = planner.plan(settled), sight.random, planner.opposition
     free = [unit for unit in planner.forces if unit not in settled]
-    engaged = [u for u in free if any(opposition[province] > 2 for province in (u.province, *u.reach))]
+    engaged = [
+        u for u in free if any(opposition[province] >= CONTESTED for province in (u.province, *u.reach))
+    ]
     if not engaged:
         return plan
     rehearsal = Rehearsal(sight, rules, planner, _replies(planner, random))
@@ -51,7 +54,7 @@ def _replies(planner: Planner, random: Random) -> list[Plan]:
         if power != planner.power and any(u.province in zone or not zone.isdisjoint(u.reach) for u in forces)
     ]
     return [
-        {unit: deed for rival in rivals for unit, deed in rival.plan(whim=_BOLD * (n % 3 == 2)).items()}
+        {unit: deed for rival in rivals for unit, deed in rival.plan({}, _BOLD * (n % 3 == 2)).items()}
         for n in range(REPLIES if sum(map(len, outlook.forces)) <= _CROWD else REPLIES // 2)
     ]
 

@@ -1,6 +1,7 @@
 """A board as the numbers that the bots work with, made once for each board."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -17,6 +18,7 @@ _FADING = 0.35
 _OVERSEAS = 0.03
 """What is left of it where an army would need a convoy."""
 _FAR = 255
+"""The most moves that are counted, so that a count fits in a byte."""
 
 
 class Post:
@@ -40,7 +42,7 @@ class Post:
         self.kind, self.at, self.province, self.text = kind.letter, at, province, f"{kind.letter} {at}"
         self.row = row
         """In `Tables.pull`. Kinds that move alike share their rows."""
-        self.strength = min(max(1, round(kind.strength * FULL)), _STRONGEST)
+        self.strength = _scaled(float(kind.strength))
         self.sails = kind.moves is Movement.FLEET
         self.steps: tuple[Post, ...] = ()
         """Where it gets in one move."""
@@ -50,6 +52,15 @@ class Post:
         """Where a fleet could take it aboard."""
         self.carries = False
         """It may convoy from here."""
+
+    def with_strength(self, strength: float) -> "Post":
+        post = copy(self)
+        post.strength = _scaled(strength)
+        return post
+
+
+def _scaled(strength: float) -> int:
+    return min(max(1, round(strength * FULL)), _STRONGEST)
 
 
 class Tables:
@@ -62,6 +73,8 @@ class Tables:
         homes = (self.powers.get(board.provinces[id].home or "", -1) for id in board.centres)
         self.homes = np.arange(len(self.powers))[:, None] == np.fromiter(homes, np.intp)
         """By power and centre."""
+        self.ranged = any(kind.support_range > 1 for kind in board.kinds.values())
+        """Some kind supports further than it moves."""
         self.waters = frozenset(number[id] for id in chart.waters)
         self.sails = [tuple(sorted(number[other] for other in chart.sails[id])) for id in self.ids]
         """For each province, those that a fleet reaches from any of its coasts."""
@@ -71,12 +84,15 @@ class Tables:
         pulls, overland = [np.zeros((0, len(board.centres)))], [np.zeros((0, len(board.centres)), bool)]
         for kind in board.kinds.values():
             places = sorted(board.links(kind.moves))
-            gait = kind.moves, kind.letter in chart.passengers
+            passenger = kind.letter in chart.passengers
+            gait = kind.moves, passenger
             if gait not in firsts:
                 firsts[gait] = sum(map(len, pulls))
                 pull = _pull(chart, places, board.links(kind.moves))
                 overland.append(pull > 0)
-                pulls.append(pull + _OVERSEAS * _pull(chart, places, _voyages(chart)) if gait[1] else pull)
+                if passenger:
+                    pull = pull + _OVERSEAS * _pull(chart, places, _voyages(chart))
+                pulls.append(pull)
             self._add(kind, places, firsts[gait])
         self.pull = np.concatenate(pulls)
         """By row and centre: 1 in the centre itself, and less with each move that it takes to get there."""
@@ -125,6 +141,7 @@ class Tables:
 
 
 def bits(rows: NDArray[np.bool_]) -> list[int]:
+    """Each row as one number, a bit for each column."""
     return [int.from_bytes(row.tobytes()) for row in np.packbits(rows, axis=1)]
 
 
