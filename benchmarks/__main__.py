@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 HERE = Path(__file__).parent
+NAMES = sorted(path.stem for path in HERE.glob("[a-z]*.py") if b"\ndef main(" in path.read_bytes())
 
 
 def run(names: list[str]) -> int:
@@ -25,7 +26,6 @@ def run(names: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    found = sorted(path.stem for path in HERE.glob("[a-z]*.py") if b"\ndef main(" in path.read_bytes())
-    if unknown := set(sys.argv[1:]) - set(found):
-        sys.exit(f"No benchmark {', '.join(sorted(unknown))}. There are: {', '.join(found)}.")
-    sys.exit(run(sys.argv[1:] or found))
+    if unknown := set(sys.argv[1:]) - set(NAMES):
+        sys.exit(f"No benchmark {', '.join(sorted(unknown))}. There are: {', '.join(NAMES)}.")
+    sys.exit(run(sys.argv[1:] or NAMES))

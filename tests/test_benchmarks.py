@@ -1,9 +1,15 @@
-"""The runner of the benchmarks."""
+"""The benchmarks are not type-checked or run in CI, so these keep them from rotting unseen."""
 
+import importlib
 import re
 import subprocess
 
-from benchmarks.__main__ import run
+from benchmarks.__main__ import NAMES, run
+
+
+def test_each_still_finds_all_that_it_imports():
+    assert len(NAMES) > 10
+    assert all(callable(importlib.import_module(f"benchmarks.{name}").main) for name in NAMES)
 
 
 def test_one_that_fails_is_named_and_the_rest_still_run(monkeypatch, capsys):

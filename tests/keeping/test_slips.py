@@ -74,6 +74,13 @@ def test_a_command_runs_with_no_standard_output(marchland, files, monkeypatch):
         assert marchland("resolve", "game.json").status == 0
 
 
+def test_replay_prints_nothing_but_json(marchland, tmp_path):
+    (cases := tmp_path / "cases").write_text('{"id": 1e999, "steps": []}')
+    status, printed, complaint = marchland("replay", cases)
+    assert (status, printed) == (2, "")
+    assert "line 1 is not JSON: 1e999 is no number" in complaint
+
+
 def test_ctrl_c_is_not_taken_for_a_finding(marchland, files, monkeypatch):
     def interrupt(_):
         raise KeyboardInterrupt

@@ -1,6 +1,7 @@
 """`marchland replay`: playing cases from a file of JSON lines."""
 
 import json
+import math
 import sys
 from pathlib import Path
 
@@ -48,8 +49,11 @@ def replay_command(file: str, check: bool) -> None:
     sys.exit(1 if failed else 0)
 
 
-def _refuse(constant: str) -> None:
-    raise ValueError(f"{constant} is no number")
+def _finite(text: str) -> float:
+    """An id is printed again, and JSON has no word for any other."""
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text[:20]} is no number")
+    return number
 
 
 def _cases(file: str) -> dict[int, Json]:
@@ -62,7 +66,7 @@ def _cases(file: str) -> dict[int, Json]:
         if line.strip():
             jsontext.check_size(line.encode(), f"{file}: line {number}")
             try:
-                cases[number] = json.loads(line, parse_constant=_refuse)
+                cases[number] = json.loads(line, parse_float=_finite, parse_constant=_finite)
             except ValueError as error:
                 spread = line.rstrip().endswith(("[", "{", ","))
                 cause = (
