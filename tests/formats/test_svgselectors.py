@@ -37,6 +37,11 @@ def test_any_selector_picks_what_a_full_search_does(seed):
     assert found > 40
 
 
+@pytest.mark.parametrize("text", ["g >", "g\\1 ", "g::before", "g:unheard-of", "g " * 5000], ids=len)
+def test_what_cannot_be_read_or_is_no_element_picks_nothing(text):
+    assert picked(Selectors(etree.fromstring("<svg><g/></svg>"), "a.svg"), text) == set()
+
+
 @pytest.mark.parametrize("rule", ["path.p{}", "#all g > .p{}", ".g{} path", "g .g{0} .p{0}", ".g{} .same"])
 def test_a_rule_for_each_shape_costs_a_few_steps_each(rule, monkeypatch):
     groups = "".join(f'<g class="g{n}"><path class="p{n} same"/></g>' for n in range(400))

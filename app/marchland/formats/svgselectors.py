@@ -61,7 +61,7 @@ class Selectors:
                 for selector in cssselect.parse(selectors)
                 if not selector.pseudo_element
             ]
-        except (cssselect.SelectorError, etree.XPathError, RecursionError):
+        except (cssselect.SelectorError, etree.XPathError, RecursionError, ValueError):
             return []  # A browser skips a rule that it cannot read, too.
 
     def _matching(self, tree: Any) -> set[Element]:
