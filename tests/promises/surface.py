@@ -21,6 +21,8 @@ RECORD = Path(__file__).with_name("surface.txt")
 DOCS = Path(__file__).parents[2] / "docs"
 # Members of public classes that serve Marchland alone.
 INTERNAL = {"harvest", "can_reach", "can_ship", "chains", "chains_for", "ways_out", "ranked", "word_for"}
+# Of public objects whose classes are not public.
+METHODS = dict.fromkeys(("QUICK", "STRONG"), ("orders", "advised"))
 # Classes that no program has to construct.
 GIVEN = {"Board", "State", "Moment", "Standing"}
 
@@ -62,6 +64,8 @@ def _python():
             if inspect.isclass(value) and value.__module__.startswith("marchland") and value not in seen:
                 seen.add(value)
                 yield from _members(f"{module}.{name}", value)
+            for method in METHODS.get(name, ()):
+                yield from _described(f"{module}.{name}.{method}", getattr(type(value), method))
 
 
 def _members(path, kind):

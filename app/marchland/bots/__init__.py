@@ -1,6 +1,6 @@
 """Players that are programs: what they are shown, how they are found, and games among them."""
 
-from marchland.bots.advice import Advice as Advice
+from marchland.bots.advice import Advice
 from marchland.bots.playing import Round as Round
 from marchland.bots.playing import play as play
 from marchland.bots.playing import replay as replay
@@ -15,6 +15,7 @@ from marchland.bots.strong import STRONG
 __all__ = [
     "QUICK",
     "STRONG",
+    "Advice",
     "Bot",
     "Sight",
     "unit_worths",

@@ -3,7 +3,7 @@
 import re
 from collections import OrderedDict
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 
@@ -19,12 +19,14 @@ from marchland.errors import MarchlandError, about
 from marchland.files import read_bytes
 from marchland.formats import jsontext, native
 from marchland.game import Options, Record, Session
+from marchland.game.seating import Bench
 from marchland.storing import write_atomic
 
 FORMAT = "marchland-game"
 VERSION = 1
 
 _UNSAVED = "the game is not saved, because it would not open again"
+_BENCH = cast(Bench, bots)  # Of a module, mypy sees only what is in `__all__`.
 _MAPS_KEPT = 8
 _maps: OrderedDict[str, Map] = OrderedDict()
 """The maps last used, by their text: parsing a large one takes seconds."""
@@ -38,7 +40,7 @@ def new(
 ) -> Session:
     """Start a game on a map, a map's file or the name of a bundled map."""
     drawn = map if isinstance(map, Map) else native.read(map_path(map))
-    return Session.start(map_text(drawn), _board, rules, seed, options, bots)
+    return Session.start(map_text(drawn), _board, rules, seed, options, _BENCH)
 
 
 def map_text(map: Map) -> str:
@@ -106,7 +108,7 @@ def loads(data: bytes, source: str = "the game") -> Session:
         try:
             record = msgspec.convert(_document(text), Record)
             limits.check(len(record.nodes), limits.PHASES, "phases")
-            session = Session(record, _board, bots)
+            session = Session(record, _board, _BENCH)
             session.verify()
         except msgspec.ValidationError as error:
             raise MarchlandError(f"the game is damaged: {error}") from None
