@@ -36,6 +36,17 @@ def pixels(data):
     return np.array(Image.open(io.BytesIO(data)).convert("RGB"), int)
 
 
+@pytest.mark.parametrize("height", [0, 900])
+def test_a_picture_drawn_in_tiles_has_no_seams(monkeypatch, height):
+    options, session = Options(heading=True, legend=True), played()
+    sheet, ticks = Sheet(plates(sample(artwork=(photograph(),)), session, options)[0], options, 300), []
+    at_once = array(sheet.image(700, height))
+    monkeypatch.setattr("marchland.render.export.sheet._LARGEST_AT_ONCE", 0)
+    monkeypatch.setattr("marchland.render.export.sheet._TILE", 150)
+    assert not differing(array(sheet.image(700, height, lambda: ticks.append(1))), at_once).any()
+    assert len(ticks) >= 20
+
+
 def page_count(path):
     return len(re.findall(rb"/Type /Page\b", path.read_bytes()))
 

@@ -29,9 +29,9 @@ class _Watched(io.BytesIO):
 
 
 def picture(sheet: Sheet, width: int, format: Format, tick: Callable[[], object] = lambda: None) -> bytes:
-    """Compressing is most of the work, and calls `tick` as it goes."""
+    """Drawing and compressing call `tick` as they go."""
     file = _Watched(tick)
-    _pixels(sheet.image(width)).save(file, format, **_SETTINGS.get(format, {}))
+    _pixels(sheet.image(width, tick=tick)).save(file, format, **_SETTINGS.get(format, {}))
     return file.getvalue()
 
 

@@ -1,9 +1,10 @@
 """One picture laid out: the map, with any heading above it and any legend and report below."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from marchland.render.artwork import layers_shown, render_artwork
@@ -17,6 +18,8 @@ from marchland.render.lettering import Face, Label
 from marchland.render.painting import paint
 from marchland.render.style import style_of
 
+_LARGEST_AT_ONCE, _TILE = 4096, 1024
+"""Qt takes far longer over a long line in a huge picture than over its pieces in tiles."""
 _VECTOR_UNIT = 100
 """How many pixels wide a unit is taken to be in a file that may be zoomed, which decides the detail."""
 
@@ -69,15 +72,28 @@ class Sheet:
             yield Layer("map", drawing.still(seen, scale or _VECTOR_UNIT / drawing.unit), seen)
             yield Layer("pieces", drawing.live(seen, progress=1), seen)
 
-    def image(self, width: int, height: int = 0) -> QImage:
-        """A greater `height` than its own is filled with paper."""
-        image = QImage(width, max(height, self.height(width)), QImage.Format.Format_RGB32)
+    def image(self, width: int, height: int = 0, tick: Callable[[], object] = lambda: None) -> QImage:
+        """A greater `height` than its own is filled with paper. A large one calls `tick` as it is drawn."""
+        whole = QRect(0, 0, width, max(height, self.height(width)))
+        if max(whole.width(), whole.height()) <= _LARGEST_AT_ONCE:
+            return self._part(width, whole)
+        image = QImage(whole.size(), QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            for y, x in product(range(0, whole.height(), _TILE), range(0, width, _TILE)):
+                tick()
+                painter.drawImage(x, y, self._part(width, QRect(x, y, _TILE, _TILE) & whole))
+        return image
+
+    def _part(self, width: int, pixels: QRect) -> QImage:
+        image = QImage(pixels.size(), QImage.Format.Format_RGB32)
         image.fill(self._style.palette.paper)
         scale = width / self.box.width()
         with QPainter(image) as painter:
+            painter.translate(-pixels.topLeft())
             painter.scale(scale, self.height(width) / self.box.height())
             painter.translate(-self.box.topLeft())
-            for layer in self.layers(scale=scale):
+            area = painter.transform().inverted()[0].mapRect(padded(QRectF(image.rect()), 2)) & self.box
+            for layer in self.layers(area, scale) if area else ():
                 painter.setClipRect(layer.clip)
                 paint(painter, layer.items)
         return image
