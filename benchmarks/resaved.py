@@ -7,6 +7,8 @@ import copy
 import re
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -131,29 +133,37 @@ def matched(map: Map, original: Map) -> dict[str, str]:
     return {id: names.get(id, f"?{id}") for id in map.provinces}
 
 
+def _scores(ways: list[str], folder: Path) -> dict[str, tuple[float, float, float]]:
+    """For each way that changes the file: the borders' F1, land or sea, and the provinces' F1."""
+    original, scores = import_map([folder / "map.svg"]).map, {}
+    for way in ways:
+        before = etree.tostring(root := xmltree.parse((folder / "map.svg").read_bytes(), folder.name))
+        WAYS[way](root)
+        if (after := etree.tostring(root)) == before:
+            continue
+        with TemporaryDirectory() as scratch:
+            (path := Path(scratch, "map.svg")).write_bytes(after)
+            map = import_map([path]).map
+        found = score(derive(map), folder, ids=matched(map, original))
+        scores[way] = found.borders.f1, found.terrain, found.provinces.f1
+    return scores
+
+
 def main() -> None:
     ways = [way for way in WAYS if way in sys.argv[1:]] or list(WAYS)
     folders = sorted(truth.parent for truth in SHARED_MAPS.glob("*/truth.json"))
+    if not folders:
+        sys.exit(f"{SHARED_MAPS}: no folder there has a truth.json")
     folders = [folder for folder in folders if folder.name in sys.argv[1:]] or folders
-    originals = {folder: import_map([folder / "map.svg"]).map for folder in folders}
-    print(f"{'':16}{'maps':>5}{'borders':>9}{'worst':>9}{'terrain':>9}{'provinces':>11}")
+    with ProcessPoolExecutor() as pool:
+        scores = dict(zip(folders, pool.map(partial(_scores, ways), folders), strict=True))
+    print(f"{'':16}{'maps':>5}{'borders':>9}{'terrain':>9}{'provinces':>11}  worst borders")
     for way in ways:
-        rows = []
-        for folder, original in originals.items():
-            before = etree.tostring(root := xmltree.parse((folder / "map.svg").read_bytes(), folder.name))
-            WAYS[way](root)
-            if etree.tostring(root) == before:
-                continue
-            with TemporaryDirectory() as scratch:
-                (path := Path(scratch, "map.svg")).write_bytes(etree.tostring(root))
-                map = import_map([path]).map
-            found = score(derive(map), folder, ids=matched(map, original))
-            rows.append((found.borders.f1, found.terrain, found.provinces.f1))
-        if not rows:
-            continue
-        borders, terrain, provinces = (fmean(each) for each in zip(*rows, strict=True))
-        figures = f"{borders:9.3f}{min(rows)[0]:9.3f}{terrain:9.3f}{provinces:11.3f}"
-        print(f"{way:16}{len(rows):5}{figures}", flush=True)
+        if rows := {folder.name: found[way] for folder, found in scores.items() if way in found}:
+            borders, terrain, provinces = (fmean(each) for each in zip(*rows.values(), strict=True))
+            worst = min(rows, key=rows.__getitem__)
+            figures = f"{borders:9.3f}{terrain:9.3f}{provinces:11.3f}  {rows[worst][0]:.3f} {worst}"
+            print(f"{way:16}{len(rows):5}{figures}")
 
 
 if __name__ == "__main__":

@@ -1,16 +1,17 @@
 """Traces renderings of the shared maps and exports of our own, and prints how right and how fast.
 
-python -m benchmarks.tracing [FOLDER]
+python -m benchmarks.tracing [MAP|THEME]...
 """
 
 import io
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
 from PIL import Image
 
@@ -27,55 +28,54 @@ from marchland.render.qt import start_headless
 _STANDARD = Path(__file__).parents[1] / "maps" / "standard.svg"
 _SAVINGS = {"PNG": ("png", {}), "JPEG, quality 75": ("jpg", {"quality": 75}), "GIF": ("gif", {})}
 _COLUMNS = "provinces", "borders", "true prov", "true bord", "terrain", "CPU s"
+_WIDTH = 2000
 
-
-class _Case(NamedTuple):
-    name: str
-    image: Image.Image
-    shapes: Map
-    truth: Path | None
+Rows = dict[str, list[float]]
+"""One picture's figures, by the title of their table."""
 
 
 def main() -> None:
-    maps = Path(sys.argv[1]) if len(sys.argv) > 1 else SHARED_MAPS
-    if not (flat := [*_rendered(maps, "diplomacy"), *_rendered(maps, "jdip")]):
-        sys.exit(f"{maps}: holds no diplomacy-* or jdip-* map")
-    for title, (suffix, settings) in _SAVINGS.items():
-        _table(title, flat, suffix, settings)
-    _table("godip, PNG", _rendered(maps, "godip"), "png", {})
-    _table("our exports, PNG", _exported(), "png", {})
+    folders = sorted(truth.parent for truth in SHARED_MAPS.glob("*/truth.json"))
+    if not folders:
+        sys.exit(f"{SHARED_MAPS}: no folder there has a truth.json")
+    jobs = {folder.name: partial(_rendered, folder) for folder in folders}
+    jobs |= {theme: partial(_exported, theme) for theme in THEMES}
+    if unknown := set(sys.argv[1:]) - jobs.keys():
+        sys.exit(f"No map or theme {', '.join(sorted(unknown))}. There are: {', '.join(jobs)}.")
+    tables: dict[str, Rows] = {}
+    with ProcessPoolExecutor() as pool:
+        for name, work in [(name, pool.submit(jobs[name])) for name in sys.argv[1:] or jobs]:
+            for title, figures in work.result().items():
+                tables.setdefault(title, {})[name] = figures
+    for title, rows in tables.items():
+        print(f"\n{title:24}{''.join(f'{column:>11}' for column in _COLUMNS)}")
+        rows["mean"] = [fmean(column) for column in zip(*rows.values(), strict=True)]
+        for name, (*shares, seconds) in rows.items():
+            print(f"{name:24}{''.join(f'{share:11.3f}' for share in shares)}{seconds:11.1f}")
 
 
-def _rendered(maps: Path, kind: str) -> Iterator[_Case]:
-    for path in sorted(maps.glob(f"{kind}-*/map.svg")):
-        yield _Case(path.parent.name, rendering(path, 2000), import_map([path]).map, path.parent)
+def _rendered(folder: Path) -> Rows:
+    image, shapes = rendering(folder / "map.svg", _WIDTH), import_map([folder / "map.svg"]).map
+    savings = {"godip, PNG": _SAVINGS["PNG"]} if folder.name.startswith("godip") else _SAVINGS
+    return {title: _traced(image, shapes, folder, *saving) for title, saving in savings.items()}
 
 
-def _exported() -> Iterator[_Case]:
+def _exported(theme: str) -> Rows:
     start_headless()
     map = native.loads(_STANDARD.read_bytes(), _STANDARD.name)
-    for theme in THEMES:
-        image = Image.open(io.BytesIO(export(map, None, Options(theme=theme))))
-        yield _Case(f"standard, {theme}", image, map, None)
+    image = Image.open(io.BytesIO(export(map, None, Options(theme=theme))))
+    return {"our exports, PNG": _traced(image, map, None, *_SAVINGS["PNG"])}
 
 
-def _table(title: str, cases: Iterable[_Case], suffix: str, settings: dict[str, Any]) -> None:
-    print(f"\n{title:24}{''.join(f'{column:>11}' for column in _COLUMNS)}")
-    rows = []
+def _traced(
+    image: Image.Image, shapes: Map, truth: Path | None, suffix: str, settings: dict[str, Any]
+) -> list[float]:
     with tempfile.TemporaryDirectory() as scratch:
-        for name, image, shapes, truth in cases:
-            image.save(path := Path(scratch) / f"map.{suffix}", **settings)
-            start = time.process_time()
-            map = import_map([path]).map
-            seconds = time.process_time() - start
-            rows.append([*traced_score(map, shapes, truth).figures, seconds])
-            _print(name, rows[-1])
-    if rows:
-        _print("mean", [fmean(column) for column in zip(*rows, strict=True)])
-
-
-def _print(label: str, figures: list[float]) -> None:
-    print(f"{label:24}{''.join(f'{figure:11.3f}' for figure in figures[:-1])}{figures[-1]:11.1f}", flush=True)
+        image.save(path := Path(scratch) / f"map.{suffix}", **settings)
+        start = time.process_time()
+        map = import_map([path]).map
+        seconds = time.process_time() - start
+    return [*traced_score(map, shapes, truth).figures, seconds]
 
 
 if __name__ == "__main__":

@@ -149,3 +149,29 @@ def test_a_copy_of_an_outlined_word_is_read_like_it(imported):
     words += word(220, 30, 5, 'id="Dark"') + word(220, 45, 7, 'id="path7"')
     map = imported(plain() + layer("Names", words)).map
     assert [map.provinces[id].name for id in ("ASH", "OAK")] == ["High Wood", "Dark Wood"]
+
+
+def test_round_units_in_every_province_are_no_centres(imported):
+    places = {id: (x + 50, y + 50) for id, (x, y, _, _) in (LANDS | SEAS).items()}
+    units = "".join(f'<circle cx="{x - 25}" cy="{y}" r="8" fill="grey"/>' for x, y in places.values())
+    dots = "".join(f'<circle cx="{places[id][0]}" cy="50" r="4"/>' for id in LANDS)
+    provinces = imported(plain() + units + dots).map.provinces
+    assert {id for id, province in provinces.items() if province.supply_centre} == {"ASH", "ELM", "OAK"}
+
+
+def test_a_nameless_island_belongs_to_the_province_that_it_is_grouped_with(imported):
+    seas, (ash, *rest) = boxes(SEAS, SEA, named=False), (box("", *place) for place in LANDS.values())
+    island = box("", 10, 120, 30, 30)
+    grouped = imported(f"{seas}<g>{ash}{island}</g>{''.join(rest)}{NAMES}").map
+    loose = imported(f"{seas}{ash}{island}{''.join(rest)}{NAMES}").map
+    assert at(grouped, 25, 135) == Ground("ASH") and at(loose, 25, 135) == Ground("WES", Cover.LAND)
+
+
+def test_a_name_on_no_province_is_pointed_out(imported):
+    result = imported(boxes(SEAS, SEA) + boxes({id: LANDS[id] for id in ("ash", "elm")}) + NAMES)
+    (note,) = (note for note in result.notes if "is on no province" in note.message)
+    assert "oak" in note.message and note.at[0] == 250 * result.map.grid
+
+
+def test_a_layer_is_listed_as_its_editor_lists_it(imported):
+    assert imported(layer("Layer 1", plain(), 'id="layer7"')).options.layers == ("Layer 1",)

@@ -4,11 +4,13 @@ import pytest
 
 from benchmarks.truth import score
 from marchland.atlas.derive import derive
+from marchland.atlas.model import LAKE
+from marchland.atlas.shapes import ground_at
 from marchland.atlas.validate import first_fault
 from marchland.board import Terrain
 from marchland.errors import MarchlandError
 from marchland.formats.importing import ImportOptions, Source, import_map
-from tests.formats.drawings import line_drawing, svg
+from tests.formats.drawings import line_drawing, svg, text
 
 
 def imported(tmp_path, svg, **options):
@@ -88,3 +90,26 @@ def test_one_straight_line_that_falls_short_parts_the_page(tmp_path):
 def test_a_nameless_islet_is_scenery(tmp_path):
     islet = '<path d="M50 300h70l-20 30z" fill="none" stroke="black"/>'
     assert names(imported(tmp_path, line_drawing(extra=islet))) == {"Grey Sea", "Ash", "Birch", "Elm"}
+
+
+def squares(name, extra=""):
+    """Six by four, each with the name that `name` gives its column and row."""
+    lines = "".join(f"M{at} 0V400M0 {at}H600" for at in range(100, 600, 100))
+    names = (text(name(x, y), 100 * x + 50, 100 * y + 30) for x in range(6) for y in range(4))
+    body = f'<g fill="none" stroke="black"><path d="{lines}"/>{extra}</g>{"".join(names)}'
+    return svg(body, 'viewBox="0 0 600 400"')
+
+
+def test_abbreviations_in_capitals_among_others_are_seas(tmp_path):
+    result = imported(
+        tmp_path, squares(lambda x, y: f"SE{'ABCD'[y]}" if x == 0 else f"L{'abcdef'[x]}{'abcd'[y]}")
+    )
+    seas = {id for id, province in result.map.provinces.items() if province.terrain is Terrain.SEA}
+    assert seas == {"SEA", "SEB", "SEC", "SED"}
+
+
+def test_a_small_nameless_face_among_named_lands_is_a_lake(tmp_path):
+    result = imported(tmp_path, squares(lambda x, y: f"Shire {x}{y}", '<circle cx="300" cy="170" r="24"/>'))
+    assert len(result.map.provinces) == 24
+    assert ground_at(result.map, (290 * result.map.grid, 170 * result.map.grid)) == LAKE
+    assert any("taken for a lake" in note.message for note in result.notes)

@@ -15,6 +15,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 from benchmarks.renderings import rendering, traced_score
 from marchland.atlas.coasts import coasts
 from marchland.atlas.derive import derive
+from marchland.atlas.model import Cover
 from marchland.atlas.naming import is_placeholder
 from marchland.atlas.shapes import ground_at
 from marchland.atlas.validate import first_fault
@@ -112,7 +113,45 @@ def with_units():
     return image
 
 
+def under_the_borders(draw):
+    """Something drawn on the ground, but not over the borders."""
+    draw(ImageDraw.Draw(image := painted(fine=1).copy()))
+    plain = np.asarray(painted(fine=1))
+    return Image.fromarray(np.where(plain.any(axis=2, keepdims=True), image, plain))
+
+
+def graticule(pen):
+    for at in range(47, SIZE[0], 130):
+        pen.line((at, 0, at, SIZE[1]), "slategrey")
+        pen.line((0, at, SIZE[0], at), "slategrey")
+
+
+def hatching(pen):
+    for number, cell in enumerate(CELLS):
+        for at in range(-SIZE[1], SIZE[0], 9) if number not in SEAS else ():
+            stripe = cell.intersection(shapely.LineString([(at, 0), (at + SIZE[1], SIZE[1])]))
+            pen.line(shapely.get_coordinates(stripe).ravel().tolist(), "darkgrey")
+
+
+def with_bands():
+    """A ribbon of a darker tint on both sides of each border ashore."""
+    pen = ImageDraw.Draw(image := painted(fine=1, land="white", sea="#e6e6e6").copy())
+    ashore = [CELLS[a].intersection(CELLS[b]) for a, b in sorted(BORDERS) if SEAS.isdisjoint((a, b))]
+    for colour, width in (("#e4e4e4", 20), ("black", 2)):
+        for border in ashore:
+            pen.line(
+                shapely.get_coordinates(border.intersection(border.centroid.buffer(0.4 * border.length)))
+                .ravel()
+                .tolist(),
+                colour,
+                width,
+            )
+    return image
+
+
 STYLES = {
+    "graticule.png": lambda: under_the_borders(graticule),
+    "hatched land.png": lambda: under_the_borders(hatching),
     "shore shadows.png": shaded,
     "units.png": with_units,
     "only the land dithered.gif": lambda: painted(sea="#99ccff", land="#e0b070", line=3).convert("P"),
@@ -131,6 +170,26 @@ STYLES = {
 @pytest.mark.parametrize("name", STYLES)
 def test_each_style_gives_the_same_map(tmp_path, name):
     assert_is_the_map(traced(tmp_path, STYLES[name](), name).map)
+
+
+def test_a_band_along_a_border_belongs_to_its_province_though_it_has_the_colour_of_the_sea(tmp_path):
+    map = traced(tmp_path, with_bands()).map
+    assert numbers(map).keys() == map.provinces.keys() and not map.canals
+    assert all(arc.left.cover is arc.right.cover is Cover.OWN for arc in map.arcs if not arc.is_frame)
+
+
+def test_a_board_of_squares_is_no_graticule(tmp_path):
+    graticule(ImageDraw.Draw(image := Image.new("RGB", SIZE, CREAM)))
+    assert len(traced(tmp_path, image).map.provinces) >= 6 * 5
+
+
+def test_a_dashed_line_may_zigzag_where_others_show_what_a_dash_is(tmp_path):
+    pen = ImageDraw.Draw(image := Image.new("RGB", SIZE, CREAM))
+    zigzag = shapely.LineString([(480 + 12 * (y // 12 % 2), y) for y in range(0, SIZE[1] + 1, 12)])
+    for line in (shapely.LineString([(240, 0), (240, SIZE[1])]), zigzag):
+        for point in shapely.line_interpolate_point(line, np.arange(0, line.length, 6)):
+            pen.rectangle((round(point.x), round(point.y), round(point.x) + 1, round(point.y) + 1), "black")
+    assert len(traced(tmp_path, image).map.provinces) == 3
 
 
 def test_a_lettered_jpeg_keeps_its_page_its_centres_and_itself(tmp_path):

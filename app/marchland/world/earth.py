@@ -31,6 +31,7 @@ _STRAITS = shapely.MultiLineString(
 )
 """Each is the only way into a sea, and would close at a small scale."""
 _SMALLEST_LAKE = 150
+"""In square units of the page."""
 _OFFICE = re.compile(
     r" \(.*\)| (Autonomous |Economic |Administrative )?(Region|Province|Prefecture|Governorate|Oblast|Okrug"
     r"|Krai|District|County|Department|Municipality|Voivodeship|Division|Parish|Republic|paḷāta"

@@ -13,6 +13,7 @@ from marchland.world.survey import Survey
 
 _SIZE = (1660, 1250)
 _LAKE_SHARE = 0.008
+"""Of the land."""
 
 
 def survey_invention(seed: int, land: float = 0.45, ruggedness: float = 0.4) -> Survey:

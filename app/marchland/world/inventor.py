@@ -11,6 +11,7 @@ _VOWELS = "a a a e e i o o u ae ia ei".split()  # noqa: SIM905
 _MIDDLES = "l ld lm lv m n nd r rd rn rv s sk st th v".split()  # noqa: SIM905
 _ENDINGS = "a ia or en is and ar eth un ora ica heim mark wick mere gard ine os ay ath esse on".split()  # noqa: SIM905
 _LONGEST_WORD = 8
+"""In letters."""
 _TONGUES = 5
 
 

@@ -22,6 +22,7 @@ _SMALLEST_PROVINCE = 2.2
 _ARCHIPELAGO = 3.5
 """How far one reaches from its chief island, in widths of a unit."""
 _OTHER_GROUP, _OTHER_COUNTRY = 1.8, 5.0
+"""How many times less willingly pieces of two groups, or of two countries, are joined."""
 _INVENTED_PIECES = 5
 """To a province. Put together from several, it has the bays and horns that one round cell lacks."""
 

@@ -1,4 +1,4 @@
-"""Ways to shape a line, and to take geometries apart."""
+"""Ways to shape a line, and the areas that lines enclose."""
 
 import numpy as np
 import shapely
@@ -49,33 +49,9 @@ def curve(points: Floats) -> Floats:
     return np.concatenate([*pieces, points[-1:]])
 
 
-def loop(points: Floats) -> Floats:
-    """The same for points that end where they began, with no corner there."""
-    laps = curve(np.concatenate([points[:-1], points[:-1], points]))
-    starts = np.flatnonzero((laps == points[0]).all(axis=1))
-    return laps[starts[1] : starts[2] + 1]
-
-
 def overshot(points: Floats) -> LineString:
     """A little longer at each end, so that a line which ends on another is sure to cross it."""
     ends = points[[0, -1]]
     outwards = ends - points[[1, -2]]
     first, last = ends + outwards / np.hypot(*outwards.T)[:, None] / 20
     return LineString([first, *points, last])
-
-
-def _noise(points: Floats, wavelength: float) -> Floats:
-    """A smooth field of small steps, the same at the same place whoever asks."""
-    turns = np.arange(1, 8)[:, None] * np.array([2.399963, 1.754878]) + wavelength
-    pitch = 2 * np.pi / wavelength * (0.7 + 0.6 * (turns * 3.7 % 1))
-    phase = points[:, 0, None, None] * np.cos(turns) + points[:, 1, None, None] * np.sin(turns)
-    waves: Floats = np.sin(phase * pitch + turns * 17).mean(axis=1)
-    return waves
-
-
-def wandering(points: Floats, detail: float) -> Floats:
-    """Ruled lines made to wander as a border does that follows hills and parishes."""
-    fine = shapely.get_coordinates(shapely.segmentize(LineString(points), detail))
-    for wavelength, height in ((64, 7), (29, 5.5), (13, 3)):
-        fine = fine + _noise(fine, wavelength * detail) * height * detail
-    return fine

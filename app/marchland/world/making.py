@@ -35,6 +35,7 @@ _UNIT_SHARE = 0.27
 _SMALLEST_ISLAND = 1.5
 """That is a province by itself, in squares of a unit's width."""
 _SPECK = 0.085
+"""The smallest islet that is drawn, in squares of a unit's width."""
 _SEAS_PER_PROVINCE = 0.4
 
 

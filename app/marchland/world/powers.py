@@ -23,8 +23,11 @@ _LAND_PER_POWER = 7
 _CENTRE_SHARE = 0.6
 """Of the land, as on the standard map."""
 _LAYOUTS = 300
+"""How many are tried."""
 _SWAPS = 1500
+"""How many moves of a neutral centre are tried."""
 _FAR = 99
+"""The moves between provinces that no way joins."""
 
 
 class _Chart:

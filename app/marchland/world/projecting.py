@@ -26,9 +26,11 @@ _PROJ = {
 }
 _REGIONAL = (Projection.CONIC, Projection.AZIMUTHAL)
 _WIDEST_REGION = 150
+"""In degrees."""
 _LOWEST_CONE = 15
 """Nearer to the equator than this latitude, a cone is all but a cylinder."""
 _FINEST = 0.15
+"""In units of the page."""
 _MARGIN = 20
 """Land runs this far past the page, so that generalising does not round it off at the edge."""
 

@@ -16,10 +16,13 @@ from marchland.world.shore import offset
 from marchland.world.survey import Region, Survey, page_for
 
 _MARGIN = 0.07
+"""As a part of the regions' longer side."""
 _ON_REAL_LAND = 0.85
+"""With less of their area on it, regions are taken to be imaginary."""
 _MISFIT = 9
 """Real land that is no wider than twice this, in units of the page, is only another survey of the coast."""
 _DETAIL, _SPECK = 0.5, 4
+"""A length and an area, in units of the page."""
 
 
 def survey_regions(

@@ -20,10 +20,13 @@ from marchland.world.survey import Survey
 _SMALLEST_SEA = 5
 """In squares of a unit's width."""
 _PIECES = 5
+"""To a sea."""
 _OTHER_NAME = 4.0
+"""How many times less willingly waters of two names are joined."""
 _CLEARANCE = 0.5
 """How far a sea border keeps from the next border on the same shore, in widths of a unit."""
 _BOW = 0.085
+"""As a part of a border's length."""
 
 
 def cut_seas(

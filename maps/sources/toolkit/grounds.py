@@ -7,13 +7,14 @@ import shapely
 from shapely import LineString, MultiPolygon, Point, Polygon
 from shapely.affinity import translate
 
+from maps.sources.toolkit.freehand import loop
 from maps.sources.toolkit.recipe import Recipe
 from maps.sources.toolkit.sheet import Sheet
 from maps.sources.toolkit.shore import draw_lakes, draw_land
 from maps.sources.toolkit.territory import Territories, share_out
 from marchland.atlas.model import LAKE, SCENERY, Cover, Ground
 from marchland.atlas.shapes import polygons_in
-from marchland.world.lines import Floats, curve, faces, loop, overshot
+from marchland.world.lines import Floats, curve, faces, overshot
 from marchland.world.patches import Patch, flooded, islet_ground, longest_neighbour
 
 

@@ -5,10 +5,11 @@ from shapely import LineString, MultiPolygon, Point, Polygon
 from shapely.affinity import scale, translate
 from shapely.geometry.base import BaseGeometry
 
+from maps.sources.toolkit.freehand import wandering
 from maps.sources.toolkit.recipe import Channel, Coast
 from maps.sources.toolkit.sheet import Sheet
 from marchland.atlas.shapes import polygons_in
-from marchland.world.lines import curve, wandering
+from marchland.world.lines import curve
 from marchland.world.shore import Grain, generalised_lakes, generalised_land
 
 

@@ -9,11 +9,12 @@ from shapely import LineString, Point, Polygon
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
+from maps.sources.toolkit.freehand import wandering
 from maps.sources.toolkit.recipe import Recipe
 from maps.sources.toolkit.sheet import Sheet
 from marchland.atlas.shapes import polygons_in
 from marchland.world.geography import Feature
-from marchland.world.lines import Floats, faces, smoothed, spaced, wandering
+from marchland.world.lines import Floats, faces, smoothed, spaced
 
 Territories = dict[str, BaseGeometry]
 

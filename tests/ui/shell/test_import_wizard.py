@@ -170,3 +170,13 @@ def test_a_file_that_makes_no_map_says_why(launch, tmp_path, wizard_in):
     (path := tmp_path / "variant.map").write_text("BEGIN SPRING 1901 MOVEMENT")
     wizard = wizard_in(launch(path))
     assert "variant.map: " in words(wizard) and not named(wizard, "Open in the Editor").isEnabled()
+
+
+def test_the_choices_stay_in_place_when_the_map_changes(launch, broken, wizard_in):
+    wizard = wizard_in(window := launch(broken))
+    layers = named(wizard, "Layers")
+    before = layers.mapTo(wizard, QPoint())
+    assert "to be named" not in words(wizard)
+    click_row(layers, "rivers")
+    assert "1 still to be named" in words(wizard_in(window))
+    assert named(wizard, "Layers").mapTo(wizard, QPoint()) == before

@@ -26,8 +26,13 @@ Colour = tuple[float, float, float]
 
 WHITE: Colour = (255, 255, 255)
 SAME_COLOUR = 14
+"""A distance between colours."""
+_BLUE_HUES, _LEAST_CHROMA = (165, 250), 12
+"""In degrees, and of 255."""
 _PIXELS = 700
+"""Along the swatch's longer side."""
 _PROBES = 12
+"""Along each side of an area."""
 _FILLS_ALONE = "* {stroke: none !important; filter: none !important} text {display: none !important}"
 
 
@@ -47,7 +52,7 @@ def _colour(paint: str) -> Colour:
 
 def is_blue(colour: Colour) -> bool:
     hue = colorsys.rgb_to_hsv(*colour)[0] * 360
-    return 165 <= hue <= 250 and max(colour) - min(colour) >= 12
+    return _BLUE_HUES[0] <= hue <= _BLUE_HUES[1] and max(colour) - min(colour) >= _LEAST_CHROMA
 
 
 def among(colour: Colour, known: Iterable[Colour]) -> bool:

@@ -19,7 +19,9 @@ _MOST_TOLERANCE = 0.16
 _HAIRLINE = 0.01
 _SPACING = 0.025
 """Between the points from which the middle of a gap is found."""
+
 _SAMPLES = 1200
+"""Points on the shapes' edges at which gaps are measured."""
 
 
 def only_polygons(geometry: BaseGeometry) -> MultiPolygon:
@@ -56,10 +58,11 @@ def fitting_tolerance(shapes: Sequence[BaseGeometry], typical: float, on_water: 
     Between lands that lie `on_water`, the wider gaps are channels.
     """
     outlines = shapely.boundary(shapes)
-    along = (np.arange(max(8, _SAMPLES // len(shapes))) + 0.5) / max(8, _SAMPLES // len(shapes))
+    each = max(8, _SAMPLES // len(shapes))
+    along = (np.arange(each) + 0.5) / each
     points = shapely.line_interpolate_point(outlines[:, None], along, normalized=True).ravel()
     point, other = shapely.STRtree(shapes).query(points, "dwithin", typical * _MOST_TOLERANCE)
-    apart = other != point // len(along)
+    apart = other != point // each
     gaps = np.full(len(points), np.inf)
     np.minimum.at(
         gaps,

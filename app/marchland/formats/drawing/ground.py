@@ -28,6 +28,8 @@ _THINNEST = 0.012
 _SHORTEST_BORDER = 0.02
 _ISLET = 0.12
 
+_BURIED = 1 / 50
+"""A shape of which less than this part shows is hidden."""
 _BACKDROP = 0.6
 """A hidden shape with this part of all the area is what the others lie on."""
 
@@ -45,14 +47,14 @@ def visible_parts(regions: Sequence[Region]) -> dict[Region, MultiPolygon]:
     seen = dict(zip(stack, showing([region.shape for region in stack]), strict=True))
     most = sum(shape.area for shape in seen.values()) * _BACKDROP
     if buried := [
-        r for r in stack if 50 * seen[r].area < r.shape.area and (r.shape.area < most or len(stack) < 3)
+        r for r in stack if seen[r].area < _BURIED * r.shape.area and (r.shape.area < most or len(stack) < 3)
     ]:
         stack = [r for r in stack if r not in buried] + sorted(buried, key=lambda r: -r.shape.area)
         seen = dict(zip(stack, showing([region.shape for region in stack]), strict=True))
-    return {region: seen[region] for region in regions if seen[region].area > region.shape.area / 50}
+    return {region: seen[region] for region in regions if seen[region].area > _BURIED * region.shape.area}
 
 
-def ground_of(region: Region) -> Ground:
+def _ground_of(region: Region) -> Ground:
     if region.playable:
         return Ground(region.id)
     return LAKE if region.terrain is Terrain.SEA else SCENERY
@@ -95,7 +97,7 @@ def _without_slivers(region: Region, seen: MultiPolygon, tolerance: float) -> Mu
 def _land_and_water(region: Region, shape: MultiPolygon, waters: Waters, typical: float) -> Stack:
     """A land province's shape may reach over water, where the visible drawing shows the shore."""
     if region.terrain is not Terrain.LAND or not region.playable:
-        return [(shape, ground_of(region))]
+        return [(shape, _ground_of(region))]
     water = region.water
     if region.shown is not None and region.shown.area < 0.95 * shape.area:
         beyond = opened(shape.difference(region.shown), typical * _NARROWEST_WATER).geoms
@@ -104,7 +106,7 @@ def _land_and_water(region: Region, shape: MultiPolygon, waters: Waters, typical
         water = opened(waters.painted_within(shape), typical * _NARROWEST_WATER)
     has_islands = any(part.interiors for part in shape.geoms)
     if water.is_empty or (water.area > 0.99 * shape.area and not has_islands):
-        return [(shape, ground_of(region))]
+        return [(shape, _ground_of(region))]
     land = opened(shape.difference(water), typical * _THINNEST)
     return [
         (land, Ground(region.id)),
@@ -162,12 +164,9 @@ def account_for_bare_ground(map: Map, typical: float) -> tuple[Map, list[Note]]:
             notes.append(Note(f"No shape covers the water, so it is one sea, {id}, to split up.", (id,), at))
         elif inland and around and all(provinces[id].terrain is not Terrain.SEA for id in around):
             what = "a lake" if faces.grounds[face] == LAKE else "scenery"
+            beside = ", ".join(provinces[id].name for id in around)
             notes.append(
-                Note(
-                    f"No province covers the hole beside {', '.join(around)}; it is {what}.",
-                    tuple(around),
-                    at,
-                )
+                Note(f"No province covers the hole beside {beside}; it is {what}.", tuple(around), at)
             )
     if provinces != map.provinces:
         map = replace(map, arcs=faces.arcs(), provinces=provinces)

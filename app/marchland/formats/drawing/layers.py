@@ -114,7 +114,12 @@ class Layer:
 
     @property
     def name(self) -> str:
-        name = words.given_label(self.node) or self.node.element.get("id") or "(unnamed)"
+        name = (
+            words.given_label(self.node)
+            or words.editors_label(self.node)
+            or self.node.element.get("id")
+            or "(unnamed)"
+        )
         return (name if self.node.parent else "top level") + " (hidden)" * self.apart
 
     @cached_property

@@ -7,16 +7,23 @@ from collections.abc import Sequence
 
 import shapely
 
+from marchland.atlas.model import OFF_PAGE, Cover, Map
+from marchland.atlas.shapes import ground_at, on_grid
 from marchland.formats.drawing import words
+from marchland.formats.drawing.finding import Finder
 from marchland.formats.drawing.layers import Layer
-from marchland.formats.drawing.markers import Finder
 from marchland.formats.drawing.regions import Region, by_key, typical_width
 from marchland.formats.drawing.texts import Text, is_aside, joined, outlined_texts, texts_of
+from marchland.formats.imported import Note
 from marchland.formats.svgshapes import Drawing, Node
 
 _LINE_REACH = 6
 """How many times their height two lines of one name may be apart."""
+_BESIDE = 0.7
+"""How far outside its province a name may stand, as a part of a typical province's width."""
 _LONGEST_NAME = 48
+_MOST_STRAYS = 8
+"""More names than this outside the provinces are captions."""
 _COAST_LABEL = re.compile(r"\(?([nsew]\.?c\.?|(north|south|east|west) coast)\)?", re.IGNORECASE)
 
 
@@ -64,13 +71,33 @@ def read_lettering(
     return [text.node for text in used]
 
 
+def stray_names(map: Map, drawing: Drawing, used: Sequence[Node]) -> list[Note]:
+    """A name like the provinces' own, on ground that is no province, may be that of one that was missed."""
+    texts, taken = texts_of(drawing, map.grid), set(used)
+    heights = {round(text.height) for text in texts if text.node in taken}
+    known = {words.key(name) for province in map.provinces.values() for name in (province.id, province.name)}
+    strays = [
+        text
+        for text in texts
+        if text.node not in taken and round(text.height) in heights and words.key(text.words) not in known
+        if not (text.node.hidden or is_aside(text))
+        if (ground := ground_at(map, text.middle)) != OFF_PAGE and ground.cover is not Cover.OWN
+    ]
+    if len(strays) > _MOST_STRAYS:
+        return []
+    return [
+        Note(f"The name {text.words} is on no province. Should it be one?", at=on_grid(text.middle))
+        for text in strays
+    ]
+
+
 def _matched(texts: Sequence[Text], regions: Sequence[Region]) -> dict[Region, Text]:
     """One text for each region: best one that recalls its id and is near, else one that is inside."""
     finder, width = Finder(regions), typical_width(region.shape for region in regions)
     claims = []
     for text in texts:
         home = finder.at(text.middle)
-        for region in finder.near(text.middle, width * 0.7):
+        for region in finder.near(text.middle, width * _BESIDE):
             likeness = max((_likeness(key, words.key(text.words)) for key in region.keys), default=0)
             if region is home or likeness >= 1:
                 distance = region.shape.distance(shapely.Point(text.middle)) / width

@@ -2,50 +2,21 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
 import shapely
-from shapely.geometry.base import BaseGeometry
 
 from marchland.atlas.shapes import Place, on_grid
 from marchland.formats.drawing import words
-from marchland.formats.drawing.layers import Layer, Piece
-from marchland.formats.drawing.regions import Region, by_key, typical_width
+from marchland.formats.drawing.dots import read_dots
+from marchland.formats.drawing.finding import Finder, middle
+from marchland.formats.drawing.layers import Layer
+from marchland.formats.drawing.regions import Region
 from marchland.formats.svgshapes import Drawing, Node
 from marchland.formats.svgstyle import length
 from marchland.formats.xmltree import Element
 
 _AFFIX = re.compile(r"^sc[_ -]|[_ -]?cent(er|re)$", re.IGNORECASE)
-
-
-class Finder:
-    """Finds the region that a name or a point stands for."""
-
-    def __init__(self, regions: Sequence[Region]) -> None:
-        self._regions, self._by_key = regions, by_key(regions)
-        self._tree = shapely.STRtree([region.shape for region in regions])
-
-    def named(self, name: str) -> tuple[Region | None, str]:
-        province, coast = words.split_coast(name)
-        return self._by_key.get(words.key(province)), coast
-
-    def at(self, place: Place) -> Region | None:
-        """The smallest there, since a sea may lie under the land."""
-        return min(self.near(place, 0), key=lambda region: region.shape.area, default=None)
-
-    def near(self, place: Place, reach: float) -> list[Region]:
-        return [self._regions[i] for i in sorted(self._tree.query(shapely.Point(place), "dwithin", reach))]
-
-
-def middle(node: Node, grid: int) -> Place | None:
-    lines = [line for shape in node.walk() for line in shape.lines]
-    if not lines:
-        return None
-    points = np.vstack(lines)
-    x, y = ((points.min(axis=0) + points.max(axis=0)) / 2 * grid).tolist()
-    return x, y
 
 
 def read_markers(
@@ -73,7 +44,7 @@ def read_markers(
                 region.centre = region.centre or on_grid(place)
     _read_jdip_table(drawing, finder, grid)
     if not any(region.centre for region in regions):
-        used += _read_dots(layers, regions, finder, grid)
+        used += read_dots(layers, regions, finder, grid)
     return used
 
 
@@ -122,60 +93,3 @@ def _read_jdip_table(drawing: Drawing, finder: Finder, grid: int) -> None:
     shift = max((0, half), key=depth)
     for region, coast, (x, y) in units:
         region.units[coast] = on_grid((x + shift, y + shift))
-
-
-def _read_dots(layers: Sequence[Layer], regions: Sequence[Region], finder: Finder, grid: int) -> list[Node]:
-    """With no layer of centres, they are the small round shapes or stars, where some provinces have one."""
-    own = {piece for region in regions for piece in region.pieces}
-    widest = typical_width(region.shape for region in regions) / grid / 3
-    dots, widths = [], []
-    # Among lettering, a round path may be an O, but a circle is not.
-    pieces = (
-        piece
-        for layer in layers
-        for piece in layer.ground
-        if piece.node.tag == "circle" or not layer.words & words.LETTERING
-    )
-    for piece in (mark for each in pieces for mark in (_marks_on(each) if each in own else [each])):
-        if piece.unseen or piece.share * math.prod(piece.node.drawing.size) > widest**2:
-            continue
-        if (
-            not piece.name
-            and piece.unfilled
-            and piece.node.tag == "path"
-            and not _is_round(piece.area.convex_hull)
-        ):
-            continue
-        hull, place = piece.area.convex_hull, middle(piece.node, grid)
-        if place and 4 * math.pi * hull.area > 0.85 * hull.length**2 > 0 and (region := finder.at(place)):
-            dots.append((region, on_grid(place), piece.node))
-            widths.append(math.sqrt(hull.area) * grid)
-    # Islets are round too, but no two are of one size.
-    sizes = [width for _, width in {(dot[1], round(width)) for dot, width in zip(dots, widths, strict=True)}]
-    dots = [dot for dot, width in zip(dots, widths, strict=True) if _is_copy(width, sizes)]
-    # A dot may be several rings about one point.
-    places = {(region, point) for region, point, _ in dots}
-    if max(Counter(region for region, _ in places).values(), default=0) > 4:
-        return []  # Stippling, or letters drawn as shapes.
-    for region, point, _ in dots:
-        region.centre = point
-    return [node for _, _, node in dots]
-
-
-def _marks_on(province: Piece) -> list[Piece]:
-    """A province's group may hold its dot too, which unlike an islet lies on the province itself."""
-    ground = max(province.shapes, key=lambda shape: shape.area.area)
-    others = (shape for shape in province.shapes if shape is not ground)
-    return [
-        Piece(shape, province.layer)
-        for shape in others
-        if shape.style.get("fill") != ground.style.get("fill") and ground.area.contains(shape.area.centroid)
-    ]
-
-
-def _is_round(area: BaseGeometry) -> bool:
-    return bool(4 * math.pi * area.area > 0.95 * area.length**2)
-
-
-def _is_copy(width: float, widths: Sequence[float]) -> bool:
-    return sum(math.isclose(width, other, rel_tol=0.05) for other in widths) >= min(3, len(widths))

@@ -25,8 +25,9 @@ from marchland.formats.drawing.colours import Swatch
 from marchland.formats.drawing.coverage import fitting_tolerance
 from marchland.formats.drawing.ground import account_for_bare_ground, lay_out, visible_parts
 from marchland.formats.drawing.ids import give_ids
+from marchland.formats.drawing.islands import with_islands_joined
 from marchland.formats.drawing.layers import layers_of, named_layers, province_layers
-from marchland.formats.drawing.lettering import read_lettering
+from marchland.formats.drawing.lettering import read_lettering, stray_names
 from marchland.formats.drawing.markers import read_markers
 from marchland.formats.drawing.open_water import page_water, with_seas
 from marchland.formats.drawing.regions import Region, regions_of, typical_width
@@ -74,6 +75,7 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress, r
     if water := page_water(layers, regions, grid):
         regions = with_seas(water, regions, grid)
     redrawn = read_markers(drawing, layers, regions, grid) + read_lettering(drawing, layers, regions, grid)
+    regions = with_islands_joined(regions)
 
     progress(0.3, "Telling sea from land")
     waters = read_terrain(seen := visible_parts(regions), swatch)
@@ -97,7 +99,7 @@ def read_drawing(drawing: Drawing, options: ImportOptions, progress: Progress, r
     progress(0.8, "Following the coasts")
     layouts = {region.id: layout for region in kept if (layout := layout_of(map, region)) != Layout()}
     map, doubts = reading.finish(replace(map, layouts=layouts), kept, typical)
-    notes += doubts + corner_notes(map, corners)
+    notes += doubts + corner_notes(map, corners) + stray_names(map, drawing, redrawn)
     notes += [
         Note(f"The shape {region.name or region.pieces[0].node.element.get('id', '')} is hidden by others.")
         for region in regions

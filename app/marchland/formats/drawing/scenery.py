@@ -71,6 +71,6 @@ def _is_marked(region: Region) -> bool:
 
 
 def _note(region: Region, shape: BaseGeometry) -> Note:
-    what = "Water with no name is taken for a lake" if region.terrain is Terrain.SEA else ""
-    message = f"{what or 'Land with no name is taken for scenery'}, and is no province."
+    what, kind = ("Water", "a lake") if region.terrain is Terrain.SEA else ("Land", "scenery")
+    message = f"{what} with no name is taken for {kind}, and is no province."
     return Note(message, at=on_grid(shape.point_on_surface()))

@@ -15,8 +15,13 @@ from marchland.formats.drawing.layers import Piece
 from marchland.formats.drawing.regions import Region, classes, is_closed_ground
 
 _INK = 70
+"""Of 255: the brightest channel of a border line."""
 _MUCH_WATER = 0.15
+"""As a part of a province's area."""
+_LIKELY, _SURE = 0.8, 2
+"""Of `wetness`. Being blue is likely, and having the names of seas is sure."""
 _SHADE_OF_SEA = 68
+"""A distance between colours."""
 
 
 class Waters:
@@ -100,12 +105,12 @@ def _sea_coloured(regions: Sequence[Region], colours: Mapping[Region, Colour]) -
 
     scores = {tint: wetness(tint) for tint in tints}
     wettest = max(scores, key=lambda tint: scores[tint] * len(tints[tint]) ** 0.25, default=None)
-    if wettest is None or scores[wettest] < 0.8:
+    if wettest is None or scores[wettest] < _LIKELY:
         return []
     # Seas may come in several shades, but a power's blue is seldom one of them.
     return [
         region
         for tint, group in tints.items()
-        if scores[tint] >= 2 or (scores[tint] >= 0.8 and math.dist(tint, wettest) < _SHADE_OF_SEA)
+        if scores[tint] >= _SURE or (scores[tint] >= _LIKELY and math.dist(tint, wettest) < _SHADE_OF_SEA)
         for region in group
     ]

@@ -11,8 +11,8 @@ import shapely
 from marchland.atlas.shapes import Place
 from marchland.formats.drawing import words
 from marchland.formats.drawing.artwork import is_placeholder
+from marchland.formats.drawing.finding import middle
 from marchland.formats.drawing.layers import Piece
-from marchland.formats.drawing.markers import middle
 from marchland.formats.svgshapes import Drawing, Node
 from marchland.formats.svgstyle import length
 from marchland.formats.xmltree import href

@@ -37,20 +37,9 @@ ORNAMENT = frozenset(
     {"legend", "key", "logo", "compass", "banner", "banners", "cartouche", "decoration", "rings"}
 )
 SEA_NAMES = frozenset(
-    {"sea", "ocean", "gulf", "bay", "channel", "strait", "straits", "bight", "sound", "atlantic", "pacific"}
-    | {
-        "mediterranean",
-        "mare",
-        "mer",
-        "mar",
-        "meer",
-        "golfe",
-        "golfo",
-        "oceano",
-        "ozean",
-        "skagerrak",
-        "kattegat",
-    }
+    {"sea", "ocean", "gulf", "bay", "channel", "strait", "straits", "bight", "sound"}
+    | {"mare", "mer", "mar", "meer", "golfe", "golfo", "oceano", "ozean"}
+    | {"atlantic", "pacific", "mediterranean", "skagerrak", "kattegat"}
 )
 
 
@@ -77,6 +66,11 @@ def given_id(node: Node) -> str:
 def given_label(node: Node) -> str:
     labels = (*map(node.element.get, _LABELS), node.element.findtext("{*}title"))
     return next((label for text in labels if text and (label := _chosen(text.lstrip("#")))), "")
+
+
+def editors_label(node: Node) -> str:
+    """What Inkscape lists it as, even if that is only `Layer 1`."""
+    return " ".join(node.element.get(f"{_INKSCAPE}label", "").split())
 
 
 def name_of(node: Node) -> str:

@@ -31,6 +31,7 @@ _SIZES = _UNITS | {
 """In unit widths."""
 _PACKAGE_SIZES = {"HoldUnit": 1.4, "SupportHoldUnit": 1.7, "ConvoyTriangle": 1.7}
 _LINE, _SHADOW = 0.11, 0.18
+"""The widths of an order's line and of its shadow, in unit widths."""
 
 
 def number(value: float) -> str:

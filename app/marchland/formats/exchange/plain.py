@@ -81,7 +81,7 @@ def plain(map: Map, dialect: Dialect) -> Plain:
         for links in (board.army_links, board.fleet_links, board.borders)
     )
     notes = (
-        *left_out_rules(board),
+        *_left_out_rules(board),
         *listed("Units left out", (f"{unit} ({unit.power})" for unit in units if not units[unit])),
         *listed("The ban on retreats is left out between", _pairs(link[1:] for link in board.no_retreat)),
         *listed("These one-way links now go both ways", [] if dialect.one_way_links else _one_way(board)),
@@ -101,7 +101,7 @@ def listed(heading: str, items: Iterable[str]) -> list[str]:
     return [f"{heading}: {text}."] if (text := one_line(", ".join(items))) else []
 
 
-def left_out_rules(board: Board) -> Iterator[str]:
+def _left_out_rules(board: Board) -> Iterator[str]:
     setup = board.setup
     if setup.rules != Setup().rules:
         yield f"The rule set {one_line(setup.rules)} and its settings are left out: the standard rules apply."

@@ -14,6 +14,7 @@ from marchland.atlas.shapes import body, on_grid, outline, pole, polygons, unit_
 TYPE_SIZE = 0.5
 """In unit widths."""
 _LETTER_WIDTH = 0.52
+"""As a part of the type's size."""
 
 
 @dataclass(frozen=True)

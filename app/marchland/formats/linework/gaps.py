@@ -17,6 +17,7 @@ from marchland.formats.svgpath import Line
 # As parts of a typical province's width.
 _LEAST_TOLERANCE = 0.05
 _MOST_TOLERANCE = 0.3
+
 _MOST_BREAKS = 100
 _OWN_REACH = 3
 """An end may join its own line, at least this many times as far along it as the gap is wide."""

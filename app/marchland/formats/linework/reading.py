@@ -33,7 +33,7 @@ from marchland.formats.imported import Imported, ImportOptions, Note, Source
 from marchland.formats.linework.gaps import Break, closed, fitting_tolerance
 from marchland.formats.linework.seas import with_guessed_seas
 from marchland.formats.linework.strokes import Strokes, borders_in, chosen_layers, count_loose, strokes_of
-from marchland.formats.linework.terrain import read_terrain, set_islets_aside
+from marchland.formats.linework.terrain import read_terrain, set_scenery_aside
 from marchland.formats.svgshapes import Drawing
 from marchland.world.survey import Progress
 
@@ -108,8 +108,8 @@ def _read_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, prog
     typical, layers = typical_width(region.shape for region in regions), layers_of(drawing)
     read_markers(drawing, layers, regions, grid)
     read_lettering(drawing, layers, regions, grid)
-    notes = read_terrain(drawing, regions, grid)
-    set_islets_aside(regions, typical)
+    are_marked = read_terrain(drawing, regions, grid)
+    lakes = set_scenery_aside(regions, typical)
     named = [region for region in regions if region.playable and (region.name or region.abbreviation)]
     give_ids(named)
     provinces = {region.id: facts_of(region) for region in named}
@@ -125,10 +125,10 @@ def _read_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, prog
     reference = replace(artwork_of(drawing, [], size), opacity=0.25, reference=True, visible=False)
     map = Map(size, arcs, provinces, Setup(title=title_of(drawing)), grid, artwork=(reference,))
     layouts = {r.id: spots for r in regions if r.id in provinces and (spots := layout_of(map, r)) != Layout()}
-    if all(province.terrain is not Terrain.SEA for province in provinces.values()):
-        map, guesses = with_guessed_seas(map)
-        notes = guesses or notes
-    notes = [*_break_notes(map, breaks), *notes, *corner_notes(map, corners)]
+    map, guesses = (map, []) if are_marked else with_guessed_seas(map)
+    if not (are_marked or guesses):
+        guesses = [Note("The drawing does not mark its seas, so only those with a sea's name are sea.")]
+    notes = [*_break_notes(map, breaks), *guesses, *lakes, *corner_notes(map, corners)]
     used = replace(options, layers=tuple(chosen), tolerance=tolerance / grid)
     return Imported(replace(map, layouts=layouts), tuple(notes), used, tuple(strokes), Source.LINES)
 

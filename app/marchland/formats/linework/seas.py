@@ -44,8 +44,8 @@ def with_guessed_seas(map: Map) -> tuple[Map, list[Note]]:
     pairs = np.array([[number[id] for id in sides] for sides, _ in bare])
     graph = sparse.coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(ids), len(ids)))
     _, body = sparse.csgraph.connected_components(graph, directed=False)
-    seas = [id for id, size in zip(ids, np.bincount(body)[body], strict=True) if size >= _FEWEST]
-    return _flooded(map, [id for id in seas if map.provinces[id].terrain is Terrain.LAND])
+    seas = {id for id, size in zip(ids, np.bincount(body)[body], strict=True) if size >= _FEWEST}
+    return _flooded(map, [id for id in sorted(seas) if map.provinces[id].terrain is Terrain.LAND])
 
 
 def about_the_largest(map: Map, message: str) -> Note:

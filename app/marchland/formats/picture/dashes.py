@@ -14,11 +14,17 @@ from marchland.formats.svgpath import Line
 _LONGEST_DASH, _BROADEST_STROKE = 0.012, 0.002
 """As parts of the picture's longer side."""
 _FEWEST_DASHES, _FEWEST_STROKES = 5, 3
+_FEWEST_KNOWN = 30
+"""This many sure dashes show what the picture's other dashes look like."""
+_ALIKE = 0.7
+"""The logarithm of how many times larger one dash, or one gap, may be than another."""
 _SHORTEST_STROKE = 3.5
 """In pixels."""
 _ALONG = math.cos(math.radians(32))
+"""The cosine of how far a stroke may point away from the next."""
 _MOST_MARKS = 20_000
 _STRAIGHT = -math.cos(math.radians(28))
+"""The cosine of the angle that a dash makes with its two neighbours."""
 _RUN_ON = 2.2
 """How many of its own periods a dashed line may stop short of the line that it is meant to meet."""
 
@@ -55,7 +61,30 @@ def dashed_lines(ink: Mask) -> list[Line]:
     strokes = np.flatnonzero(is_solid & is_apart & is_long)
     runs = _end_to_end(middles[strokes], lean[strokes].astype(np.complex128))
     links = np.unique(np.vstack([marks[links], strokes[runs]]), axis=0)
-    return list(_segments(middles, links, ink, np.append(False, 3 * spread > longest**2)[blobs]))
+    lines = np.append(False, 3 * spread > longest**2)[blobs]
+    segments = list(_segments(middles, links, ink, lines))
+    if len(links) >= _FEWEST_KNOWN:
+        segments += _segments(middles, _more_like(links, middles, areas, length, is_small), ink, lines)
+    return segments
+
+
+def _more_like(
+    links: NDArray[np.intp], middles: Line, areas: NDArray[np.intp], lengths: Line, is_small: Mask
+) -> NDArray[np.intp]:
+    """Where some lines are surely dashed, so is any row of such marks, however it winds."""
+    period = float(np.median(np.hypot(*(middles[links[:, 0]] - middles[links[:, 1]]).T)))
+    is_alike = (np.abs(np.log(areas / np.median(areas[links]))) < _ALIKE) & (lengths < period + 1)
+    marks, letters = (
+        np.flatnonzero(is_alike),
+        np.flatnonzero(is_small & ~is_alike & (areas > np.median(areas[links]))),
+    )
+    if len(letters):
+        marks = marks[np.asarray(KDTree(middles[letters]).query(middles[marks])[0]) > period]
+    if len(marks) < _FEWEST_STROKES:
+        return links
+    distances, near = (np.asarray(found)[:, 1:] for found in KDTree(middles[marks]).query(middles[marks], 3))
+    mark, which = np.nonzero(np.abs(np.log(distances.clip(min=1e-9) / period)) < _ALIKE)
+    return marks[_in_chains(np.column_stack([mark, near[mark, which]]), len(marks), _FEWEST_STROKES)]
 
 
 def _end_to_end(middles: Line, lean: NDArray[np.complex128]) -> NDArray[np.intp]:
@@ -84,7 +113,7 @@ def _links(
     steps = (middles[near] - middles[:, None]) @ (1, 1j)
     turn = (steps[:, 0] * steps[:, 1].conj()).real / distances.prod(axis=1).clip(min=1e-9)
     even = (distances[:, 1] < 1.35 * distances[:, 0]) & (distances[:, 1] < reach)
-    alike = (np.abs(np.log(areas[near] / areas[:, None])) < 0.7).all(axis=1)
+    alike = (np.abs(np.log(areas[near] / areas[:, None])) < _ALIKE).all(axis=1)
     along = (lean * (steps[:, 0] ** 2).conj()).real >= 0.6 * np.abs(lean * steps[:, 0] ** 2)
     inner = np.flatnonzero((turn < _STRAIGHT) & even & alike & along)
     return _in_chains(np.column_stack([inner.repeat(2), near[inner].ravel()]), len(middles), _FEWEST_DASHES)

@@ -13,12 +13,16 @@ from marchland.formats.picture.rasters import Floats, Mask, around
 
 # As parts of the picture's longer side.
 _SMALLEST, _LARGEST = 0.0035, 0.04
+
 _INK = 45
+"""In tones."""
 _FEWEST = 3
 _FULL_INK = 150
 """In tones. Counting no more makes a dot on a dark fill look like one on a pale fill."""
 _MATCH, _SAME_KIND = 0.72, 0.8
+"""Correlations with the usual look of a dot."""
 _FAINTEST = 0.35
+"""As a part of the ink of the usual dot."""
 _MOST_VIEWS, _MOST_KINDS, _MOST_DOTS, _MOST_SAMPLES = 400, 2, 2000, 8_000_000
 
 

@@ -14,10 +14,12 @@ from marchland.formats.picture.dashes import dashed_lines
 from marchland.formats.picture.flattening import without_grain, without_shadows
 from marchland.formats.picture.rasters import CALM, Floats, Labels, Mask, around, tones
 
+# In tones.
 _SAME_FILL = 3.5
 _SHADE = 12
 _NEAR_FILL = 20
-"""In tones: a pixel further than this from every fill is ink."""
+"""A pixel further than this from every fill is ink."""
+
 _MOST_FILLS = 1000
 _ROUNDS = 3
 _FAINTEST_DASH = 40
@@ -26,6 +28,10 @@ _ROOMY = 0.8
 """The part of a square, wider than any line, that is calm inside a province."""
 _DARK = 60
 """Lines that are darker than this are often much thicker than others."""
+_LONG_RUNS = 0.18
+"""The most of an ink's runs that are longer than a line is wide."""
+_CODES = 1 << 18
+"""How many `_codes` there are."""
 _LEAST_FILL = 2e-5
 """As a part of the picture's area."""
 _WIDEST_LINE = 0.009
@@ -82,7 +88,7 @@ def _codes(rgb: NDArray[np.uint8]) -> Labels:
 
 def _palette(codes: Labels, rgb: NDArray[np.uint8], calm: Mask, same: float) -> Floats:
     """The tones that flat areas have, commonest first."""
-    least, deep = _LEAST_FILL * calm.size, np.bincount(codes[around(calm, 5, np.minimum)], minlength=1 << 18)
+    least, deep = _LEAST_FILL * calm.size, np.bincount(codes[around(calm, 5, np.minimum)], minlength=_CODES)
     codes, channels = codes[calm], [rgb[..., n][calm] for n in range(3)]
     counts = np.bincount(codes)
     used = np.flatnonzero(counts)
@@ -101,7 +107,7 @@ def _palette(codes: Labels, rgb: NDArray[np.uint8], calm: Mask, same: float) -> 
 
 def _nearest_fills(codes: Labels, palette: Floats) -> NDArray[np.int16]:
     """Each pixel's place in the palette, or -1 for ink."""
-    table = np.full(1 << 18, -1, dtype=np.int16)
+    table = np.full(_CODES, -1, dtype=np.int16)
     if len(palette):
         used = np.flatnonzero(np.bincount(codes.ravel()))
         rgb = (np.column_stack([used >> 12, used >> 6 & 63, used & 63]) << 2) + 1.5
@@ -147,7 +153,7 @@ def _are_inks(fills: NDArray[np.int16], widths: NDArray[np.float64]) -> Mask:
         long += np.bincount(line[starts] + 1, lengths > np.append(0, widths)[line[starts] + 1], count + 1)
         runs += np.bincount(line[starts] + 1, None, count + 1)
     # A few short runs are one small province in a colour of its own.
-    return (long <= 0.18 * runs)[1:] & (runs[1:] > 2 * widths)
+    return (long <= _LONG_RUNS * runs)[1:] & (runs[1:] > 2 * widths)
 
 
 def _patches(fills: NDArray[np.int16]) -> tuple[Labels, Mask]:

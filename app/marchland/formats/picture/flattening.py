@@ -12,6 +12,7 @@ from marchland.formats.picture.rasters import CALM, TONE, Floats, Mask, around, 
 _DITHERED, _SHADED = 0.01, 0.001
 """As parts of the picture's area."""
 _STEEPEST_SHADOW = 60
+"""Of 255, over a few pixels."""
 _RIDGE = 5
 """In tones: a line stands out from what is round it by more than this, and a slope does not."""
 

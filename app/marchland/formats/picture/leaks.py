@@ -10,21 +10,24 @@ from scipy import ndimage
 
 from marchland.atlas.cells import spread
 from marchland.formats.picture.fills import Cells
-from marchland.formats.picture.rasters import Floats, Labels, Mask, ink_on
+from marchland.formats.picture.rasters import INK, Floats, Labels, Mask, ink_on
 
 # As parts of the picture's longer side.
 _LONG_LINE = 0.05
 _GAPS = 0.005, 0.01, 0.02
-_INK = 40
+# In pixels.
 _LINE_WIDTH = 12
 _FRAME = 6
+
+_ON_A_LINE = 0.6
+"""The least part of a new border that runs along a line."""
 _MOST_CELLS = 20
 
 
 def idle_lines(labels: Labels, ink: Floats) -> Iterator[NDArray[np.intp]]:
     """The rows and columns of every other pixel of each long line that is on no border."""
     coarse = labels[::2, ::2]
-    inked = ndimage.maximum_filter(ink > _INK, 2)[::2, ::2]
+    inked = ndimage.maximum_filter(ink > INK, 2)[::2, ::2]
     inked &= ndimage.maximum_filter(coarse, 7) == ndimage.minimum_filter(coarse, 7)
     rim = max(_FRAME, max(coarse.shape) // 100)
     inked[:rim] = inked[-rim:] = inked[:, :rim] = inked[:, -rim:] = False
@@ -82,6 +85,6 @@ def _joined_where_bare(parts: Labels, cell: Mask, beside: Mask) -> Labels:
     pairs, which = np.unique(np.column_stack([low[edge], high[edge]]), axis=0, return_inverse=True)
     lined = np.bincount(which.ravel(), beside[edge]) / np.bincount(which.ravel())
     groups = np.arange(parts.max() + 1)
-    for one, other in pairs[lined < 0.6].tolist():
+    for one, other in pairs[lined < _ON_A_LINE].tolist():
         groups[groups == groups[other]] = groups[one]
     return np.unique(groups, return_inverse=True)[1].astype(np.int32)[parts]

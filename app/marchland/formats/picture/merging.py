@@ -18,6 +18,7 @@ from marchland.formats.picture.rasters import Floats, Labels, ink_on
 _SHADING = 9
 """A change of colour over a few pixels that is less than this, of 255, is no edge."""
 _DEEPEST_SHADOW = 70
+"""Of 255: the most that a shadow or a band differs from its ground."""
 _FEWEST_STRIPES = 4
 _STRAIGHT, _PARALLEL = 0.85, 0.25
 """Of a stripe's `lean`."""
@@ -28,12 +29,21 @@ _FLAT = 0.3
 _WIDEST_MARK, _NECK = 0.2, 0.5
 """As parts of a typical province's width."""
 _SLIGHT = 1 / 25
+"""Of a large province's area. Where the median patch has less, ornament crowds the picture."""
 _BOLD = 36
 """In tones: the least weight of a seam that runs through letters, and not beside them."""
 _STEPPED = 0.55
 """A thin line has less ink where it slants across the pixels, but no less than this part of its most."""
 _FEWEST_COUNTERS = 8
 """A picture with names on it has at least this many holes in letters such as O."""
+_COMPACT, _STRIPE = 40, 45
+"""Of the perimeter squared over the area, which is about 16 for a disc: the most, and the least."""
+_THINNEST = 5
+"""In pixels."""
+_WORD, _LONG_WORD = 5, 8
+"""Lengths of a seam that a name could make, in widths of the largest letter."""
+_CORNER = 4
+"""In pixels: a shorter seam is only a corner."""
 _MOST_MARKERS = 1000
 _SURELY_LARGE = 2.5e-4
 """As a part of the picture: larger than any letter."""
@@ -59,6 +69,7 @@ class Patchwork:
         self.typical = self._typical_area()
         self._marks = self._find_marks()
         self._join_all(self._under_mark)
+        self._join_all(_under_band)
         self.typical = self._typical_area()
         self._lightest, self._usual = self._line_weights()
         counters = sum(len(p.seams) == 1 and p.is_like(next(iter(p.seams))) for p in self._live)
@@ -122,7 +133,7 @@ class Patchwork:
             patch
             for patch in self._live
             if _SPECK < patch.area / self.typical < _PIECE
-            and patch.perimeter**2 < 40 * patch.area
+            and patch.perimeter**2 < _COMPACT * patch.area
             and not any(patch.is_like(other) for other in patch.seams)
         ][:_MOST_MARKERS]
         return {
@@ -199,7 +210,7 @@ class Patchwork:
             patch
             for patch in self._live
             if 3 < 2 * patch.area / max(patch.perimeter, 1) < widest
-            and patch.perimeter**2 > 45 * patch.area
+            and patch.perimeter**2 > _STRIPE * patch.area
             and abs(patch.lean) > _STRAIGHT
         }
         for first in [patch for patch in self._live if patch in stripes]:
@@ -227,7 +238,7 @@ class Patchwork:
             return None
         share = patch.area / self.typical
         alike = {other: seam[:, 0] for other, seam in patch.seams.items() if patch.is_like(other)}
-        is_thin = 2 * patch.area < 5 * patch.perimeter
+        is_thin = 2 * patch.area < _THINNEST * patch.perimeter
         if patch in self._markers and share < _PIECE:
             return max(patch.seams, key=lambda other: len(patch.seams[other]))
         if not alike:
@@ -279,7 +290,7 @@ class Patchwork:
         letters, is_ruled = len(seam) / math.sqrt(self._least), self._is_ruled(seam)
         share = min(patch.area, other.area) / self.typical
         is_light = self._lettering and share < _HALF and usual < 0.88 * self._lightest
-        if is_light and letters < (5 if is_ruled else 8):
+        if is_light and letters < (_WORD if is_ruled else _LONG_WORD):
             return True
         if usual < ALIKE and 2 * patch.area < _BAND * math.sqrt(self.typical) * patch.perimeter:
             return True  # JPEG tints a band beside a straight line.
@@ -288,7 +299,7 @@ class Patchwork:
         # Letters have hairlines and joints, where a line has none.
         is_broken = dip < 0.85 * min(usual, self._lightest) and np.mean(weights > self._lightest) < 0.55
         is_uneven = weights.min() < _STEPPED * np.percentile(weights, 90)
-        if is_broken and is_uneven and letters < 5 and self._is_lettered(patch, other):
+        if is_broken and is_uneven and letters < _WORD and self._is_lettered(patch, other):
             return True
         if share > _PIECE:
             return False
@@ -297,10 +308,24 @@ class Patchwork:
             and dip > max(1.2 * self._usual, _BOLD)
             and np.percentile(weights, 80) > 1.25 * dip
         )
-        if is_heavy and self._lettering and letters < 5:
+        if is_heavy and self._lettering and letters < _WORD:
             return True  # A symbol, or a name that is bolder than the lines.
         alike = sum(len(seam) for each, seam in patch.seams.items() if patch.is_like(each))
         return len(seam) == alike and len(seam) < min(0.07 * patch.perimeter, 0.65 * math.sqrt(self._least))
+
+
+def _under_band(patch: Patch) -> Patch | None:
+    """A band has a line on one side and its province on the other. It may be in the colour of the sea."""
+    soft = {
+        other: np.count_nonzero((seam < (ALIKE, _DEEPEST_SHADOW)).all(axis=1))
+        for other, seam in patch.seams.items()
+    }
+    ground = max(soft, key=soft.__getitem__, default=None)
+    if not ground or patch.is_like(ground) or ground.area < patch.area:
+        return None
+    is_thin = 2 * patch.area < _WIDEST_MARK * math.sqrt(ground.area) * patch.perimeter
+    is_lined = patch.perimeter < 4 * soft[ground] and 3 * sum(soft.values()) < 2 * patch.perimeter
+    return ground if is_thin and is_lined else None
 
 
 def _is_even(weights: Floats) -> bool:
@@ -314,6 +339,6 @@ def _strangeness(patch: Patch, other: Patch) -> float:
 
 def _weakest(weights: Floats) -> float:
     """How much ink a seam has at its thinnest stretch. One that is only a corner counts as heavy."""
-    if len(weights) < 4:
+    if len(weights) < _CORNER:
         return 1000 + float(weights.min())
-    return float(np.partition(weights, 3)[3])
+    return float(np.partition(weights, _CORNER - 1)[_CORNER - 1])

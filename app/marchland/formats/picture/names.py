@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from marchland.formats.picture.rasters import Floats, Labels, around
+from marchland.formats.picture.rasters import INK, Floats, Labels, around
 
-_INK = 40
 _WORD = 3
+"""In letters."""
 _SMALLEST_LETTER, _LARGEST_LETTER = 0.002, 0.04
 """As parts of the picture's longer side."""
 _NAMED = 0.85
@@ -35,7 +35,7 @@ class Writing(NamedTuple):
 
 
 def find_writing(labels: Labels, ink: Floats, typical: float) -> Writing:
-    areas, inked = np.bincount(labels.ravel()), ink > _INK
+    areas, inked = np.bincount(labels.ravel()), ink > INK
     count, side = len(areas), max(labels.shape)
     on_border = np.zeros(labels.shape, dtype=bool)
     on_border[1:] = labels[1:] != labels[:-1]

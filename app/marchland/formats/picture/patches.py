@@ -15,6 +15,7 @@ from marchland.formats.picture.rasters import CALM, Floats, Labels, ink_on, tone
 ALIKE = 9
 """In tones."""
 _BLUR = 2.2
+"""In pixels. Ink is weighed over this much, so that a thick line outweighs a thin one."""
 
 
 @dataclass(eq=False)

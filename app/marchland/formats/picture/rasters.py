@@ -13,6 +13,8 @@ TONE = np.array([[0.299, 0.587, 0.114], [-0.10, -0.20, 0.30], [0.30, -0.25, -0.0
 """Lightness and two of hue, which count for less because JPEG smears them."""
 CALM = 7
 """The most that a flat colour varies over a few pixels, of 255."""
+INK = 40
+"""In tones: a pixel that is further than this from its fill is part of a line or a letter."""
 _BAND = 16
 """Rows that are worked on at once, being few enough to stay in the processor's cache."""
 _EACH = np.ones(3, dtype=np.float32)

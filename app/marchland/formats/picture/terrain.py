@@ -13,6 +13,12 @@ from marchland.formats.picture.patches import Patch
 
 _SHADE_OF_SEA = 14
 """In tones."""
+_WHITE, _BLACK, _GREY = 245, 40, 14
+"""Of 255: bounds on a colour's channels, and on how far apart they are."""
+_WET = 0.9
+"""The least `wetness` of a sea's colour. Being blue is enough, over a wide area."""
+_ALL = 0.97
+"""Of a length or an area."""
 _SEAS_IN_ONE_COLOUR = 5
 # As parts of a typical province's area.
 _ISLET = 1 / 13
@@ -105,11 +111,11 @@ def _margins(work: Patchwork) -> set[Patch]:
         if not on_edge[patch]:
             continue
         tall, wide = rows.stop - rows.start, columns.stop - columns.start
-        spans = (tall > 0.97 * height, wide > 0.97 * width)
+        spans = (tall > _ALL * height, wide > _ALL * width)
         is_strip = any(spans) and patch.area > 0.9 * tall * wide and tall * wide < height * width / 6
         is_frame = all(spans) and patch.area < height * width / 5
         alone = not any(other.is_like(patch) and not on_edge[other] for other in work.patches)
-        is_paper = alone and (patch.colour.min() > 245 or patch.colour.max() < 40)
+        is_paper = alone and (patch.colour.min() > _WHITE or patch.colour.max() < _BLACK)
         if is_strip or is_frame or (is_paper and patch.area < height * width / 3):
             margins.add(patch)
     return margins if 2 * len(margins) < len(work.patches) else set()
@@ -147,7 +153,7 @@ def _seas(work: Patchwork, patches: Sequence[Patch], dotted: Collection[Patch]) 
         return looks * math.sqrt(min(1, area / 0.1)) + min(area, 0.3)
 
     sea = max(tints, key=wetness)
-    if wetness(sea) < 0.9 or sum(patch.area for patch in sea) > 0.97 * whole:
+    if wetness(sea) < _WET or sum(patch.area for patch in sea) > _ALL * whole:
         return set()
     # Where there are dots, a power's blue has some, so every wide and bare blue is sea.
     # That is not so where the seas share one blue, and need no more.
@@ -188,7 +194,7 @@ def _closed(land: Sequence[Patch], dotted: Collection[Patch]) -> set[Patch]:
     grey = [
         patch
         for group in tints
-        if plain and group is not usual and np.ptp(group[0].colour) < 14
+        if plain and group is not usual and np.ptp(group[0].colour) < _GREY
         for patch in group
     ]
     return {patch for patch in land if patch not in dotted and (patch.blot or patch in grey)}

@@ -31,13 +31,17 @@ from marchland.formats.picture.merging import Patchwork
 from marchland.formats.picture.outlines import outlines
 from marchland.formats.picture.patches import Patch
 from marchland.formats.picture.pixels import at_working_size, open_picture
+from marchland.formats.picture.rulings import without_rulings
 from marchland.formats.picture.terrain import Kind, enclosures, kinds_of
 from marchland.world.survey import Progress
 
 _MOST_CELLS = 30_000
 _MOTTLED = 9
 """In tones: how far the usual pixel may be from the colour of its province."""
+_WIDEST_GAP = 1 / 20
+"""As a part of the picture's longer side."""
 _GRID = 10
+"""Steps to a pixel of the file."""
 _TERRAINS = {Kind.LAND: Terrain.LAND, Kind.SEA: Terrain.SEA, Kind.IMPASSABLE: Terrain.IMPASSABLE}
 _SHORTEST_BORDER = 0.025
 """As a part of a typical province's width."""
@@ -56,8 +60,8 @@ def trace_picture(data: bytes, source: str, options: ImportOptions, progress: Pr
     pixel = _GRID / zoom
 
     progress(0.1, "Finding the colours")
-    tolerance = min(options.tolerance or 0, max(picture.image.size) / 20)
-    cells = find_cells(rgb, tolerance * zoom)
+    tolerance = min(options.tolerance or 0, _WIDEST_GAP * max(picture.image.size))
+    cells = find_cells(without_rulings(rgb), tolerance * zoom)
     photograph = MarchlandError(f"{source}: seems to be a photograph or a pattern; {_WHAT_WORKS}")
     if len(cells.colours) > _MOST_CELLS:
         raise photograph

@@ -6,11 +6,12 @@ from dataclasses import replace
 import shapely
 from PIL.ImageColor import getrgb
 
-from marchland.atlas.model import Canal, Map, Strait
+from marchland.atlas.model import Canal, Map
 from marchland.atlas.shapes import on_grid, unit_size
 from marchland.board import Terrain
 from marchland.formats.drawing import words
 from marchland.formats.drawing.regions import Region
+from marchland.formats.drawing.waterways import with_strait
 from marchland.formats.own_pictures import is_exact
 from marchland.formats.svgshapes import Drawing
 from marchland.formats.variants.toning import toned
@@ -54,7 +55,7 @@ def with_waterways(map: Map, drawing: Drawing) -> Map:
         if not land.issuperset(ids):
             continue
         if kind == "STRAIT" and len(set(ids)) == len(ids) == 2:
-            map = replace(map, straits=(*map.straits, Strait(*ids)))
+            map = with_strait(map, *ids)
         elif kind == "CANAL" and len(ids) == 1:
             for line in (line for node in group.walk() for line in node.lines if len(line) > 1):
                 course = shapely.LineString(line * map.grid).simplify(unit_size(map) / 20)

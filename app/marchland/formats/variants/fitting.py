@@ -36,7 +36,7 @@ _BEACH = 0.08
 
 class Fitting(Reading):
     def __init__(self, variant: Variant, drawing: Drawing) -> None:
-        self._variant, self._drawing, self._source = variant, drawing, drawing.source
+        self._variant, self._drawing = variant, drawing
 
     def identify(self, seen: Mapping[Region, BaseGeometry], tolerance: float) -> list[Note]:
         notes, free = [], dict(self._variant.provinces)
@@ -48,7 +48,8 @@ class Fitting(Reading):
                     notes += _become(region, free.pop(id))
         if 2 * len(free) > len(self._variant.provinces):
             raise MarchlandError(
-                f"{self._source}: not this variant's picture: it has no shape for {len(free)} provinces"
+                f"{self._drawing.source}: not this variant's picture: "
+                f"it has no shape for {len(free)} provinces"
             )
         for region in (region for region in seen if not region.id):
             region.playable = False

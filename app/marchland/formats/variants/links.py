@@ -18,6 +18,7 @@ from marchland.formats.variants.stated import Link, Variant
 _INSET = 0.4
 """How far inside a province an arrow ends, in unit widths."""
 _BOW = 0.12
+"""As a part of an arrow's length."""
 
 
 def with_links(map: Map, variant: Variant) -> tuple[Map, list[Note]]:
