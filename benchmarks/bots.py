@@ -10,18 +10,38 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
+from importlib.metadata import EntryPoint
 from statistics import mean, stdev
 
 from benchmarks.synthetic import patchwork
 from marchland.atlas.derive import derive
 from marchland.board import Board, Movement, Unit
 from marchland.bots import bots, find_bot, play
+from marchland.bots.quick import QuickBot
+from marchland.bots.registry import BOTS
 from marchland.bots.sight import Phase
+from marchland.bots.tactics.temper import Temper
 from marchland.bundled import bundled_maps
 from marchland.formats import native
 from marchland.game import Chance, find_rules
 
 YEARS = 20
+
+
+class Wary(QuickBot):
+    """Digs in, as the strong bot does not expect."""
+
+    _temper = Temper(guard=1.5, spring_guard=1.2, footing=1, alarm=0.6)
+
+
+class Rash(QuickBot):
+    """Raids, and is hard to foresee."""
+
+    _temper = Temper(guard=0.3, spring_guard=0.1, footing=0.1, restless=1)
+
+
+WARY, RASH = Wary(), Rash()
+STRANGERS = {name: EntryPoint(name, f"benchmarks.bots:{name.upper()}", "") for name in ("wary", "rash")}
 
 
 @cache
@@ -31,6 +51,7 @@ def board_of(name: str) -> Board:
 
 def game(name: str, bot: str, field: str, seed: int) -> tuple[bool, int, float]:
     """Whether the bot won alone, its score and the others' mean. Its seat goes round with the seed."""
+    BOTS.points.update(STRANGERS)
     board = board_of(name)
     powers = list(board.powers)
     seat = powers[seed % len(powers)]
@@ -112,6 +133,9 @@ def main() -> None:
     with ProcessPoolExecutor(given.workers) as pool:
         match(pool, "standard", "quick", "random", given.games)
         match(pool, "standard", "strong", "quick", given.games)
+        for field in STRANGERS:
+            for bot in ("quick", "strong"):
+                match(pool, "standard", bot, field, max(2, given.games * 3 // 10))
         for name in list(bundled_maps())[1:]:
             board = board_of(name)
             rounds = max(1, given.games // 70) * (1 if board.centres else 10)

@@ -8,6 +8,7 @@ from marchland.bots import STRONG as STRONG_GENERAL
 from marchland.bots import Bot, Sight, unit_worths
 from marchland.game.view import FormPanel
 from marchland.standard import Order, Verb
+from marchland_dipconomy.advice import advice
 from marchland_dipconomy.books import BUDGET
 from marchland_dipconomy.interest import LEAST_STAKE
 from marchland_dipconomy.orders import WEIGHTS, Deed
@@ -15,6 +16,8 @@ from marchland_dipconomy.units import COSTS, HEAVY, LIGHT, cost
 
 _PRICE = 0.6
 """What a DIP is worth, in the measure of `unit_worths`."""
+_ARMING = 2 * _PRICE
+"""The doubt that a heavy army has the benefit of, once the units are bought and the money is spare."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +100,7 @@ class _Budget:
         heavy = [unit._replace(kind=HEAVY.letter) for unit in light]
         worths = zip(self._net_worths(heavy), self._net_worths(light), heavy, strict=True)
         for armed, unarmed, unit in sorted(worths, reverse=True):
-            if armed > unarmed - 2 * _PRICE and self._left >= COSTS[HEAVY.letter] - COSTS[LIGHT.letter]:
+            if armed > unarmed - _ARMING and self._left >= COSTS[HEAVY.letter] - COSTS[LIGHT.letter]:
                 self._units[unit.at] = unit
 
     def _net_worths(self, units: list[Unit]) -> list[float]:
@@ -117,5 +120,5 @@ class _Budget:
         return orders
 
 
-QUICK = Treasurer(QUICK_GENERAL)
-STRONG = Treasurer(STRONG_GENERAL)
+QUICK = Treasurer(QUICK_GENERAL.advised(advice))
+STRONG = Treasurer(STRONG_GENERAL.advised(advice))

@@ -1,11 +1,13 @@
 """The end of Fall: revenue for the centres, and interest on the investments."""
 
 from collections import Counter
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from marchland.board import Board
 from marchland.game import Chance
 from marchland.standard import State
 from marchland_dipconomy.books import Account, Year, books_of, profiles_of, with_books, with_cash
@@ -24,13 +26,20 @@ class Source(StrEnum):
     OTHER = "Other centres"
 
 
-_RATES = {Source.CAPITAL: 4, Source.HOME: 1, Source.RELIEF: 2, Source.FOREIGN_CAPITAL: 3, Source.OTHER: 2}
+RATES = {Source.CAPITAL: 4, Source.HOME: 1, Source.RELIEF: 2, Source.FOREIGN_CAPITAL: 3, Source.OTHER: 2}
 
 
 class Takings(NamedTuple):
     centre: str
     source: Source
     dips: int
+
+
+def source_of(board: Board, capitals: Mapping[str, str], power: str, centre: str) -> Source:
+    """Apart from relief. `capitals` gives the power of each."""
+    if centre in capitals:
+        return Source.CAPITAL if capitals[centre] == power else Source.FOREIGN_CAPITAL
+    return Source.HOME if board.provinces[centre].home == power else Source.OTHER
 
 
 def takings(state: State, power: str) -> list[Takings]:
@@ -40,18 +49,12 @@ def takings(state: State, power: str) -> list[Takings]:
     relieved = lost is not None and state.phase.year - lost < _RELIEF_COLLECTIONS
 
     def source(centre: str) -> Source:
-        if centre in capitals:
-            return Source.CAPITAL if capitals[centre] == power else Source.FOREIGN_CAPITAL
-        if state.board.provinces[centre].home == power:
-            return Source.RELIEF if relieved else Source.HOME
-        return Source.OTHER
+        usual = source_of(state.board, capitals, power, centre)
+        return Source.RELIEF if relieved and usual is Source.HOME else usual
 
     sources = {centre: source(centre) for centre, owner in sorted(state.owners.items()) if owner == power}
     return [
-        Takings(centre, kind, _RATES[kind])
-        for kind in Source
-        for centre in sources
-        if sources[centre] is kind
+        Takings(centre, kind, RATES[kind]) for kind in Source for centre in sources if sources[centre] is kind
     ]
 
 

@@ -16,6 +16,21 @@ from marchland_dodecodonia.state import Nation, State
 _STRENGTH = re.compile(r"^Your strength is ([0-9]+):", re.MULTILINE)
 _USUAL = 58
 """About the middle of the strengths that are dealt."""
+_DEALT = 20, 105, 50
+"""The least, the greatest and the commonest of them."""
+_TOO_WEAK = 0.7
+"""The share of the usual strength below which a nation has next to no wish for war."""
+_LEAST_ZEAL = 0.05
+"""Even the weakest make war at last, so that every game ends."""
+_FEAR = 0.4
+"""The chance that a war is on the known nuclear power, which is how attackers meet without letters."""
+_SECRET_BOMB = 0.12
+"""The chance that a rival hides a bomb: two of twelve are dealt one, and some have been dropped."""
+_BOMB = 2 * (1.5 * _USUAL) ** 3
+"""A bomb's weight: that of two strong nations, as it wins the last duel whatever the strengths."""
+_PATIENCE = 3
+"""After this many quiet days the strong bot goes by habit: waiting is safest for each, but ends nothing."""
+_MOST_WORLDS = 100
 _WORK = 24_000
 """The strong bot plays this many nations' days, whatever their number."""
 _TARGETS = 4
@@ -39,9 +54,7 @@ class StrongRuler(QuickRuler):
 
     def _move(self, sight: Sight, state: State) -> Move:
         seat, random = sight.seat, sight.random
-        # Waiting is safest for each, so after days on which nobody fell a ruler loses patience.
-        quiet = state.day - 1 - (len(sight.board.powers) - len(state.standing))
-        if random.random() < quiet / 3:
+        if random.random() < _quiet_days(state) / _PATIENCE:
             return _by_habit(state, seat, random)
         others = [id for id in state.standing if id != seat]
         known = [state.announced] if state.announced in others else []
@@ -50,12 +63,13 @@ class StrongRuler(QuickRuler):
         moves = [Move(Kind.PACT, tuple(others)), Move()]
         moves += (Move(kind, (target,)) for kind in kinds for target in targets if target)
         totals = dict.fromkeys(moves, 0.0)
-        for _ in range(max(1, min(100, _WORK // (len(moves) * len(state.nations) ** 2)))):
+        for _ in range(max(1, min(_MOST_WORLDS, _WORK // (len(moves) * len(state.nations) ** 2)))):
             world = _guessed(state, seat, random)
             replies = {id: _by_habit(world, id, random) for id in others}
             for move in moves:
                 totals[move] += _prospects(Day(world, replies | {seat: move}), seat)
-        return max(moves, key=lambda move: totals[move] + random.random() / 1000)
+        random.shuffle(moves)
+        return max(moves, key=totals.__getitem__)
 
 
 def _as_seen(sight: Sight) -> State:
@@ -76,27 +90,34 @@ def _countries(board: Board, view: View) -> Mapping[str, Country]:
 
 
 def _by_habit(state: State, seat: str, random: Random) -> Move:
-    """A strong nation makes war and a weak one seeks pacts, the more so the more nations are left.
+    """A strong nation makes war once few are left to defend its target, or when nobody has been falling.
 
-    A bomb is kept for the last rival, unless others might gang up on its owner first.
+    Otherwise it seeks pacts. A weak one rather stays out, as the weakest of a pact falls on a day of peace.
+    A bomb is kept for the last rivals.
     """
     nation, others = state.nations[seat], [id for id in state.standing if id != seat]
     feared = state.announced if state.announced in others else None
-    target = feared if feared and random.random() < 0.4 else random.choice(others)
-    if nation.bomb and random.random() < max(1 / len(others) ** 2, 0.25 * (seat == state.announced)):
-        return Move(Kind.NUKE, (feared or target,))
+    if nation.bomb and random.random() < 1 / len(others) ** 2:
+        return Move(Kind.NUKE, (feared or random.choice(others),))
     strength = (nation.strength or _USUAL) / _USUAL
-    if len(others) == 1 or random.random() < max(0.05, (strength - 0.7) / 2):
+    zeal = max(_LEAST_ZEAL, strength - _TOO_WEAK) * (1 + _quiet_days(state)) / len(others)
+    if len(others) == 1 or random.random() < zeal:
+        target = feared if feared and random.random() < _FEAR else random.choice(others)
         return Move(Kind.WAR, (target,))
     return Move(Kind.PACT, tuple(others)) if random.random() < strength else Move()
+
+
+def _quiet_days(state: State) -> int:
+    """About how many days have passed on which nobody fell."""
+    return max(0, state.day - 1 - (len(state.board.powers) - len(state.standing)))
 
 
 def _guessed(state: State, seat: str, random: Random) -> State:
     """With a strength for every nation, and perhaps a secret bomb."""
     nations = {
         id: Nation(
-            nation.army or round(random.triangular(20, 105, 50)),
-            bomb=nation.bomb or (id != seat and random.random() < 0.12),
+            nation.army or round(random.triangular(*_DEALT)),
+            bomb=nation.bomb or (id != seat and random.random() < _SECRET_BOMB),
         )
         for id, nation in state.nations.items()
     }
@@ -108,7 +129,7 @@ def _prospects(day: Day, seat: str) -> float:
 
     def weight(id: str) -> float:
         nation = day.state.nations[id]
-        return nation.strength**3 + (nation.bomb and id not in day.bombs) * 2 * (1.5 * _USUAL) ** 3
+        return nation.strength**3 + (nation.bomb and id not in day.bombs) * _BOMB
 
     left = [id for id in day.moves if id not in day.fallen]
     return weight(seat) / sum(map(weight, left)) if seat in left else 0.0

@@ -135,6 +135,6 @@ def test_orders_fit_one_another(bot):
 
 def test_quick_now_and_then_tries_something_else_in_a_deadlock():
     board = small("A-C-B-A", homes={"BLUE": "C"})
-    state = position("RED: A A; BLUE: A C", "F1901M", board=board)
+    state = position("RED: A A; BLUE: A C", board=board)
     orders = Counter(order for seed in range(200) for order in asked("quick", state, "RED", seed))
-    assert 150 < orders["A A - C"] < 198
+    assert 150 < orders["A A - C"] < 192

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from marchland.bots import bot_orders, play
+from marchland_dipconomy.advice import advice
 from tests.bots.asking import LEVELS
 from tests.dipconomy.games import game
 from tests.dodecodonia.games import among
@@ -60,6 +61,24 @@ def test_an_exile_builds_in_its_refuge():
 
 
 @levels
+def test_of_two_open_centres_it_takes_the_one_that_pays_more(bot):
+    session = game("F1903M", "FRANCE: LA TYR", "FRANCE: PAR, VEN, MUN; AUSTRIA: VIE, TRI")
+    assert bot_orders(session, "FRANCE", bot) == ("LA TYR - VIE",)
+
+
+def test_a_fleet_counts_double_only_beside_a_heavy_army():
+    session = game("F1903M", "AUSTRIA: F TRI, F GRE; ITALY: HA VEN, LA BUL")
+    assert advice(session.board, session.view("AUSTRIA")).strengths == {"TRI": 2}
+
+
+def test_a_heavy_army_attacks_a_light_one_rather_than_a_fleet():
+    session = game("F1903M", "GERMANY: HA PIE; FRANCE: LA MAR; ITALY: F VEN")
+    for seed in range(8):
+        session.record = replace(session.record, seed=seed)
+        assert bot_orders(session, "GERMANY", "quick") == ("HA PIE - MAR",)
+
+
+@levels
 def test_a_ruler_bombs_the_last_rival(bot):
     session = among(ARDENT=30, BOREA=90)
     nations = {"ARDENT": {"army": 30, "bomb": True}, "BOREA": {"army": 90}}
@@ -78,6 +97,12 @@ def test_strong_nations_make_more_wars_than_weak_ones():
         return count
 
     assert wars("BOREA") > wars("ARDENT") + 2
+
+
+def test_rulers_seldom_make_war_on_a_whole_continent_of_pacts():
+    days = (next(play(bundled("dodecodonia"), seed)) for seed in range(20))
+    moves = [order.split()[0] for day in days for (order,) in day.orders.values()]
+    assert moves.count("WAR") + moves.count("NUKE") < len(moves) / 15
 
 
 def test_strong_rulers_do_not_wait_for_ever():

@@ -5,8 +5,9 @@ from random import Random
 
 from marchland.bots.sight import Sight
 from marchland.bots.tactics.ferries import landings
+from marchland.bots.tactics.ideas import WILD, varied
 from marchland.bots.tactics.odds import CONTESTED
-from marchland.bots.tactics.plan import CONVOY, HOLD, MOVE, SUPPORT, VOYAGE, Plan
+from marchland.bots.tactics.plan import HOLD, MOVE, Plan
 from marchland.bots.tactics.planner import Planner
 from marchland.bots.tactics.rehearsal import Rehearsal, Theatre
 from marchland.bots.tactics.tables import Post
@@ -20,12 +21,17 @@ THEATRE = 12
 WORK_FOR_A_UNIT = 2000
 MOST_WORK = 80_000
 """Work is counted in units that are planned for or adjudicated, so that no clock has a say in the orders."""
-_MENDINGS = 3
-_BOLD = 0.5
-"""The whim with which units are planned for again."""
+_WILD_EVERY = 3
+"""One reply in so many is wild, so that the plan does not count on the quick bot's habits."""
+_FAIR_TRIAL = 3
+"""The fewest replies that a change meets."""
+_HOPELESS = 1.5
+"""A change is given up when it is this far behind, divided by the replies that it has met."""
+_ROUNDING = 1e-6
 
 
 def improved(sight: Sight, rules: Standard, planner: Planner, settled: Plan) -> Plan:
+    """The planner's plan, improved group by group wherever its units meet another power."""
     plan, random, opposition = planner.plan(settled), sight.random, planner.opposition
     free = [unit for unit in planner.forces if unit not in settled]
     engaged = [
@@ -46,7 +52,7 @@ def improved(sight: Sight, rules: Standard, planner: Planner, settled: Plan) -> 
 
 
 def _replies(planner: Planner, random: Random) -> list[Plan]:
-    """What the powers within reach might do. Every other guess has them act with more whim."""
+    """What the powers within reach might do."""
     outlook, zone = planner.outlook, _zone(planner, planner.forces)
     rivals = [
         Planner(outlook, power, random.random)
@@ -54,7 +60,11 @@ def _replies(planner: Planner, random: Random) -> list[Plan]:
         if power != planner.power and any(u.province in zone or not zone.isdisjoint(u.reach) for u in forces)
     ]
     return [
-        {unit: deed for rival in rivals for unit, deed in rival.plan({}, _BOLD * (n % 3 == 2)).items()}
+        {
+            unit: deed
+            for rival in rivals
+            for unit, deed in rival.plan({}, WILD * (n % _WILD_EVERY == 0)).items()
+        }
         for n in range(REPLIES if sum(map(len, outlook.forces)) <= _CROWD else REPLIES // 2)
     ]
 
@@ -100,8 +110,8 @@ def _climb(
     best, tried = list(theatre.outcomes(plan)), {tuple(plan[unit] for unit in group)}
     work -= len(best) * len(theatre.cast)
     while work > 0:
-        work -= 2 * len(group) + len(plan) / 2
-        other = _varied(planner, plan, group, random.choice(front), random)
+        work -= 2 * len(group) + len(plan) / 2  # About what thinking of a change costs.
+        other = varied(planner, plan, group, random.choice(front), random)
         if other is None or (key := tuple(other[unit] for unit in group)) in tried:
             continue
         tried.add(key)
@@ -110,60 +120,9 @@ def _climb(
             work -= len(theatre.cast)
             outcomes.append(new)
             lead += new - old
-            if len(outcomes) > 2 and lead < -1.5 / len(outcomes):
+            if len(outcomes) >= _FAIR_TRIAL and lead < -_HOPELESS / len(outcomes):
                 break
         else:
-            if lead > 1e-6:
+            if lead > _ROUNDING:
                 plan, best = other, outcomes
     return plan
-
-
-def _varied(planner: Planner, plan: Plan, group: list[Post], unit: Post, random: Random) -> Plan | None:
-    """The plan with another idea for one province, and new orders for the units that this concerns."""
-    to = random.choice((unit, *unit.steps))
-    near = [u for u in group if u is not unit and (to.province in u.reach or u.province == to.province)]
-    forced: Plan = {}
-    idea = random.random()
-    if idea < 0.55:
-        forced[unit] = HOLD if to is unit else MOVE, unit, to
-        keen = random.choice((0, 0.5, 1))
-        forced |= {
-            u: (SUPPORT, unit, to) for u in near if u.province != to.province and random.random() < keen
-        }
-        loose = {u for u in near if to.province in (u.province, plan[u][2].province)}
-    elif idea < 0.75:
-        ends = ((u, _end(plan, u)) for u in plan if u is not unit)
-        if not (helped := [(u, end) for u, end in ends if end.province in unit.reach]):
-            return None
-        forced[unit] = SUPPORT, *random.choice(helped)
-        loose = set()
-    else:
-        loose = {unit, *near}
-    loose |= forced.keys()
-    loose |= {plan[u][1] for u in loose if plan[u][0] == CONVOY}
-    loose |= {u for u, (_, mover, _) in plan.items() if mover in loose}
-    beyond_help = {u for u in plan if _is_pointless(planner, plan, u)}.difference(group)
-    for _ in range(_MENDINGS):
-        if not loose.issubset(group):
-            break
-        kept = {u: deed for u, deed in plan.items() if u not in loose}
-        plan = planner.plan(kept | forced, 0 if forced else _BOLD)
-        loose = {u for u in plan if _is_pointless(planner, plan, u)} - beyond_help
-        if not loose:
-            return plan
-        forced = {u: deed for u, deed in forced.items() if u not in loose}
-    return None
-
-
-def _is_pointless(planner: Planner, plan: Plan, unit: Post) -> bool:
-    """A support for what is not ordered, or a move against a unit of one's own that stays."""
-    verb, mover, to = plan[unit]
-    if verb in (SUPPORT, CONVOY):
-        return _end(plan, mover).province != to.province
-    ahead = planner.own.get(to.province, unit)
-    return ahead is not unit and _end(plan, ahead) is ahead
-
-
-def _end(plan: Plan, unit: Post) -> Post:
-    verb, _, to = plan[unit]
-    return to if verb in (MOVE, VOYAGE) else unit
