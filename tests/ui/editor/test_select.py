@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QLabel, QMenu
 
 from marchland.atlas import edits
 from marchland.atlas.model import SCENERY, Layout
@@ -22,6 +22,18 @@ LAND = "n n n n\nA B C D\ns s s s"
 def author(edit):
     map = edits.set_facts(edits.add_power(sketch(LAND), "Rome"), "AB", home="ROME")
     return edit(edits.set_unit(edits.set_unit(map, "A", "ROME", "A"), "B/NC", "ROME", "F"))
+
+
+def test_the_bar_names_what_its_commands_would_act_on(author):
+    def captions():
+        return {label.text() for label in author.view.window().findChildren(QLabel) if label.isVisible()}
+
+    author.click("C")
+    assert "Cland:" in captions()
+    author.click("D", modifiers=SHIFT)
+    assert "2 provinces:" in captions()
+    author.keys("Escape")
+    assert "2 provinces:" not in captions()
 
 
 def test_clicks_and_a_band_select(author):

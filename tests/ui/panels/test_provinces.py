@@ -125,6 +125,12 @@ def test_the_table_sorts_and_finds(mode, grid):
     assert grid.column("Abbreviation") == ["NOR", "SOU"]
 
 
+def test_a_column_grows_to_hold_a_powers_name(grid, document):
+    document.apply("Rename", lambda map: edits.rename_power(map, "RED", "Austria-Hungary"))
+    column = [fact.title for fact in FACTS].index("Home")
+    assert grid.table.columnWidth(column) >= grid.table.sizeHintForColumn(column) > 100
+
+
 def test_the_table_and_the_map_share_a_selection(grid, document):
     grid.click("DAL", "Name")
     grid.click("HIL", "Name", CONTROL)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QLabel, QMainWindow, QSizePolicy, QToolBar
 
 from marchland.atlas.model import Arc, Arrow, Barrier
+from marchland.prose import counted
 from marchland.ui.editor.commands import Commands
 from marchland.ui.editor.guide import next_step
 from marchland.ui.editor.options import switch_for
@@ -70,6 +71,7 @@ class Toolbox(QObject):
         self.options_menu = menu(window, "&Options")
         self._build_options(_bar(window, "Tool Options", Qt.ToolBarArea.TopToolBarArea))
         bench.picked_changed.connect(self._show_options)
+        bench.document.selection_changed.connect(self._show_options)
         bench.document.changed.connect(self._follow)
 
     def _button(self, kind: type[EditTool], window: QMainWindow) -> QAction:
@@ -89,6 +91,7 @@ class Toolbox(QObject):
         # As tall as any option, so that the map stays where it is when the tool changes.
         self._title.setMinimumHeight(2 * bar.fontMetrics().height())
         self._picked.setContentsMargins(8, 0, 4, 0)
+        self._picked.setMaximumWidth(500)
         bar.addWidget(self._title)
         ranks = {
             option: rank
@@ -162,14 +165,24 @@ class Toolbox(QObject):
         self._title.setText(tool.title)
         for option, place in self._options.items():
             place.setVisible(option in tool.options)
-        if picked:
-            verb = {Arrow: ", for:", Barrier: " stops:", Arc: ":"}.get(type(picked), "")
-            self._picked.setText(described(self._bench.map, picked) + verb)
-        self._caption.setVisible(bool(picked))
+        self._picked.setText(self._subject())
+        self._caption.setVisible(bool(self._picked.text()))
         for command, place in self._mirrors.items():
             place.setVisible(command.isEnabled() and bool(picked or isinstance(tool, Select | Points)))
         bare = not tool.options and not any(place.isVisible() for place in self._mirrors.values())
         self._purpose.setText(tool.purpose if bare else "")
+
+    def _subject(self) -> str:
+        """What the commands in the bar would act on."""
+        map, picked, selection = self._bench.map, self._bench.picked, self._bench.document.selection
+        if picked:
+            return described(map, picked) + {Arrow: ", for:", Barrier: " stops:", Arc: ":"}.get(
+                type(picked), ""
+            )
+        if not (selection and isinstance(self.tool, Select | Points)):
+            return ""
+        alone = map.provinces.get(min(selection)) if len(selection) == 1 else None
+        return f"{alone.name if alone else counted(len(selection), 'province')}:"
 
     def _show_next_step(self) -> None:
         step = next_step(self._bench.map)

@@ -39,7 +39,7 @@ _FORMATS = {
     Format.JPEG: "JPEG picture",
     Format.WEBP: "WebP picture",
     Format.SVG: "SVG drawing",
-    Format.PDF: "PDF document",
+    Format.PDF: "PDF document or poster",
     Format.GIF: "Animated GIF",
 }
 _CONTENTS = {

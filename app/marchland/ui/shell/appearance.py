@@ -34,8 +34,12 @@ QToolButton#mode:hover, QToolButton#mode:focus { border-color: palette(highlight
 QToolButton#mode:checked { background: palette(highlight); color: palette(highlighted-text);
     border-color: palette(highlight); }
 QFrame#dock-title { background: palette(midlight); }
-QCheckBox::indicator:unchecked, QTableView::indicator:unchecked { width: 12px; height: 12px;
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked,
+QCheckBox::indicator:checked, QAbstractItemView::indicator:checked { width: 12px; height: 12px;
     border: 1px solid palette(placeholder-text); border-radius: 2px; background: palette(base); }
+QCheckBox::indicator:checked, QAbstractItemView::indicator:checked { background: palette(highlight);
+    border-color: palette(highlight); image: url("TICK"); }
+QCheckBox::indicator:checked:disabled { background: palette(mid); border-color: palette(mid); }
 QTabWidget::pane { border: none; border-top: 1px solid palette(mid); }
 QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 4px 10px;
     color: palette(placeholder-text); }
@@ -84,7 +88,7 @@ def dress() -> None:
     if application.style().name() == "fusion":
         shown = hints.colorScheme() if scheme is Qt.ColorScheme.Unknown else scheme
         application.setPalette(_palette(dark=shown is Qt.ColorScheme.Dark))
-    application.setStyleSheet(_STYLE)
+    application.setStyleSheet(_STYLE.replace("TICK", resource("icons", "tick.svg").as_posix()))
 
 
 def _palette(dark: bool) -> QPalette:

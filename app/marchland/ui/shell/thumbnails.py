@@ -9,7 +9,6 @@ from PySide6.QtGui import QImage, QImageWriter
 
 from marchland import __version__
 from marchland.atlas.model import Artwork, Map
-from marchland.board import Terrain
 from marchland.errors import MarchlandError
 from marchland.formats import native
 from marchland.prose import counted
@@ -17,6 +16,7 @@ from marchland.render.artwork import layers_shown, render_artwork
 from marchland.render.drawing import Drawing, opening_scene
 from marchland.storing import digest_on_disk, write_atomic
 from marchland.ui.shell.preferences import thumbnail_folder
+from marchland.ui.shell.totals import totals
 from marchland.ui.tasks import Task
 
 TITLE, SUMMARY = "Title", "Description"
@@ -51,10 +51,7 @@ def fetch_thumbnail(
 
 
 def _summary(map: Map) -> str:
-    centres = sum(province.supply_centre for province in map.provinces.values())
-    playable = sum(province.terrain is not Terrain.IMPASSABLE for province in map.provinces.values())
-    counts = {"power": len(map.setup.powers), "province": playable, "centre": centres}
-    return "  ·  ".join(counted(number, noun) for noun, number in counts.items() if number)
+    return "  ·  ".join(counted(number, noun) for noun, number in totals(map).items() if number)
 
 
 def _keep(image: QImage, path: Path) -> None:

@@ -175,7 +175,7 @@ class Colour(QToolButton):
     def _choose(self) -> None:
         for n, colour in enumerate(POWER_COLOURS.values()):
             QColorDialog.setCustomColor(n, QColor(colour))
-        if (chosen := QColorDialog.getColor(QColor(self._colour), self)).isValid():
+        if (chosen := QColorDialog.getColor(QColor(self._colour), self, self.accessibleName())).isValid():
             self.committed.emit(chosen.name())
 
 

@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from marchland.atlas import edits
 from marchland.atlas.model import Layout, Map
-from marchland.board import Board, Movement, Terrain, coast_of, location, province_of
+from marchland.board import Board, Movement, coast_of, location, province_of
 from marchland.prose import counted
 from marchland.ui.editor.panels.controls import MIXED, Option, Pick, Text
 from marchland.ui.editor.panels.facts import FACTS, UNIT_POWER, Fact, Sheet
 from marchland.ui.editor.panels.panel import Panel, add_rows, describe, new_form
 from marchland.ui.shell.documents import MapDocument
+from marchland.ui.shell.totals import totals
 from marchland.ui.shell.widgets import button, label
 
 _NOTHING = "Click a province to see and change its facts. Select several to change them all at once."
@@ -101,12 +102,7 @@ def _is_placed(layout: Layout | None) -> bool:
 
 
 def _totals(map: Map) -> str:
-    provinces = [
-        province for province in map.provinces.values() if province.terrain is not Terrain.IMPASSABLE
-    ]
-    centres = sum(province.supply_centre for province in provinces)
-    counts = {"province": len(provinces), "centre": centres, "power": len(map.setup.powers)}
-    return ", ".join(counted(number, noun) for noun, number in counts.items())
+    return ", ".join(counted(number, noun) for noun, number in totals(map).items())
 
 
 def _reach(board: Board, id: str) -> str:

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 
 from marchland.ui.canvas import MapView
 from marchland.ui.editor.panels.controls import Option, Pick, Text
-from marchland.ui.editor.panels.facts import FACTS, NAME, Fact, Sheet
+from marchland.ui.editor.panels.facts import FACTS, NAME, REGION, SPELLINGS, Fact, Sheet
 from marchland.ui.editor.panels.panel import Panel
 from marchland.ui.shell.documents import MapDocument
 from marchland.ui.shell.icons import swatch
@@ -38,6 +38,9 @@ _Role, _Select = Qt.ItemDataRole, QItemSelectionModel.SelectionFlag
 # Plain numbers, since Qt asks for seven roles of every cell at each repaint.
 _TEXT, _PICTURE, _TICK = int(_Role.DisplayRole), int(_Role.DecorationRole), int(_Role.CheckStateRole)
 _COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+_SWATCH, _WIDEST = 18, 26
+"""In pixels, and in letters."""
+_LETTERS = {NAME: 20, REGION: 12, SPELLINGS: 18}
 _ITEM = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _FLAGS = [_ITEM | (Qt.ItemFlag.ItemIsUserCheckable if f.flag else Qt.ItemFlag.ItemIsEditable) for f in FACTS]
 
@@ -200,6 +203,7 @@ class ProvinceTable(Panel):
     def __init__(self, document: MapDocument, view: MapView) -> None:
         super().__init__(document)
         self._view, self._syncing = view, False
+        self._measured: object = None
         self._model = _Model(self)
         search = QLineEdit(placeholderText="Find a name, a power, a terrain…", clearButtonEnabled=True)
         search.setAccessibleName("Find provinces")
@@ -236,15 +240,27 @@ class ProvinceTable(Panel):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         table.setSortingEnabled(True)
+        header.setDefaultSectionSize(header.minimumSectionSize())
+
+    def _widen_columns(self) -> None:
+        """Each has room for its heading and for whatever can be picked in it."""
+        metrics = self.fontMetrics()
+        letter = metrics.averageCharWidth()
         for column, fact in enumerate(FACTS):
-            least = metrics.averageCharWidth() * (20 if fact is NAME else 0 if fact.flag else 12)
-            table.setColumnWidth(column, max(least, metrics.horizontalAdvance(fact.title) + 22))
+            options = fact.options(self.map) if fact.options else []
+            widths = [metrics.horizontalAdvance(o.text) + _SWATCH * bool(o.colour) for o in options]
+            widths += [metrics.horizontalAdvance(fact.title), letter * _LETTERS.get(fact, 0)]
+            wanted = min(max(widths), _WIDEST * letter) + 3 * letter
+            self.table.setColumnWidth(column, max(wanted, self.table.columnWidth(column)))
 
     def subject(self) -> object:
         return self.map.provinces, self.map.setup, self.document.selection
 
     def fill(self) -> None:
         self._model.follow()
+        if self.map.setup is not self._measured:
+            self._measured = self.map.setup
+            self._widen_columns()
         if not self._syncing:
             self._show_selection()
 
