@@ -141,7 +141,7 @@ POWER_COLOURS = {
     "teal": "#0f6f7a",
 }
 """The first seven differ in lightness and from blue to yellow, which red-green blindness leaves alone."""
-_LEVELS = range(40, 241, 40)
+_LEVELS, _MOST_VIVID = range(40, 221, 30), 150
 """Of red, green and blue, in the colours for further powers."""
 
 
@@ -162,9 +162,8 @@ def unused_colour(taken: Iterable[str]) -> str:
     if named := [colour for colour in POWER_COLOURS.values() if colour not in used]:
         return named[0]
     places = [_as_seen(*bytes.fromhex(colour[1:])) for colour in used if re.fullmatch("#[0-9a-f]{6}", colour)]
-    farthest = max(
-        product(_LEVELS, repeat=3), key=lambda rgb: min(math.dist(_as_seen(*rgb), at) for at in places)
-    )
+    muted = (rgb for rgb in product(_LEVELS, repeat=3) if max(rgb) - min(rgb) <= _MOST_VIVID)
+    farthest = max(muted, key=lambda rgb: min(math.dist(_as_seen(*rgb), at) for at in places))
     return f"#{bytes(farthest).hex()}"
 
 

@@ -2,14 +2,14 @@
 
 from html import escape
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QFont, QIcon
 from PySide6.QtWidgets import (
     QApplication,
 )
 
 from marchland.board import Board
 from marchland.game import Status
+from marchland.ui.shell.icons import swatch
 
 GOOD, WARY, BAD = ("#26713f", "#7ccb95"), ("#96590a", "#eab761"), ("#b0322a", "#f29189")
 """Each for a light window and for a dark one."""
@@ -64,16 +64,5 @@ def colour_of(board: Board, seat: str) -> QColor:
     return QColor(board.powers[seat].colour if seat in board.powers else "#808080")
 
 
-def paint_swatch(painter: QPainter, box: QRectF, colour: QColor) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(legible(colour) if _dark() else colour.darker(150), box.width() / 11))
-    painter.setBrush(colour)
-    painter.drawRoundedRect(box, box.width() / 4, box.width() / 4)
-
-
-def swatch(board: Board, seat: str) -> QIcon:
-    pixmap = QPixmap(32, 32)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        paint_swatch(painter, QRectF(5, 5, 22, 22), colour_of(board, seat))
-    return QIcon(pixmap)
+def swatch_of(board: Board, seat: str) -> QIcon:
+    return swatch(colour_of(board, seat).name())

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from marchland.formats import game
 from marchland.game import Status
 from marchland.game.view import MarkKind
 from tools.driving import LEFT, PLAIN
@@ -198,3 +201,11 @@ def test_an_ended_game_has_its_standings_in_place_of_the_orders(play):
     player = play()
     player.sitting.change("Draw", lambda session: session.draw(["FRANCE", "ITALY"]))
     assert player.pane.notes.section("Standings").isVisible() and not player.pane.orders.isVisible()
+
+
+def test_results_list_the_powers_in_the_order_of_the_drafts(play, opening):
+    map = game.map_of(opening)
+    player = play(game.new(replace(map, setup=replace(map.setup, powers=map.setup.powers[::-1])), seed=1))
+    before = [*dict.fromkeys(row.seat for row in player.pane.orders.rows)]
+    player.push("Resolve")
+    assert [*dict.fromkeys(row.seat for row in player.pane.orders.rows)] == before != sorted(before)

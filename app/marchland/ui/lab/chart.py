@@ -310,7 +310,7 @@ class Chart(QWidget):
         return pyqtgraph.mkPen(colour, width=width * (self._ratio or self.devicePixelRatioF()), style=style)
 
     def _name(self, entry: Entry) -> str:
-        return self._metrics.elidedText(entry.name, Qt.TextElideMode.ElideRight, _LONGEST_NAME)
+        return self._metrics.elidedText(entry.name, Qt.TextElideMode.ElideMiddle, _LONGEST_NAME)
 
     def _dots(self, dots: Sequence[tuple[tuple[float, float], QColor]], size: int) -> None:
         spots = [{"pos": at, "brush": colour} for at, colour in dots]

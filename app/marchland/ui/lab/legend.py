@@ -51,7 +51,7 @@ class Legend(QWidget):
         metrics, x, y = self.fontMetrics(), 0, 0
         height = metrics.height() + 3
         for key in self.keys:
-            text = metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, _LONGEST)
+            text = metrics.elidedText(key.text, Qt.TextElideMode.ElideMiddle, _LONGEST)
             wide = _SWATCH + _GAP + metrics.horizontalAdvance(text)
             if x and x + wide > width:
                 x, y = 0, y + height

@@ -18,7 +18,7 @@ from marchland.ui.lab.page import Notice, Page
 from marchland.ui.lab.study import Study
 from marchland.ui.layouts import row
 from marchland.ui.shell.widgets import button
-from marchland.ui.tones import swatch
+from marchland.ui.tones import swatch_of
 
 _FEW_GAMES = 30
 
@@ -182,7 +182,7 @@ def _games(findings: lab.Findings, power: str) -> Rows:
     """The last column is about the picked power, or else about who was wiped out."""
     board = findings.board
     names = {id: seat_name(board, id) for id in findings.powers}
-    swatches, cells, icons = {id: swatch(board, id) for id in names}, {}, {}
+    swatches, cells, icons = {id: swatch_of(board, id) for id in names}, {}, {}
     for game in findings.games:
         key, leader = str(game.number), max(game.winners or names, key=game.centres.__getitem__)
         won = game.fates[leader] is Fate.WON

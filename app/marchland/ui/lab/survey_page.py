@@ -15,7 +15,7 @@ from marchland.ui.lab.listing import Cell, Rows
 from marchland.ui.lab.page import Notice, Page
 from marchland.ui.lab.study import Study
 from marchland.ui.shell.widgets import label
-from marchland.ui.tones import swatch
+from marchland.ui.tones import swatch_of
 
 _NONE = Cell("–")
 _COLUMNS = {
@@ -94,7 +94,7 @@ def _powers(survey: lab.Survey) -> Rows:
     return Rows(
         ("Power", *(_COLUMNS if survey.has_units else ("Borders", "Neighbours"))),
         {power: cells(power, of) for power, of in survey.powers.items()},
-        {(power, 0): swatch(board, power) for power in survey.powers},
+        {(power, 0): swatch_of(board, power) for power in survey.powers},
         _COLUMNS,
     )
 

@@ -8,7 +8,7 @@ from marchland.game import MASTER
 from marchland.ui.layouts import Card, column, row
 from marchland.ui.shell.widgets import button, label
 from marchland.ui.table.sitting import Sitting
-from marchland.ui.tones import BAD, sized, swatch, tone
+from marchland.ui.tones import BAD, sized, swatch_of, tone
 
 _HURRY = 30
 """The seconds left when the clock turns red."""
@@ -72,7 +72,7 @@ class Curtain(Veil):
         self.colour.setVisible(bool(called))
         if called:
             name, left = sitting.with_player(called), sitting.rota.seconds_left(called)
-            self.colour.setPixmap(swatch(sitting.board, called).pixmap(28))
+            self.colour.setPixmap(swatch_of(sitting.board, called).pixmap(28))
             self.heading.setText(f"{name} to the computer")
             clock = "" if left is None else f" You have {minutes(left)}."
             self.text.setText(f"{sitting.shown.title}. Everyone else, please look away.{clock}")

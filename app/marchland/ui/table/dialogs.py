@@ -17,7 +17,7 @@ from marchland.ui.shell.saving import file_stem
 from marchland.ui.shell.widgets import label, label_for
 from marchland.ui.table.seats import SeatsEditor
 from marchland.ui.table.sitting import Sitting
-from marchland.ui.tones import WARY, swatch, tone
+from marchland.ui.tones import WARY, swatch_of, tone
 
 
 class _Dialog(FormDialog):
@@ -53,7 +53,7 @@ class EndDialog(_Dialog):
             name = f"{sitting.name(power)} ({score})" if view.ranked else sitting.with_player(power)
             box = self.powers[power] = QCheckBox(literal(name))
             box.setChecked(True)
-            box.setIcon(swatch(sitting.board, power))
+            box.setIcon(swatch_of(sitting.board, power))
             self.form.addRow(box)
 
     def do(self) -> bool:
@@ -154,7 +154,7 @@ class CopyDialog(_Dialog):
         self.viewer = QComboBox()
         for power in sitting.board.powers:
             if sitting.viewer in (MASTER, power):
-                self.viewer.addItem(swatch(sitting.board, power), sitting.name(power), power)
+                self.viewer.addItem(swatch_of(sitting.board, power), sitting.name(power), power)
         self.viewer.addItem("The public", PUBLIC)
         self.form.addRow("&For", self.viewer)
 

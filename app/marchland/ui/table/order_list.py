@@ -6,7 +6,6 @@ from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
     QRect,
-    QRectF,
     QSignalBlocker,
     QSize,
     Qt,
@@ -188,8 +187,8 @@ class _Painter(QStyledItemDelegate):
         painter.restore()
 
     def _paint_seat(self, painter: QPainter, row: Row, line: QRect) -> None:
-        colour = tones.colour_of(self._list.sitting.board, row.seat)
-        tones.paint_swatch(painter, QRectF(13.5, line.center().y() - 4.5, 11, 11), colour)
+        swatch = tones.swatch_of(self._list.sitting.board, row.seat)
+        swatch.paint(painter, QRect(12, line.center().y() - 6, 14, 14))
         painter.setFont(tones.sized(self._list.font(), bold=True))
         painter.setPen(self._list.palette().text().color())
         text = painter.fontMetrics().elidedText(row.text, Qt.TextElideMode.ElideRight, self._room(row))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer, QUrl
-from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QTextBrowser, QWidget
 
 from marchland import limits
 from marchland.errors import MarchlandError
@@ -16,6 +16,7 @@ from marchland.prose import capitalised, counted
 from marchland.ui.layouts import column, row
 from marchland.ui.shell.actions import action
 from marchland.ui.shell.preferences import working_folder
+from marchland.ui.shell.tabbing import Dialog
 from marchland.ui.shell.widgets import button, label
 from marchland.ui.table.readings import described
 from marchland.ui.table.sitting import Sitting
@@ -24,7 +25,7 @@ from marchland.ui.tones import faint, inked
 _PAUSE_MS = 120
 
 
-class PasteDialog(QDialog):
+class PasteDialog(Dialog):
     def __init__(self, parent: QWidget, sitting: Sitting, text: str = "") -> None:
         super().__init__(parent)
         self._sitting = sitting

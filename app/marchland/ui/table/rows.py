@@ -119,8 +119,9 @@ def _seat_drafts(sitting: Sitting, seat: str, notices: Sequence[Notice]) -> list
 
 def _results(sitting: Sitting) -> Iterator[Row]:
     results = sitting.shown.results
-    bots = sitting.session.bots
-    for seat in sorted(dict.fromkeys(result.seat for result in results), key=bots.__contains__):
+    acted = {result.seat for result in results}
+    seats = dict.fromkeys((*sitting.board.powers, *(result.seat for result in results)))
+    for seat in sorted(filter(acted.__contains__, seats), key=sitting.session.bots.__contains__):
         yield Row(Kind.SEAT, seat, sitting.with_player(seat))
         for result in results:
             if result.seat == seat:

@@ -29,7 +29,7 @@ from marchland.ui.shell.widgets import button, label
 from marchland.ui.table import lights
 from marchland.ui.table.aiming import nearest_location, piece_spots, province_meant
 from marchland.ui.table.sitting import Sitting
-from marchland.ui.tones import swatch
+from marchland.ui.tones import swatch_of
 
 OWNER, ERASER = "owner", "eraser"
 """The brushes that are no unit kind; those go by their letters, in upper case."""
@@ -149,7 +149,7 @@ class SandboxPage(QWidget):
             with QSignalBlocker(self.powers):
                 self.powers.clear()
                 for each in session.board.powers.values():
-                    self.powers.addItem(QListWidgetItem(swatch(session.board, each.id), each.name))
+                    self.powers.addItem(QListWidgetItem(swatch_of(session.board, each.id), each.name))
             self.brushes.clear()
             self.brushes.addItems([capitalised(kind.name) for kind in session.board.kinds.values()])
             self.brushes.addItem(QListWidgetItem(icon("flag-outline"), "Centre's owner"))

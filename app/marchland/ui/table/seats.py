@@ -10,7 +10,7 @@ from marchland.bots import bots
 from marchland.game.seating import ADVISER
 from marchland.ui.layouts import column, row
 from marchland.ui.shell.widgets import label_for
-from marchland.ui.tones import swatch
+from marchland.ui.tones import swatch_of
 
 _EVERY, _NO_POWER = "every power", "no power"
 """In lower case, as no power's id is."""
@@ -30,7 +30,7 @@ class SeatsEditor(QWidget):
         self.rival.setAccessibleName("The bot for the other powers")
         self.own.addItem("Every power", _EVERY)
         for power in board.powers.values():
-            self.own.addItem(swatch(board, power.id), power.name, power.id)
+            self.own.addItem(swatch_of(board, power.id), power.name, power.id)
         self.own.addItem("None: watch the bots", _NO_POWER)
         for name, title in titles.items():
             self.rival.addItem(f"{title}s", name)
@@ -66,7 +66,7 @@ class SeatsEditor(QWidget):
         for number, (power, box) in enumerate(self.seats.items()):
             side, line = divmod(number, rows)
             colour, name = QLabel(), board.powers[power].name
-            colour.setPixmap(swatch(board, power).pixmap(16))
+            colour.setPixmap(swatch_of(board, power).pixmap(16))
             short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 150)
             box.setAccessibleName(name)
             for offset, widget in enumerate((colour, label_for(box, short), box)):

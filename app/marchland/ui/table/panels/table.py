@@ -9,7 +9,6 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
-    QDialog,
     QFileDialog,
     QSizePolicy,
     QTableWidget,
@@ -25,10 +24,11 @@ from marchland.ui.layouts import action_button, column
 from marchland.ui.shell.actions import action
 from marchland.ui.shell.preferences import working_folder
 from marchland.ui.shell.questions import tell
+from marchland.ui.shell.tabbing import Dialog
 from marchland.ui.shell.widgets import shortened
 from marchland.ui.table.panels.section import Section
 from marchland.ui.tables import height_for, set_plainly, spread
-from marchland.ui.tones import swatch
+from marchland.ui.tones import swatch_of
 
 _MOST_ROWS = 16
 
@@ -61,7 +61,7 @@ class Grid(QTableWidget):
             self.setHorizontalHeaderItem(across, head)
             for down, item in enumerate(items):
                 if not across and item.text() in powers:
-                    item.setIcon(swatch(board, powers[item.text()]))
+                    item.setIcon(swatch_of(board, powers[item.text()]))
                 self.setItem(down, across, item)
             head.setToolTip(f"<qt>{escape(title)}</qt>" if title in powers else "")
         self._titles = panel.columns
@@ -139,10 +139,11 @@ class TableSection(Section[TablePanel]):
             tell(self, "The table was not saved", str(error))
 
     def _enlarge(self) -> None:
-        dialog, grid = QDialog(self), Grid()
+        dialog, grid = Dialog(self), Grid()
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle(self.panel.title)
         grid.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        grid.setAccessibleName(self.panel.title)
         grid.fill(self.panel, self._board)
         dialog.setLayout(column(grid, margin=10))
         dialog.resize((grid.sizeHint() + QSize(48, 40)).boundedTo(self.screen().availableSize() * 0.9))
