@@ -36,7 +36,7 @@ _OFFICE = re.compile(
     r" \(.*\)| (Autonomous |Economic |Administrative )?(Region|Province|Prefecture|Governorate|Oblast|Okrug"
     r"|Krai|District|County|Department|Municipality|Voivodeship|Division|Parish|Republic|paḷāta"
     r"|Canton|National Park)$"
-    r"|^(The|Republic of|United Republic of|Province of|Canton of|Autonomous Region in) "
+    r"|^(The|(United |Autonomous )?Republic of|Province of|Canton of|Autonomous Region in) "
 )
 _SHORT_NAMES = {
     "Democratic Republic of the Congo": "Congo",

@@ -85,6 +85,7 @@ class ImportWizard(QDialog):
         self._doubts.setAccessibleName("Doubtful places")
         self._doubts.setWordWrap(True)
         self._doubts.setAlternatingRowColors(True)
+        self._doubts.setSpacing(3)
         self._doubts.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._doubts.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self._doubts.setTextElideMode(Qt.TextElideMode.ElideNone)
