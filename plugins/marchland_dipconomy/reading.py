@@ -5,54 +5,69 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from marchland.board import Unit
-from marchland.game import fold, is_remark, plain
+from marchland.game import fold, is_doubtful, is_remark, plain
 from marchland.standard import Order, State, Unread, Verb
 from marchland_dipconomy.orders import Deed, investment, judge
 
-_BREAK = re.compile(r"(?<![0-9]),|,(?![0-9])|[;&|]|\band\b")
+_BREAK = re.compile(r"(?:(?<![0-9]),|,(?![0-9])|[;&|]|\band\b)(?![^()]{0,200}\))")
 _ASIDE = re.compile(r"\([^()]{5,}\)|[.!\s]+$")
+_PRICE = re.compile(r" ?(?:[-=:@]|\b(?:for|at|costs?|costing)) ?\$?[23](?: ?dips?)?\W*$| [23] ?dips?\W*$")
 
-_FUND = r"(?:the )?(?P<fund>bank|dip[- ]?plan)"
-_SUM = r"(?P<sum>[0-9]{1,15}) ?(?:dips?)?"
+_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_DIPPLAN = r"dip[- ]?p?lan"
+_ARROW = r"(?:-+>?|=>?|→)"
+_FUND = rf"(?:the )?(?P<fund>bank|{_DIPPLAN})"
+_SUM = rf"\$?(?P<sum>[0-9]{{1,15}}|{'|'.join(_NUMBERS)}) ?(?:dips?)?"
 _PAY = r"(?:(?:invest|put|stake|deposit|save) )?"
 _INVESTMENTS = (
-    re.compile(rf"{_PAY}(?:(?:in|into|to) )?{_FUND}(?: ?[:=] ?| - | ?-> ?| )?{_SUM}"),
-    re.compile(rf"{_PAY}{_SUM} ?(?:(?:in|into|to|on|-|->) )?{_FUND}"),
+    re.compile(rf"{_PAY}(?:(?:in|into|to) )?{_FUND}(?: ?[:=] ?| [-–—] | ?(?:->|→) ?| )?{_SUM}"),
+    re.compile(rf"{_PAY}{_SUM} ?(?:(?:in|into|to|on|{_ARROW}) )?{_FUND}"),
 )
-_ABOUT_MONEY = re.compile(r"^bank\b|\bthe bank$|\bdip[- ]?plan\b")
+_ABOUT_MONEY = re.compile(rf"^bank\b|\bthe bank$|\b{_DIPPLAN}\b")
+_WEIGHT = r"(?:heavy|light|ha|la)"
 _CONVERSIONS = (
     re.compile(
         r"(?:(?:convert|change|make|turn|upgrade|downgrade) )?(?P<unit>.+?)"
-        r"(?: (?:converts?|changes?|turns?|upgrades?|downgrades?|becomes?|goes))?"
-        r"(?: (?:to|into) | ?(?:-+>?|=>?|→) ?| )(?:an? )?(?P<weight>heavy|light|ha|la)(?: army)?"
+        rf"(?: (?:converts?|changes?|turns?|upgrades?|downgrades?|becomes?|goes))?(?: from {_WEIGHT})?"
+        rf"(?: (?:to|into) | ?{_ARROW} ?| )(?:an? )?(?P<weight>{_WEIGHT})(?: army)?"
     ),
+    re.compile(rf"(?:convert )?[lh]a (?P<unit>.+?)(?: to | ?{_ARROW} ?)(?P<weight>[lh]a) (?P=unit)"),
     re.compile(r"(?P<weight>upgrade|downgrade|lighten) (?P<unit>.+)"),
 )
 _HEAVIER = ("heavy", "ha", "upgrade")
+_CONTRARY = re.compile(r"\bupgrade.* (?:light|la)(?: army)?$|\bdowngrade.* (?:heavy|ha)(?: army)?$")
 
 Parts = list[Order | Unread]
 
 
 def read_budget_line(state: State, seat: str, line: str, standard: Callable[[str], Parts]) -> Parts:
     """The orders between a line's commas. `standard` reads all that is no investment and no conversion."""
-    if is_remark(line) or seat not in state.board.powers:
+    if is_remark(line) or seat not in state.board.powers or is_doubtful(line):
         return standard(line)
-    pieces = [_ASIDE.sub("", piece).strip() for piece in _BREAK.split(fold(plain(line)))]
-    own = [(piece, _read_piece(state, seat, piece, standard)) for piece in pieces if piece]
-    if not any(part for _, part in own):
+    pieces = [piece.strip() for piece in _BREAK.split(fold(plain(line))) if piece.strip()]
+    own = [(piece, _read_piece(state, seat, _ASIDE.sub("", piece).strip(), standard)) for piece in pieces]
+    if not any(part or _PRICE.search(piece) for piece, part in own):
         return standard(line)
     parts: Parts = []
     for foreign, run in groupby(own, lambda pair: pair[1] is None):
         if foreign:
-            parts += standard(", ".join(piece for piece, _ in run))
+            parts += standard(", ".join(_unpriced(piece) for piece, _ in run))
         else:
             parts += (part for _, part in run if part)
     return parts
 
 
+def _unpriced(piece: str) -> str:
+    """A price says which army is meant, so "A Par for 3" is not taken for a light one."""
+    bare = _PRICE.sub("", piece)
+    return bare if re.search(rf"\b(?:{_WEIGHT}|f|fleet)\b", bare) else piece
+
+
 def _read_piece(
     state: State, seat: str, piece: str, standard: Callable[[str], Parts]
 ) -> Order | Unread | None:
+    if _CONTRARY.search(piece):
+        return Unread(piece, "an upgrade makes an army heavy, and a downgrade makes it light")
     for order in (*_investments(seat, piece), *_conversions(state.forces[seat], piece, standard)):
         return order.with_flaw(judge(state, order))
     if _ABOUT_MONEY.search(piece):
@@ -62,7 +77,8 @@ def _read_piece(
 
 def _investments(seat: str, piece: str) -> Iterator[Order]:
     for match in filter(None, (pattern.fullmatch(piece) for pattern in _INVESTMENTS)):
-        yield investment(seat, Deed.BANK if match["fund"] == "bank" else Deed.DIPPLAN, int(match["sum"]))
+        amount = _NUMBERS.index(match["sum"]) if match["sum"] in _NUMBERS else int(match["sum"])
+        yield investment(seat, Deed.BANK if match["fund"] == "bank" else Deed.DIPPLAN, amount)
 
 
 def _conversions(own: list[Unit], piece: str, standard: Callable[[str], Parts]) -> Iterator[Order]:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from marchland.game import MASTER, Checked, Reading, is_remark, plain
+from rapidfuzz.distance import OSA
+
+from marchland.game import MASTER, Checked, Reading, is_doubtful, is_remark, plain
 from marchland_dodecodonia.decrees import enacted, objection
 from marchland_dodecodonia.orders import Decree, Kind, Move, Naming, Orders
 from marchland_dodecodonia.state import Act, State
@@ -12,6 +14,16 @@ from marchland_dodecodonia.words import FILLERS, VERBS, Gazetteer, Words, words_
 
 _OWN_NAME = re.compile(r"(?:re)?name\b(?: (?:my|our) nation)?(?: (?:to|as)\b)?[ :]*(.*)", re.IGNORECASE)
 _REASON = re.compile(r"\s*(?::|\s[-–—]\s|,?\sbecause\s)\s*", re.IGNORECASE)
+_ASIDE = re.compile(r"\([^()]*\)[.! ]*$")
+_IDLE = re.compile(r"(?:(?:i|we) )?(?:do nothing|(?:make )?no (?:move|action))(?: today)?")
+_MUDDLES = {
+    Kind.PACT: (re.compile(r"\b(?:against|vs)\b"), "a pact names its partners, and not whom it is against"),
+    Kind.WAR: (
+        re.compile(r"\b(?:atom|atomic|nuclear|(?:attack|invade)s? with)\b"),
+        "a war names its enemy alone, and the bomb is dropped with NUKE",
+    ),
+}
+"""Words that may be passed over in other moves, but in these would turn the meaning round."""
 _ACTS: dict[Words, Act | Naming] = {
     ("eliminate",): Act.ELIMINATE,
     ("restore",): Act.RESTORE,
@@ -60,7 +72,21 @@ def _order(state: State, seat: str, line: str) -> Move | Decree:
         return _decree(Gazetteer(state), line)
     if named := _OWN_NAME.fullmatch(plain(line)):
         return Decree(Naming.NATION, seat, named[1])
-    return _move(Gazetteer(state), seat, words_of(plain(line)))
+    if is_doubtful(line):
+        raise _UnreadError("it is a question, has a condition, or has been taken back")
+    gazetteer = Gazetteer(state)
+    return _move(gazetteer, seat, _gist(gazetteer, plain(line)))
+
+
+def _gist(gazetteer: Gazetteer, text: str) -> Words:
+    """The words of a move, without a closing remark in brackets that names no move and no nation."""
+    if aside := _ASIDE.search(text):
+        verbs, nations, strange = _sort_out(gazetteer, words_of(aside[0]), frozenset(VERBS))
+        if not (verbs or nations or any(map(gazetteer.like, strange))):
+            text = text[: aside.start()]
+    words = words_of(text)
+    slip = len(words) == 1 and OSA.distance(words[0], "neutral") == 1
+    return ("neutral",) if slip or _IDLE.fullmatch(" ".join(words)) else words
 
 
 def _move(gazetteer: Gazetteer, seat: str, words: Words) -> Move:
@@ -74,6 +100,8 @@ def _move(gazetteer: Gazetteer, seat: str, words: Words) -> Move:
     if any(id != seat for at, id in nations if at < verb_at):
         raise _UnreadError("only the ruler's own nation may come before the move")
     targets = tuple(dict.fromkeys(id for at, id in nations if at > verb_at))
+    if kind in _MUDDLES and _MUDDLES[kind][0].search(" ".join(words)):
+        raise _UnreadError(_MUDDLES[kind][1])
     if strange:
         alike = gazetteer.like(strange[0]) if len(strange) == 1 and kind is not Kind.NEUTRAL else []
         offers = [Move(kind, (*targets, id)) for id in alike if kind is Kind.PACT or not targets]

@@ -12,7 +12,7 @@ from marchland_dodecodonia.state import State
 LONGEST_NAME = 24
 _VERBS = {
     Kind.WAR: "war attack attacks invade invades fight fights",
-    Kind.PACT: "pact pacts ally allies alliance defend defends defence defense treaty mdp",
+    Kind.PACT: "pact pacts ally allies alliance defend defends defence defense defensive treaty mdp",
     Kind.NEUTRAL: "neutral neutrality pass passes hold holds abstain abstains",
     Kind.NUKE: "nuke nukes bomb bombs",
 }

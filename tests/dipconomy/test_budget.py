@@ -24,7 +24,12 @@ def france(cash=12, forces=FRENCH, taken="FRANCE: SPA", **more):
         ("- lighten Bur (too costly)", "HA BUR LIGHT"),
         ("A Bur D", "HA BUR D"),
         ("remove fleet Brest", "F BRE D"),
+        ("LA Par -> HA Par", "LA PAR HEAVY"),
+        ("convert Paris from light to heavy", "LA PAR HEAVY"),
+        ("Buy a heavy army in Marseilles for 3 DIPS", "HA MAR B"),
         ("Dipplan: 3", "DIPPLAN 3"),
+        ("invest two dips in DIPLAN", "DIPPLAN 2"),
+        ("bank $2 (cheap, and safe)", "BANK 2"),
         ("put 4 DIPS in the bank", "BANK 4"),
         ("F Mar B, Par heavy; invest 2 in DIPPLAN and bank 1", "F MAR B, LA PAR HEAVY, DIPPLAN 2, BANK 1"),
     ],
@@ -38,6 +43,22 @@ def test_orders_are_read_as_players_type_them(text, orders):
     "text", ["LA PAR", "F Brest", "BANK -2", "DIPPLAN 2.5", "DIPPLAN 2,5", "bank the rest", "LA MUN HEAVY"]
 )
 def test_nothing_is_guessed(text):
+    assert [reading.order for reading in france().read("FRANCE", text)] == [None]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Build A Mar (a heavy one)",
+        "Build A Mar for 3",
+        "upgrade Bur to light",
+        "upgrade Par (next year)",
+        "Bank 2 (or 3 at a pinch)",
+        "Bank 2, no wait, 3",
+        "DIPPLAN 2 (cancelled)",
+    ],
+)
+def test_no_word_that_may_change_an_order_is_passed_over(text):
     assert [reading.order for reading in france().read("FRANCE", text)] == [None]
 
 

@@ -29,6 +29,18 @@ def session():
         ("nuke Lorne", "NUKE LORNE"),
         ("drop the atomic bomb on Gallow", "NUKE GALLOW"),
         ("We stay neutral.", "NEUTRAL"),
+        ("I do nothing", "NEUTRAL"),
+        ("nuetral", "NEUTRAL"),
+        ("war on Borea (sorry, friend)", "WAR BOREA"),
+        ("defensive pact with Borea (and Calder)", "PACT BOREA, CALDER"),
+        ("pact with Borea (not Calder)", None),
+        ("ally with Borea against Calder", None),
+        ("defend against Borea", None),
+        ("attack with Borea", None),
+        ("nuclear attack on Lorne", None),
+        ("war on Borea?", None),
+        ("shall I attack Borea", None),
+        ("nuke Lorne (tomorrow)", None),
         ("don't nuke Lorne", None),
         ("no war on Borea", None),
         ("Borea declares war on Calder", None),
@@ -68,6 +80,13 @@ def test_what_is_read_reads_the_same_again(session, text, start):
 def test_a_later_move_replaces_the_earlier_and_a_name_is_no_move():
     session = started()
     session.paste("Eland:\nwar on Calder\nwar on Borea\nname Antelopia")
+    assert session.drafts() == {"ELAND": ("WAR BOREA",)}
+
+
+def test_a_nation_may_head_its_move_with_a_name_that_sounds_like_a_proviso():
+    session = started()
+    session.give("ELAND", "name Red Keep")
+    session.paste("Red Keep:\nwar on Borea")
     assert session.drafts() == {"ELAND": ("WAR BOREA",)}
 
 

@@ -114,6 +114,26 @@ def test_each_speaker_in_a_chat_and_each_row_of_a_table_has_its_own_power(game):
     assert game.drafts() == {power: (order,) for power, order in orders.items()}
 
 
+@pytest.mark.parametrize(
+    "proviso", ["If Munich holds:", "Alternatively:", "or", "Last turn's orders:", "Units to keep:"]
+)
+def test_a_list_under_a_proviso_replaces_no_order(game, proviso):
+    readings = game.paste(f"France:\nPar - Bur\n{proviso}\n- Par - Pic\n- Bre - Gas\n\nMar - Spa")
+    assert [reading.order for reading in readings] == ["A PAR - BUR", None, None, None, "A MAR - SPA"]
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("disbands", "Keep A Gas, F MAO"),
+        ("disbands", "Disband all but Gas and MAO"),
+        ("movement", "Old orders: Par - Gas, Bre - Gas"),
+    ],
+)
+def test_no_part_of_a_list_is_read_without_the_words_that_open_it(name, typed):
+    assert RULES.read(*setting(name), [typed]).orders == ()
+
+
 def test_the_rest_are_the_units_that_no_other_line_orders():
     state, seat = setting("three units")
     readings = RULES.read(state, seat, ["The rest hold", "Par - Bur"]).readings

@@ -3,6 +3,7 @@
 from marchland.game.chance import Chance
 from marchland.game.choices import Choice, Choices
 from marchland.game.cleaning import fold, is_remark, plain
+from marchland.game.doubts import is_doubtful
 from marchland.game.headings import find_seat
 from marchland.game.history import Moment
 from marchland.game.message import split_message
@@ -60,6 +61,7 @@ __all__ = [
     "View",
     "find_seat",
     "fold",
+    "is_doubtful",
     "is_remark",
     "list_units",
     "may_see",

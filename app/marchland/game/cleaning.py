@@ -15,7 +15,9 @@ _TAGS = re.compile(rf"\[/?(?:{_TAG_NAMES}|\*)(?:=[^\]]*)?\]|</?(?:{_TAG_NAMES}|h
 _CHAT_CODES = re.compile(r"<a?:\w+:\d+>|<@[!&]?\d+>|:flag_\w+:|\x1b\[[\d;]*m")
 _EMPHASIS = re.compile(r"[*`\"“”]+|\|\||(?<![^\W_])_+|_+(?![^\W_])")
 _BULLETS = re.compile(r"^(?:#\d+|[^\w+(\[]|\(?\d{1,3}[.):\]]|\[[ xX]?\]|[a-z]\)\s)*")
-_COMMENT = re.compile(r"#|//|%|<-")
+# With only a few words after it, an arrow may be a move written backwards: "Gas S Bre <- A Par".
+_COMMENT = re.compile(r"#|//|%|<-(?=(?:\W*\b\w+\b){4})")
+ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}")
 REMARK = re.compile(r"\s*(?:#(?!\d)|//|%|;)")
 """How a line starts that is all comment."""
 

@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping
 
 from marchland.board import Board
-from marchland.game.cleaning import fold, words_of
+from marchland.game.cleaning import ASIDE, fold, words_of
 from marchland.game.rules import MASTER
 
-_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _LONE_ORDERS = frozenset({"waive", "waives", "hold", "holds", "pass", "all", "build", "disband"})
 _DATE = re.compile(r"[sfwa]?\d{2,4}[a-z]?|d?\d+")
 _HEADING_WORDS = frozenset(
@@ -38,7 +37,7 @@ class Headings:
 
     def seat(self, head: str, alone: bool) -> str | None:
         """The seat in "France", "French orders for Spring 1901", "France (Bob)" or "Austria-Hungary"."""
-        seats, words = self._seats, words_of(_ASIDE.sub(" ", head)) or words_of(head)
+        seats, words = self._seats, words_of(ASIDE.sub(" ", head)) or words_of(head)
         if named := seats.get(tuple(words)) or seats.get(_gist(words)):
             return named
         double_barrelled = re.fullmatch(r"\w+-\w+", head) and len(words) > 1 and not self._is_place(words[1])

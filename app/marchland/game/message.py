@@ -7,11 +7,13 @@ from typing import NamedTuple
 from marchland.board import Board
 from marchland.game import letters
 from marchland.game.cleaning import REMARK, is_remark, plain, words_of
-from marchland.game.headings import Headings, is_title
+from marchland.game.doubts import is_doubtful
+from marchland.game.headings import Headings, find_seat, is_title
 from marchland.limits import LINE_LENGTH
 
 _FEWEST_WRAPPED = 3
 """Two lines with fewer words and dashes than this between them are not taken for one that was wrapped."""
+_KEEPING = re.compile(r"(?:\w+ ){0,2}(?:keep|retain|maintain)\w*:", re.IGNORECASE)
 
 
 class Line(NamedTuple):
@@ -25,9 +27,12 @@ class Line(NamedTuple):
 
 
 def split_message(board: Board, text: str, players: Mapping[str, str] | None = None) -> Iterator[Line]:
-    """The lines that should hold orders."""
+    """The lines that should hold orders.
+
+    Each line of a list under "If Munich holds:" or "Keep:" comes with those words, as it is no order alone.
+    """
     headings = Headings(board, players)
-    seat, signing = None, False
+    seat, signing, proviso = None, False, ""
     for number, line in _own_lines(text):
         if line is None:
             yield Line(number, seat, "", quoted=True)
@@ -40,7 +45,11 @@ def split_message(board: Board, text: str, players: Mapping[str, str] | None = N
         head, colon, rest = (part.strip() for part in bare.partition(":"))
         commented_out = rest and REMARK.match(line)
         farewell = letters.FAREWELL.fullmatch(bare)
-        if letters.SENDER.fullmatch(bare):
+        under, proviso = proviso, ""
+        if _is_proviso(line, bare) and not find_seat(board, head, players):
+            proviso = bare
+            yield Line(number, seat, line.strip())
+        elif letters.SENDER.fullmatch(bare):
             seat = headings.named_in(bare)
         elif named := headings.whole(bare):
             seat = named
@@ -64,7 +73,13 @@ def split_message(board: Board, text: str, players: Mapping[str, str] | None = N
         ):
             # What follows a heading that names nobody must not fall to the power before it.
             seat = None if colon and not rest else seat
-            yield Line(number, headings.in_first_cell(bare) or seat, line.strip())
+            proviso = under
+            yield Line(number, headings.in_first_cell(bare) or seat, f"{under} {line.strip()}".strip())
+
+
+def _is_proviso(line: str, bare: str) -> bool:
+    opens = _KEEPING.fullmatch(bare) or ((bare.endswith(":") or bare.isalpha()) and is_doubtful(bare))
+    return bool(opens) and not is_remark(line)
 
 
 def joined(first: Line, second: Line) -> Line | None:

@@ -2,7 +2,7 @@
 
 `tokens` cuts a line into words, `lexicon` and `names` list what each may mean, `grammar` finds the phrases,
 `parsing` keeps them, and `meaning` lets the position choose. `line` tries that on a line's parts, without its
-`asides`. A legal order in canonical form skips it all: see `exact`.
+`asides`, if those `leftovers` change nothing. A legal order in canonical form skips it all: see `exact`.
 """
 
 from marchland.game.rules import Settled

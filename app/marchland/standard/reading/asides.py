@@ -2,7 +2,8 @@
 
 import re
 
-ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}")
+from marchland.game.cleaning import ASIDE
+
 LAST_ASIDE = re.compile(rf"(?:{ASIDE.pattern})\W*$")
 EXCUSE = re.compile(
     r"\b(?:because|since|so that|as|hoping|thanks|thx|lol|to (?:stop|block|cut|keep|cover|bounce)|"
@@ -10,21 +11,18 @@ EXCUSE = re.compile(
     r"(?:, not(?! (?:sure|certain|final|really|yet))|\binstead of|\brather than) [^\W\d]+\W*$|"
     r"-+ sorry\W*$|<3$|~$"
 )
-HEDGES = frozenset({"or", "if", "unless", "else", "otherwise", "either", "maybe", "perhaps", "?"})
+SECOND_THOUGHT = re.compile(r"^\W*(?:(?:sorry|oops|no|better(?: yet)?)\W+)?|\W+$")
+"""What may stand around a place that is to replace another: "(oops, Pic)"."""
 REVERSALS = frozenset(
     {"not", "no", "never", "cancel", "cancelled", "ignore", "scratch", "instead", "actually"}
 )
-WITHDRAWN = re.compile(
-    r"^(?:should|shall|will|can|could|would|do) (?:i|we)\b|\b(?:no|not) build \w|"
-    r"[(\[]\W*(?:cancel+(?:ed)?|ignored?|disregard|scratch|retracted|superseded)(?: this| that| it)?\W*[)\]]"
-)
-"""A question, or an order that its writer has taken back."""
 
 _PICTURES = re.compile(r"(?<!\w):\w+:(?!\w)|(?<= )[:;]-?[dp]$")
 _HYPHENATED_KIND = re.compile(r"\b([af])-(?=\w)")
 _LEAD = re.compile(
     r"""^(?:\W*(?:
-        @\w+ | gm\b | o(?=\ ) | [ivx]+[.)] | [a-z]\d{1,2}[.):]
+        @\w+ | gm\b | o(?=\ ) | [ivx]+[.)] | [a-z]\d{1,2}[.):] | \d(?:st|nd|rd|th)\b
+        | (?:ok(?:ay)?|right|so|well|actually), | let['’]?s\ (?:go\ with|do|try|have)\b | (?:please\ )?have\b
         | (?:correction|edit|update|revised|change|final|spring|fall|autumn|winter|[sfw](?=\d))
           [\d\ ]*[mra]?(?:\ orders?)?[:,]
         | (?:and\ )?(?:also|then|next|finally|lastly|(?:the\ )?dislodged)\b

@@ -57,6 +57,7 @@ _RULES = {
         "MOVE? FROM? unit go @to site way?",
         "MOVE? unit MOVE? way TO @to site way?",
         "MOVE? FROM? named go? !via seas TO @to site way?",
+        "MOVE FROM named ON @to site way?",
         "!loose named @to site way?",
         "MOVE? TO|ON? @to site FROM|VIA @back named way?",
         "KIND MOVE? TO @to site FROM @back site way?",

@@ -30,18 +30,19 @@ _KEYWORDS = {
     "LAND": "land, overland, foot",
     "FROM": "from, out of",
     "RETREAT": "r, ret, retreat, retreats, retreating, withdraw, withdraws, retreated, rto, flee, flees, "
-    "fall back, falls back, rt",
+    "fall back, falls back, rt, run, runs, escape, escapes",
     "DISBAND": "d, dis, disb, disband, disbands, disbanded, remove, removes, removed, rem, destroy, "
     "destroys, destroyed, otb, off the board, off board, off, off the map, box, dsb, delete, kill, "
-    "removing, disbanding, eliminate, scrap, dies, no retreat, does not retreat",
+    "removing, disbanding, eliminate, scrap, dies, no retreat, does not retreat, lose, get rid of",
     "BUILD": "b, +, bld, build, builds, built, building, raise, raises, add, create, place, recruit, "
-    "construct",
+    "construct, buy, buys, purchase, purchases",
     "WAIVE": "waive, waives, waived, no build, skip, forgo, wve, postpone, decline, do not build",
     "ON": "on, upon, against, for",
 }
 _FILLERS = (
     "the, in, at, on, of, my, our, his, her, their, its, unit, will, shall, should, is, i, we, please, new, "
-    "an, gives, and, order, orders, provides, pls, plz, again, other, last, unused, unusable, defaults, own"
+    "an, gives, and, order, orders, provides, pls, plz, again, other, last, unused, unusable, defaults, own, "
+    "second, third"
 )
 _CONTRACTIONS = {
     "sa": "s a",
@@ -54,6 +55,8 @@ _CONTRACTIONS = {
     "cto": "move to",
 }
 _OFTEN_MISSPELT = ("support", "supports", "convoy", "convoys", "retreat", "retreats", "disband")
+_SELDOM_MISSPELT = ("holds", "moves", "build", "fleet")
+"""They are so short that a slip which drops a letter may be a place's abbreviation."""
 _NUMBERS = {"one": 1, "two": 2, "both": 2, "three": 3, "four": 4, "five": 5} | {
     str(n): n for n in range(1, 10)
 }
@@ -61,8 +64,16 @@ _GENERIC_KINDS = {
     Movement.ARMY: ("a", "amy", "army", "armies", "troop"),
     Movement.FLEET: ("f", "fl", "flt", "fleet", "navy", "ship", "boat"),
 }
-_OTHER_KIND_NAMES = {"carrier": ("aircraft carrier",), "plane": ("aeroplane", "airplane")}
-_OTHER_ADJECTIVES = {"english": ("british", "britain"), "turkish": ("ottoman",)}
+_OTHER_KIND_NAMES = {
+    "carrier": ("aircraft carrier",),
+    "plane": ("aeroplane", "airplane", "aircraft", "air force"),
+}
+_OTHER_ADJECTIVES = {
+    "austrian": ("austro-hungarian",),
+    "english": ("british", "britain"),
+    "soviet": ("russian",),
+    "turkish": ("ottoman",),
+}
 _SHORTEST_NATION = 3
 _NAMELIKE = frozenset({"NATION", "SHORT_NATION", "COAST"})
 
@@ -124,7 +135,8 @@ class Lexicon:
                 return f"{kind} {place} {coast}"
         from rapidfuzz.distance import OSA  # Slow to load, and seldom needed.
 
-        verb = next((verb for verb in _OFTEN_MISSPELT if OSA.distance(word, verb) == 1), None)
+        verbs = (*_OFTEN_MISSPELT, *(verb for verb in _SELDOM_MISSPELT if len(word) >= len(verb)))
+        verb = next((verb for verb in verbs if OSA.distance(word, verb) == 1), None)
         return verb if verb and not self.names.find([word], [False]) else word
 
     def scan(self, words: Sequence[str], bullets: bool) -> Lattice:
@@ -149,7 +161,9 @@ class Lexicon:
         unknown = [word for n, word in enumerate(words) if n not in covered and word not in self._fillers]
         skips = list(range(size + 1))
         for n, word in reversed(list(enumerate(words))):
-            if word in self._fillers or (word == "a" and before_kind[n]) or (word == "+" and bullets):
+            if word == "a" and n + 1 < size and words[n + 1] in ("unit", "new"):
+                lexemes[n], skips[n] = lexemes[n + 1], skips[n + 1]
+            elif word in self._fillers or (word == "a" and before_kind[n]) or (word == "+" and bullets):
                 lexemes[n] += lexemes[n + 1]
                 skips[n] = skips[n + 1]
         return Lattice(lexemes, skips, unknown)
@@ -172,6 +186,8 @@ def _coast_spellings(coast: str) -> list[str]:
             *(f"{point} coast" for point in (*points, letters)),
             f"{letters}c",
         ]
+        if letters != "s":  # That is a support.
+            spellings.append(letters)
     return spellings
 
 
@@ -185,9 +201,18 @@ def _kind_spellings(board: Board) -> dict[str, tuple[str, ...]]:
     exact = {
         name.lower(): (kind.letter,)
         for kind in kinds
-        for name in (kind.name, f"{kind.name}s", kind.letter, *_OTHER_KIND_NAMES.get(kind.name.lower(), ()))
+        for name in (
+            kind.name,
+            _plural(kind.name),
+            kind.letter,
+            *_OTHER_KIND_NAMES.get(kind.name.lower(), ()),
+        )
     }
     return loose | exact
+
+
+def _plural(name: str) -> str:
+    return f"{name[:-1]}ies" if name.endswith("my") else f"{name}s"
 
 
 _lexicons: WeakKeyDictionary[Chart, Lexicon] = WeakKeyDictionary()

@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from marchland.game.cleaning import fold, is_remark, plain
+from marchland.game.cleaning import ASIDE, fold, is_remark, plain
+from marchland.game.doubts import HEDGES, QUESTION, is_doubtful
 from marchland.limits import LINE_LENGTH
-from marchland.standard.orders import Judge, Order
+from marchland.standard.orders import Judge, Order, Verb
 from marchland.standard.reading import asides
-from marchland.standard.reading.asides import HEDGES, REVERSALS
+from marchland.standard.reading.asides import REVERSALS
+from marchland.standard.reading.grammar import Phrase
+from marchland.standard.reading.leftovers import left_out, rivals
 from marchland.standard.reading.lexicon import lexicon_of
-from marchland.standard.reading.meaning import Interpreter, Sense
+from marchland.standard.reading.meaning import NO_VERB, Interpreter, Sense
 from marchland.standard.reading.names import Fit
 from marchland.standard.reading.parsing import MOST_WORDS, parsed
 from marchland.standard.reading.tokens import DASH
@@ -19,7 +22,10 @@ from marchland.standard.state import MOVEMENT, RETREATS, State
 
 _ORDER_WORDS = frozenset({"HOLD", "SUPPORT", "CONVOY", "RETREAT", "DISBAND", "BUILD", "WAIVE"})
 _SHARED_VERBS = frozenset({"HOLD", "SUPPORT", "CONVOY", "DISBAND"})
+_SAID_BY: dict[str, tuple[str, ...]] = {Verb.DISBAND: ("DISBAND", "RETREAT"), Verb.BUILD: ("BUILD", "KIND")}
+"""Without such a word the order is only understood, and a comment may mean the opposite: "Gas (keep)"."""
 _TOO_LONG = "the line is too long: put each order on a line of its own"
+_DOUBTFUL = "it is a question, has a condition, or has been taken back"
 _MOST_REMARKS = 3
 
 
@@ -36,8 +42,8 @@ def read_freely(state: State, seat: str, text: str, judge: Judge) -> list[Order 
     if is_remark(text):
         return []
     interpreter, line = Interpreter(state, seat, judge), fold(plain(text))
-    if asides.WITHDRAWN.search(line):
-        return [Unread(text, "it is a question, or has been taken back")]
+    if QUESTION.match(line):
+        return [Unread(text, _DOUBTFUL)]
     whole = _Line(state, interpreter, line)
     if len(whole.words) > MOST_WORDS:
         return [Unread(text, _TOO_LONG)]
@@ -50,16 +56,20 @@ def read_freely(state: State, seat: str, text: str, judge: Judge) -> list[Order 
 def _read_around_comments(state: State, interpreter: Interpreter, line: str) -> list[Sense]:
     def unless_chatter(match: re.Match[str]) -> str:
         aside = _Line(state, interpreter, match[0])
-        return " " if aside.unknown and aside.words[0] not in HEDGES else match[0]
+        chatter = aside.unknown and aside.words[0] not in HEDGES
+        return " " if chatter and not unless_a_place(match) else match[0]
 
     def unless_a_place(match: re.Match[str]) -> str:
         """It may be a second choice: "Par - Bur (Pic)"."""
-        return match[0] if lexicon_of(state.chart).names.is_exact(match[0].strip("()[]{} .")) else ""
+        word = asides.SECOND_THOUGHT.sub("", match[0])
+        return match[0] if lexicon_of(state.chart).names.is_exact(word) else ""
 
-    text = asides.ASIDE.sub(unless_chatter, line)
+    text = ASIDE.sub(unless_chatter, line)
     quiet = _Line(state, interpreter, text)
     if HEDGES.intersection(quiet.words):
         return [Sense((), "it leaves a choice or a condition open", quiet.alternatives())]
+    if is_doubtful(line):
+        return [Sense((), _DOUBTFUL)]
     cuts = (
         asides.without_result(text),
         asides.EXCUSE.sub("", text),
@@ -69,7 +79,8 @@ def _read_around_comments(state: State, interpreter: Interpreter, line: str) -> 
         shorter = _Line(state, interpreter, trimmed)
         for attempt in (shorter, *islice(shorter.without_remark(), _MOST_REMARKS)):
             if senses := attempt.read():
-                return senses
+                comment = _Line(state, interpreter, line).without(attempt)
+                return [attempt.despite(comment, sense) for sense in senses]
     return quiet.salvage()
 
 
@@ -88,6 +99,11 @@ class _Line:
         if len(pieces) > 1 and all(sense.legal for piece in pieces for sense in piece):
             return [sense for piece in pieces for sense in piece]
         whole = self._span(0, self._size)
+        if len(pieces) == 2 and pieces[0][0].legal and whole[0].legal and whole != pieces[0]:
+            # "Pic S Par and Bre" may be two supports as well as one for a move.
+            both = (str(pieces[0][0].orders[0]), str(whole[0].orders[0]))
+            if self._names_a_unit(*self._pieces()[1]):
+                return [Sense((), "it can be read in more than one way", both)]
         for senses in (whole, [sense for piece in pieces for sense in piece]):
             if all(sense.orders or sense.candidates for sense in senses):
                 return senses
@@ -107,6 +123,9 @@ class _Line:
         elif self._is_verb(first):
             units = [(first + 1, after_first), *pieces[1:]]
             lines = [(words[first], *words[start:stop]) for start, stop in units]
+        elif plural := next((n for n in range(first + 1, after_first) if self._ends_plural(n)), None):
+            units = [(plural, after_first), *pieces[1:]]
+            lines = [(*words[first:plural], *words[start:stop]) for start, stop in units]
         if not lines or not all(self._names_a_unit(start, stop) for start, stop in units):
             return []
         senses = [self._sense_of(line) for line in lines]
@@ -115,14 +134,45 @@ class _Line:
     def _is_verb(self, at: int) -> bool:
         return any(x.category in _SHARED_VERBS and x.end == at + 1 for x in self._lattice.lexemes[at])
 
+    def _ends_plural(self, end: int) -> bool:
+        """Whether the word before names several units: "Build armies in Moscow and Sevastopol"."""
+        word, lexemes = self.words[end - 1], self._lattice.lexemes[end - 1]
+        return word.endswith("s") and any(x.category == "KIND" and x.end == end for x in lexemes)
+
     def _names_a_unit(self, start: int, end: int) -> bool:
         return any(phrase.verb == "bare" for phrase in self._parsed.starting(start).get(end, ()))
+
+    def without(self, part: "_Line") -> "_Line":
+        return self._from(left_out(self.words, part.words))
+
+    def despite(self, comment: "_Line", sense: Sense) -> Sense:
+        """The sense of one of this line's orders, unless the comment that was left out may change it."""
+        if not sense.orders:
+            return sense
+        order, said = sense.orders[-1], {x.category for each in self._lattice.lexemes for x in each}
+        understood = order.verb in _SAID_BY and said.isdisjoint(_SAID_BY[order.verb])
+        waived = order.verb is Verb.BUILD and comment.words in (("waive",), ("waived",))
+        if waived or (understood and comment.unknown):
+            return Sense((), NO_VERB, (str(order),))
+        others = rivals(self._state, order, comment.words, comment._lattice)
+        if texts := {str(other) for other in others if self._interpreter.allows(other)}:
+            return Sense((), "its remark may be part of the order", (str(order), *sorted(texts)))
+        return sense
 
     def salvage(self) -> list[Sense]:
         """The orders between the commas that can be read, and why the rest cannot."""
         pieces = self._pieces()
         if len(pieces) > 1 and not REVERSALS.intersection(self.words):
-            spans = [(self._span(start, end), self.words[start:end]) for start, end in pieces]
+            spans, lost = [], False
+            for start, end in pieces:
+                # A unit that is only named shares the verb before it: "Keep Gas, Bur".
+                senses = (
+                    [Sense((), NO_VERB)]
+                    if lost and self._names_a_unit(start, end)
+                    else self._span(start, end)
+                )
+                lost = not senses[-1].orders
+                spans.append((senses, self.words[start:end]))
             if any(sense.orders for senses, _ in spans for sense in senses):
                 return [self._explained(sense, words) for senses, words in spans for sense in senses]
         return [self._explained(self._sense(0, self._size), self.words)]
@@ -206,12 +256,18 @@ class _Line:
             if at not in ways:
                 continue
             for stop, phrases in self._parsed.starting(at).items():
-                spelt_out = [phrase for phrase in phrases if not phrase.notes & {"loose", "led"}]
+                spelt_out = [phrase for phrase in phrases if self._stands_alone(phrase, stop, end)]
                 sense = self._interpreter.sense(spelt_out)
                 if stop <= end and (sense.legal if legal else sense.orders):
                     longer = [*ways.get(stop, ()), *(way + sense.orders for way in ways[at])]
                     ways[stop] = list(dict.fromkeys(longer))[:2]
         return ways.get(end, [])
+
+    def _stands_alone(self, phrase: Phrase, stop: int, end: int) -> bool:
+        """A place beside a waive may say which build it is: "Waive build in Moscow", "Moscow: waive"."""
+        if phrase.notes & {"loose", "led"} or (phrase.verb == "waive" and stop < end):
+            return False
+        return phrase.verb != "bare" or all(x.category != "WAIVE" for x in self._lattice.lexemes[stop])
 
     def _sense(self, start: int, end: int) -> Sense:
         return self._interpreter.sense(self._parsed.starting(start).get(end, []))

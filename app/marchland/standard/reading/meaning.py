@@ -11,6 +11,8 @@ from marchland.standard.reading.grammar import Mention, Phrase
 from marchland.standard.reading.names import Fit
 from marchland.standard.state import ADJUSTMENTS, MOVEMENT, RETREATS, State
 
+NO_VERB = "it does not say what the unit should do"
+
 # Costs add up. A reading that takes every word as written beats any that corrects a kind or a nation.
 _LOOSE = 10
 _CORRECTED = 30
@@ -67,6 +69,9 @@ class Interpreter:
             return Sense((firm[0].order,))
         return Sense((), self._why_not(phrases, bool(candidates)))
 
+    def allows(self, order: Order) -> bool:
+        return self._judge(self._state, order) is None
+
     def _why_not(self, phrases: list[Phrase], had_candidates: bool) -> str:
         if had_candidates:
             return "no legal order fits it"
@@ -75,7 +80,7 @@ class Interpreter:
                 power = seat_name(self._state.board, self._seat)
                 return f"{power} has no unit in {self._best_names(phrase.unit)}"
             if phrase.verb == "bare":
-                return "it does not say what the unit should do"
+                return NO_VERB
             if phrase.other.places and not any(self._others(phrase.other)):
                 return f"there is no unit in {self._best_names(phrase.other)}"
         return ""
@@ -161,6 +166,8 @@ class Interpreter:
         if not mention.places:
             yield from (_Found(unit) for unit in units.values() if not _mismatch(mention, unit))
         for place, fit in mention.places.items():
+            if mention.coast not in ("", *self._state.board.provinces[place].coasts):
+                continue  # In "Hol S Eng - North", that is where it goes.
             if place in units:
                 yield _Found(units[place], fit, _mismatch(mention, units[place]))
             elif mention.kinds:

@@ -14,7 +14,7 @@ _GENERIC = frozenset(
 _INDEXED = 6
 _SHORTEST_PREFIX = 3
 _LONGEST_UNMENDED = 4
-"""A word of no more letters is a slip away from too many names."""
+"""A word of no more letters is a slip away from too many names, unless it only swaps two."""
 
 
 class Fit(IntEnum):
@@ -114,6 +114,8 @@ class Names:
                 continue
             if len(word) > _LONGEST_UNMENDED:
                 found |= self._near_misses(words, reserved, n)
+            elif len(word) == _LONGEST_UNMENDED and (swapped := self._swapped(word)):
+                found[n, n + 1] = swapped
             if len(word) > _SHORTEST_PREFIX and (n, n + 1) not in found:
                 glued = {id: Fit.MISSPELT for name, id in self._phrases if _is_run_together(word, name)}
                 if glued:
@@ -136,6 +138,11 @@ class Names:
             return places
         worst = Fit.ALIAS if len(words) > 1 or words[0] in self._names else Fit.PREFIX
         return {province: fit for province, fit in places.items() if fit <= worst}
+
+    def _swapped(self, word: str) -> dict[str, Fit]:
+        """The names that a word spells with two neighbouring letters the wrong way round: "Keil"."""
+        mended = (word[:n] + word[n + 1] + word[n] + word[n + 2 :] for n in range(1, len(word) - 1))
+        return {province: Fit.MISSPELT for name in mended for province in self._joined.get(name, ())}
 
     def _near_misses(
         self, words: Sequence[str], reserved: Sequence[bool], odd: int

@@ -19,6 +19,7 @@ _SHORT_COAST = re.compile(
     r"/\s*([nsew])\b(?![ .]*c\b)(?!\s*coast)|(?:(?<! )|(?!...\s*[af]\b))\(([new])\)|"
     r"\((s)\)(?=\s*(?:$|-|to\b|[schbdr]\b|hold|sup))"
 )
+_EITHER_KIND = re.compile(r"\b(a) ?/ ?(?=f\b)")
 _TOKEN = re.compile(rf"[^\W_]+|\s-\s|[-+?,;|&.!:{_BACKWARD}]")
 
 
@@ -33,6 +34,7 @@ class Tokens(NamedTuple):
 def tokenise(text: str) -> Tokens:
     text = _DASHES.sub(DASH, _ARROW_NAMES.sub(DASH, fold(text).replace("\ufe0f", "")))
     text = _INITIALS.sub(lambda match: match[0].replace(".", ""), _APOSTROPHES.sub("", text))
+    text = _EITHER_KIND.sub(r"\1 or ", text)
     text = _SHORT_COAST.sub(lambda match: f" {match[1] or match[2] or match[3]}c ", text)
     words: list[str] = []
     stops, pauses = set(), set()
@@ -42,7 +44,7 @@ def tokenise(text: str) -> Tokens:
         elif token in ".!:":
             pauses.add(len(words))
         else:
-            if token != token.strip():
+            if token != token.strip() or token == "<":
                 pauses.add(len(words))
             words.append(token.strip())
     return Tokens(tuple(words), frozenset(stops), frozenset(stops | pauses))
