@@ -126,9 +126,10 @@ def enclosed(arcs: Arcs, inside: Ground | str) -> MultiPolygon:
     """The shape of a ground or a province, from all the arcs around it."""
     faces = polygons(shapely.polygonize([line_of(arc) for arc in in_order(arcs)]))
     if len(faces) > 1:
-        own = np.concatenate([segment_keys(points) for points in directed(arcs, inside)])
-        firsts = [segment_keys(shapely.get_coordinates(face.exterior)[:2])[0] for face in faces]
-        faces = [face for face, inner in zip(faces, np.isin(firsts, own), strict=True) if inner]
+        own = set(np.concatenate([segment_keys(points) for points in directed(arcs, inside)]).tolist())
+        firsts = [segment_keys(shapely.get_coordinates(face.exterior)[:2]).item(0) for face in faces]
+        # np.isin would load numpy.ma, which slows the start.
+        faces = [face for face, first in zip(faces, firsts, strict=True) if first in own]
     return MultiPolygon(faces)
 
 
