@@ -4,7 +4,6 @@ from statistics import median
 
 import numpy as np
 import shapely
-from scipy import sparse
 
 from marchland.atlas.edits import set_terrain
 from marchland.atlas.model import Map
@@ -42,6 +41,8 @@ def with_guessed_seas(map: Map) -> tuple[Map, list[Note]]:
     if sum(n for _, n in bare) <= (1 - _MOST_SETTLED) * sum(n for _, n in smooth):
         return map, []
     pairs = np.array([[number[id] for id in sides] for sides, _ in bare])
+    from scipy import sparse  # Slow to load, and a drawing of shapes never needs it.
+
     graph = sparse.coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(ids), len(ids)))
     _, body = sparse.csgraph.connected_components(graph, directed=False)
     seas = {id for id, size in zip(ids, np.bincount(body)[body], strict=True) if size >= _FEWEST}
