@@ -72,7 +72,7 @@ def test_other_files_are_never_read(tmp_path):
         (b"<svg>\n<g>\n</g>", r"line 3, column \d+: the file is cut short"),
         (b'\n<svg>\n<path d="M 1', r"line 3, column \d+: the file is cut short"),
         (b"<svg>\n<g></svg>\n", r"line 2, column \d+: broken XML"),
-        (gzip.compress(b"<svg/>")[:-9], "the compressed file is cut short"),
+        (gzip.compress(b"<svg/>", mtime=0)[:-9], "the compressed file is cut short"),
         (b"\x89PNG\r\n\x1a\n", "seems to be a PNG picture"),
         (b"%PDF-1.5", "seems to be a PDF"),
         (b'{"a": 1}', "seems to be a JSON file"),
