@@ -20,6 +20,7 @@ VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
 OLDEST_PYTHON = (3, 11)
+WHOLE_SUITE = ["-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"]
 
 
 def set_up(for_development: bool) -> None:
@@ -32,7 +33,7 @@ def set_up(for_development: bool) -> None:
     print("Setting up Marchland in .venv. This takes a minute, once.", file=sys.stderr)
     if not any(BIN.glob("pip*")) and subprocess.call([sys.executable, "-m", "venv", str(VENV)]):
         sys.exit("Python could not make an environment. On Debian or Ubuntu: sudo apt install python3-venv")
-    target = ".[dev]" if for_development else "."
+    target = ".[ocr,dev]" if for_development else ".[ocr]"
     if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", target], cwd=ROOT):
         sys.exit("The libraries could not be installed; pip says why above.")
     subprocess.call([PYTHON, "-m", "compileall", "-q", "app", "plugins"], cwd=ROOT)
@@ -62,8 +63,8 @@ def main(args: list) -> int:
         sys.exit("Marchland needs Python 3.11 or later.")
     task, rest = (args[0], args[1:]) if args else ("", [])
     tasks = {
-        "test": [[PYTHON, "-m", "pytest", *(rest or ["-n", "auto", "--maxprocesses", "4"])]],
-        "bench": [[PYTHON, "-m", "benchmarks", *rest]],
+        "test": [[PYTHON, "-m", "pytest", *(rest or WHOLE_SUITE)]],
+        "bench": [[PYTHON, "-m", "tools.benchmarks", *rest]],
         "lint": [
             [PYTHON, "-m", "ruff", "check"],
             [PYTHON, "-m", "ruff", "format", "--check"],

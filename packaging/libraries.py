@@ -9,9 +9,6 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-_NOT_IMPORTED = {"qtpy"}
-"""Only QtAwesome's font is used, not its code."""
-
 _QT = "Core|DBus|Gui|OpenGL|OpenGLWidgets|Svg|Widgets|XcbQpa|WaylandClient"
 _QT_PLUGINS = (
     r"platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)",
@@ -30,8 +27,9 @@ _ONLY = {
     "qtawesome": re.compile(r"__init__\.py|fonts/materialdesignicons6-"),
 }
 _NEVER = re.compile(
-    r"(^|/)(__pycache__|tests?|examples|include|includes|\.\.)/|\.(pyi|pxd|pxi|pyx|h|c|cpp|a|lib)$"
-    r"|^scipy/(datasets|differentiate|integrate|interpolate|io|misc|odr|signal|stats)/"
+    r"(^|/)(__pycache__|tests?|examples|include|includes|\.\.)/|\.(pxd|pxi|pyx|h|c|cpp|a|lib)$"
+    r"|^(?!skimage/(\w+/)?__init__).*\.pyi$"  # scikit-image loads its modules by these stubs.
+    r"|^scipy/(datasets|differentiate|io|misc|odr|signal)/"
     r"|^numpy/(distutils|_pyinstaller|random/_examples)/|^pyqtgraph/(flowchart|opengl|jupyter)/"
     r"|^PIL/_(avif|imagingtk)\.|^pillow\.libs/libavif|^lxml/(html|isoschematron|objectify)"
     r"|-info/(RECORD|direct_url\.json)$"
@@ -45,7 +43,7 @@ def required_by(package: Distribution) -> list[Distribution]:
     while waiting:
         for needed in map(Requirement, waiting.pop().requires or ()):
             applies = not needed.marker or needed.marker.evaluate({"extra": ""})
-            if applies and needed.name.lower() not in {*found, *_NOT_IMPORTED}:
+            if applies and needed.name.lower() not in found:
                 found[needed.name.lower()] = distribution(needed.name)
                 waiting.append(found[needed.name.lower()])
     return [found[name] for name in sorted(found)]

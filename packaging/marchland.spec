@@ -9,7 +9,7 @@ UNWANTED = """
     aifc audioop cgi cgitb imaplib mailbox msilib nntplib ossaudiodev poplib smtpd smtplib sunau telnetlib
     shelve winsound wsgiref xmlrpc
 """.split()
-PACKAGES = "collections concurrent ctypes email importlib json logging multiprocessing urllib xml".split()
+PACKAGES = "collections concurrent ctypes email http importlib json logging multiprocessing urllib xml".split()
 # Qt needs these on X11, and many desktops lack them. The rest of X11, OpenGL and fonts must be the system's.
 XCB = "cursor.so.0 icccm.so.4 image.so.0 keysyms.so.1 render-util.so.0 util.so.1".split()
 

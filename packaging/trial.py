@@ -1,6 +1,6 @@
 """Tries an installed Marchland from outside, as a user would: `python packaging/trial.py PROGRAM`.
 
-It plays the four games, exports a picture, runs the lab, and opens the board on a screen of its own (Xvfb).
+It plays the four games, reads orders, exports, runs the lab, serves a phone, and opens the board on Xvfb.
 XVFB_DISPLAY, such as `:9`, names that screen; otherwise a free one is taken.
 """
 
@@ -13,13 +13,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 from PIL import Image, ImageGrab
 
 GAMES = ("standard", "dipconomy", "ww2-1931", "dodecodonia")
-_PATIENCE = 120
+_TIMEOUT = 120
 _DRAWING = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 300 100">
-<g id="art"><rect width="300" height="100" fill="magenta"/></g>
+<style>#art rect { fill: magenta }</style><g id="art"><rect width="300" height="100"/></g>
 <g id="provinces" style="display:none"><path id="aaa" d="M0 0H100V100H0Z"/>
 <path id="bbb" d="M100 0H200V100H100Z"/><path id="ccc" d="M200 0H300V100H200Z"/></g></svg>"""
 
@@ -37,18 +38,29 @@ class Trial:
             cwd=self.folder,
             env=self.surroundings,
             capture_output=True,
-            timeout=_PATIENCE,
+            timeout=_TIMEOUT,
         )
         assert ran.returncode == 0, f"marchland {' '.join(args)}: {ran.stderr.decode()}"
         return ran.stdout.decode()
 
     def plays_every_game(self) -> None:
         for name in GAMES:
-            self.run("new", name, "-o", "a game.json", "--seed", "1", "--bot", "all=quick")
+            self.run("new", name, "-o", "a game.json", "--seed", "1", "--bot", "all=quick", "--force")
             self.run("resolve", "a game.json")
             step = json.loads(self.run("show", "a game.json", "--json"))
             assert any(step["read"].values()) or step["state"], f"{name}: {step}"
             assert step["phase"] and step["next"] not in (None, step["phase"]), f"{name}: {step}"
+
+    def reads_a_reply_and_writes_a_pdf(self) -> None:
+        """In a Windows code page, with older orders quoted under it."""
+        reply = "A Paris – Burgundy\n\nOn Monday, 3 May 2021, Łukasz wrote:\n> A Paris – Picardy\n"
+        (self.folder / "reply.txt").write_bytes(reply.encode("cp1250"))
+        self.run("new", "standard", "-o", "mail.json")
+        self.run("orders", "mail.json", "reply.txt", "--as", "France")
+        shown = json.loads(self.run("show", "mail.json", "--json", "--as", "France"))
+        assert shown["drafts"] == {"FRANCE": ["A PAR - BUR"]}, shown["drafts"]
+        self.run("export", "mail.json", "-o", "board.pdf", "--legend")
+        assert (self.folder / "board.pdf").read_bytes().startswith(b"%PDF")
 
     def draws_artwork(self) -> None:
         """By way of a child process."""
@@ -63,6 +75,15 @@ class Trial:
             self.run("lab", "standard", "--games", "2", "--years", "1", "--workers", "2", "--json")
         )
 
+    def serves_a_phone(self) -> None:
+        self.run("new", "standard", "-o", "night.json")
+        command = [self.program, "serve", "night.json", "--port", "0", "--json"]
+        with _running(command, cwd=self.folder, env=self.surroundings, stdout=subprocess.PIPE) as server:
+            link = json.loads(server.stdout.readline())["seats"]["FRANCE"]
+            get = build_opener(ProxyHandler({})).open
+            assert b"seat.js" in get(link, timeout=_TIMEOUT).read()
+            assert b"A PAR - BUR" in get(f"{link}/orders", b"Par - Bur", _TIMEOUT).read()
+
     def opens_the_board(self) -> None:
         """The screen must come to show the main colours of the exported board."""
         wanted = _colours(self._exported("standard"), 0.015)
@@ -71,7 +92,7 @@ class Trial:
         with _screen() as display, tempfile.TemporaryFile() as said:
             surroundings = self.surroundings | {"DISPLAY": display}
             with _running(command, cwd=self.folder, env=surroundings, stderr=said) as window:
-                deadline, shown = time.monotonic() + _PATIENCE, False
+                deadline, shown = time.monotonic() + _TIMEOUT, False
                 while not shown and window.poll() is None and time.monotonic() < deadline:
                     time.sleep(0.4)
                     shown = wanted <= _colours(ImageGrab.grab(xdisplay=display), 0.002)
@@ -86,7 +107,14 @@ class Trial:
             return picture.convert("RGB")
 
 
-STEPS = (Trial.plays_every_game, Trial.draws_artwork, Trial.runs_the_lab, Trial.opens_the_board)
+STEPS = (
+    Trial.plays_every_game,
+    Trial.reads_a_reply_and_writes_a_pdf,
+    Trial.draws_artwork,
+    Trial.runs_the_lab,
+    Trial.serves_a_phone,
+    Trial.opens_the_board,
+)
 
 
 def _colours(picture: Image.Image, share: float) -> set[tuple[int, ...]]:

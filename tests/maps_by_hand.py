@@ -2,9 +2,9 @@
 
 from shapely import box
 
-from marchland.atlas.build import arcs_from_shapes
-from marchland.atlas.model import Ground, Look, Map
 from marchland.board import Province, Terrain
+from marchland.mapmodel.build import arcs_from_shapes
+from marchland.mapmodel.model import Ground, Look, Map
 
 CELL = 1000
 ISTHMUS = """

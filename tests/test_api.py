@@ -11,7 +11,10 @@ def test_the_manuals_examples_run(tmp_path, monkeypatch, capsys):
     names = {"__name__": "examples"}
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, names)
-    assert "Paris - Burgundy had 2, with Marseilles, against 1 from Munich" in capsys.readouterr().out
+    assert (
+        "Paris - Burgundy succeeded against the army from Munich: strength 2 (supported by Marseilles)"
+        in capsys.readouterr().out
+    )
     assert marchland.open_game("game.json").phase == "F1901M"
 
 

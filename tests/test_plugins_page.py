@@ -4,10 +4,10 @@ import tomllib
 from pathlib import Path
 
 from marchland.board import Unit
-from marchland.bots import bot_orders
 from marchland.bots.registry import BOTS
 from marchland.formats import game
 from marchland.game.registry import RULE_SETS
+from tests.bots.asking import bot_orders
 
 
 def install(heading, registry, folder, monkeypatch):

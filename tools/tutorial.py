@@ -2,9 +2,9 @@
 
 from PySide6.QtTest import QTest
 
-from marchland.atlas.shapes import ground_at
+from marchland.mapmodel.shapes import ground_at
 from tools.author import Author
-from tools.driving import LEFT
+from tools.driving import LEFT, push
 
 MAINLAND = [
     (12, 18),
@@ -110,5 +110,5 @@ def play(window):
     resolve()
     for home in ("Sudmark", "Fenwick"):
         player.click(*_on(player, home))
-        QTest.mouseClick(player.view.tool.menu.buttons[0], LEFT)
+        push(window, player.view.tool.bar.entries[0].text)
     resolve()

@@ -9,15 +9,17 @@
 The names here are loaded when they are first used, so that importing the package costs nothing.
 """
 
-import importlib
+import pkgutil
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from marchland.errors import MarchlandError
-    from marchland.formats.game import new as new_game
+    from marchland.formats.game import new_game
     from marchland.formats.game import read as open_game
     from marchland.formats.game import write as save_game
-    from marchland.game import MASTER, PUBLIC, Session, Stage
+    from marchland.game import MASTER, PUBLIC
+    from marchland.game.session import Session
+    from marchland.game.view import Stage
 
 __version__ = "0.1.0"
 
@@ -32,11 +34,19 @@ __all__ = [
     "save_game",
 ]
 
-_GAME_FILE = {"new_game": "new", "open_game": "read", "save_game": "write"}
+_HOMES = {
+    "MASTER": "game:MASTER",
+    "PUBLIC": "game:PUBLIC",
+    "MarchlandError": "errors:MarchlandError",
+    "Session": "game.session:Session",
+    "Stage": "game.view:Stage",
+    "new_game": "formats.game:new_game",
+    "open_game": "formats.game:read",
+    "save_game": "formats.game:write",
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'marchland' has no attribute '{name}'")
-    module = "formats.game" if name in _GAME_FILE else "errors" if name == "MarchlandError" else "game"
-    return getattr(importlib.import_module(f"marchland.{module}"), _GAME_FILE.get(name, name))
+    return pkgutil.resolve_name(f"marchland.{_HOMES[name]}")

@@ -24,7 +24,7 @@ def bundled_maps() -> dict[str, Path]:
 
 
 def map_path(name_or_path: str | Path) -> Path:
-    """The file that a command's MAP stands for. A file of that name wins over a bundled map."""
+    """The path for a command's MAP argument. A file of that name wins over a bundled map."""
     path = Path(name_or_path)
     return path if is_file(path) else bundled_maps().get(str(name_or_path).lower(), path)
 

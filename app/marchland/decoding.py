@@ -1,18 +1,16 @@
-"""From bytes to text, whichever way an editor saved them. Every reader of text comes through here."""
+"""Turning a file's bytes into text. chardet finds the encoding."""
 
-import codecs
-import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from marchland.errors import MarchlandError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", *(f"utf-{n}{end}" for n in (16, 32) for end in ("", "-le", "-be")))
+WESTERN = (*_UNICODE, "cp1252")
+_USUAL = (*WESTERN, "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "cp949", "gb18030", "big5")
+"""Unicode and the common Windows code pages. Of 473 short order files in Windows-1252, chardet misread 8 when
+it could choose any encoding, and none with these."""
+
 _SIGNATURES = (
     (rb"\x89PNG", "a PNG picture"),
     (rb"\xff\xd8\xff", "a JPEG picture"),
@@ -32,17 +30,35 @@ _SIGNATURES = (
     (rb"PK\x03\x04|PK\x05\x06", "a zip archive"),
     (rb"\x1f\x8b", "a compressed (gzip) file"),
 )
-_SAMPLE = 4096
-_LEAST_ASCII = 0.1
-_OTHER_SCRIPT = re.compile(rb"(?!(.)\1\1)[\xc0-\xff]{4}")
-"""No language of Windows-1252 has four accented letters in a row; the code pages of other scripts do."""
-_BY_CHANCE = re.compile("(?<=[A-Za-z])[\u0180-\u07ff]")
-"""What a word's last accented letter and the quote or dash after it happen to spell in UTF-8."""
-_WINDOWS = {0xDC00 + n: bytes([n]).decode("cp1252", "replace") for n in range(0x80, 0x100)}
-_HALF = re.compile("[\ud800-\udfff]")
-_OTHER_HALF = re.compile("[\ud800-\udc7f\udd00-\udfff]")
-_WESTERN = ("iso8859-1", "cp1252", "ascii")
-_NOT_FOR_FILES = ("utf", "idna", "punycode", "unicode", "raw")
+
+
+def encoding_of(data: bytes, choices: Iterable[str] = _USUAL) -> str | None:
+    """The name of Python's codec for the data, or None if it is not text."""
+    import chardet  # It takes 0.1 s to load, with its models.
+
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=choices, prefer_superset=True, compat_names=False
+    )
+    return found["encoding"]
+
+
+def decode_text(data: bytes, source: str) -> str:
+    """A file's text, with no byte order marks or padding, and with "\\n" for every line end."""
+    if kind := binary_kind(data):
+        raise MarchlandError(f"{source}: seems to be {kind}; save it as plain text")
+    if b"\0" not in (unpadded := data.rstrip(b"\0")):  # In UTF-16 and UTF-32, zeros are not padding.
+        data = unpadded
+    if not (encoding := encoding_of(data.removesuffix(b"\x1a"))):  # DOS ends a file with that.
+        raise MarchlandError(f"{source}: not a text file; save it as plain text in UTF-8")
+    try:
+        text = data.decode(encoding).rstrip("\0\x1a")
+    except UnicodeDecodeError:
+        raise MarchlandError(f"{source}: its {encoding.upper()} is cut short or damaged") from None
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise MarchlandError(f"{source}: line {line} has a NUL character, which is no part of any text")
+    return text.lstrip("\ufeff").replace("\n\ufeff", "\n")  # Files that were joined keep their marks.
 
 
 def binary_kind(data: bytes) -> str | None:
@@ -50,92 +66,14 @@ def binary_kind(data: bytes) -> str | None:
     return next((kind for mark, kind in _SIGNATURES if re.match(mark, data, re.DOTALL)), None)
 
 
-def decode_text(data: bytes, source: str, declared: str | None = None) -> str:
-    """The text, with no byte order marks and a newline for every line end.
-
-    An encoding that the file `declared` counts only if it is not Unicode, since editors encode a file
-    anew and leave its declaration as it was.
-    """
-    if kind := binary_kind(data):
-        raise MarchlandError(f"{source}: seems to be {kind}; save it as plain text")
-    text = _unicode(data, source)
-    if text is None:
-        text = _in_code_page(data, source, declared)
-    text = text.rstrip("\0\x1a")  # Padding, and the end mark of DOS.
-    if text.count("\0") > text.count("\n") + 1:
-        raise _binary(source)
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise MarchlandError(f"{source}: line {line} has a NUL character, which is no part of any text")
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.lstrip("\ufeff").replace("\n\ufeff", "\n")  # Joined files keep their marks.
+def ascii_start(data: bytes) -> str:
+    """The ASCII characters at the start of a file in any encoding, which are enough to tell XML from JSON."""
+    return data[:4096].replace(b"\0", b"").decode("ascii", "ignore").lstrip()
 
 
-def opening(data: bytes) -> str:
-    """A file's first words, well enough to tell its kind by."""
-    head = data[:_SAMPLE]
-    return head.decode(next(_wide_encodings(head), "utf-8"), "replace").lstrip("\ufeff").lstrip()
-
-
-def mended(text: str) -> str:
-    """Text that came from a file's name, in which Python has kept the bytes that it could not decode."""
-    if text.isascii() or not _HALF.search(text):
+def without_surrogates(text: str) -> str:
+    """Text that can be saved, from a file name in which Python kept the bytes that it could not decode."""
+    if not re.search("[\ud800-\udfff]", text):
         return text
-    data = _OTHER_HALF.sub("\ufffd", text).encode(errors="surrogateescape")
-    return data.decode(errors="surrogateescape").translate(_WINDOWS)
-
-
-def _unicode(data: bytes, source: str) -> str | None:
-    for encoding in _wide_encodings(data[:_SAMPLE]):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            if encoding in ("utf-16", "utf-32"):
-                raise MarchlandError(f"{source}: its {encoding.upper()} is cut short or damaged") from None
-    with contextlib.suppress(UnicodeDecodeError):
-        return data.decode()
-    return None
-
-
-def _wide_encodings(head: bytes) -> Iterator[str]:
-    """Without a mark, they show in the zero bytes of spaces, digits and line ends, in any script."""
-    yield from (encoding for mark, encoding in _MARKS if head.startswith(mark))
-    if b"\0" not in head.rstrip(b"\0"):
-        return
-    counts = {}
-    for encoding in ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
-        sample = head.decode(encoding, "replace")[:-1]
-        plain = len(sample.encode("ascii", "ignore"))
-        if plain > _LEAST_ASCII * len(sample) and not re.search("[\0-\x08\x0e-\x19\ufffd]", sample):
-            counts[encoding] = plain
-    yield from sorted(counts, key=counts.__getitem__, reverse=True)
-
-
-def _in_code_page(data: bytes, source: str, declared: str | None) -> str:
-    with contextlib.suppress(LookupError, ValueError):
-        name = codecs.lookup(declared or "utf-8").name
-        if name not in _WESTERN and not name.startswith(_NOT_FOR_FILES):
-            return data.decode(name)
-    if b"\0" in data.rstrip(b"\0"):
-        raise _binary(source)
-    if found := _OTHER_SCRIPT.search(data):
-        raise _unknown_encoding(source, data.count(b"\n", 0, found.start()))
-    # Text from two programs may have been pasted together, so what is good UTF-8 stays that.
-    text = _BY_CHANCE.sub(_as_bytes, data.decode(errors="surrogateescape"))
-    if stray := re.search("[\udc81\udc8d\udc8f\udc90\udc9d]", text):
-        raise _unknown_encoding(source, text.count("\n", 0, stray.start()))
-    return text.translate(_WINDOWS)
-
-
-def _as_bytes(letter: re.Match[str]) -> str:
-    return letter[0].encode().decode("ascii", "surrogateescape")
-
-
-def _binary(source: str) -> MarchlandError:
-    return MarchlandError(f"{source}: not a text file in UTF-8, UTF-16 or Windows-1252")
-
-
-def _unknown_encoding(source: str, lines_before: int) -> MarchlandError:
-    return MarchlandError(
-        f"{source}: line {lines_before + 1} is not in UTF-8, UTF-16 or Windows-1252; save the file as UTF-8"
-    )
+    data = re.sub("[\ud800-\udc7f\udd00-\udfff]", "\ufffd", text).encode(errors="surrogateescape")
+    return data.decode(encoding_of(data, WESTERN) or "utf-8", "replace")

@@ -11,9 +11,10 @@ from msgspec.structs import asdict
 
 from maps.sources import dodecodonia
 from maps.sources.toolkit.assemble import assemble
-from maps.sources.toolkit.recipe import read_recipe
-from marchland.atlas.model import Map
+from maps.sources.toolkit.recipe import Edition, read_recipe
 from marchland.formats import native
+from marchland.mapmodel.decorations import Cartouche
+from marchland.mapmodel.model import Map
 
 SOURCES = Path(__file__).parent
 SCRIPTS = {"dodecodonia": dodecodonia.draw}
@@ -27,8 +28,15 @@ def _editions(name: str) -> dict[str, Map]:
     recipe = read_recipe(SOURCES / name)
     maps = {name: (drawn := assemble(recipe))}
     for other, edition in recipe.editions.items():
-        maps[other] = replace(drawn, setup=replace(drawn.setup, **asdict(edition)))
+        maps[other] = edition_of(drawn, edition)
     return maps
+
+
+def edition_of(map: Map, edition: Edition) -> Map:
+    facts = asdict(edition)
+    subtitle, look = facts.pop("subtitle"), replace(map.look, unit_set=facts.pop("unit_set"))
+    things = (replace(t, subtitle=subtitle) if isinstance(t, Cartouche) else t for t in map.decorations)
+    return replace(map, setup=replace(map.setup, **facts), look=look, decorations=tuple(things))
 
 
 @click.command(help=__doc__)

@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 from shapely import MultiPolygon
 
-from marchland.atlas import edits
-from marchland.atlas.build import blank
-from marchland.atlas.edits import Over
-from marchland.atlas.model import LAKE, Arc, Ground, Look, Map, Point
-from marchland.atlas.shapes import ground_at
 from marchland.board import Power, Terrain
+from marchland.mapmodel import edits
+from marchland.mapmodel.build import blank
+from marchland.mapmodel.decorations import Cartouche, Compass, Landscape, LandscapeKind, Text
+from marchland.mapmodel.edits import Over
+from marchland.mapmodel.edits.decorating import add_decorations
+from marchland.mapmodel.model import LAKE, Arc, Ground, Look, Map, Point
+from marchland.mapmodel.shapes import ground_at
 
 GRID = 10
 PAGE = (1600, 1200)
@@ -79,9 +81,41 @@ SEA_BORDERS = (
 SEAS = {
     "NOR": ("Sea of Frost", "1110,76"),
     "EAS": ("Morning Sea", "1490,610"),
-    "SOU": ("The Amber Ocean", "860,1110"),
+    "SOU": ("The Amber Ocean", "1180,1140"),
     "WES": ("The Long Water", "136,1000"),
 }
+LANDSCAPE = {
+    LandscapeKind.MOUNTAINS: (
+        (58, "560,450 600,420 660,385 750,395"),
+        (66, "1060,350 1120,310 1200,290"),
+        (54, "1340,170 1390,135 1440,130"),
+        (62, "960,660 1030,640 1110,600 1160,640"),
+        (56, "620,700 640,770 660,830"),
+        (50, "190,720 230,720 300,730"),
+        (48, "280,230 340,220 400,220"),
+    ),
+    LandscapeKind.FOREST: (
+        (76, "640,220 700,200 760,170"),
+        (80, "1240,690 1290,720 1350,750"),
+        (70, "470,690 540,660 590,640"),
+        (70, "1090,470 1150,470"),
+        (60, "800,850 830,810"),
+    ),
+    LandscapeKind.MARSH: (
+        (66, "460,990 520,1020 580,980"),
+        (56, "1380,880 1380,960"),
+        (50, "290,510 300,540"),
+    ),
+    LandscapeKind.RIVER: (
+        (5, "640,400 590,380 560,395 520,370 470,375 440,350 395,365 350,400 280,420"),
+        (5, "1090,335 1040,330 1010,290 1020,250 985,225 975,190 960,150"),
+        (5, "1150,600 1200,570 1250,580 1290,550 1330,560 1390,530"),
+        (5, "800,600 830,640 820,690 860,730 850,790 890,820 900,870 950,890 975,930 1000,960"),
+        (4, "640,800 600,830 560,835 530,870 470,880"),
+        (4, "700,420 720,470 760,480 770,520 795,545"),
+    ),
+}
+"""Each stroke's width, and its course."""
 SEED = 12
 
 
@@ -134,10 +168,29 @@ def _nations(map: Map) -> Map:
     for id, (place, colour) in NATIONS.items():
         map = _named(map, place, id, id.title())
         map = edits.replace_power(edits.add_power(map, id.title()), id, Power(id, id.title(), colour=colour))
-        map = edits.set_facts(map, [id], owner=id)
+        map = edits.set_properties(map, [id], owner=id)
         for island in ISLANDS.get(id, ()):
             map = edits.paint(map, _shore(island), Ground(id))
     return edits.paint(map, _shore(LAKE_SHORE), LAKE)
+
+
+def _decorated(map: Map) -> Map:
+    landscape = (
+        Landscape(kind, tuple(_places(course)), width * GRID)
+        for kind, strokes in LANDSCAPE.items()
+        for width, course in strokes
+    )
+    (title, rose) = _places("745,1116 1508,1098")
+    monsters = Text(
+        "Here be monsters",
+        tuple(_places("36,130 110,70 230,52")),
+        21 * GRID,
+        0,
+        spacing=12,
+        colour="sea_name",
+    )
+    ornaments = Cartouche(title, 340 * GRID, "A continent of twelve nations"), Compass(rose, 150 * GRID)
+    return add_decorations(map, [*landscape, monsters, *ornaments])
 
 
 def draw() -> Map:
@@ -148,7 +201,7 @@ def draw() -> Map:
     map = edits.draw_province(map, _shore(COAST), Terrain.LAND)
     map = _cut(_nations(map), SEA_BORDERS, Over.WATER)
     for id, (name, place) in SEAS.items():
-        map = edits.place(_named(map, place, id, name), id, name=_places(place)[0])
+        map = edits.set_positions(_named(map, place, id, name), id, name=_places(place)[0])
     map = _restyled(map, 0, (edits.smooth, 70), (edits.roughen, 40), (edits.roughen, 20), (edits.smooth, 9))
     map = _restyled(map, 1, (edits.smooth, 9))
-    return _restyled(map, 2, (edits.smooth, 140))
+    return _decorated(_restyled(map, 2, (edits.smooth, 140)))

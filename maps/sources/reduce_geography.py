@@ -18,8 +18,8 @@ import shapely
 from shapely.geometry import mapping, shape
 from shapely.geometry.base import BaseGeometry
 
+from marchland.atomic_write import write_atomic
 from marchland.bundled import resource
-from marchland.storing import write_atomic
 
 DECIMALS = 3
 
@@ -32,12 +32,30 @@ class Layer(NamedTuple):
     """Our name for each of Natural Earth's fields that we keep."""
     coverage: bool = False
     """Neighbours share their borders, and must still do so afterwards."""
+    only: tuple[str, ...] = ()
+    """The classes of feature to keep, if not all."""
+    encoding: str = "utf-8"
 
 
 LAYERS = {
     "land": Layer("ne_10m_land", 0.008, {}),
     "lakes": Layer("ne_10m_lakes", 0.02, {"name": "name", "kind": "featurecla", "rank": "scalerank"}),
     "rivers": Layer("ne_10m_rivers_lake_centerlines", 0.025, {"name": "name_en", "rank": "scalerank"}),
+    "ranges": Layer(
+        "ne_10m_geography_regions_polys", 0.05, {"name": "NAME_EN", "rank": "SCALERANK"}, only=("Range/mtn",)
+    ),
+    "areas": Layer(
+        "ne_10m_geography_regions_polys",
+        0.1,
+        {"name": "NAME_EN", "kind": "FEATURECLA"},
+        only=("Continent", "Island", "Island group", "Pen/cape", "Peninsula", "Geoarea", "Desert"),
+    ),
+    "cities": Layer(
+        "ne_10m_populated_places_simple",
+        0,
+        {"name": "name", "rank": "scalerank", "people": "pop_max", "capital": "adm0cap"},
+        encoding="cp1252",
+    ),
     "seas": Layer(
         "ne_10m_geography_marine_polys",
         0.05,
@@ -60,8 +78,9 @@ def _tidy(geometry: BaseGeometry) -> BaseGeometry:
 
 def reduced(layer: Layer, path: Path) -> bytes:
     """The layer as GeoJSON, one feature a line."""
-    with shapefile.Reader(path) as reader:
+    with shapefile.Reader(path, encoding=layer.encoding) as reader:
         rows = [row for row in reader.iterShapeRecords() if row.shape.points]
+    rows = [row for row in rows if not layer.only or row.record["FEATURECLA"] in layer.only]
     shapes = [shape(row.shape) for row in rows]
     simplify = shapely.coverage_simplify if layer.coverage else shapely.simplify
     lines = []

@@ -1,4 +1,4 @@
-"""A power's budget: its sums, and the one that it gets when none is accepted."""
+"""A power's budget: its totals, the default budget, and its effect on the board."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -6,10 +6,10 @@ from functools import cached_property
 
 from marchland.board import Unit, province_of
 from marchland.standard import Order, Orders, State, Verb, disorder_order
-from marchland_dipconomy.books import books_of, positive, with_books
+from marchland_dipconomy.accounts import books_of, positive, with_books
 from marchland_dipconomy.orders import (
-    WEIGHTS,
-    Deed,
+    CONVERTS_TO,
+    BudgetVerb,
     capital_owner,
     compulsory_units,
     converted,
@@ -25,17 +25,17 @@ class Budget:
     forces: tuple[Unit, ...]
     """The power's units as the year opens."""
     orders: Orders = ()
-    """Those that take effect, whoever supplied them."""
+    """The orders that take effect, including compulsory and default ones."""
 
     def plus(self, order: Order) -> "Budget":
-        """With that order in place of any other for its province."""
+        """Return the budget with this order in place of any other for its province."""
         others = (each for each in self.orders if not each.unit.at or each.unit.at != order.unit.at)
         return replace(self, orders=(*others, order))
 
     @cached_property
     def kept(self) -> list[Unit]:
         """The units that stay, at their new weights."""
-        changed = {order.unit: converted(order) for order in self.orders if order.verb in WEIGHTS}
+        changed = {order.unit: converted(order) for order in self.orders if order.verb in CONVERTS_TO}
         gone = {order.unit for order in self.orders if order.verb is Verb.DISBAND}
         return [changed.get(unit, unit) for unit in self.forces if unit not in gone]
 
@@ -43,21 +43,30 @@ class Budget:
     def built(self) -> list[Unit]:
         return [order.unit for order in self.orders if order.verb is Verb.BUILD]
 
-    def stated(self, deed: Deed) -> int:
-        return sum(order.amount or 0 for order in self.orders if order.verb is deed)
+    def invested(self, verb: BudgetVerb) -> int:
+        return sum(order.amount or 0 for order in self.orders if order.verb is verb)
 
     @property
     def left(self) -> int:
-        """What goes to the bank."""
-        return self.cash - cost(self.kept) - cost(self.built) - self.stated(Deed.DIPPLAN)
+        """The unspent money, which goes to the bank."""
+        return self.cash - cost(self.kept) - cost(self.built) - self.invested(BudgetVerb.DIPPLAN)
 
     @property
     def shortfall(self) -> int:
-        return max(self.stated(Deed.BANK) - self.left, 0)
+        return max(self.invested(BudgetVerb.BANK) - self.left, 0)
 
 
-def drafted(state: State, power: str, orders: Iterable[Order]) -> Budget:
-    """A power's legal orders, with its compulsory unit if they leave that out."""
+def dips(amount: int) -> str:
+    return f"{amount} DIP{'' if amount == 1 else 'S'}"
+
+
+def overspent(budget: Budget) -> str:
+    spent = budget.cash + budget.shortfall
+    return f"The budget is {dips(budget.shortfall)} short: it spends {spent} of {budget.cash}."
+
+
+def drafted_budget(state: State, power: str, orders: Iterable[Order]) -> Budget:
+    """Return the budget of a power's legal orders, adding its compulsory unit if they leave it out."""
     legal = tuple(order for order in orders if not order.flaw)
     budget = Budget(books_of(state).cash.get(power, 0), tuple(state.forces[power]), legal)
     compulsory = compulsory_units(state, power)
@@ -69,18 +78,18 @@ def drafted(state: State, power: str, orders: Iterable[Order]) -> Budget:
     return budget
 
 
-def settled(state: State, power: str, orders: Orders) -> Budget:
-    """The budget that a power gets for these orders."""
-    budget = drafted(state, power, orders)
-    return budget if orders and not budget.shortfall else fallback(state, power)
+def effective_budget(state: State, power: str, orders: Orders) -> Budget:
+    """Return the drafted budget, or the default one if there are no orders or they overspend."""
+    budget = drafted_budget(state, power, orders)
+    return budget if orders and not budget.shortfall else default_budget(state, power)
 
 
-def fallback(state: State, power: str) -> Budget:
-    """With no accepted budget a power keeps what it can pay for: it lightens first, and then disbands."""
-    budget = drafted(state, power, ())
+def default_budget(state: State, power: str) -> Budget:
+    """Return the budget of a power that sent none: it makes armies light, then disbands, until it can pay."""
+    budget = drafted_budget(state, power, ())
     if budget.shortfall:
         units = disorder_order(state, power, budget.forces)
-        savings = [Order(Deed.LIGHT, unit) for unit in units if unit.kind == HEAVY.letter]
+        savings = [Order(BudgetVerb.LIGHT, unit) for unit in units if unit.kind == HEAVY.letter]
         for order in (*savings, *(Order(Verb.DISBAND, unit) for unit in units)):
             if budget.shortfall:
                 budget = budget.plus(order)
@@ -88,7 +97,7 @@ def fallback(state: State, power: str) -> Budget:
 
 
 def _with_usual_units(state: State, power: str, budget: Budget) -> Budget:
-    """The map's opening units while the money lasts. If it runs out, an odd DIP makes an army heavy."""
+    """Add the map's opening units while the money lasts. If it runs out, an odd DIP makes an army heavy."""
     taken = {province_of(unit.at) for unit in budget.built}
     for unit in sorted(state.board.setup.units, key=lambda unit: province_of(unit.at)):
         order = Order(Verb.BUILD, unit)
@@ -121,8 +130,8 @@ def without_collisions(budgets: Mapping[str, Budget]) -> dict[str, Budget]:
     }
 
 
-def enact(state: State, budgets: Mapping[str, Budget]) -> State:
-    """The board and the books after these budgets. A power that has none here stays as it is."""
+def apply_budgets(state: State, budgets: Mapping[str, Budget]) -> State:
+    """Return the state after these budgets. A power that has none here is left unchanged."""
     books = books_of(state)
     units = {at: unit for at, unit in state.units.items() if unit.power not in budgets}
     used = dict(books.capitals_used)
@@ -135,7 +144,7 @@ def enact(state: State, budgets: Mapping[str, Budget]) -> State:
         replace(state, units=units, dislodged={}, standoffs=frozenset()),
         cash={power: cash for power, cash in books.cash.items() if power not in budgets},
         bank=positive({power: budget.left for power, budget in budgets.items()}),
-        dipplan=positive({power: budget.stated(Deed.DIPPLAN) for power, budget in budgets.items()}),
+        dipplan=positive({power: budget.invested(BudgetVerb.DIPPLAN) for power, budget in budgets.items()}),
         upkeep=positive({power: cost(budget.kept) for power, budget in budgets.items()}),
         builds=positive({power: cost(budget.built) for power, budget in budgets.items()}),
         capitals_used=used,

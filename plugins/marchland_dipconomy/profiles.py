@@ -1,4 +1,4 @@
-"""What a map must say about each power, read from `Power.settings`."""
+"""Reads each power's capital, stability, neighbours, compulsory unit and refuge from the map."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -20,7 +20,9 @@ SETTINGS = (
     Field("stability", "Base stability", "", hint="Such as 0.13"),
     Field("neighbours", "Neighbours", "", hint="Such as ITALY, half ENGLAND; or none"),
     Field("compulsory", "Compulsory unit", "", hint="Optional, such as A MAR or F STP/SC"),
-    Field("refuge", "Refuge", "", hint="Optional: where it may build a fleet in exile"),
+    Field(
+        "refuge", "Refuge", "", hint="Optional: where it may build a fleet once it has no home centre or unit"
+    ),
 )
 _REQUIRED = SETTINGS[:3]
 _LETTERS = {"A": (LIGHT, HEAVY), "LA": (LIGHT,), "HA": (HEAVY,), "F": (FLEET,)}
@@ -31,7 +33,7 @@ class Profile:
     capital: str
     base: Fraction
     neighbours: Mapping[str, Fraction]
-    """Each with the share of its centres that counts."""
+    """Each neighbour, with the share of its centres that counts."""
     compulsory: tuple[Unit, ...]
     """The first budget must build one of these, and gets the first if it does not."""
     refuge: str | None
@@ -39,21 +41,21 @@ class Profile:
 
 
 def read_profiles(board: Board) -> dict[str, Profile]:
-    """Refuses a map that lacks something, naming all that is missing."""
+    """Return each power's profile, or raise an error that names every missing setting."""
     lacking: dict[str, list[str]] = {}
     for field in _REQUIRED:
         if powers := _without(board, field):
             lacking.setdefault(powers, []).append(field.label.lower())
     if missing := [f"the {listed(facts)} of {powers}" for powers, facts in lacking.items()]:
         raise MarchlandError(
-            f"for Dipconomy the map lacks {'; '.join(missing)}. "
+            f"the map lacks what Dipconomy needs: {'; '.join(missing)}. "
             "In the editor, choose these rules under Variant, and fill them in under Powers"
         )
     return {power.id: _profile(board, power) for power in board.setup.powers}
 
 
 def _without(board: Board, field: Field) -> str:
-    """The powers that lack a setting, in words."""
+    """Return the names of the powers that lack a setting, as a phrase."""
     names = [power.name for power in board.setup.powers if not power.settings.get(field.key, "").strip()]
     return "every power" if len(names) == len(board.powers) else listed(names)
 
@@ -108,7 +110,9 @@ def _neighbours(board: Board, power: Power, text: str) -> dict[str, Fraction]:
         if other is None or other not in board.powers:
             raise ValueError(f"the map has no power '{name}' (put commas between the powers)")
         if other in (power.id, *shares):
-            raise ValueError("it cannot be its own neighbour" if other == power.id else f"{name} comes twice")
+            raise ValueError(
+                "it cannot be its own neighbour" if other == power.id else f"{name} is listed twice"
+            )
         shares[other] = Fraction(1) if name == entry else Fraction(1, 2)
     return shares
 

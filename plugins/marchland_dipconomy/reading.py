@@ -7,7 +7,7 @@ from itertools import groupby
 from marchland.board import Unit
 from marchland.game import fold, is_doubtful, is_remark, plain
 from marchland.standard import Order, State, Unread, Verb
-from marchland_dipconomy.orders import Deed, investment, judge
+from marchland_dipconomy.orders import BudgetVerb, investment, judge
 
 _BREAK = re.compile(r"(?:(?<![0-9]),|,(?![0-9])|[;&|]|\band\b)(?![^()]{0,200}\))")
 _ASIDE = re.compile(r"\([^()]{5,}\)|[.!\s]+$")
@@ -16,14 +16,24 @@ _PRICE = re.compile(r" ?(?:[-=:@]|\b(?:for|at|costs?|costing)) ?\$?[23](?: ?dips
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _DIPPLAN = r"dip[- ]?p?lan"
 _ARROW = r"(?:-+>?|=>?|→)"
-_FUND = rf"(?:the )?(?P<fund>bank|{_DIPPLAN})"
-_SUM = rf"\$?(?P<sum>[0-9]{{1,15}}|{'|'.join(_NUMBERS)}) ?(?:dips?)?"
-_PAY = r"(?:(?:invest|put|stake|deposit|save) )?"
-_INVESTMENTS = (
-    re.compile(rf"{_PAY}(?:(?:in|into|to) )?{_FUND}(?: ?[:=] ?| [-–—] | ?(?:->|→) ?| )?{_SUM}"),
-    re.compile(rf"{_PAY}{_SUM} ?(?:(?:in|into|to|on|{_ARROW}) )?{_FUND}"),
+_BANK = r"(?:swiss )?bank(?: of switz(?:erland|\.)?)?|b\.?o\.?s\b\.?"
+_FUND = rf"(?:the |my )?(?:(?P<bank>{_BANK})|{_DIPPLAN})(?: (?:account|deposit|investment|stake))?"
+_REST = r"(?:(?:the|my) (?:other|remaining|last|spare) )?"
+_SUM = rf"{_REST}\$?(?P<sum>[0-9]{{1,15}}|{'|'.join(_NUMBERS)}) ?(?:dips?)?"
+_PAY = (
+    r"(?:(?:please|(?:i|we)(?:['’]ll| will| want to|(?:['’]d| would) like to)?) )?"
+    r"(?:(?:invest(?:ments?|ed)?|put|place|stake|deposit|save|leave):? )?"
 )
-_ABOUT_MONEY = re.compile(rf"^bank\b|\bthe bank$|\b{_DIPPLAN}\b")
+_INVESTMENTS = (
+    re.compile(
+        rf"{_PAY}(?:(?:in|into|to) )?{_FUND}(?: ?[:=] ?| [-–—] | ?(?:->|→) ?| ?\.{{2,}} ?| ?\(| )?{_SUM}\)?"
+    ),
+    re.compile(
+        rf"{_PAY}{_SUM} ?(?:(?:invested|deposited|go|goes) )?(?:(?:in|into|to|on|with|{_ARROW}) )?{_FUND}"
+    ),
+)
+_BOOKKEEPING = re.compile(r"(?:(?:total|revenue|income|cash|spent|spending|costs?)\W*)+\d+(?: ?dips?)?\W*")
+_ABOUT_MONEY = re.compile(rf"^bank\b|\bthe bank$|\bbank of\b|\b{_DIPPLAN}\b")
 _WEIGHT = r"(?:heavy|light|ha|la)"
 _CONVERSIONS = (
     re.compile(
@@ -41,7 +51,9 @@ Parts = list[Order | Unread]
 
 
 def read_budget_line(state: State, seat: str, line: str, standard: Callable[[str], Parts]) -> Parts:
-    """The orders between a line's commas. `standard` reads all that is no investment and no conversion."""
+    """Return the orders in a line. `standard` reads those that are not investments or conversions."""
+    if _BOOKKEEPING.fullmatch(fold(plain(line))):
+        return []
     if is_remark(line) or seat not in state.board.powers or is_doubtful(line):
         return standard(line)
     pieces = [piece.strip() for piece in _BREAK.split(fold(plain(line))) if piece.strip()]
@@ -58,7 +70,7 @@ def read_budget_line(state: State, seat: str, line: str, standard: Callable[[str
 
 
 def _unpriced(piece: str) -> str:
-    """A price says which army is meant, so "A Par for 3" is not taken for a light one."""
+    """Remove a price, unless only the price says which army is meant, as in "A Par for 3"."""
     bare = _PRICE.sub("", piece)
     return bare if re.search(rf"\b(?:{_WEIGHT}|f|fleet)\b", bare) else piece
 
@@ -78,13 +90,13 @@ def _read_piece(
 def _investments(seat: str, piece: str) -> Iterator[Order]:
     for match in filter(None, (pattern.fullmatch(piece) for pattern in _INVESTMENTS)):
         amount = _NUMBERS.index(match["sum"]) if match["sum"] in _NUMBERS else int(match["sum"])
-        yield investment(seat, Deed.BANK if match["fund"] == "bank" else Deed.DIPPLAN, amount)
+        yield investment(seat, BudgetVerb.BANK if match["bank"] else BudgetVerb.DIPPLAN, amount)
 
 
 def _conversions(own: list[Unit], piece: str, standard: Callable[[str], Parts]) -> Iterator[Order]:
-    """The standard reader knows every way to name a unit, so it is asked whom a disband would mean."""
+    """Yield the conversions that a text may be. The unit is found by reading "disband" and its name."""
     for match in filter(None, (pattern.fullmatch(piece) for pattern in _CONVERSIONS)):
         exact = [Order(Verb.DISBAND, unit) for unit in own if str(unit) == match["unit"].upper()]
         match exact or standard(f"disband {match['unit']}"):
             case [Order(Verb.DISBAND, unit)]:
-                yield Order(Deed.HEAVY if match["weight"] in _HEAVIER else Deed.LIGHT, unit)
+                yield Order(BudgetVerb.HEAVY if match["weight"] in _HEAVIER else BudgetVerb.LIGHT, unit)

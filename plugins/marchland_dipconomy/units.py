@@ -12,7 +12,7 @@ KINDS = (LIGHT, HEAVY, FLEET)
 """The light army comes first, since a plain "army" builds the first kind that it covers."""
 
 COSTS = {LIGHT.letter: 2, HEAVY.letter: 3, FLEET.letter: 2}
-"""In DIPS a year, whether the unit is kept or built."""
+"""The yearly cost in DIPS, whether the unit is kept or built."""
 
 _AMONG_LIGHT = Weights({LIGHT.letter: 1, FLEET.letter: 1}, "No heavy army took part, so each unit counted 1.")
 _AMONG_HEAVY = {LIGHT.letter: 1, HEAVY.letter: 2, FLEET.letter: 2}
@@ -23,14 +23,17 @@ def cost(units: Iterable[Unit]) -> int:
 
 
 def weigh(state: State, contest: Sequence[Unit]) -> Weights:
-    """A fleet counts as much as the heaviest army that takes part, on any side."""
+    """Return the strengths in a contest: a fleet counts 2 if a heavy army takes part on either side."""
     if all(unit.kind != HEAVY.letter for unit in contest):
         return _AMONG_LIGHT
     units, describe = sorted(set(contest), key=lambda unit: unit.at), state.chart.describe
     note = f"Weights: {', '.join(f'{describe(unit)} {_AMONG_HEAVY[unit.kind]}' for unit in units)}."
     if fleets := [f"the {describe(unit)}" for unit in units if unit.kind == FLEET.letter]:
+        powers = state.board.powers
         heavy = [
-            f"{state.board.powers[unit.power].name}'s {describe(unit)}"
+            f"{powers[unit.power].name}'s {describe(unit)}"
+            if unit.power in powers
+            else f"the neutral {describe(unit)}"
             for unit in units
             if unit.kind == HEAVY.letter
         ]

@@ -1,4 +1,4 @@
-"""Who falls on a day: by bombs, else by the greatest war, else from the weakest pact."""
+"""Decides who falls on a day: by bombs, or else in the largest war, or else from the weakest pact."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -18,16 +18,16 @@ class War:
 
     @property
     def won(self) -> bool:
-        """By the attackers. Equal sides go to the defender."""
+        """Whether the attackers won. The defender wins a tie."""
         return self.attack > self.defence
 
 
 @dataclass(frozen=True)
 class Day:
     state: State
-    """As the day began."""
+    """The state at the start of the day."""
     given: Mapping[str, Move]
-    """The moves as they were made, those that are refused too."""
+    """The moves as they were given, including illegal ones."""
 
     @cached_property
     def moves(self) -> Mapping[str, Move]:
@@ -40,7 +40,7 @@ class Day:
         return {id: move.targets[0] for id, move in self.moves.items() if move.kind is Kind.NUKE}
 
     def partners(self, id: str) -> tuple[str, ...]:
-        """Those with whom a nation's offer of a pact is mutual."""
+        """Return the nations that returned this one's offer of a pact."""
         return tuple(other for other in self.moves if self._offers(id, other) and self._offers(other, id))
 
     @cached_property
@@ -56,6 +56,8 @@ class Day:
 
     @cached_property
     def decided(self) -> War | None:
+        """The largest war, which is the only one that is fought out. A bomb stops them all."""
+
         def size(war: War) -> tuple[int, int, int]:
             return war.attack + war.defence, war.attack, self.state.strength(war.defender)
 

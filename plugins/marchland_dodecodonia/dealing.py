@@ -1,6 +1,6 @@
 """The set-up: players, strengths and bombs, dealt from the seed or typed in.
 
-No refusal here repeats a strength, so that it may be shown to anyone.
+No error message here quotes a strength, so any of them may be shown to anyone.
 """
 
 import re
@@ -11,8 +11,7 @@ from marchland.board import Board
 from marchland.errors import MarchlandError
 from marchland.game import Chance, Options
 from marchland.game.view import Field
-from marchland_dodecodonia.continent import countries
-from marchland_dodecodonia.state import Nation, State
+from marchland_dodecodonia.state import Nation, State, countries
 from marchland_dodecodonia.words import Gazetteer, name_problem, words_of
 
 BOMBS = 3
@@ -36,7 +35,7 @@ OPTIONS = (
 )
 _LEAST_ARMY = 20
 _ARMIES = 60
-"""How many sizes of army there are to deal from, unless the nations are so many as to need more."""
+"""How many sizes of army there are to deal from, or more if there are many nations."""
 _NAVIES = range(5, 31)
 _ROW = re.compile(
     r"(?:army )?(?P<army>[0-9]{1,9})(?: (?:navy )?(?P<navy>[0-9]{1,9}))?"
@@ -48,11 +47,11 @@ def deal(board: Board, options: Options, chance: Chance) -> State:
     state = State(board, countries(board), dict.fromkeys(board.powers, Nation()))
     table = str(options.get("strengths", ""))
     state = _typed_forces(state, table) if table.strip() else _dealt_forces(state, chance)
-    return _seated(_armed(state, chance), str(options.get("players", "")), chance)
+    return _with_rulers(_with_bombs(state, chance), str(options.get("players", "")), chance)
 
 
 def _dealt_forces(state: State, chance: Chance) -> State:
-    """Each nation in turn draws from the armies that leave both its army and its total unlike any other."""
+    """Each nation in turn draws an army, so that no two armies and no two totals are equal."""
     coastal = [id for id, country in state.countries.items() if not country.landlocked]
     naval = chance.shuffled("navies", coastal)[: max(1, round(0.6 * len(coastal)))]
     sizes = range(_LEAST_ARMY, _LEAST_ARMY + max(_ARMIES, 3 * len(state.nations)))
@@ -85,7 +84,7 @@ def _typed_forces(state: State, table: str) -> State:
         if state.nations[id].army is not None:
             raise MarchlandError(f"{place}: {state.name(id)} is listed twice")
         if row["announced"] and state.announced:
-            raise MarchlandError(f"{place}: only one bomb is announced")
+            raise MarchlandError(f"{place}: only one bomb may be announced")
         state = state.with_nation(
             id, army=int(row["army"]), navy=int(row["navy"] or 0), bomb=bool(row["bomb"])
         )
@@ -106,20 +105,20 @@ def _faults(state: State) -> Iterator[str]:
     )
     if len(landlocked) < len(nations) and not any(nation.navy for nation in nations.values()):
         yield "some of the coastal nations must have a navy"
-    if alike := _alike({id: nation.army or 0 for id, nation in nations.items()}):
-        yield f"{state.listed(alike)} have equal armies"
-    if alike := _alike({id: nation.strength for id, nation in nations.items()}):
-        yield f"{state.listed(alike)} have equal totals of army and navy"
+    if tied := _first_tie({id: nation.army or 0 for id, nation in nations.items()}):
+        yield f"{state.listed(tied)} have equal armies"
+    if tied := _first_tie({id: nation.strength for id, nation in nations.items()}):
+        yield f"{state.listed(tied)} have equal totals of army and navy"
     if sum(nation.bomb for nation in nations.values()) not in (0, BOMBS):
         yield "give a bomb to exactly three nations, or to none to have them dealt"
 
 
-def _alike(values: Mapping[str, int]) -> list[str]:
+def _first_tie(values: Mapping[str, int]) -> list[str]:
     groups = ([id for id in values if values[id] == value] for value in values.values())
     return next((group for group in groups if len(group) > 1), [])
 
 
-def _armed(state: State, chance: Chance) -> State:
+def _with_bombs(state: State, chance: Chance) -> State:
     if not any(nation.bomb for nation in state.nations.values()):
         for id in chance.shuffled("bombs", state.nations)[:BOMBS]:
             state = state.with_nation(id, bomb=True)
@@ -127,11 +126,13 @@ def _armed(state: State, chance: Chance) -> State:
     return replace(state, announced=state.announced or armed[chance.roll("announced bomb", BOMBS) - 1])
 
 
-def _seated(state: State, players: str, chance: Chance) -> State:
+def _with_rulers(state: State, players: str, chance: Chance) -> State:
     """With fewer players than nations, the rest have no ruler."""
     entries = [entry.rpartition(":") for _, entry in _entries(players, ";,")]
     if len(entries) > len(state.nations):
-        raise MarchlandError(f"players: there are {len(entries)}, for {len(state.nations)} nations")
+        raise MarchlandError(
+            f"players: there are {len(entries)} players, but only {len(state.nations)} nations"
+        )
     known = Gazetteer(state).known
     chosen = [known.get(words_of(nation)) for nation, _, _ in entries]
     free = iter(
@@ -140,7 +141,9 @@ def _seated(state: State, players: str, chance: Chance) -> State:
     for (nation, _, player), id in zip(entries, chosen, strict=True):
         name = " ".join(player.split())
         if nation and (id is None or id in state.rulers):
-            raise MarchlandError(f"players: '{nation}' is {'given twice' if id else 'no nation of the map'}")
+            raise MarchlandError(
+                f"players: '{nation}' is {'given twice' if id else 'not a nation of this map'}"
+            )
         id = id or next(free)
         if problem := name_problem(state, id, name):
             raise MarchlandError(f"players: '{name}': {problem}")
@@ -149,6 +152,6 @@ def _seated(state: State, players: str, chance: Chance) -> State:
 
 
 def _entries(text: str, separators: str) -> Iterator[tuple[int, str]]:
-    """A command line has no room for several lines, so the separators end one too."""
+    """Yield the numbered entries. Separators count as line ends, for use on the command line."""
     parts = (part.strip() for part in re.split(f"[\n{separators}]", text))
     return ((number, part) for number, part in enumerate(parts, 1) if part)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from marchland_dodecodonia.state import Act, State
+from marchland_dodecodonia.state import OverruleKind, State
 
 
 class Kind(StrEnum):
@@ -22,7 +22,7 @@ class Move:
         return f"{self.kind} {', '.join(self.targets)}".strip()
 
     def refusal(self, state: State, seat: str) -> str:
-        """Why the move is not allowed, from nothing but what its ruler knows."""
+        """Return why the move is illegal, or "". It uses only what the ruler knows."""
         if not state.nations[seat].standing:
             return f"{state.name(seat)} has fallen"
         if self.kind is Kind.NUKE and not state.nations[seat].bomb:
@@ -36,7 +36,7 @@ class Move:
         return tuple(id for id in self.targets if id == seat or not state.nations[id].standing)
 
     def in_effect(self, state: State, seat: str) -> "Move":
-        """Neutrality in place of a move that is refused, and a pact without the names that it ignores."""
+        """Return the move as played: neutrality if it is illegal, and a pact with valid partners only."""
         targets = tuple(id for id in self.targets if id not in self.ignored(state, seat))
         return Move(self.kind, targets) if targets and not self.refusal(state, seat) else Move()
 
@@ -52,7 +52,7 @@ class Naming(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Decree:
-    act: Act | Naming
+    act: OverruleKind | Naming
     nation: str
     text: str
     """The new name, or the reason for an overrule."""

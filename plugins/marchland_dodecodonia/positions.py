@@ -1,4 +1,4 @@
-"""The state as plain data, and back."""
+"""Converts a `State` to a `Position`, which is plain data, and back."""
 
 import re
 from collections.abc import Mapping
@@ -10,8 +10,7 @@ from msgspec import Meta, Struct
 from marchland.board import Board
 from marchland.errors import MarchlandError
 from marchland.game import Position, find_seat
-from marchland_dodecodonia.continent import countries
-from marchland_dodecodonia.state import Nation, Overrule, State
+from marchland_dodecodonia.state import Nation, Overrule, State, countries
 
 _T = TypeVar("_T")
 _Strength = Annotated[int, Meta(ge=0)]
@@ -36,7 +35,9 @@ class _Memory(Struct, omit_defaults=True):
 
 def position_of(state: State) -> Position:
     def listed(standing: bool) -> dict[str, Any]:
-        return {id: _stated(nation) for id, nation in state.nations.items() if nation.standing is standing}
+        return {
+            id: _forces_json(nation) for id, nation in state.nations.items() if nation.standing is standing
+        }
 
     memory = _Memory(listed(False), state.announced, list(state.overrules), dict(state.news))
     return Position(
@@ -50,7 +51,7 @@ def position_of(state: State) -> Position:
     )
 
 
-def _stated(nation: Nation) -> dict[str, int]:
+def _forces_json(nation: Nation) -> dict[str, int]:
     if nation.army is None:
         return {"bomb": True} if nation.bomb else {}
     return {"army": nation.army, "navy": nation.navy, "bomb": nation.bomb}
@@ -59,9 +60,7 @@ def _stated(nation: Nation) -> dict[str, int]:
 def state_of(board: Board, position: Position) -> State:
     day = re.fullmatch(r"D([1-9][0-9]{0,5})", position.phase.strip().upper())
     if not day:
-        raise MarchlandError(
-            f"'{position.phase}' is no day of Dodecodonia: they are written D1, D2 and so on"
-        )
+        raise MarchlandError(f"'{position.phase}' is not a day: Dodecodonia's phases are D1, D2 and so on")
     if position.units or position.centres:
         raise MarchlandError("Dodecodonia has no units and no centres")
     try:

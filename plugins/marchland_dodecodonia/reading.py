@@ -7,28 +7,37 @@ from functools import partial
 from rapidfuzz.distance import OSA
 
 from marchland.game import MASTER, Checked, Reading, is_doubtful, is_remark, plain
-from marchland_dodecodonia.decrees import enacted, objection
+from marchland_dodecodonia.decrees import apply_decree, decree_problem
 from marchland_dodecodonia.orders import Decree, Kind, Move, Naming, Orders
-from marchland_dodecodonia.state import Act, State
+from marchland_dodecodonia.state import OverruleKind, State
 from marchland_dodecodonia.words import FILLERS, VERBS, Gazetteer, Words, words_of
 
 _OWN_NAME = re.compile(r"(?:re)?name\b(?: (?:my|our) nation)?(?: (?:to|as)\b)?[ :]*(.*)", re.IGNORECASE)
 _REASON = re.compile(r"\s*(?::|\s[-–—]\s|,?\sbecause\s)\s*", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]*\)[.! ]*$")
-_IDLE = re.compile(r"(?:(?:i|we) )?(?:do nothing|(?:make )?no (?:move|action))(?: today)?")
-_MUDDLES = {
-    Kind.PACT: (re.compile(r"\b(?:against|vs)\b"), "a pact names its partners, and not whom it is against"),
+_EXPLANATION = re.compile(r"(?:\b(?:because|since)\b|[.!] (?=\w+\W+\w)).*", re.IGNORECASE)
+_SECOND_THOUGHT = re.compile(r"(?i)\b(?:no|not|never|forget|thoughts?|wait|but|later|tomorrow)\b|n['’]t\b")
+_PADDING = re.compile(
+    r"\b(?:(?:would|d) like|(?:for )?this (?:turn|day|round)|for (?:today|now)|"
+    r"(?:opts?|go|goes) for|^ok|^so)\b"
+)
+_IDLE = re.compile(
+    r"(?:(?:i|we) )?(?:(?:will|ll) )?"
+    r"(?:do nothing|(?:make )?no (?:move|action)|sit (?:this one )?out)(?: today)?"
+)
+_MISLEADING = {
+    Kind.PACT: (re.compile(r"\b(?:against|vs)\b"), "list only the partners of a pact, not its enemies"),
     Kind.WAR: (
         re.compile(r"\b(?:atom|atomic|nuclear|(?:attack|invade)s? with)\b"),
-        "a war names its enemy alone, and the bomb is dropped with NUKE",
+        "write WAR and the enemy's name, or NUKE and the name to drop the bomb",
     ),
 }
-"""Words that may be passed over in other moves, but in these would turn the meaning round."""
-_ACTS: dict[Words, Act | Naming] = {
-    ("eliminate",): Act.ELIMINATE,
-    ("restore",): Act.RESTORE,
-    ("give", "bomb"): Act.GIVE_BOMB,
-    ("take", "bomb"): Act.TAKE_BOMB,
+"""Words that are ignored in other moves, but may reverse the meaning of these."""
+_ACTS: dict[Words, OverruleKind | Naming] = {
+    ("eliminate",): OverruleKind.ELIMINATE,
+    ("restore",): OverruleKind.RESTORE,
+    ("give", "bomb"): OverruleKind.GIVE_BOMB,
+    ("take", "bomb"): OverruleKind.TAKE_BOMB,
     ("name",): Naming.NATION,
     ("rename",): Naming.NATION,
     ("ruler",): Naming.RULER,
@@ -58,12 +67,12 @@ def read(state: State, seat: str, lines: Sequence[str]) -> Checked[Orders]:
             move, refusal = order, order.refusal(state, seat)
             problem = refusal and f"{refusal}, so this counts as neutrality"
             readings.append(reading(str(order), problem, subject="move", at=state.capital(seat)))
-        elif problem := objection(state, order):
+        elif problem := decree_problem(state, order):
             readings.append(reading(None, problem))
         else:
             readings.append(reading(order.written(seat), at_once=True))
             decrees.append(order)
-            state = enacted(state, order)
+            state = apply_decree(state, order)
     return Checked(Orders(move, tuple(decrees)), tuple(readings))
 
 
@@ -75,68 +84,76 @@ def _order(state: State, seat: str, line: str) -> Move | Decree:
     if is_doubtful(line):
         raise _UnreadError("it is a question, has a condition, or has been taken back")
     gazetteer = Gazetteer(state)
-    return _move(gazetteer, seat, _gist(gazetteer, plain(line)))
+    return _move(gazetteer, seat, _move_words(gazetteer, plain(line)))
 
 
-def _gist(gazetteer: Gazetteer, text: str) -> Words:
-    """The words of a move, without a closing remark in brackets that names no move and no nation."""
+def _move_words(gazetteer: Gazetteer, text: str) -> Words:
+    """Return the words of a move, without a closing remark or reason that cannot be part of it."""
+    if reason := _EXPLANATION.search(text):
+        verbs, nations, _ = _classify(gazetteer, words_of(reason[0]), frozenset(VERBS))
+        may_change_it = reason[0][0] in ".!" and (nations or _SECOND_THOUGHT.search(reason[0]))
+        if not verbs and not may_change_it:
+            text = text[: reason.start()]
     if aside := _ASIDE.search(text):
-        verbs, nations, strange = _sort_out(gazetteer, words_of(aside[0]), frozenset(VERBS))
-        if not (verbs or nations or any(map(gazetteer.like, strange))):
+        verbs, nations, unknown = _classify(gazetteer, words_of(aside[0]), frozenset(VERBS))
+        if not (verbs or nations or any(map(gazetteer.like, unknown))):
             text = text[: aside.start()]
-    words = words_of(text)
+    words = tuple(_PADDING.sub("", " ".join(words_of(text))).split())
     slip = len(words) == 1 and OSA.distance(words[0], "neutral") == 1
     return ("neutral",) if slip or _IDLE.fullmatch(" ".join(words)) else words
 
 
 def _move(gazetteer: Gazetteer, seat: str, words: Words) -> Move:
-    verbs, nations, strange = _sort_out(gazetteer, words, frozenset(VERBS))
+    verbs, nations, unknown = _classify(gazetteer, words, frozenset(VERBS))
     kinds = list(dict.fromkeys(VERBS[verb] for _, verb in verbs))
     if not kinds:
-        raise _UnreadError("a move is WAR, PACT, NEUTRAL or NUKE")
+        raise _UnreadError("it names no move: write WAR, PACT, NEUTRAL or NUKE")
     if len(kinds) > 1:
-        raise _UnreadError("a ruler makes only one move a day")
+        raise _UnreadError("it names two moves, and a ruler makes only one a day")
     kind, verb_at = kinds[0], verbs[0][0]
     if any(id != seat for at, id in nations if at < verb_at):
-        raise _UnreadError("only the ruler's own nation may come before the move")
+        raise _UnreadError(
+            "it reads as another nation's move: put the move first, as in WAR and then the enemy"
+        )
     targets = tuple(dict.fromkeys(id for at, id in nations if at > verb_at))
-    if kind in _MUDDLES and _MUDDLES[kind][0].search(" ".join(words)):
-        raise _UnreadError(_MUDDLES[kind][1])
-    if strange:
-        alike = gazetteer.like(strange[0]) if len(strange) == 1 and kind is not Kind.NEUTRAL else []
+    if kind in _MISLEADING and _MISLEADING[kind][0].search(" ".join(words)):
+        raise _UnreadError(_MISLEADING[kind][1])
+    if unknown:
+        alike = gazetteer.like(unknown[0]) if len(unknown) == 1 and kind is not Kind.NEUTRAL else []
         offers = [Move(kind, (*targets, id)) for id in alike if kind is Kind.PACT or not targets]
-        raise _UnreadError(f"'{strange[0]}' {'fits several nations' if alike else 'is no nation'}", offers)
+        why = "could be more than one nation" if alike else "is not a nation's name or a word used in moves"
+        raise _UnreadError(f"'{unknown[0]}' {why}", offers)
     if kind is Kind.NEUTRAL and targets:
-        raise _UnreadError("neutrality names no nation", [Move()])
+        raise _UnreadError("NEUTRAL is written alone, without a nation", [Move()])
     if kind is not Kind.NEUTRAL and not targets:
         raise _UnreadError(f"{kind} needs the name of a nation")
     if kind is not Kind.PACT and len(targets) > 1:
-        raise _UnreadError(f"{kind} names one nation only", [Move(kind, (id,)) for id in targets])
+        raise _UnreadError(f"{kind} takes only one nation", [Move(kind, (id,)) for id in targets])
     return Move(kind, targets)
 
 
 def _decree(gazetteer: Gazetteer, line: str) -> Decree:
     """The reason is kept as it was typed: what looks like markup or a comment there is part of it."""
     head, text = [*_REASON.split(line.strip(), maxsplit=1), ""][:2]
-    verbs, nations, strange = _sort_out(gazetteer, words_of(plain(head)), _ACT_WORDS)
+    verbs, nations, unknown = _classify(gazetteer, words_of(plain(head)), _ACT_WORDS)
     act = _ACTS.get(tuple(verb for _, verb in verbs))
     if act is None:
         raise _UnreadError(
             "the game master may ELIMINATE, RESTORE, GIVE BOMB, TAKE BOMB, NAME or set a RULER"
         )
-    if strange or len(nations) != 1:
+    if unknown or len(nations) != 1:
         raise _UnreadError(
-            f"write {act}, one nation, a colon and the {'reason' if isinstance(act, Act) else 'name'}"
+            f"write {act}, one nation, a colon and the {'name' if isinstance(act, Naming) else 'reason'}"
         )
     return Decree(act, nations[0][1], " ".join(text.split()))
 
 
-def _sort_out(
+def _classify(
     gazetteer: Gazetteer, words: Words, verbs: frozenset[str]
 ) -> tuple[list[tuple[int, str]], list[tuple[int, str]], list[str]]:
-    """The verbs and the nations, each with its place in the line, and the words that are neither."""
+    """Return the verbs and the nations, each with its index in the line, and the unknown words."""
     found: list[tuple[int, str]] = []
-    nations, strange = [], []
+    nations, unknown = [], []
     at = 0
     while at < len(words):
         word = words[at]
@@ -151,6 +168,6 @@ def _sort_out(
             if len(alike) == 1:
                 nations.append((at, alike[0]))
             else:
-                strange.append(word)
+                unknown.append(word)
         at += max(count, 1)
-    return found, nations, strange
+    return found, nations, unknown

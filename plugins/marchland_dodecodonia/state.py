@@ -1,4 +1,4 @@
-"""A game between two days, as the game master or one viewer knows it."""
+"""The nations' lands on the map, and the state of a game between two days."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -7,9 +7,52 @@ from typing import Any, Self
 
 from msgspec import Struct
 
-from marchland.board import Board
+from marchland.board import Board, Power, Terrain, province_of
+from marchland.errors import MarchlandError
 from marchland.game import MASTER
-from marchland_dodecodonia.continent import Country
+
+FEWEST_NATIONS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Country:
+    provinces: tuple[str, ...]
+    capital: str
+    """The province where its name is shown, and where its arrows start and end."""
+    landlocked: bool
+
+
+def with_nations(board: Board) -> Board:
+    """Return the board with its nations: its powers or, if it has none, its land provinces."""
+    land = [p for _, p in sorted(board.provinces.items()) if p.terrain in (Terrain.LAND, Terrain.COAST)]
+    powers = board.setup.powers or tuple(Power(province.id, province.name) for province in land)
+    if len(powers) < FEWEST_NATIONS:
+        raise MarchlandError(f"Dodecodonia needs three or more nations, and the map has {len(powers)}")
+    board = replace(board, setup=replace(board.setup, powers=powers))
+    countries(board)
+    return board
+
+
+def countries(board: Board) -> Mapping[str, Country]:
+    return {id: _country(board, power) for id, power in board.powers.items()}
+
+
+def _country(board: Board, power: Power) -> Country:
+    dry = {id: p for id, p in board.provinces.items() if p.terrain is not Terrain.SEA}
+    land = (
+        {id for id, p in dry.items() if (p.owner or p.home) == power.id}
+        or {province_of(unit.at) for unit in board.setup.units if unit.power == power.id} & dry.keys()
+        or {id for id, p in dry.items() if id == power.id or p.name == power.name}
+    )
+    if not land:
+        raise MarchlandError(f"{power.name} has no land on the map: give it a province")
+
+    def centrality(id: str) -> tuple[bool, int]:
+        return dry[id].home == power.id, len(land & board.borders.get(id, frozenset()))
+
+    provinces = tuple(sorted(land))
+    landlocked = all(dry[id].terrain is not Terrain.COAST for id in provinces)
+    return Country(provinces, max(provinces, key=centrality), landlocked)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +68,8 @@ class Nation:
         return (self.army or 0) + self.navy
 
 
-class Act(StrEnum):
-    """What the game master may do by an overrule, as it is written."""
+class OverruleKind(StrEnum):
+    """The game master's overrules. Each value is the order's text."""
 
     ELIMINATE = "ELIMINATE"
     RESTORE = "RESTORE"
@@ -36,8 +79,8 @@ class Act(StrEnum):
 
 class Overrule(Struct, frozen=True):
     day: int
-    """The day that was still to be played."""
-    act: Act
+    """The day before which it was given."""
+    act: OverruleKind
     nation: str
     reason: str
     secret: bool = False
@@ -57,7 +100,7 @@ class State:
     rulers: Mapping[str, str] = field(default_factory=dict)
     overrules: tuple[Overrule, ...] = ()
     news: Mapping[str, str] = field(default_factory=dict)
-    """What each ruler alone is told of the day before."""
+    """Each ruler's private result from the previous day."""
 
     @property
     def phase(self) -> str:
@@ -79,7 +122,7 @@ class State:
         return self.names.get(id) or self.board.powers[id].name or id
 
     def listed(self, ids: Iterable[str]) -> str:
-        """As "Ardent, Borea and Calder". Always in the map's order, which tells nothing of strength."""
+        """Return "Ardent, Borea and Calder", always in the map's order so as to reveal no strengths."""
         *most, last = map(self.name, sorted(ids, key=list(self.nations).index))
         return f"{', '.join(most)} and {last}" if most else last
 
@@ -95,7 +138,7 @@ class State:
         return replace(self, nations={**self.nations, id: nation}, announced=announced)
 
     def known_to(self, viewer: str) -> Self:
-        """Without any secret that the viewer may not see. All that is shown is made from this."""
+        """Return the state without the secrets that a viewer may not see. Every view is made from this."""
         if viewer == MASTER:
             return self
         return replace(

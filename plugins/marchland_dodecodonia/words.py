@@ -11,17 +11,20 @@ from marchland_dodecodonia.state import State
 
 LONGEST_NAME = 24
 _VERBS = {
-    Kind.WAR: "war attack attacks invade invades fight fights",
-    Kind.PACT: "pact pacts ally allies alliance defend defends defence defense defensive treaty mdp",
+    Kind.WAR: "war attack attacks attacking invade invades invading fight fights",
+    Kind.PACT: "pact pacts ally allies allied allying alliance defend defends defence defense defensive "
+    "treaty mdp",
     Kind.NEUTRAL: "neutral neutrality pass passes hold holds abstain abstains",
-    Kind.NUKE: "nuke nukes bomb bombs",
+    Kind.NUKE: "nuke nukes nuking bomb bombs bombing",
 }
 VERBS = {word: kind for kind, words in _VERBS.items() for word in words.split()}
 _FILLERS = (
-    "a against am an and are atom atomic be declare declares declaring drop drops enter enters form forms go "
-    "goes hereby i into is it its launch launches ll m make makes move mutual my nuclear of offer offers on "
-    "onto our please propose proposes remain remains s shall sign signs stay stays thanks the to today upon "
-    "use uses vs we will with"
+    "a against am an and are at atom atomic be choose chooses chose decide decided declaration declare "
+    "declared declares declaring drop dropping drops em enter enters form forming forms go goes going has "
+    "have hereby i into is it its launch launches ll m maintain maintains make makes move mutual my nation "
+    "nuclear of offer offers on onto our please propose proposes re remain remaining remains s shall sign "
+    "signing signs stay staying stays target thanks the them to today upon use uses ve vs want wants we "
+    "will wish wishes with"
 )
 FILLERS = frozenset(_FILLERS.split())
 _RESERVED = frozenset({"name", "rename", "ruler"})
@@ -36,7 +39,7 @@ def words_of(text: str) -> Words:
 
 
 class Gazetteer:
-    """A nation goes by its id, the map's name for it, the name that it was given, and its ruler's."""
+    """Finds a nation by its id, its name on the map, the name that it was given, or its ruler's."""
 
     def __init__(self, state: State) -> None:
         powers = state.board.powers
@@ -50,14 +53,14 @@ class Gazetteer:
         self._longest = max(map(len, self.known), default=0)
 
     def leading(self, words: Sequence[str]) -> tuple[str | None, int]:
-        """The nation that is named in full by the first words, and how many those are."""
+        """Return the nation that the first words name in full, and the number of those words."""
         for count in range(min(len(words), self._longest), 0, -1):
             if id := self.known.get(tuple(words[:count])):
                 return id, count
         return None, 0
 
     def like(self, word: str) -> list[str]:
-        """The nations whose name a word is the start of, or misses by one letter."""
+        """Return the nations whose name starts with a word, or is one typo away from it."""
 
         def fits(name: str) -> bool:
             begun = len(word) >= _SHORTEST_START and name.startswith(word)
@@ -67,22 +70,27 @@ class Gazetteer:
 
 
 def name_problem(state: State, nation: str, name: str) -> str:
-    """Why a nation or its ruler cannot be called so. A name must never change how a move is read."""
+    """Return why a nation or a ruler cannot have a name. No name may change how a move is read."""
     words = words_of(name)
-    telling = tuple(word for word in words if word not in FILLERS)
+    distinctive = tuple(word for word in words if word not in FILLERS)
     if len(name) > LONGEST_NAME:
-        return f"a name has {LONGEST_NAME} characters at most"
-    if not name.isprintable() or not any(letter.isalpha() for letter in "".join(telling)):
-        return "a name needs a word that is not part of a move"
+        return f"a name may have at most {LONGEST_NAME} characters"
+    if not name.isprintable() or not any(letter.isalpha() for letter in "".join(distinctive)):
+        return "a name needs at least one word that is not used in moves"
     if clash := next((word for word in words if word in VERBS or word in _RESERVED), None):
-        return f"a name cannot hold the word '{clash}', which would be read as an order"
+        return f"a name cannot contain '{clash}', which would be read as an order"
     gazetteer = Gazetteer(state)
     others = {
-        *(gazetteer.known.get(key) for key in (words, telling)),
+        *(gazetteer.known.get(key) for key in (words, distinctive)),
         # "Borea and Calder" would take the place of both in a pact.
-        *(gazetteer.known.get((word,)) for word in telling if all((w,) in gazetteer.known for w in telling)),
+        *(
+            gazetteer.known.get((word,))
+            for word in distinctive
+            if all((w,) in gazetteer.known for w in distinctive)
+        ),
     }
-    *as_order, after = split_message(renamed(state.board, state.names), f"{name}\nNEUTRAL", state.rulers)
-    if {*others, after.seat} - {None, nation}:
+    lines = list(split_message(renamed(state.board, state.names), f"{name}\nNEUTRAL", state.rulers))
+    heading = lines[-1].seat if lines else None
+    if {*others, heading} - {None, nation}:
         return f"the name '{name}' is taken"
-    return "" if as_order or after.seat else f"the name '{name}' would be read as the title of a message"
+    return "" if len(lines) > 1 or heading else f"the name '{name}' would be read as a heading in a message"

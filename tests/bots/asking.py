@@ -5,7 +5,9 @@ from itertools import pairwise
 from random import Random
 
 from marchland.board import Power, Unit
-from marchland.bots import Sight, find_bot
+from marchland.bots import Sight
+from marchland.bots.registry import find_bot
+from marchland.bots.seating import InstalledBots
 from marchland.bots.sight import Phase
 from marchland.game import Chance
 from marchland.standard import RULES
@@ -75,3 +77,9 @@ def wheel(spokes, names=None):
     )
     units = [Unit(f"P{n}", kind, id(at, n)) for n in range(spokes) for kind, at in ("FH", "AK")]
     return replace(board, setup=replace(board.setup, powers=powers, units=tuple(units)))
+
+
+def bot_orders(session, seat, bot="strong", keep=False):
+    """What a bot would order for a seat; with `keep`, after the seat's own draft."""
+    seat, kept = session.seat(seat), session.draft(seat) if keep else ()
+    return InstalledBots().orders(bot, session.record, session.states, session.drafts.present, seat, kept)

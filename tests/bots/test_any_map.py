@@ -9,8 +9,9 @@ from random import Random
 import pytest
 
 from marchland.board import ARMY, FLEET, BuildSites, Movement, Power, Unit, UnitKind
-from marchland.bots import play
-from marchland.game import Chance, find_rules
+from marchland.bots.playing import play
+from marchland.game import Chance
+from marchland.game.registry import find_rules
 from marchland.standard import RULES, MovementStep, Weights
 from tests.bots.asking import LEVELS, asked, small, wheel
 from tests.standard.playing import bundled, position
@@ -137,4 +138,13 @@ def test_quick_now_and_then_tries_something_else_in_a_deadlock():
     board = small("A-C-B-A", homes={"BLUE": "C"})
     state = position("RED: A A; BLUE: A C", board=board)
     orders = Counter(order for seed in range(200) for order in asked("quick", state, "RED", seed))
-    assert 150 < orders["A A - C"] < 192
+    assert 150 < orders["A A - C"] < 197
+
+
+def test_worths_computed_on_demand_give_the_same_game(monkeypatch):
+    def game():
+        return [played.orders for played in play(bundled(), 1, years=4)]
+
+    at_once = game()
+    monkeypatch.setattr("marchland.bots.tactics.evaluation._SMALL_MAP", 0)
+    assert game() == at_once

@@ -8,14 +8,17 @@ from importlib.metadata import EntryPoint
 
 import pytest
 
-from marchland.bots import RANDOM, bot_orders, bots, find_bot, play, replay
-from marchland.bots.registry import BOTS
+from marchland import MASTER
+from marchland.bots import QUICK, RANDOM, Advice
+from marchland.bots.playing import play, replay
+from marchland.bots.registry import BOTS, find_bot, installed_bots
 from marchland.bots.sight import Phase
 from marchland.errors import MarchlandError
 from marchland.formats import game
-from marchland.game import Chance, find_rules
+from marchland.game import Chance
+from marchland.game.registry import find_rules
 from marchland.standard import RULES
-from tests.bots.asking import LEVELS, small
+from tests.bots.asking import LEVELS, bot_orders, small
 from tests.dodecodonia.games import TABLE, started
 from tests.standard.playing import bundled, position
 
@@ -42,7 +45,7 @@ def test_orders_depend_on_the_seed_and_not_on_drafts_or_saving(bot):
     session = game.new("standard", seed=5)
     orders = bot_orders(session, "france", bot)
     assert len(orders) == 3
-    assert session.drafts() == {}
+    assert session.drafts.visible(MASTER) == {}
     session.give("GERMANY", "A MUN - BUR")
     session.give("FRANCE", "A PAR H")
     assert bot_orders(game.loads(game.dumps(session)), "FRANCE", bot) == orders
@@ -94,8 +97,10 @@ def test_a_seat_with_nothing_to_do_gets_no_orders():
 def test_a_lean_game_replays_into_a_session_whose_bots_agree(name):
     rounds = list(play(bundled(name), 7, years=3))
     session = replay(game.new(name, seed=7), rounds[:-1])
+    for seat in session.board.powers:
+        session.set_bot(seat, "quick")
     for seat, orders in rounds[-1].orders.items():
-        assert bot_orders(session, seat, "quick") == orders
+        assert session.bot_seats.decide(session.record, seat).orders == orders
     view = replay(session, rounds[-1:]).view("")
     assert (view.phase, view.scores) == (rounds[-1].after.phase, rounds[-1].after.scores)
     assert view.scene.pieces == rounds[-1].after.scene.pieces
@@ -105,7 +110,7 @@ def test_a_lean_game_replays_into_a_session_whose_bots_agree(name):
 
 def test_games_do_not_depend_on_the_hash_seed():
     program = """
-from marchland.bots import play
+from marchland.bots.playing import play
 from tests.bots.asking import wheel
 seats = {"P0": "quick", "P1": "random", "P2": "strong"}
 print([played.orders for played in play(wheel(3), 1, seats, 3, "ww2-1931")])
@@ -120,7 +125,7 @@ print([played.orders for played in play(wheel(3), 1, seats, 3, "ww2-1931")])
 
 def test_a_broken_or_missing_bot_is_named(monkeypatch, caplog):
     monkeypatch.setitem(BOTS.points, "rusty", EntryPoint("rusty", "no_such_module:BOT", BOTS.group))
-    assert list(bots("standard")) == ["quick", "random", "strong"]
+    assert list(installed_bots("standard")) == ["quick", "random", "strong"]
     assert "no_such_module" in caplog.text
     with pytest.raises(MarchlandError, match="for the bot 'rusty' is broken"):
         find_bot("rusty", "standard")
@@ -148,3 +153,12 @@ def test_under_fog_a_bot_goes_by_its_own_view(bot):
     rules, board = Fog(), small("A-B-C-D", centres="C")
     state = position("RED: A B; BLUE: A D", board=board, rules=rules)
     assert Phase(rules, board, {}, state).ask(find_bot(bot, "fog"), "RED", 0)[0] == ("A B - C",)
+
+
+def test_all_seats_share_one_evaluation_even_with_no_units():
+    evaluated = []
+    bot = QUICK.advised(lambda board, view: evaluated.append(view) or Advice())
+    board = small("A-B-C", homes={"RED": "A", "BLUE": "C"})
+    phase = Phase(RULES, board, {}, position("", board=board, phase="W1901A"))
+    assert [phase.ask(bot, seat, 0)[0] for seat in ("RED", "BLUE")] == [("A A B",), ("A C B",)]
+    assert len(evaluated) == 1

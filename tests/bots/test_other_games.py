@@ -3,9 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
-from marchland.bots import bot_orders, play
-from marchland_dipconomy.advice import advice
-from tests.bots.asking import LEVELS
+from marchland.bots.playing import play
+from marchland_dipconomy.bots import advice
+from tests.bots.asking import LEVELS, bot_orders
 from tests.dipconomy.games import game
 from tests.dodecodonia.games import among
 from tests.standard.playing import bundled
@@ -27,7 +27,7 @@ def test_a_first_budget_buys_units_with_nearly_all_the_money():
         budget(session, seat)
     session.resolve()
     position = session.position()
-    assert all(len(units) >= 2 for units in position.units.values())
+    assert all(len(units) >= 3 for units in position.units.values())
     assert max(position.state["bank"].values(), default=0) <= 1
     assert not any(unit.startswith("HA") for unit in position.units["ENGLAND"])
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from marchland.board import ARMY, FLEET, BuildSites, Movement, Power, UnitKind
-from marchland.game import find_rules
+from marchland.game.registry import find_rules
 from tests.bots.asking import LEVELS, asked, ordered, played_on, small
 from tests.standard.playing import Turn, position
 

@@ -19,6 +19,9 @@ for module in pkgutil.walk_packages(marchland.__path__, "marchland."):
     if not module.name.endswith("__main__"):
         importlib.import_module(module.name)
 
+# Every import statement of the source, including those that run only inside a function.
+importlib.import_module("all_imports")
+
 chart = pyqtgraph.PlotWidget()
 chart.plot([1, 3, 2], symbol="o")
 assert not chart.grab().isNull()

@@ -1,5 +1,6 @@
 """The Linux bundle is built, moved, and used with no Python in reach."""
 
+import ast
 import os
 import runpy
 import shutil
@@ -29,6 +30,12 @@ def bundle(tmp_path):
     shutil.rmtree(folder)
 
 
+def import_statements():
+    sources = [path for folder in ("app", "plugins") for path in (PACKAGING.parent / folder).rglob("*.py")]
+    nodes = (node for path in sources for node in ast.walk(ast.parse(path.read_bytes())))
+    return sorted({ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)})
+
+
 def test_the_bundle_plays_exports_and_shows_the_board(bundle, tmp_path):
     """One test, so that it is built once however the tests are shared out."""
     trial = runpy.run_path(str(PACKAGING / "trial.py"))
@@ -40,6 +47,9 @@ def test_the_bundle_plays_exports_and_shows_the_board(bundle, tmp_path):
     trial["try_out"](program)
 
     shutil.copy(Path(__file__).with_name("probe.py"), bundle / "plugins")
+    left_out = ("__future__", "onnxruntime", "rapidocr")  # The bundle lacks the extra `ocr`.
+    statements = [line for line in import_statements() if not any(name in line for name in left_out)]
+    (bundle / "plugins" / "all_imports.py").write_text("\n".join(statements))
     assert trial["Trial"](program, home).run("-P", "-m", "probe").endswith("[]\n")
     assert (home / "traced.svg").exists()
     assert [name for name in LICENCES if not (bundle / "licences" / name).is_file()] == []

@@ -28,7 +28,10 @@ def shown(marchland, game, *options):
 def test_a_year_is_played_with_no_window(marchland, game, order):
     assert (shown(marchland, game)["phase"], shown(marchland, game)["next"]) == (None, "S1901M")
     assert order("France:\nMar - Spa\nPar - Bur\nGermany:\nMun - Bur").status == 0
-    assert "Munich - Burgundy had 1 against 1 from Paris: standoff." in marchland("resolve", game).out
+    assert (
+        "Munich - Burgundy bounced with the army from Paris: strength 1 against 1."
+        in marchland("resolve", game).out
+    )
     assert "- France takes Spain." in marchland("resolve", game, "--format", "markdown").out
     assert order("Build a fleet in Marseilles").status == 0
     marchland("resolve", game)

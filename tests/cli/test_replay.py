@@ -43,7 +43,9 @@ def test_null_stands_for_the_default(replay):
 
 def test_odd_ids_break_neither_the_json_nor_the_check(replay):
     assert replay([CASE | {"id": float("nan")}])[:2] == (2, "")
-    assert replay([{"id": "\ud800", "steps": None}], "--check").out.endswith("0 passed, 1 failed\n")
+    half_a_character = replay([CASE, CASE | {"id": "\ud800"}])
+    assert half_a_character[:2] == (2, "") and "line 2 is not JSON" in half_a_character.err
+    assert json.loads(replay([CASE | {"id": "Łódź 🏰"}]).out)["id"] == "Łódź 🏰"
 
 
 def test_a_step_has_the_keys_of_the_contract(replay):

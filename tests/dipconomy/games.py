@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from marchland.formats import game as game_file
 from marchland.game.position import list_centres
+from marchland.game.resolving import play_phase
 from tests.standard.playing import by_power
 
 
@@ -30,9 +31,13 @@ def game(phase=None, units="", taken="", options=None, **money):
 
 
 def play(session, orders="", **dice):
-    """Plays a phase, and gives its results."""
+    """Plays one phase, even a budget, and gives its results."""
     for power, lines in by_power(orders).items():
         session.give(power, "\n".join(lines))
+    played = session.record.current
+    if session.history.sent_with_next(played):
+        session.record = play_phase(session.record, session.states, dice)
+        return session.past(played)
     return session.resolve(dice)
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from marchland import new_game
 from tests.dipconomy.games import game, money, panel, play, units
 from tests.standard.playing import leaves
 
@@ -65,15 +66,15 @@ def test_no_word_that_may_change_an_order_is_passed_over(text):
 @pytest.mark.parametrize(
     ("order", "problem"),
     [
-        ("F BRE HEAVY", "a fleet never becomes an army"),
-        ("LA PAR LIGHT", "has that weight already"),
-        ("LA GAS HEAVY", "only on a centre that France owns"),
-        ("LA MUN HEAVY", "only on a centre that France owns"),
+        ("F BRE HEAVY", "only an army can be made heavy"),
+        ("LA PAR LIGHT", "is already a light army"),
+        ("LA GAS HEAVY", "only in a centre that France owns"),
+        ("LA MUN HEAVY", "only in a centre that France owns"),
         ("LA SPA B", "not a centre where France may build"),
         ("LA LON B", "not a centre where France may build"),
         ("HA PAR B", "Paris is occupied"),
         ("F NAF B", "only when it has no home centre and no unit"),
-        ("DIPPLAN 1", "a stake of 2 or more"),
+        ("DIPPLAN 1", "must be at least 2 DIPS"),
         ("WAIVE", "no builds to waive"),
     ],
 )
@@ -112,7 +113,7 @@ def test_a_budget_may_spend_all_but_no_more(orders, shortfall):
     assert (units(session, "FRANCE") == "F BRE, HA BUR, LA PAR, LA SPA") == (
         shortfall > 0 or orders == "BANK 3"
     )
-    assert any("short, and not accepted" in result.why for result in results) == bool(shortfall)
+    assert any("short, so it was refused" in result.why for result in results) == bool(shortfall)
 
 
 @pytest.mark.parametrize(
@@ -195,7 +196,7 @@ def test_two_exiles_keep_each_other_out_and_keep_their_money():
     session = game("S1903B", taken=EXILES, cash={"FRANCE": 2, "ITALY": 3})
     results = play(session, "FRANCE: F NAF B; ITALY: F NAF B").results
     assert (session.position().units, session.position().state["bank"]) == ({}, {"FRANCE": 2, "ITALY": 3})
-    assert "neither fleet is built" in results[0].why
+    assert "neither fleet was built" in results[0].why
 
 
 def test_a_power_is_out_only_with_no_centre_no_unit_and_under_two_dips():
@@ -222,3 +223,17 @@ def test_the_form_follows_the_draft():
     assert form.note == "On 4 DIPS the bank pays 2.\nOn 3 DIPS DIPPLAN pays 0 to 5."
     assert panel(session.view(), "France's budget").note.endswith("0, 2, 3, 4, 5, 5.")
     assert panel(session.view("ITALY"), "France's budget") is None
+
+
+def test_the_first_screen_shows_the_same_builds_on_the_map_in_the_form_and_in_the_warnings():
+    session = new_game("dipconomy")
+    view = session.view("FRANCE")
+    form = panel(view, "France's budget")
+    assert [f"{p.kind} {p.at}" for p in view.scene.pieces if p.power == "FRANCE"] == ["LA MAR"]
+    assert ("Builds: LA MAR", "-2") in form.figures
+    assert [notice.text for notice in session.warnings("FRANCE")] == [
+        "No budget yet. Without one, it gets its usual opening units, as far as its money goes."
+    ]
+    assert form.note == "With no order at all, the default is played instead: build F BRE, LA MAR, LA PAR."
+    session.resolve()
+    assert session.position().units["FRANCE"] == ("F BRE", "LA MAR", "LA PAR")

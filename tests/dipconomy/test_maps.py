@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from marchland.atlas import edits
-from marchland.atlas.check import check
 from marchland.bundled import map_path
 from marchland.errors import MarchlandError
 from marchland.formats import game as game_file
 from marchland.formats import native
+from marchland.mapmodel import edits
+from marchland.mapmodel.check import check
 from marchland_dipconomy import RULES
 from tests.dipconomy.games import game, money, play, units
 from tests.standard.playing import bundled
@@ -34,13 +34,13 @@ def test_the_bundled_map_is_the_standard_one_under_other_rules():
 def test_a_map_that_lacks_everything_is_told_so(marchland, tmp_path):
     ran = marchland("new", "ww2-1931", "--rules", "dipconomy", "-o", tmp_path / "game.json")
     assert ran.status == 2
-    assert "lacks the capital, base stability and neighbours of every power" in ran.err
+    assert "lacks what Dipconomy needs: the capital, base stability and neighbours of every power" in ran.err
 
 
 def test_the_check_lists_what_is_lacking():
     drawn = with_settings(native.read(map_path("dipconomy")), {"ITALY": {"capital": ""}})
     (problem,) = (each for each in check(drawn) if each.code == "rules")
-    assert (problem.severity, "lacks the capital of Italy" in problem.message) == ("error", True)
+    assert (problem.severity, "needs: the capital of Italy" in problem.message) == ("error", True)
 
 
 def test_a_map_that_lacks_a_little_is_told_what():
@@ -57,7 +57,7 @@ def test_a_map_that_lacks_a_little_is_told_what():
         ("stability", "13%", "a decimal below 1"),
         ("neighbours", "Spain", "no power 'Spain'"),
         ("neighbours", "Russia", "its own neighbour"),
-        ("neighbours", "Turkey, half Turkey", "comes twice"),
+        ("neighbours", "Turkey, half Turkey", "is listed twice"),
         ("compulsory", "F STP", "STP/NC or STP/SC"),
         ("compulsory", "F MOS", "cannot stand there"),
         ("compulsory", "tank MOS", "A, LA, HA or F"),

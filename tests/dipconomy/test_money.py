@@ -5,8 +5,9 @@ import pytest
 
 from marchland.errors import MarchlandError
 from marchland.formats import game as game_file
-from marchland.game import MASTER, PUBLIC, Markup, write_report
-from marchland_dipconomy.interest import dipplan_interest, ratio_adjustment, size_adjustment
+from marchland.game import MASTER, PUBLIC
+from marchland.game.report import Markup, write_report
+from marchland_dipconomy.income import dipplan_interest, ratio_adjustment, size_adjustment
 from tests.dipconomy.games import column, game, money, panel, play
 
 
@@ -72,7 +73,7 @@ def test_players_see_the_workings_only_by_option(option):
     session = game("F1903M", options={"workings": option})
     play(session)
     for viewer in (MASTER, PUBLIC, "FRANCE"):
-        for view in (session.view(viewer), session.past(session.previous, viewer)):
+        for view in (session.view(viewer), session.past(session.history.previous, viewer)):
             assert bool(panel(view, "Stability")) == (option == "public" or viewer == MASTER)
 
 
@@ -117,9 +118,12 @@ def test_the_ledger_is_public_in_the_report_and_as_csv():
     for orders in ("GERMANY: LA MUN B, DIPPLAN 2", "GERMANY: F KIE - HOL"):
         play(session, orders)
     play(session, GERMANY=5)
-    view = session.past(session.previous, PUBLIC)
+    view = session.past(session.history.previous, PUBLIC)
     report = write_report(view, session.board)
-    assert "Germany has 13 DIPS: Berlin 4, Kiel 1, Munich 1, Holland 2; DIPPLAN 2 + 3, on a 5." in report
+    assert (
+        "Germany has 13 DIPS: Berlin 4, Kiel 1, Munich 1, Holland 2; "
+        "2 from DIPPLAN, plus 3 interest on a throw of 5." in report
+    )
     title, heads, *rows = csv.reader(write_report(view, session.board, Markup.CSV).splitlines())
     assert (title, heads[4]) == (["Ledger 1901"], "Germany")
     assert [int(row[4]) for row in rows] == [6, 0, -4, 0, 2, 4, 2, 0, 0, 2, 0, 5, 3, 13]

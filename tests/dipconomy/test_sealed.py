@@ -1,10 +1,12 @@
 """A budget is sent with the Spring orders, and stays secret until they are resolved."""
 
 import pytest
+from msgspec.structs import replace
 
 from marchland.errors import MarchlandError
 from marchland.formats import game as game_file
-from marchland.game import PUBLIC, Mode, Table
+from marchland.game import PUBLIC
+from marchland.game.record import Mode, Table
 from tests.dipconomy.games import game, units
 from tests.standard.playing import leaves
 
@@ -13,7 +15,7 @@ FORCES = "FRANCE: LA BUR, F NTH; GERMANY: LA MUN, LA HOL; ITALY: LA VEN"
 
 def hot_seat():
     session = game("S1903B", FORCES, "GERMANY: HOL", cash={"FRANCE": 9, "GERMANY": 9, "ITALY": 9})
-    session.table = Table(Mode.HOT_SEAT)
+    session.record = replace(session.record, table=Table(Mode.HOT_SEAT))
     return session
 
 
@@ -32,7 +34,7 @@ def all_that_france_sees(session):
         seen += [[leaf.order for leaf in leaves(session.choices("FRANCE"))], session.position("FRANCE")]
         seen += [
             session.read("FRANCE", "Bur S Mun\nNth C Hol - Yor\nNth S Kie - Hel"),
-            session.drafts("FRANCE"),
+            session.drafts.visible("FRANCE"),
         ]
     return seen
 
@@ -55,7 +57,7 @@ def test_in_hot_seat_the_budgets_come_out_with_the_spring_results():
     assert [moment.phase for moment in session.timeline()] == ["S1903B", "S1903M", "F1903M"]
     assert units(session, "FRANCE") == "F NTH, HA PIC, LA BUR"
     assert units(session, "GERMANY") == "F HEL, HA BEL, LA MUN"
-    why = {result.order: result.why for result in session.past(session.previous, PUBLIC).results}
+    why = {result.order: result.why for result in session.past(session.history.previous, PUBLIC).results}
     assert why["F NTH C HA HOL - YOR"] == "The heavy army in Holland cannot be convoyed."
 
 
@@ -64,7 +66,7 @@ def test_a_support_for_a_promised_unit_counts_once_it_is_built():
     write(session, "FRANCE", "", "Nth S F Kie - Hel")
     write(session, "GERMANY", "F KIE B", "Kie - Hel")
     session.resolve()
-    results = session.past(session.previous).results
+    results = session.past(session.history.previous).results
     assert next(result.status for result in results if result.at == "NTH") == "done"
 
 
@@ -79,12 +81,13 @@ def test_orders_for_a_unit_that_is_no_longer_built_are_dropped():
 
 def test_one_message_may_hold_the_budget_and_the_spring_orders():
     session = game()
-    readings = session.paste("England:\nF Lon B\nF Lon - Nth\nDIPPLAN 4\nF Lon - Mos\nF Lon - Eng\nF Wal B")
-    assert [bool(reading.problem) for reading in readings] == [False, False, False, True, False, True]
+    readings = session.paste("England:\nF Lon B\nF Lon - Nth\nDIPPLAN 4\nOops: F Lon - Eng\nF Wal B")
+    assert [bool(reading.problem) for reading in readings] == [False, False, False, False, True]
     assert session.draft("ENGLAND") == ("F LON B", "DIPPLAN 4", "F WAL B")
     session.resolve()
-    assert (session.phase, session.drafts()) == ("S1901M", {"ENGLAND": ("F LON - ENG",)})
-    with pytest.raises(MarchlandError, match="no orders can be written ahead of S1901M"):
+    spring = session.history.orders(session.find_phase("S1901M"))
+    assert (session.phase, spring) == ("F1901M", {"ENGLAND": ("F LON - ENG",)})
+    with pytest.raises(MarchlandError, match="no orders can be written ahead of F1901M"):
         session.write_ahead("ENGLAND")
 
 
@@ -108,7 +111,19 @@ def test_writing_ahead_ends_when_the_game_leaves_that_budget(leaving):
         session.switch_branch("Main")
     else:
         session.record = spring
-    assert (session.writing_ahead, session.view("FRANCE").phase) == (None, session.phase)
+    assert session.view("FRANCE").phase == session.phase
+
+
+def test_one_seat_that_writes_ahead_changes_nothing_for_another():
+    session = game()
+    session.write_ahead("France")
+    session.write_ahead("Germany")
+    session.repair_changes(session.history.map_text())
+    assert [session.view(seat).phase for seat in ("FRANCE", "GERMANY", "ITALY")] == [
+        "S1901M",
+        "S1901M",
+        "S1901B",
+    ]
 
 
 def test_the_game_master_has_no_budget_to_click():

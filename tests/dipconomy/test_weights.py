@@ -7,7 +7,8 @@ from tests.standard.playing import Turn
 def test_why_gives_the_weights_and_names_who_doubled_a_fleet():
     turn = Turn("ENGLAND: F NTH - BEL; FRANCE: LA BEL H, HA PIC S LA BEL", rules=RULES)
     assert turn.why["NTH"] == (
-        "North Sea - Belgium had 2 against 3 in Belgium, with Picardy: it is thrown back. "
+        "North Sea - Belgium bounced off the light army in Belgium: "
+        "strength 2 against 3 (supported by Picardy). "
         "Weights: light army in Belgium 1, fleet in North Sea 2, heavy army in Picardy 2. "
         "The fleet in North Sea counted double because France's heavy army in Picardy took part."
     )

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from marchland import MASTER, PUBLIC, MarchlandError, Stage
 from marchland.formats import game
-from marchland.game import Status, write_report
+from marchland.game import Status
+from marchland.game.report import write_report
 from marchland.game.view import MarkKind
 from tests.dodecodonia.games import NATIONS, among, play, standing, started, texts
 
@@ -92,8 +93,9 @@ def test_the_summary_and_its_picture_tell_the_wars_the_defenders_and_the_fall():
         "Summary",
         "  Eland and Jessop declared war on Calder, which was defended by Dunmore. "
         "The defence held, and Jessop fell as the weakest attacker.",
-        "  Hesper declared war on Iskar. That war was inconclusive, as another was decided.",
-        "  11 nations stand.",
+        "  Hesper declared war on Iskar. That war was inconclusive, "
+        "because only the day's largest war is decided.",
+        "  11 nations remain.",
     ]
     assert {(mark.kind, *mark.path, mark.status) for mark in view.scene.marks} == {
         (MarkKind.BADGE, "ARDENT", Status.PLANNED),
@@ -126,7 +128,8 @@ def test_overrules_act_at_once_and_the_record_keeps_their_reasons():
     session = started()
     session.paste(
         "GM:\neliminate Borea: missed 3 days # really\ngive a bomb to Eland because of the quiz\n"
-        "take the bomb from Ardent - a treaty\nrestore Borea: came back"
+        "take the bomb from Ardent - a treaty\nrestore Borea: came back",
+        "GM",
     )
     assert play(session, ELAND="NUKE Gallow", ARDENT="NUKE Iskar") == {"GALLOW"}
     session = game.loads(game.dumps(session))
@@ -150,7 +153,7 @@ def test_overrules_act_at_once_and_the_record_keeps_their_reasons():
         (MASTER, "give bomb Ardent: another", "already has a bomb"),
         (MASTER, "eliminate Borea and Calder: both", "one nation"),
         (MASTER, "WAR Borea", "the game master may"),
-        ("ARDENT", "eliminate Borea: I wish", "a move is"),
+        ("ARDENT", "eliminate Borea: I wish", "names no move"),
     ],
 )
 def test_an_overrule_that_makes_no_sense_changes_nothing(seat, text, problem):
@@ -168,13 +171,13 @@ def test_the_game_master_may_undo_the_last_fall_but_nobody_else_plays_on():
     assert session.position().winners == ("BOREA",)
     with pytest.raises(MarchlandError, match="over"):
         session.paste("Borea: neutral")
-    session.paste("GM: restore Ardent: its move was lost in the post")
+    session.paste("GM: restore Ardent: its move was lost in the post", "GM")
     assert session.seats == ("ARDENT", "BOREA")
 
 
 def test_an_overrule_needs_no_heading_and_may_end_the_game():
     session = among(ARDENT=1, BOREA=2)
-    readings = session.paste("eliminate Ardent: resigned\nBorea: neutral")
+    readings = session.paste("eliminate Ardent: resigned\nBorea: neutral", "GM")
     assert [reading.problem for reading in readings] == ["", "the game is over"]
     assert session.position().winners == ("BOREA",)
 

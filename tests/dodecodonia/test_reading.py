@@ -77,17 +77,17 @@ def test_what_is_read_reads_the_same_again(session, text, start):
             assert again == ([reading.order] if reading.order else [])
 
 
-def test_a_later_move_replaces_the_earlier_and_a_name_is_no_move():
+def test_a_corrected_move_replaces_the_earlier_and_a_name_is_no_move():
     session = started()
-    session.paste("Eland:\nwar on Calder\nwar on Borea\nname Antelopia")
-    assert session.drafts() == {"ELAND": ("WAR BOREA",)}
+    session.paste("Eland:\nwar on Calder\nCorrection: war on Borea\nname Antelopia")
+    assert session.drafts.visible(MASTER) == {"ELAND": ("WAR BOREA",)}
 
 
 def test_a_nation_may_head_its_move_with_a_name_that_sounds_like_a_proviso():
     session = started()
     session.give("ELAND", "name Red Keep")
     session.paste("Red Keep:\nwar on Borea")
-    assert session.drafts() == {"ELAND": ("WAR BOREA",)}
+    assert session.drafts.visible(MASTER) == {"ELAND": ("WAR BOREA",)}
 
 
 def test_new_names_and_rulers_are_shown_and_may_head_orders():
@@ -98,8 +98,8 @@ def test_new_names_and_rulers_are_shown_and_may_head_orders():
     names = session.view(PUBLIC).scene.names
     assert (names["ELAND"], names["BOREA"], names["CALDER"]) == ("Côte d'Or\nEve", "Borea\nBob", "Calder")
     session.paste("Cote d'Or: war on Bob\nBob:\nneutral")
-    assert session.drafts() == {"BOREA": ("NEUTRAL",), "ELAND": ("WAR BOREA",)}
-    assert (session.board.powers["ELAND"].name, session.board_at(0).powers["ELAND"].name) == (
+    assert session.drafts.visible(MASTER) == {"BOREA": ("NEUTRAL",), "ELAND": ("WAR BOREA",)}
+    assert (session.board.powers["ELAND"].name, session.history.board(0).powers["ELAND"].name) == (
         "Côte d'Or",
         "Eland",
     )

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from marchland import MASTER, PUBLIC, MarchlandError, Stage
 from marchland.formats import game
-from marchland.game import Markup, write_report
+from marchland.game.report import Markup, write_report
 from marchland.render.export.options import Format, Options
-from marchland.render.export.writing import export
+from marchland.render.export.pictures import export
 from tests.dodecodonia.games import NATIONS, TABLE, continent, started
 
 PLAYERS = "Ardent: Ann, Borea: Bob"
@@ -67,7 +67,7 @@ def output(session, viewer):
     return [
         repr(views),
         [write_report(view, session.board, markup) for view in views for markup in Markup],
-        repr([(session.position(viewer, at), session.past_orders(at, viewer)) for at in moments]),
+        repr([(session.position(viewer, at), session.history.orders(at, viewer)) for at in moments]),
         repr([session.scores_by_phase(), session.scores_by_year(), session.standings()]),
         repr([session.warnings(viewer), session.read(viewer, tries) if viewer else ""]),
         [choice.label for choice in session.choices(viewer).options] if viewer else [],

@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 
 from maps.sources.dodecodonia import draw
 from marchland import PUBLIC, MarchlandError
-from marchland.atlas import edits
-from marchland.atlas.check import check
-from marchland.atlas.derive import derive
 from marchland.board import Terrain
 from marchland.bundled import map_path
 from marchland.formats import game, native
+from marchland.mapmodel import edits
+from marchland.mapmodel.check import check
+from marchland.mapmodel.derive import derive
 from tests.dodecodonia.games import NATIONS, TABLE, continent, play, started
 
 LANDLOCKED = {"KESTREL", "LORNE"}
@@ -34,7 +34,7 @@ def test_every_deal_meets_the_conditions(seed, count):
     players = [f"Player {letter}" for letter in "BCDEFGHJKLNO"[:count]]
     session = started("", "\n".join(players), seed)
     assert_fair(session, LANDLOCKED)
-    assert sorted(session.players.values()) == players
+    assert sorted(session.position().players.values()) == players
     assert started("", "\n".join(players), seed).record == session.record
 
 
@@ -48,7 +48,7 @@ def test_a_typed_table_is_kept_and_what_it_leaves_out_is_dealt():
     session = started(players="Ann; Lorne: Lee")
     assert_fair(session, LANDLOCKED)
     assert session.position().state["nations"]["DUNMORE"] == {"army": 2525, "navy": 1515, "bomb": True}
-    assert (session.position().memory["announced"], session.players["LORNE"]) == ("ARDENT", "Lee")
+    assert (session.position().memory["announced"], session.position().players["LORNE"]) == ("ARDENT", "Lee")
     sheet = "Nation\tArmy\tNavy\n" + TABLE.replace(" announced", "").replace(" bomb", "").replace(" ", "\t")
     assert_fair(started(sheet), LANDLOCKED)
 
@@ -80,10 +80,10 @@ def test_a_faulty_table_is_refused_without_repeating_a_strength(old, new, messag
 @pytest.mark.parametrize(
     ("players", "message"),
     [
-        (",".join("BCDEFGHJKLNOP"), "there are 13, for 12"),
+        (",".join("BCDEFGHJKLNOP"), "13 players, but only 12"),
         ("Ann, Ann", "is taken"),
         ("Borea: Ann, Borea: Bob", "given twice"),
-        ("Atlantis: Ann", "no nation"),
+        ("Atlantis: Ann", "not a nation"),
     ],
 )
 def test_faulty_players_are_refused(players, message):

@@ -6,8 +6,8 @@ from functools import cache
 
 from PIL import Image, ImageDraw
 
-from marchland.atlas import edits
 from marchland.formats import game, native
+from marchland.mapmodel import edits
 from tests.maps_by_hand import at, sketch
 
 ORDERS = "Rød:\nA Zürich - Köln\nF nor S A Zürich – Köln\n\nBlue:\nA BLU - INN\n"
@@ -102,11 +102,13 @@ def named(first="Zürich", second="Köln", power="Rød", title="Forêt"):
     """)
     map = edits.add_power(edits.add_power(edits.set_setup(map, title=title), power), "Blue")
     red, blue = (each.id for each in map.setup.powers)
-    map = edits.set_facts(edits.set_facts(map, ["RED"], name=first), ["MID"], name=second)
-    map = edits.set_facts(edits.set_facts(map, ["RED", "HIL"], home=red), ["BLU"], home=blue)
+    map = edits.set_properties(edits.set_properties(map, ["RED"], name=first), ["MID"], name=second)
+    map = edits.set_properties(edits.set_properties(map, ["RED", "HIL"], home=red), ["BLU"], home=blue)
     for id, owner, kind in (("RED", red, "A"), ("NOR", red, "F"), ("BLU", blue, "A")):
         map = edits.set_unit(map, id, owner, kind)
-    return edits.add_arrow(edits.set_facts(map, ["MID"], supply_centre=True), [at(0.5, 2.5), at(4.5, 2.7)])
+    return edits.add_arrow(
+        edits.set_properties(map, ["MID"], supply_centre=True), [at(0.5, 2.5), at(4.5, 2.7)]
+    )
 
 
 @cache

@@ -1,5 +1,5 @@
-from fuzz.__main__ import fuzz
-from marchland.formats.variants import dpjudge
+from marchland.importers import dpjudge
+from tools.fuzz.__main__ import fuzz
 
 
 def test_the_fuzzer_keeps_the_file_that_a_reader_fails_on(tmp_path, monkeypatch):

@@ -3,11 +3,11 @@
 import json
 from dataclasses import replace
 
-from marchland.atlas.derive import derive
-from marchland.atlas.model import Artwork
 from marchland.bundled import map_path
 from marchland.formats import native
-from marchland.ui.shell.opening import load
+from marchland.mapmodel.derive import derive
+from marchland.mapmodel.model import Artwork
+from marchland.ui.app.opening import load
 from tests.files import samples
 from tests.files.inkscape import inkscape, with_moved_border
 
@@ -43,6 +43,9 @@ def test_the_commands_notice_a_moved_border_and_can_take_it(marchland, tmp_path)
     assert said in marchland("export", moved, "-o", tmp_path / "board.json").err
     (problem,) = [p for p in json.loads(marchland("check", moved, "--json").out) if p["code"] == "reshaped"]
     assert (problem["severity"], problem["provinces"]) == ("warning", ["DAL"])
+    refused = marchland("new", moved, "-o", game := tmp_path / "game.json")
+    assert refused.status == 2 and "+ border DAL - MID" in refused.err and not game.exists()
+    assert marchland("new", moved, "-o", game, "--ignore-errors").status == 0
     assert marchland("import", moved, "-o", taken := tmp_path / "taken.svg", "--take-shapes").status == 0
     assert "MID" in derive(native.read(taken)).borders["DAL"]
     assert marchland("graph", taken).err == ""

@@ -15,10 +15,11 @@ from pathlib import Path
 import pytest
 
 from marchland import limits
-from marchland.atlas import edits
-from marchland.atlas.model import Artwork
 from marchland.errors import MarchlandError
-from marchland.formats import game, native, resvg_process
+from marchland.formats import game, native
+from marchland.formats.svg import resvg_process
+from marchland.mapmodel import edits
+from marchland.mapmodel.model import Artwork
 from tests.files import samples
 
 SPACE = 'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 300 200"'
@@ -38,7 +39,7 @@ def zipped(count=1, claimed=None):
     return file.getvalue()
 
 
-def in_map(extra, after='<m:map version="1">'):
+def in_map(extra, after='<m:map version="2">'):
     return samples.map_text().replace(after, after + extra)
 
 
@@ -137,8 +138,8 @@ CASES = [
 CAPPED = """
 import json, os, resource, sys
 import marchland.cli.exporting, marchland.cli.games, marchland.cli.importing, marchland.cli.replay
-import marchland.formats.geojson, marchland.world.making, marchland.formats.native_changes
-import marchland.formats.importing, marchland.formats.picture.tracing
+import marchland.importers.geojson, marchland.mapgen.generator, marchland.formats.native_changes
+import marchland.formats.importing, marchland.importers.raster.importer
 from marchland.cli import main
 
 for number, arguments in enumerate(json.load(sys.stdin)):
@@ -190,7 +191,11 @@ def test_standard_input_is_not_read_without_end(marchland, monkeypatch):
     assert piped.tell() == limits.MB + 1
 
 
-def test_a_drawing_that_takes_too_long_is_stopped(monkeypatch):
+@pytest.mark.parametrize(
+    ("limit", "cause"), [(limits.NESTED_MASKS, "multiply past the limit"), (2**40, r"limit of 0\.5 seconds")]
+)
+def test_a_drawing_that_takes_too_long_is_stopped(monkeypatch, limit, cause):
+    monkeypatch.setattr(limits, "NESTED_MASKS", limit)
     monkeypatch.setattr(limits, "ARTWORK_SECONDS", 0.5)
     masks = "".join(
         f'<mask id="m{n}">'
@@ -199,8 +204,8 @@ def test_a_drawing_that_takes_too_long_is_stopped(monkeypatch):
         for n in range(12)
     )
     svg = f'<svg {SPACE}>{masks}<rect width="300" height="200" mask="url(#m0)"/></svg>'
-    with pytest.raises(ValueError, match=r"more than the limit of 0\.5 seconds"):
-        resvg_process.rasterised(svg, 300, 200)
+    with pytest.raises(ValueError, match=cause):
+        resvg_process.render_png(svg, 300, 200)
 
 
 def test_nothing_is_saved_or_edited_past_a_limit_that_would_stop_it_opening(monkeypatch, tmp_path):
@@ -216,7 +221,7 @@ def test_nothing_is_saved_or_edited_past_a_limit_that_would_stop_it_opening(monk
 
 
 def test_the_manual_states_every_limit():
-    page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "files.md").read_text(encoding="utf-8")
     figures = set(re.findall(r"\d[\d,]*\d(?: million| MB)?|\d million", page))
     for name, value in vars(limits).items():
         if name.isupper() and name != "MB":

@@ -15,7 +15,7 @@ import pytest
 from marchland.decoding import decode_text
 from marchland.errors import MarchlandError
 from marchland.formats import game, native
-from marchland.formats.recognising import is_map
+from marchland.formats.file_types import is_map
 from tests.files import samples
 
 SAVED = {
@@ -29,7 +29,7 @@ AWKWARD_FOLDER = "Карты & 地図 (new)"
 
 def board(marchland, *sources):
     made = sources[0].with_name("the made map.svg")
-    imported = marchland("import", *sources, "-o", made)
+    imported = marchland("import", *sources, "-o", made, "--force")
     assert imported.status == 0, imported.err
     return json.loads(marchland("graph", made).out)
 
@@ -45,7 +45,7 @@ KINDS = {
     "game": ({"my game.JSON": samples.game_text}, lambda run, path: run("show", path).out),
     "orders": ({"orders.TXT": lambda: samples.ORDERS}, drafts),
     "cases": ({"cases.JSONL": lambda: samples.CASES}, lambda run, path: run("replay", path).out),
-    "drawing": ({"drawing.SVG": lambda: samples.DRAWING}, board),
+    "drawing": ({"woods.SVG": lambda: samples.DRAWING}, board),
     "lines": ({"lines.SVG": lambda: samples.LINES}, board),
     "geojson": ({"regions.GeoJSON": samples.geojson}, board),
     "dpjudge": ({"WOODS.MAP": lambda: samples.DOT_MAP, "WOODS.SVG": lambda: samples.DRAWING}, board),
@@ -77,7 +77,9 @@ def test_encodings_line_ends_and_awkward_paths_change_nothing(marchland, tmp_pat
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le"])
-@pytest.mark.parametrize("text", ["Россия:\nМосква - Нижний Новгород\n", "中国:\n北京 - 上海一带\n", "A\n"])
+@pytest.mark.parametrize(
+    "text", ["Россия:\nМосква - Нижний Новгород\n", "中国:\n北京 - 上海一带\n", "A PAR H\n"]
+)
 def test_unicode_is_told_apart_in_any_script(text, encoding):
     assert decode_text(text.encode(encoding), "a") == text
 
@@ -85,7 +87,7 @@ def test_unicode_is_told_apart_in_any_script(text, encoding):
 @pytest.mark.parametrize(
     ("data", "text"),
     [
-        ("Köln\n".encode() + "Zürich – Œuf".encode("cp1252"), "Köln\nZürich – Œuf"),
+        ("Zürich – Œuf".encode("cp1252"), "Zürich – Œuf"),
         ("Köln, “Gruß” CAFÉ’S".encode("cp1252"), "Köln, “Gruß” CAFÉ’S"),
         (codecs.BOM_UTF8 * 2 + b"one\n" + codecs.BOM_UTF8 + b"two", "one\ntwo"),
         (b"one\r\r\ntwo\r\n\x1a", "one\ntwo\n"),
@@ -97,10 +99,27 @@ def test_files_that_were_pasted_together_or_padded(data, text):
 
 
 @pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Poland:\nA Łódź - Kraków\n", "cp1250"),
+        ("Russia:\nA Москва H", "cp1251"),
+        ("A 東京、大阪", "shift-jis"),
+        ("F Tromsø - Ålesund", "cp1252"),
+        ("Nuke ’Em - Iskar", "cp1252"),
+        ("A PAR » BUR", "cp1252"),
+        pytest.param("A PAR H\n" * 50_000 + "A Köln – Zürich", "cp1252", id="late cp1252"),
+        pytest.param("A PAR H\n" * 50_000 + "A Köln – Zürich", "utf-8", id="late utf-8"),
+        ("A +AGE- B ~{ab~}", "ascii"),
+        ("", "ascii"),
+    ],
+)
+def test_code_pages_are_recognised(text, encoding):
+    assert decode_text(text.encode(encoding), "a") == text
+
+
+@pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ("Russia:\nA Москва H".encode("cp1251"), "line 2 is not in UTF-8, .*save the file as UTF-8"),
-        ("A 東京、大阪".encode("shift-jis"), "line 1 is not in UTF-8"),
         ("A PAR H".encode("utf-16")[:-1], "its UTF-16 is cut short"),
         (b"France:\nA PAR - BUR\0\nA MAR - SPA\nF BRE - MAO\n", "line 2 has a NUL"),
         (rb"{\rtf1\ansi A PAR H}", "seems to be a rich text .* save it as plain text"),
@@ -127,7 +146,7 @@ def test_a_map_may_be_compressed_and_is_still_known_for_one(marchland, tmp_path)
     assert native.read(path) == samples.named()
     assert is_map(path)
     (wide := tmp_path / "wide.svg").write_text(samples.map_text(), encoding="utf-16")
-    assert "that is a map" in marchland("export", path, "-o", wide).err
+    assert "holds a map" in marchland("export", path, "-o", wide).err
 
 
 def test_a_map_whose_long_lines_an_editor_has_wrapped():

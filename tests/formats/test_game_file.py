@@ -2,17 +2,18 @@ import json
 from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
 from marchland.bundled import map_path
 from marchland.errors import MarchlandError
 from marchland.formats import game as game_file
-from marchland.game import Mode, Table
+from marchland.game.record import Mode, Table
 
 
 @pytest.fixture(scope="module")
 def game():
     game = game_file.new("standard", seed=987654321)
-    game.table = Table(Mode.HOT_SEAT, clock=300)
+    game.record = structs.replace(game.record, table=Table(Mode.HOT_SEAT, clock=300))
     game.paste("France: Par - Bur\nGermany: Mun - Bur")
     game.resolve()
     game.paste("France: Mar - Spa\nGermany: Kie - Den")
@@ -39,7 +40,7 @@ def test_a_players_copy_has_no_seed_and_no_other_drafts(game):
 
 
 def test_stored_results_are_shown_as_they_were(game):
-    data = game_file.dumps(game).replace(b": standoff.", b": as once decided.")
+    data = game_file.dumps(game).replace(b"1 against 1.", b"as once decided.")
     assert any(result.why.endswith("as once decided.") for result in game_file.loads(data).past(0).results)
 
 
@@ -47,7 +48,7 @@ def test_stored_results_are_shown_as_they_were(game):
     ("path", "value", "message"),
     [
         (["format"], "other", "not a Marchland game"),
-        (["version"], 2, "newer Marchland"),
+        (["version"], 99, "newer Marchland"),
         (["version"], "1", "no format version"),
         (["rules"], "chess", "no rules named 'chess'"),
         (["current"], 7, "current phase"),
@@ -60,7 +61,7 @@ def test_stored_results_are_shown_as_they_were(game):
         (["nodes", 1, "parent"], 1, "does not follow"),
         (["nodes", 1, "position", "units"], 3, r"damaged.*nodes\[1\].position.units"),
         (["nodes", 1, "position", "units"], {"FRANCE": ["A XXX"]}, "F1901M: A XXX: the map has no XXX"),
-        (["nodes", 1, "position", "memory"], {"land": 1}, "memory is damaged"),
+        (["nodes", 1, "position", "memory"], {"land": 1}, "saved state is damaged"),
         (["nodes", 1, "drafts"], {"SPAIN": ["A MAD H"]}, "no power SPAIN"),
         (["nodes", 1, "turn", "reports", 0, "marks", 0, "path"], ["XXX"], "no XXX"),
         (["nodes", 1, "turn", "reports", 0, "marks", 0, "power"], "SPAIN", "no power SPAIN"),

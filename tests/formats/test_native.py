@@ -10,14 +10,14 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
-from marchland.atlas import edits
-from marchland.atlas.derive import derive
-from marchland.atlas.model import Artwork, Cover, Ground, Look
 from marchland.board import BuildSites, Movement, UnitKind
 from marchland.bundled import bundled_maps
 from marchland.errors import MarchlandError
 from marchland.formats import native
 from marchland.formats.native_changes import shape_changes
+from marchland.mapmodel import edits
+from marchland.mapmodel.derive import derive
+from marchland.mapmodel.model import Artwork, Cover, Ground, Look
 from tests.maps_by_hand import at, cells, sketch
 
 AWKWARD = '<b>&"x"</b> ]]> \x01\uffff Москва'
@@ -34,11 +34,13 @@ def everything():
         map, None, UnitKind("P", "plane", Movement.ARMY, Fraction(1, 2), 2, True, "plane")
     )
     map = edits.set_setup(map, title=AWKWARD, notes="one\ntwo\r\n", victory=2, builds=BuildSites.OWNED)
-    map = edits.set_facts(map, ["A"], home="RED", aliases=("Aa",), region="West", convoys=True)
+    map = edits.set_properties(map, ["A"], home="RED", aliases=("Aa",), region="West", convoys=True)
     map = edits.add_strait(edits.add_canal(map, [at(2.5, 1), at(2.5, 2)]), "C", "D")
     map = edits.add_arrow(map, [at(0.5, 1.1), at(1.5, 0.5), at(2.5, 1.5)], one_way=True, retreats=False)
     map = edits.name_coast(edits.add_barrier(map, "A", "B", fleets=False), "B", "NC", "WC")
-    map = edits.place_fleet(edits.place(map, "B", name=at(1.5, 1.5), name_angle=30), "B/WC", at(1.5, 1.1))
+    map = edits.set_fleet_position(
+        edits.set_positions(map, "B", name=at(1.5, 1.5), name_angle=30), "B/WC", at(1.5, 1.1)
+    )
     map = edits.paint(
         edits.set_unit(map, "B/WC", "RED", "F"), cells(3.2, 1.2, 3.5, 1.5), Ground("D", Cover.WATER)
     )
@@ -108,7 +110,7 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
         (lambda text: "", "empty"),
         (lambda text: '<svg xmlns="http://www.w3.org/2000/svg"/>', "marchland import"),
         (lambda text: "{}", "not a map"),
-        (lambda text: text.replace('version="1">', 'version="2">'), "newer Marchland"),
+        (lambda text: text.replace('version="2">', 'version="3">'), "newer Marchland"),
         (lambda text: text.replace('"grid":10', '"grid":"ten"'), "line 6: bad <page>"),
         (lambda text: text.replace('"1/2"', '"1/0"'), "bad <kind>"),
         (lambda text: text.replace('"home":"RED"', '"home":"BLUE"'), "unknown power BLUE"),
@@ -164,7 +166,7 @@ def test_check_exits_with_1_for_an_error_alone(marchland, tmp_path):
 
 def test_diff_lists_links_and_facts(marchland, tmp_path):
     old = sketch("A B C")
-    new = edits.set_facts(edits.add_barrier(old, "A", "B"), ["C"], supply_centre=True)
+    new = edits.set_properties(edits.add_barrier(old, "A", "B"), ["C"], supply_centre=True)
     native.write(old, tmp_path / "old.svg")
     native.write(edits.add_arrow(new, [at(0.5, 0.5), at(2.5, 0.5)], one_way=True), tmp_path / "new.svg")
     assert marchland("diff", tmp_path / "old.svg", tmp_path / "new.svg").out.splitlines() == [
@@ -204,13 +206,6 @@ def test_ground_that_a_shape_gave_up_goes_to_its_neighbour():
     changes = shape_changes(reshaped(map, "A", d="M0 0H1000V1700H0Z"), "map", map)
     assert changes.lines == ()
     assert edits.part_at(changes.map, at(0.5, 1.9))[0] == Ground("C")
-
-
-def test_what_another_program_drew_on_the_map_is_kept_as_artwork():
-    data = native.dumps(sketch("A B")).replace(b"</svg>", b'<circle cx="9" cy="9" r="5"/></svg>')
-    map = native.loads(data, "map")
-    assert b"<circle" in map.artwork[0].data
-    assert native.loads(native.dumps(map), "map") == map
 
 
 def test_a_map_that_is_read_twice_shares_its_arcs():

@@ -21,10 +21,19 @@ DOCUMENT = '<?xml version="1.0" encoding="{}"?>\n<svg id="Zürich"/>'
         ("ISO-8859-1", "latin-1"),
         ("macintosh", "mac-roman"),
         ("unheard-of", "utf-8"),
+        ("ISO-8859-2", "iso8859-2"),
+        ("ISO-8859-1", "utf-8"),
+        ("UTF-32", "utf-32"),
+        ("UTF-32", "utf-32-be"),
     ],
 )
 def test_encodings(declared, actual):
     assert xmltree.parse(DOCUMENT.format(declared).encode(actual), "a.svg").get("id") == "Zürich"
+
+
+def test_windows_quotes_in_a_file_that_says_latin_1():
+    data = DOCUMENT.format("ISO-8859-1").replace("Zürich", "“Œuf”").encode("cp1252")
+    assert xmltree.parse(data, "a.svg").get("id") == "“Œuf”"
 
 
 def test_gzip_and_leading_blank_lines():

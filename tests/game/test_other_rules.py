@@ -14,14 +14,14 @@ from marchland.game import (
     Position,
     Reading,
     Report,
-    Session,
     Status,
     View,
-    find_rules,
     registry,
-    rule_sets,
 )
+from marchland.game.registry import find_rules, rule_sets
 from marchland.game.rules import may_see
+from marchland.game.secrecy import players_copy
+from marchland.game.session import Session
 from marchland.game.view import Field, Result, Scene
 from tests.standard.playing import graph_board
 
@@ -117,7 +117,7 @@ def test_options_are_checked(options):
 def test_throws_are_seeded_or_typed_in_and_recorded():
     game = start(1, sides="20")
     hoard = game.position().state["RED"]
-    game.paste("Red: dig\nGM: tax")
+    game.paste("Red: dig\nGM: tax", "GM")
     assert game.dice() == ("RED",)
     for dice in ({"RED": 21}, {"BLUE": 1}):
         with pytest.raises(MarchlandError, match="throw"):
@@ -134,14 +134,20 @@ def test_games_that_differ_only_in_secrets_look_the_same():
     for game in games:
         game.resolve()
         seen.append(
-            (game.copy_for(PUBLIC), game.past(0, "BLUE"), game.past_orders(0, "BLUE"), game.position(PUBLIC))
+            (
+                players_copy(game.record, game.states, PUBLIC),
+                game.past(0, "BLUE"),
+                game.history.orders(0, "BLUE"),
+                game.position(PUBLIC),
+            )
         )
     assert seen[0] == seen[1]
-    assert games[0].past_orders(0, "RED") == {"RED": ("DIG",)}
+    assert games[0].history.orders(0, "RED") == {"RED": ("DIG",)}
 
 
 def test_a_copy_cannot_foretell_the_dice():
-    game = Session(start(1).copy_for("RED"), lambda _: graph_board([("X", "Y")]))
+    whole = start(1)
+    game = Session(players_copy(whole.record, whole.states, "RED"), lambda _: graph_board([("X", "Y")]))
     game.give("RED", "dig")
     with pytest.raises(MarchlandError, match="no seed"):
         game.resolve()

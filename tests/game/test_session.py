@@ -6,8 +6,11 @@ from msgspec import structs
 
 from marchland.board import Unit
 from marchland.errors import MarchlandError
-from marchland.game import MASTER, PUBLIC, Fate, Markup, Session, Stage, Status, write_report
-from marchland.game.view import MarkKind, Result, TablePanel
+from marchland.game import MASTER, PUBLIC, Fate, Status
+from marchland.game.report import Markup, write_report
+from marchland.game.secrecy import players_copy
+from marchland.game.session import Session
+from marchland.game.view import MarkKind, Result, Stage, TablePanel
 from tests.standard.playing import bundled
 
 
@@ -43,9 +46,9 @@ def test_an_order_replaces_the_earlier_one_for_its_unit(game):
     game.give("FRANCE", "Paris to Picardy")
     assert (unread.order, game.draft("FRANCE")) == (None, ("A PAR - PIC", "A MAR H"))
     game.remove("FRANCE", "A MAR H")
-    assert game.drafts() == {"FRANCE": ("A PAR - PIC",)}
+    assert game.drafts.visible(MASTER) == {"FRANCE": ("A PAR - PIC",)}
     game.clear()
-    assert game.drafts() == {}
+    assert game.drafts.visible(MASTER) == {}
 
 
 @pytest.mark.parametrize(
@@ -75,25 +78,33 @@ def test_headings(game, heading):
     ]
 
 
-def test_a_line_under_no_known_heading_goes_to_the_only_power_that_it_fits(game):
+def test_a_line_under_an_unknown_heading_orders_no_other_power(game):
     readings = game.paste("Italy:\nVen H\nGaul:\nPar - Bur\nArmy holds")
     assert [(r.seat, r.order) for r in readings] == [
         ("ITALY", "A VEN H"),
         ("", None),
-        ("FRANCE", "A PAR - BUR"),
+        ("", None),
         ("", None),
     ]
 
 
 def test_a_hot_seat_orders_and_sees_only_its_own(game):
-    before = (game.view("FRANCE"), game.warnings("FRANCE"), game.preview("FRANCE"), game.copy_for("FRANCE"))
+    before = (
+        game.view("FRANCE"),
+        game.warnings("FRANCE"),
+        game.preview("FRANCE"),
+        players_copy(game.record, game.states, "FRANCE"),
+    )
     readings = game.paste("Mun - Bur\nFrance: Par H", seat="GERMANY")
-    assert [reading.problem for reading in readings] == ["", "only Germany may order now"]
+    assert [reading.problem for reading in readings] == [
+        "",
+        "the message is from Germany, so it cannot order for France",
+    ]
     assert before == (
         game.view("FRANCE"),
         game.warnings("FRANCE"),
         game.preview("FRANCE"),
-        game.copy_for("FRANCE"),
+        players_copy(game.record, game.states, "FRANCE"),
     )
     assert [len(game.view(viewer).scene.marks) for viewer in (PUBLIC, "GERMANY", MASTER)] == [0, 1, 1]
 
@@ -102,12 +113,17 @@ def test_a_preview_is_the_result_and_changes_nothing(game):
     game.paste("France: Par - Bur\nGermany: Mun - Bur")
     record, preview = game.record, game.preview()
     assert game.record is record
-    assert preview == game.resolve()
+    played = game.resolve()
+    assert (preview.scene, preview.results, preview.title) == (
+        played.scene,
+        played.results,
+        f"{played.title} (preview)",
+    )
 
 
 def test_a_past_phase_has_four_pictures(game):
     play(game, "France: Par - Bur, Bre - MAO\nGermany: Mun - Bur")
-    views = {stage: game.past(game.previous, PUBLIC, stage) for stage in Stage}
+    views = {stage: game.past(game.history.previous, PUBLIC, stage) for stage in Stage}
     assert views[Stage.POSITION].scene.marks == ()
     assert {mark.status for mark in views[Stage.ORDERS].scene.marks} == {Status.PLANNED}
     assert MarkKind.STANDOFF in {mark.kind for mark in views[Stage.RESULTS].scene.marks}
@@ -161,7 +177,7 @@ def test_a_repair_says_what_it_changes_and_past_phases_keep_their_map(game):
         "The order A PAR - BUR is no longer possible, and is dropped.",
     )
     assert "- army link BUR - PAR" in changes
-    assert (game.map_text(0), game.map_text()) == ("standard", "no fleets in Brest")
+    assert (game.history.map_text(0), game.history.map_text()) == ("standard", "no fleets in Brest")
 
 
 def test_a_draw_is_scored_and_an_elimination_dated(game):

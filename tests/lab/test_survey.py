@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.wheel import wheel
 from marchland import lab
 from marchland.board import ARMY, FLEET, Movement, Unit
 from marchland.errors import MarchlandError
 from tests.standard.playing import bundled, graph_board
+from tools.benchmarks.wheel import wheel
 
 
 def board(army="", fleet="", centres="", red="", blue="", units="", **setup):
@@ -88,10 +88,10 @@ def test_the_standard_chokepoints_and_spheres(standard):
 def test_a_road_adds_up_the_moves_and_names_the_losers():
     made = board("R-N N-M M-B B-C", centres="N", red="R", blue="B C", units="RED A R,BLUE A B,BLUE A C")
     survey = lab.survey(made)
-    assert survey.powers["RED"].road == lab.Road({"N": 1, "B": 3}, 4, 3, {"BLUE": 1})
-    assert survey.powers["BLUE"].road == lab.Road({"N": 2}, 2, 2, {})
+    assert survey.powers["RED"].road == lab.PathToWin({"N": 1, "B": 3}, 4, 3, {"BLUE": 1})
+    assert survey.powers["BLUE"].road == lab.PathToWin({"N": 2}, 2, 2, {})
     assert survey.powers["RED"].neighbours == {"BLUE": 3}
-    assert prizes(survey, "RED") == {"N": lab.Prize("N", 1, ("BLUE",), False)}
+    assert prizes(survey, "RED") == {"N": lab.NeutralCentre("N", 1, ("BLUE",), False)}
     assert {(point.province, point.detour) for point in survey.chokepoints} == {(id, None) for id in "NMB"}
     assert {point.province: point.traffic for point in survey.chokepoints}["M"] == pytest.approx(4 / 6)
 
@@ -109,7 +109,7 @@ def test_an_arrow_is_followed_one_way():
 
 def test_a_convoy_lands_where_no_fleet_could():
     made = board("N-I", "R-S S-N", "I", "R", "", "RED A R,RED F S")
-    assert prizes(lab.survey(made), "RED") == {"I": lab.Prize("I", 2, (), True)}
+    assert prizes(lab.survey(made), "RED") == {"I": lab.NeutralCentre("I", 2, (), True)}
 
 
 @pytest.mark.parametrize(("second", "reached"), [(",RED F S2", True), ("", False), (",BLUE F S2", False)])

@@ -7,30 +7,31 @@ from functools import partial
 
 import pytest
 
-from benchmarks.wheel import favouring, wheel
-from marchland import bots, lab
+from marchland import lab
 from marchland.board import Power
+from marchland.bots import playing
 from marchland.errors import MarchlandError
 from marchland.formats import game as game_file
 from marchland.game import Fate, View
 from marchland.game.view import Piece, Scene
-from marchland.lab import Plan
-from marchland.lab.plain import trial_json
+from marchland.lab import TrialSettings, imbalance
+from marchland.lab.json_output import trial_json
 from tests.standard.playing import bundled
+from tools.benchmarks.wheel import favouring, wheel
 
 
 def trial(board, games, **plan):
-    return lab.run_trial(Plan(board, games, **plan), workers=0)
+    return lab.run_trial(TrialSettings(board, games, **plan), workers=0)
 
 
 @pytest.fixture(scope="module")
 def fair():
-    return trial(wheel(3, shuffle=1), 40, years=5)
+    return trial(wheel(3, shuffle=1), 200, years=5)
 
 
 @pytest.fixture(scope="module")
 def planted():
-    return trial(favouring(wheel(3, shuffle=1), 1, ("mine", "cape")), 40, years=5, seed=2)
+    return trial(favouring(wheel(3, shuffle=1), 1, ("mine", "cape")), 200, years=5, seed=2)
 
 
 def test_like_powers_have_no_favourite(fair):
@@ -47,6 +48,15 @@ def test_a_planted_advantage_is_found(fair, planted):
     assert any(line.startswith("Power 1") for line in comparison.verdict)
 
 
+def test_the_verdict_sets_the_imbalance_beside_the_standard_boards(fair, planted):
+    assert "The imbalance is smaller than the standard board's" in fair.verdict[1]
+    assert trial_json(planted)["imbalance"]["centres"] > trial_json(fair)["imbalance"]["centres"]
+    games = [replace(fair.games[0], centres={"P0": 9, "P1": 3})] * 2
+    assert imbalance.imbalance_of(games, True) == (0.5, None)
+    (sentence,) = imbalance.described(imbalance.Imbalance(2 * imbalance.STANDARD.centres, None))
+    assert "is 2.0 times as large as the standard board's" in sentence
+
+
 def test_another_seed_is_no_real_difference(fair):
     again = trial(fair.plan.board, 20, years=5, seed=7)
     assert again.games != fair.games[:20]
@@ -56,30 +66,30 @@ def test_another_seed_is_no_real_difference(fair):
 def test_a_comparison_says_what_it_cannot_compare(fair):
     verdict = " ".join(lab.compare(fair, trial(wheel(4), 2, years=1)).verdict)
     assert "Only in the second map, and so not compared: Power 3." in verdict
-    assert "differ in their limit of time" in verdict
+    assert "differ in their time limit" in verdict
 
 
 @pytest.mark.parametrize("name", ["standard", "dipconomy", "ww2-1931", "dodecodonia"])
 def test_every_game_adds_up_and_replays(name):
-    plan = Plan(bundled(name), 2, seed=5, years=30 if name == "dodecodonia" else 1)
-    findings = lab.run_trial(plan, workers=0)
-    for own in findings.powers.values():
+    plan = TrialSettings(bundled(name), 2, seed=5, years=30 if name == "dodecodonia" else 1)
+    results = lab.run_trial(plan, workers=0)
+    for own in results.powers.values():
         assert own.wins + own.draws + own.survivals + own.eliminations == 2
-        assert len(own.centres_by_year) == len(own.out_by_year) == len(findings.steps)
+        assert len(own.centres_by_year) == len(own.out_by_year) == len(results.steps)
         assert own.out_by_year[-1].value == own.eliminations / 2
-    assert sum(findings.attacks.values()) + sum(findings.fighting.values()) > 0
-    assert bool(findings.use) == findings.has_centres == (name != "dodecodonia")
-    assert all(len(row) == len(t.columns) for t in lab.trial_tables(findings).values() for row in t.texts())
+    assert sum(results.attacks.values()) + sum(results.fighting.values()) > 0
+    assert bool(results.use) == results.has_centres == (name != "dodecodonia")
+    assert all(len(row) == len(t.columns) for t in lab.trial_tables(results).values() for row in t.texts())
     standings = lab.replay(plan, 2, partial(game_file.new, name)).standings()
-    assert {row.power: row.score for row in standings} == findings.games[1].centres
-    assert {row.power: row.fate for row in standings} == findings.games[1].fates
+    assert {row.power: row.score for row in standings} == results.games[1].centres
+    assert {row.power: row.fate for row in standings} == results.games[1].fates
 
 
 def test_opening_builds_are_no_year():
     board = wheel(3)
-    findings = trial(replace(board, setup=replace(board.setup, units=())), 1, years=2)
-    assert findings.steps == ("Start", "1901", "1902")
-    assert findings.lengths == {2: 1}
+    results = trial(replace(board, setup=replace(board.setup, units=())), 1, years=2)
+    assert results.steps == ("Start", "1901", "1902")
+    assert results.lengths == {2: 1}
 
 
 def test_what_is_counted_in_a_known_game(monkeypatch):
@@ -95,24 +105,24 @@ def test_what_is_counted_in_a_known_game(monkeypatch):
     }
     second = view("S1902M", {"P0": 6, "P1": 3})
     end = view("W1902A", {"P0": 8, "P1": 1}, winners=("P0",), over=True)
-    rounds = [bots.Round(1901, spring, orders, second, tuple), bots.Round(1902, second, {}, end, tuple)]
-    monkeypatch.setattr(bots, "play", lambda *_: iter(rounds))
-    findings = trial(wheel(3), 1)
-    (game,) = findings.games
+    rounds = [playing.Round(1901, spring, orders, second, tuple), playing.Round(1902, second, {}, end, tuple)]
+    monkeypatch.setattr(playing, "play", lambda *_: iter(rounds))
+    results = trial(wheel(3), 1)
+    (game,) = results.games
     assert game.fates == {"P0": Fate.WON, "P1": Fate.SURVIVED, "P2": Fate.ELIMINATED}
-    assert (game.length, game.eliminated, findings.steps) == (2, {"P2": 1}, ("Start", "1901", "1902"))
-    assert [centres.value for centres in findings.powers["P0"].centres_by_year] == [3, 6, 8]
-    assert {pair: n for pair, n in findings.attacks.items() if n} == {("P0", "P1"): 2}
-    assert {id for id, fights in findings.fighting.items() if fights} == {"X107", "X105"}
-    assert (findings.use["X100"], findings.use["X107"]) == (1, 0.5)
-    assert "X105" in findings.unused and "X107" not in findings.unused
-    assert lab.trial_tables(findings)["games"].rows == ((1, 2, "Power 0 wins", 8, 1, "out 1901"),)
+    assert (game.length, game.eliminated, results.steps) == (2, {"P2": 1}, ("Start", "1901", "1902"))
+    assert [centres.value for centres in results.powers["P0"].centres_by_year] == [3, 6, 8]
+    assert {pair: n for pair, n in results.attacks.items() if n} == {("P0", "P1"): 2}
+    assert {id for id, fights in results.fighting.items() if fights} == {"X107", "X105"}
+    assert (results.use["X100"], results.use["X107"]) == (1, 0.5)
+    assert "X105" in results.unused and "X107" not in results.unused
+    assert lab.trial_tables(results)["games"].rows == ((1, 2, "Power 0 wins", 8, 1, "out 1901"),)
 
 
 def test_workers_and_hash_seeds_change_no_figure(monkeypatch):
     """Started from a thread, as the window does."""
     monkeypatch.setenv("PYTHONHASHSEED", "12345")
-    plan, found, seen = Plan(bundled(), 5, years=3), [], []
+    plan, found, seen = TrialSettings(bundled(), 5, years=3), [], []
     thread = threading.Thread(target=lambda: found.append(lab.run_trial(plan, 2, seen.append)))
     thread.start()
     thread.join()
@@ -125,16 +135,16 @@ def test_workers_and_hash_seeds_change_no_figure(monkeypatch):
 
 def test_cancelling_keeps_the_finished_games():
     seen = []
-    findings = lab.run_trial(Plan(wheel(3), 10_000, years=1), 1, seen.append, lambda: bool(seen))
-    assert findings.games and not findings.complete
+    results = lab.run_trial(TrialSettings(wheel(3), 10_000, years=1), 1, seen.append, lambda: bool(seen))
+    assert results.games and not results.complete
     assert not multiprocessing.active_children()
 
 
 def test_cancelling_at_once_gives_empty_findings():
-    findings = lab.run_trial(Plan(wheel(3)), 1, cancelled=lambda: True)
-    assert (findings.games, findings.verdict) == ((), ("No game was finished.",))
-    assert all(table.csv() for table in lab.trial_tables(findings).values())
-    assert not any(difference.real for difference in lab.compare(findings, findings).differences)
+    results = lab.run_trial(TrialSettings(wheel(3)), 1, cancelled=lambda: True)
+    assert (results.games, results.verdict) == ((), ("No game was finished.",))
+    assert all(table.csv() for table in lab.trial_tables(results).values())
+    assert not any(difference.real for difference in lab.compare(results, results).differences)
 
 
 def test_a_dying_worker_gives_a_message():
@@ -145,11 +155,11 @@ def test_a_dying_worker_gives_a_message():
             worker.kill()
 
     with pytest.raises(MarchlandError, match=r"a worker process ended .* in game \d"):
-        lab.run_trial(Plan(wheel(3), 10_000, years=1), 1, kill)
+        lab.run_trial(TrialSettings(wheel(3), 10_000, years=1), 1, kill)
 
 
 def test_a_failing_bot_gives_a_message(monkeypatch):
-    monkeypatch.setattr(bots, "play", lambda *_: 1 / 0)
+    monkeypatch.setattr(playing, "play", lambda *_: 1 / 0)
     with pytest.raises(MarchlandError, match=r"game 1: the bot 'quick' or the rules failed: ZeroDivision"):
         trial(wheel(3), 1)
 
@@ -166,7 +176,7 @@ def test_a_failing_bot_gives_a_message(monkeypatch):
 )
 def test_a_bad_plan_is_refused(change, message):
     with pytest.raises(MarchlandError, match=message):
-        lab.run_trial(Plan(wheel(3), **change))
+        lab.run_trial(TrialSettings(wheel(3), **change))
 
 
 def test_powers_with_nothing():
@@ -181,9 +191,9 @@ def test_powers_with_nothing():
 def test_names_stay_text_in_csv():
     board = wheel(3)
     powers = (Power("P0", "=1+1"), Power("P1", 'Ö, "b"'), *board.setup.powers[2:])
-    findings = trial(replace(board, setup=replace(board.setup, powers=powers)), 2, years=1)
-    tables = lab.trial_tables(findings) | lab.survey_tables(lab.survey(findings.board))
-    tables |= lab.comparison_tables(lab.compare(findings, findings))
+    results = trial(replace(board, setup=replace(board.setup, powers=powers)), 2, years=1)
+    tables = lab.trial_tables(results) | lab.survey_tables(lab.survey(results.board))
+    tables |= lab.comparison_tables(lab.compare(results, results))
     read = {key: list(csv.reader(io.StringIO(t.csv().decode("utf-8-sig")))) for key, t in tables.items()}
     assert not [cell for rows in read.values() for row in rows for cell in row if cell.startswith("=")]
     assert all(len({len(row) for row in rows}) == 1 for rows in read.values())

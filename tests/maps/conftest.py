@@ -1,8 +1,8 @@
 import pytest
 
-from marchland.atlas.derive import derive
 from marchland.bundled import map_path
 from marchland.formats import native
+from marchland.mapmodel.derive import derive
 
 
 @pytest.fixture(scope="session")

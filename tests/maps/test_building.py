@@ -6,9 +6,9 @@ from maps.sources.build import SOURCES
 from maps.sources.toolkit.assemble import assemble
 from maps.sources.toolkit.recipe import Recipe, read_recipe
 from maps.sources.toolkit.warp import Warp
-from marchland.atlas.derive import derive
 from marchland.bundled import map_path
 from marchland.formats import native
+from marchland.mapmodel.derive import derive
 
 IBERIA = {
     "title": "Iberia",

@@ -3,14 +3,14 @@
 import pytest
 import shapely
 
-from marchland.atlas.borders import borders_of
-from marchland.atlas.check import check
-from marchland.atlas.shapes import outline
 from marchland.board import province_of
 from marchland.bundled import map_path
 from marchland.formats import native
+from marchland.mapmodel.borders import borders_of
+from marchland.mapmodel.check import check
+from marchland.mapmodel.shapes import outline
 from marchland.render.drawing import Drawing
-from tests.render.eyes import too_alike
+from tests.render.colour_vision import too_alike
 
 
 @pytest.fixture(scope="module", params=["standard", "ww2-1931"])
@@ -44,7 +44,7 @@ def test_every_border_is_two_thirds_of_a_unit_long(drawn):
 def test_every_province_holds_its_unit_its_centre_and_its_whole_name(drawn, qapp):
     drawing, faults = Drawing(drawn), []
     for id, province in drawn.provinces.items():
-        spots, shape = drawing.spots(id), outline(drawn, id)
+        spots, shape = drawing.positions(id), outline(drawn, id)
         places = [spots.unit, spots.centre, spots.name.at, *spots.fleets.values()]
         faults += [(id, at) for at in filter(None, places) if not shapely.contains_xy(shape, *at)]
         if "".join(spots.name.lines).replace(" ", "") != province.name.replace(" ", ""):

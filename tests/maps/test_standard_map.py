@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from marchland.atlas.derive import derive
-from marchland.atlas.model import Strait
 from marchland.board import province_of
 from marchland.bundled import map_path
 from marchland.formats import native
+from marchland.mapmodel.derive import derive
+from marchland.mapmodel.model import Strait
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ import pytest
 
 from marchland.board import BuildSites, Movement, Terrain, province_of
 
-MANUAL = Path(__file__).parents[2] / "docs" / "ww2-1931.md"
+NOTES = Path(__file__).parents[2] / "maps" / "sources" / "ww2-1931" / "README.md"
 ARROWS = ["SCO IRE", "TAR SIC", "ABY YEM", "NAG HIR", "KYO HOK", "HOK SAK", "SAK VLA", "KAM ALA"]
 CONTESTED = {
     "Africa and Mediterranean": "BRITAIN FRANCE ITALY",
@@ -148,7 +148,7 @@ def test_every_province_can_be_reached(world):
 
 @pytest.mark.parametrize("region", CONTESTED)
 def test_the_named_powers_meet_in_each_region_in_the_first_year(world, region):
-    row = re.search(rf"^\| {region} \|.*\| (.*) \|$", MANUAL.read_text(encoding="utf-8"), re.MULTILINE)
+    row = re.search(rf"^\| {region} \|.*\| (.*) \|$", NOTES.read_text(encoding="utf-8"), re.MULTILINE)
     counted = set(row[1].upper().split())
     assert counted <= set(world.provinces)
     assert counted.intersection(*(first_year_reach(world, power) for power in CONTESTED[region].split()))

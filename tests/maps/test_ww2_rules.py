@@ -1,12 +1,13 @@
 from dataclasses import replace
 
 import pytest
+from msgspec.json import encode
 
-from marchland.atlas.derive import derive
 from marchland.board import BuildSites
 from marchland.bundled import map_path
 from marchland.formats import native
 from marchland.game.cases import Replayer
+from marchland.mapmodel.derive import derive
 from marchland_ww2 import CARRIER, PLANE, RULES
 
 
@@ -61,7 +62,7 @@ def test_abbreviations_that_are_words_and_the_authors_spellings_are_read(world, 
         "units": {"USA": units.split(", ")},
         "steps": [{"phase": "S1931M", "orders": {"USA": [typed]}}],
     }
-    assert Replayer(lambda name: world).play(case)["steps"][0]["read"] == {"USA": [read]}
+    assert Replayer(lambda name: world).play(encode(case))["steps"][0]["read"] == {"USA": [read]}
 
 
 def test_every_id_and_every_name_is_read_in_a_move_and_a_support(world):
@@ -75,7 +76,7 @@ def test_every_id_and_every_name_is_read_in_a_move_and_a_support(world):
             typed += [f"{kind} {other} - {word}" for word in (id.capitalize(), province.name)]
             step = {"phase": "S1931M", "orders": {"USA": typed}}
             case = {"map": "ww2-1931", "units": {"USA": [f"{kind} {id}", f"{kind} {other}"]}, "steps": [step]}
-            read = replayer.play(case)["steps"][0]["read"]["USA"]
+            read = replayer.play(encode(case))["steps"][0]["read"]["USA"]
             meant = [f"{kind} {id} S {kind} {other}"] * 2 + [f"{kind} {other} - {id}"] * 2
             misread += [line for line, got, want in zip(typed, read, meant, strict=True) if got != want]
     assert misread == []
@@ -84,4 +85,4 @@ def test_every_id_and_every_name_is_read_in_a_move_and_a_support(world):
 def test_the_kinds_are_read_by_their_longer_names(world):
     step = {"orders": {"USA": ["build aircraft carrier Hawaii", "build aeroplane Chicago"]}}
     case = {"map": "ww2-1931", "phase": "W1931A", "units": {}, "steps": [step]}
-    assert Replayer(lambda name: world).play(case)["steps"][0]["units"] == {"USA": ("P CHI", "Q HAW")}
+    assert Replayer(lambda name: world).play(encode(case))["steps"][0]["units"] == {"USA": ("P CHI", "Q HAW")}

@@ -1,6 +1,6 @@
 from marchland.formats import game
 from tests.ui.conftest import home, show  # noqa: F401
-from tests.ui.table.conftest import opening, play  # noqa: F401
+from tests.ui.play.conftest import opening, play  # noqa: F401
 
 
 def test_a_year_by_mouse_with_each_of_the_variants_rules(play):  # noqa: F811

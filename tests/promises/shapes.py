@@ -4,7 +4,7 @@ import msgspec
 import msgspec.inspect as types
 
 from marchland.formats import native_data
-from marchland.game import Record
+from marchland.game.record import Record
 from tests.promises.specimens import GAMES, MAPS
 
 

@@ -5,12 +5,16 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from marchland.atlas import edits
-from marchland.atlas.model import Georeference, Projection
+from msgspec import structs
+
 from marchland.board import BuildSites, Movement, UnitKind
-from marchland.formats import game, graph_json, native, native_data
-from marchland.game import MASTER, Mode, Table
+from marchland.exporters import graph_json
+from marchland.formats import game, native, native_data
+from marchland.game import MASTER
 from marchland.game.cases import step_json
+from marchland.game.record import Mode, Table
+from marchland.mapmodel import edits
+from marchland.mapmodel.model import Georeference, Projection
 from tests.maps_by_hand import at, sketch
 
 FILES = Path(__file__).with_name("files")
@@ -26,9 +30,9 @@ def small_map(rules):
     """)
     map = edits.set_setup(map, title=f"Trois pays: {rules}", rules=rules, victory=5)
     for power, home in HOMES.items():
-        map = edits.set_facts(edits.add_power(map, power.title()), [home], home=power)
+        map = edits.set_properties(edits.add_power(map, power.title()), [home], home=power)
         map = edits.set_unit(map, home, power, "A")
-    map = edits.set_facts(map, ["MID", "HIL", "DAL"], supply_centre=True)
+    map = edits.set_properties(map, ["MID", "HIL", "DAL"], supply_centre=True)
     if rules == "dipconomy":
         for power in map.setup.powers:
             others = ", ".join(sorted(HOMES.keys() - {power.id}))
@@ -45,7 +49,7 @@ def small_map(rules):
 def _standard(session):
     _play(session, "Red: A RUB - MID\nGreen: A JAD - DAL")
     _play(session, "Red: A MID - SAP\nGreen: A DAL S A MID - SAP", "Blue: A SAP R HIL", "Red: F RUB/NC B")
-    session.repair(game.map_text(edits.set_facts(game.map_of(session), ["INN"], supply_centre=True)))
+    session.repair(game.map_text(edits.set_properties(game.map_of(session), ["INN"], supply_centre=True)))
     _play(session, "Red: F RUB - NOR", bot=True)
     _give(session, "Red: F NOR - HIL")
 
@@ -56,8 +60,7 @@ def _ww2(session):
 
 
 def _dipconomy(session):
-    _play(session, "Red: LA RUB B\nDIPPLAN 2\nBlue: HA SAP B")
-    _play(session, "Red: LA RUB - MID\nBlue: HA SAP - HIL")
+    _play(session, "Red: LA RUB B\nDIPPLAN 2\nLA RUB - MID\nBlue: HA SAP B\nHA SAP - HIL")
     _play(session, "", bot=True)
     _give(session, "Red:\nLA MID HEAVY\nHA MID - SAP")
 
@@ -79,7 +82,8 @@ def _play(session, *messages, bot=False):
 
 
 def _give(session, message):
-    problems = [(reading.text, reading.problem) for reading in session.paste(message) if reading.problem]
+    readings = session.paste(message, "GM" if message.startswith("GM:") else None)
+    problems = [(reading.text, reading.problem) for reading in readings if reading.problem]
     assert not problems, problems
 
 
@@ -98,7 +102,7 @@ def small_game(rules):
     session.draw(list(session.view().scores))
     session.switch_branch("Main")
     session.go_to(latest)
-    session.table = Table(Mode.HOT_SEAT, 300, dict(session.bots))
+    session.record = structs.replace(session.record, table=Table(Mode.HOT_SEAT, 300, dict(session.bots)))
     return session
 
 
@@ -111,7 +115,7 @@ def found_in(path):
         return board
     session = game.read(path)
     viewer = MASTER if session.record.copy_for is None else session.record.copy_for
-    found = {"phase": session.phase, "bots": dict(session.bots), "drafts": session.drafts(viewer)}
+    found = {"phase": session.phase, "bots": dict(session.bots), "drafts": session.drafts.visible(viewer)}
     for branch in session.branches:
         session.switch_branch(branch)
         found[f"branch {branch}"] = [_moment(session, each.id, viewer) for each in session.timeline()]
@@ -121,7 +125,7 @@ def found_in(path):
 def _moment(session, id, viewer):
     position = session.position(viewer, id)
     whys = [result.why for result in session.past(id, viewer).results] if _was_played(session, id) else []
-    orders = session.past_orders(id, viewer) if _was_played(session, id) else {}
+    orders = session.history.orders(id, viewer) if _was_played(session, id) else {}
     return step_json(None, orders, position) | {"names": position.names, "why": whys}
 
 

@@ -14,24 +14,36 @@ from click.testing import CliRunner
 
 import marchland
 from marchland.cli import cli
+from marchland.formats import importing
 from marchland.standard import Step
 from tests.promises.specimens import FILES
 
 RECORD = Path(__file__).with_name("surface.txt")
 DOCS = Path(__file__).parents[2] / "docs"
 # Members of public classes that serve Marchland alone.
-INTERNAL = {"harvest", "can_reach", "can_ship", "chains", "chains_for", "ways_out", "ranked", "word_for"}
+INTERNAL = {
+    "stand_in",
+    "year_end",
+    "can_reach",
+    "can_convoy",
+    "chains",
+    "chains_for",
+    "retreat_options",
+    "ranked",
+    "word_for",
+    "setbacks",
+}
 # Of public objects whose classes are not public.
 METHODS = dict.fromkeys(("QUICK", "STRONG"), ("orders", "advised"))
 # Classes that no program has to construct.
-GIVEN = {"Board", "State", "Moment", "Standing"}
+GIVEN = {"Imported", "Note", "Board", "State", "Moment", "Standing"}
 
 
 def public_names():
     """By module, as the manual's table has them."""
     page = (DOCS / "plugins.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `(marchland[\w.]*)` \| (.*) \|$", page, re.MULTILINE)
-    return {"marchland": marchland.__all__} | {
+    return {"marchland": marchland.__all__, importing.__name__: importing.__all__} | {
         module: re.findall(r"`(\w+)`", names) for module, names in rows
     }
 
@@ -143,6 +155,7 @@ def _json():
             ["replay", Path(folder, "cases")],
             ["lab", map, "--json", *quickly, "--against", map],
             ["lab", map, "--json", "--survey"],
+            ["lab", map, "--json", "--stalemates", "--workers", 1],
         ):
             printed = CliRunner().invoke(cli, [command, *(str(word) for word in given)]).stdout
             for document in printed.splitlines() if command == "replay" else [printed]:

@@ -8,7 +8,8 @@ import re
 import pytest
 
 from marchland.formats import game, native, native_data
-from marchland.game import MASTER, rule_sets
+from marchland.game import MASTER
+from marchland.game.registry import rule_sets
 from tests.promises.shapes import shapes
 from tests.promises.specimens import FILES, GAMES, MAPS, expected_file, found_in
 
@@ -62,7 +63,10 @@ def test_the_rules_save_their_own_state_as_they_did(path):
     rules, record = rule_sets()[session.record.rules], session.record
     for moment in session.timeline():
         saved = record.nodes[moment.id].position
-        assert rules.position(rules.load(session.board_at(moment.id), record.options, saved), MASTER) == saved
+        assert (
+            rules.position(rules.load(session.history.board(moment.id), record.options, saved), MASTER)
+            == saved
+        )
 
 
 @each(MAPS.glob("*.svg"))

@@ -18,7 +18,7 @@ from marchland.standard import Chart, Flaw
 from tests.promises.specimens import MAPS
 from tests.promises.surface import DOCS, RECORD, broken, public_names, surface
 
-DRAWING = {"open", "edit", "play", "briefings"}
+DRAWING = {"open", "edit", "play", "briefings", "serve"}
 RUN_ALL = """
 import json, sys
 from marchland.cli import main
@@ -97,15 +97,21 @@ def test_commands_that_draw_nothing_load_no_qt(tmp_path):
         "--version",
         *(f"{name} map.svg" for name in ("check", "graph", "diff map.svg")),
         *(f"export map.svg -o out.{suffix}" for suffix in ("json", "csv", "map", "zip")),
-        *(f"import {source} -o in.svg" for source in ("out.zip", "out.map.svg", "picture.png")),
+        *(f"import {source} -o in.svg --force" for source in ("out.zip", "out.map.svg", "picture.png")),
+        "generate -o invented.svg --provinces 8",
         "new map.svg -o game --bot Blue=quick",
         "orders game orders",
         "seats game",
         "suggest game Green",
         "resolve game",
+        "correct game S1901M orders",
+        "report game",
+        "undo game",
+        "branches game",
         "show game",
         "replay cases",
         "lab map.svg --games 1 --years 1 --workers 1",
+        "balance map.svg -o fair.svg --seconds 1 --years 1 --workers 1",
     ]
     assert {line.split()[0] for line in commands} | DRAWING >= set(cli.list_commands(click.Context(cli)))
     ran = subprocess.run(

@@ -30,11 +30,11 @@ def whole(drawing):
 
 
 def still(drawing):
-    return painted(drawing.paint_still, whole(drawing))
+    return painted(drawing.paint_base_map, whole(drawing))
 
 
 def live(drawing, **how):
-    return painted(lambda painter, rect: drawing.paint_live(painter, rect, **how), whole(drawing))
+    return painted(lambda painter, rect: drawing.paint_pieces(painter, rect, **how), whole(drawing))
 
 
 def at(pixels, place):

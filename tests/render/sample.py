@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from shapely import Point, box
 
-from marchland.atlas.build import arcs_from_shapes
-from marchland.atlas.model import LAKE, SCENERY, Arrow, Barrier, Canal, Ground, Look, Map, Strait
 from marchland.board import Power, Province, Setup, Terrain, Unit
 from marchland.formats import game
+from marchland.mapmodel.build import arcs_from_shapes
+from marchland.mapmodel.model import LAKE, SCENERY, Arrow, Barrier, Canal, Ground, Look, Map, Strait
 
 SIZE = (12000, 8000)
 UNIT = 400

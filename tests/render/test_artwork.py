@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from marchland.atlas.model import Artwork
 from marchland.errors import MarchlandError
-from marchland.render.artwork import layers_shown, render_artwork
+from marchland.mapmodel.model import Artwork
+from marchland.render.artwork import render_artwork, visible_artwork
 from marchland.render.drawing import Drawing, opening_scene
 from tests.render.pixels import array, at, differing, still
 from tests.render.sample import SIZE, sample
@@ -41,8 +41,8 @@ def test_broken_artwork_is_refused_by_name(layer):
         render_artwork(layer, 50)
 
 
-def test_borders_and_owners_show_through_opaque_artwork():
-    layer = photograph("gray")
+def test_borders_and_owners_show_through_half_opaque_artwork():
+    layer = replace(photograph("gray"), opacity=0.5)
     map, images = sample(artwork=(layer,)), {layer: render_artwork(layer, 50)}
     bare, owned = still(Drawing(map, None, images)), still(Drawing(map, opening_scene(map), images))
     assert differing(at(bare, (600, 600)), at(still(Drawing(map)), (600, 600)))
@@ -50,7 +50,16 @@ def test_borders_and_owners_show_through_opaque_artwork():
     assert differing(at(bare, (6500, 5500)), at(bare, (6300, 5500)))
 
 
+@pytest.mark.parametrize("above", [False, True])
+def test_full_opacity_hides_sea_and_owned_land_and_only_a_picture_above_hides_borders(above):
+    layer = replace(photograph("gray"), above=above)
+    map = sample(artwork=(layer,))
+    pixels = still(Drawing(map, opening_scene(map), {layer: render_artwork(layer, 50)}))
+    assert at(pixels, (600, 600)).tolist() == at(pixels, (3600, 2400)).tolist() == [128, 128, 128, 255]
+    assert differing(at(pixels, (6500, 5500)), at(pixels, (6300, 5500))) != above
+
+
 def test_a_picture_to_trace_is_for_the_editor_alone():
     map = sample(artwork=(replace(photograph(), reference=True), replace(photograph(), visible=False)))
-    assert layers_shown(map) == ()
-    assert layers_shown(map, references=True) == map.artwork[:1]
+    assert visible_artwork(map) == ()
+    assert visible_artwork(map, references=True) == map.artwork[:1]

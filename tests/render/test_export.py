@@ -13,12 +13,14 @@ import resvg_py
 from lxml import etree
 from PIL import Image
 
+from marchland.export_marks import add_mark
 from marchland.formats import game, native
+from marchland.game import MASTER, PUBLIC
 from marchland.render.export import pdf
+from marchland.render.export.layout import PageLayout
 from marchland.render.export.options import Format, Options, Paper
-from marchland.render.export.plates import plates
-from marchland.render.export.sheet import Sheet
-from marchland.render.export.writing import export
+from marchland.render.export.pictures import export
+from marchland.render.export.scenes import select_scenes
 from tests.render.pixels import array, differing
 from tests.render.sample import played, sample
 from tests.render.test_artwork import photograph
@@ -39,11 +41,14 @@ def pixels(data):
 @pytest.mark.parametrize("height", [0, 900])
 def test_a_picture_drawn_in_tiles_has_no_seams(monkeypatch, height):
     options, session = Options(heading=True, legend=True), played()
-    sheet, ticks = Sheet(plates(sample(artwork=(photograph(),)), session, options)[0], options, 300), []
-    at_once = array(sheet.image(700, height))
-    monkeypatch.setattr("marchland.render.export.sheet._LARGEST_AT_ONCE", 0)
-    monkeypatch.setattr("marchland.render.export.sheet._TILE", 150)
-    assert not differing(array(sheet.image(700, height, lambda: ticks.append(1))), at_once).any()
+    layout, ticks = (
+        PageLayout(select_scenes(sample(artwork=(photograph(),)), session, options)[0], options, 300),
+        [],
+    )
+    at_once = array(layout.image(700, height))
+    monkeypatch.setattr("marchland.render.export.layout._LARGEST_AT_ONCE", 0)
+    monkeypatch.setattr("marchland.render.export.layout._TILE", 150)
+    assert not differing(array(layout.image(700, height, lambda: ticks.append(1))), at_once).any()
     assert len(ticks) >= 20
 
 
@@ -79,8 +84,8 @@ def test_it_needs_no_display_and_gives_the_same_svg_in_every_process(folder):
     ]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
-    assert (folder / "a.svg").read_bytes() == export(
-        sample(), played(), Options(Format.SVG, phase="S1901M", legend=True)
+    assert (folder / "a.svg").read_bytes() == add_mark(
+        export(sample(), played(), Options(Format.SVG, phase="S1901M", legend=True))
     )
 
 
@@ -94,9 +99,9 @@ def test_the_svg_is_vectors_and_looks_like_the_png_with_no_font(theme):
 
 
 def test_an_export_looks_like_the_screen():
-    [plate] = plates(sample(), played(), Options(phase="S1901M"))
-    sheet = Sheet(plate, Options())
-    assert differing(array(sheet.image(600)), array(sheet.drawing.image(600)), 80).mean() < 0.004
+    [captioned] = select_scenes(sample(), played(), Options(phase="S1901M"))
+    layout = PageLayout(captioned, Options())
+    assert differing(array(layout.image(600)), array(layout.drawing.image(600)), 80).mean() < 0.004
 
 
 def test_artwork_is_in_the_png_and_the_svg():
@@ -146,6 +151,34 @@ def test_orders_not_yet_resolved_are_seen_only_by_their_power_and_the_master(mar
     assert public != seen("--as", "red")[0] == seen("--as", "master")[0]
 
 
+@pytest.mark.parametrize("format", Format)
+@pytest.mark.parametrize("viewer", [PUBLIC, "BLUE"])
+def test_another_powers_pending_orders_change_no_byte_of_a_file(format, viewer):
+    (unordered := played()).clear()
+    options = Options(
+        format, 200, whole_game=format.has_pages, viewer=viewer, heading=True, legend=True, report=True
+    )
+    assert export(sample(), played(), options) == export(sample(), unordered, options)
+
+
+def test_a_what_if_is_captioned_as_one_and_the_command_exports_the_real_game(marchland, folder):
+    session = played()
+    session.go_to(0)
+    session.clear()
+    session.resolve(branch="Quiet")
+    [shown] = select_scenes(sample(), session, Options())
+    assert shown.caption == "Fall 1901, movement (what-if)"
+    game.write(session, folder / "both.json")
+    marchland("export", "game.json", "-o", "real.svg", "--heading")
+    assert "“Quiet”" in marchland("export", "both.json", "-o", "both.svg", "--heading").err
+    assert (folder / "both.svg").read_bytes() == (folder / "real.svg").read_bytes()
+
+
+def test_a_picture_for_the_game_master_says_so():
+    [shown] = select_scenes(sample(), played(), Options(viewer=MASTER))
+    assert shown.caption == "Fall 1901, movement: orders, as the game master sees it"
+
+
 def test_a_whole_game_has_a_frame_or_a_page_for_each_phase(marchland, folder):
     marchland("export", "game.json", "-o", "a.gif", "--width", 200, "--seconds", 0.5, "--legend")
     with Image.open("a.gif") as image:
@@ -172,6 +205,23 @@ def test_a_page_of_a_pdf_looks_like_the_png(tmp_path):
     assert differing(pixels(done.stdout)[:560], png[:560], 100).mean() < 0.02
 
 
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler's pdftotext")
+@pytest.mark.parametrize("whole_game", [False, True])
+def test_a_pdfs_names_can_be_searched(whole_game):
+    map = sample()
+    names = {"DUN": "Łódź", "NTH": "Чёрное море", "STH": "Αιγαίο (a\\b)"}
+    renamed = {id: replace(map.provinces[id], name=name) for id, name in names.items()}
+    session = game.new(replace(map, provinces=map.provinces | renamed), seed=1)
+    session.give("RED", "A ALD - BRE")
+    session.resolve()
+    options = Options(Format.PDF, whole_game=whole_game, heading=True, legend=True)
+    data = add_mark(export(map, session, options))
+    done = subprocess.run(["pdftotext", "-", "-"], input=data, capture_output=True, check=True)
+    assert done.stderr == b""
+    for words in (*names.values(), "Brenn Valley", "Fall 1901", "Redland"):
+        assert words in done.stdout.decode()
+
+
 def test_further_pages_of_a_pdf_add_little():
     session = game.new("standard", seed=1)
     for _ in range(3):
@@ -184,8 +234,8 @@ def test_further_pages_of_a_pdf_add_little():
 
 def test_a_posters_pages_cover_the_picture_once(marchland, folder):
     options = Options(Format.PDF, paper=Paper.LETTER, poster=3)
-    sheet = Sheet(plates(sample(), None, options)[0], options)
-    areas = [page.area & sheet.box for page in pdf.pages([sheet], options)]
+    layout = PageLayout(select_scenes(sample(), None, options)[0], options)
+    areas = [page.area & layout.box for page in pdf.pages([layout], options)]
     assert sum(area.width() * area.height() for area in areas) == pytest.approx(12000 * 8000)
     assert marchland("export", "map.svg", "-o", "a.pdf", "--poster", 3, "--paper", "letter").status == 0
     assert page_count(folder / "a.pdf") == len(areas) == 9
@@ -204,7 +254,7 @@ def test_a_posters_pages_cover_the_picture_once(marchland, folder):
         ("map.svg -o a.png --poster 2", "needs a PDF"),
         ("map.svg -o a.pdf --poster 11", "pages wide"),
         ("map.svg -o nowhere/a.png --width 64", "cannot be written"),
-        ("map.svg -o map.svg", "would replace"),
+        ("map.svg -o map.svg", "needs another name"),
         ("game.json -o a.png --phase S1950M", "no phase S1950M"),
         ("game.json -o a.png --as Atlantis", "no power"),
         ("game.json -o a.png --all", "GIF or a PDF"),

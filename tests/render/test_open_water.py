@@ -3,10 +3,10 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF
 from shapely import box
 
-from marchland.atlas.build import arcs_from_shapes
-from marchland.atlas.model import LAKE, Ground, Look, Map
 from marchland.board import Province, Terrain
-from marchland.render.changes import changed_region
+from marchland.mapmodel.build import arcs_from_shapes
+from marchland.mapmodel.model import LAKE, Ground, Look, Map
+from marchland.render.dirty_regions import changed_region
 from marchland.render.drawing import Drawing
 from tests.render.pixels import at, differing, still
 
@@ -32,11 +32,11 @@ def world(wraps=True):
 
 
 def test_a_sea_that_crosses_the_seam_is_named_on_both_sides():
-    spots = Drawing(world()).spots("OCE")
-    west, east = sorted((spots.name, *spots.echoes), key=lambda name: name.at)
+    positions = Drawing(world()).positions("OCE")
+    west, east = sorted((positions.name, *positions.repeated_names), key=lambda name: name.at)
     assert west.lines == east.lines == ("Ocean",)
     assert west.at[0] < 2000 and east.at[0] > 4500
-    assert Drawing(world(wraps=False)).spots("OCE").echoes == ()
+    assert Drawing(world(wraps=False)).positions("OCE").repeated_names == ()
 
 
 def test_water_that_is_out_of_play_differs_from_the_sea_that_it_meets_but_a_lake_does_not():

@@ -65,13 +65,3 @@ def test_a_library_that_really_fails_to_load_is_named_instead_of_aborting(tmp_pa
     )
     assert ran.returncode == 2
     assert ran.stderr.startswith("marchland: Qt needs libEGL.so.1. To install: sudo ")
-
-
-def test_modules_imported_after_qt_do_not_have_their_source_read(tmp_path):
-    (tmp_path / "bystander.py").write_text("VALUE = 1\n")
-    script = (
-        "from marchland.render import qt; qt.require_drawing(); import bystander, linecache; "
-        "print(bystander.__file__ in linecache.cache)"
-    )
-    ran = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
-    assert (ran.stdout, ran.stderr) == ("False\n", "")

@@ -23,7 +23,7 @@ def melee(seed):
     state = position(list_units(units))
     chart, judge, orders = state.chart, RULES.steps["M"].judge, {}
     for unit in units:
-        if rng.random() < (0.25 if unit.at in chart.waters else 0.6):
+        if rng.random() < (0.25 if unit.at in chart.convoy_seas else 0.6):
             targets = [at for at in chart.links[unit.kind] if province_of(at) in NORTH_SEA]
             moves = (Order(Verb.MOVE, unit, to, via=via) for to in sorted(targets) for via in (False, True))
             orders[unit] = rng.choice([move for move in moves if not judge(state, move)])

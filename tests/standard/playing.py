@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import cache
 
-from marchland.atlas.derive import derive
 from marchland.board import Board, Power, Province, Setup, Terrain, province_of
 from marchland.bundled import map_path
 from marchland.formats import native
 from marchland.game import MASTER, Chance, Position
+from marchland.mapmodel.derive import derive
 from marchland.standard import RULES
 
 WINTER = {"RUSSIA": ["MOS", "WAR", "SEV", "STP", "RUM"], "FRANCE": ["PAR"]}
@@ -48,7 +48,7 @@ class Turn:
         read = {power: rules.read(self.before, power, lines).orders for power, lines in orders.items()}
         self.state, self.events = rules.resolve(self.before, read, Chance(0))
         self.report = self.events[0].report()
-        self.reasons = {outcome.order.unit.at: outcome.reason for outcome in self.events[0].outcomes}
+        self.reasons = {outcome.order.unit.at: outcome.reason for outcome in self.events[0].find_outcomes()}
         self.why = {result.at: result.why for result in self.report.results}
         self.units = {str(unit) for unit in self.state.units.values()}
         self.dislodged = {str(beaten.unit) for beaten in self.state.dislodged.values()}

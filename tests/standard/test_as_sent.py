@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from marchland import MASTER
 from marchland.formats import game as game_file
 from marchland.standard import RULES
 from tests.standard.playing import WINTER, Turn, position
@@ -98,9 +99,14 @@ def test_a_mail_is_read_without_its_headers_and_courtesies(game):
 @pytest.mark.parametrize(
     "quotation", ["On Monday, Bob wrote:\n> France:\n> A Par - Pic", "--Original Message--\nA Par - Pic"]
 )
-def test_a_quoted_mail_replaces_no_order_and_that_is_said(game, quotation):
-    assert "quoted" in game.paste(MAIL + quotation)[-1].problem
+def test_a_quoted_mail_replaces_no_order(game, quotation):
+    assert tuple(reading.order for reading in game.paste(MAIL + quotation)) == FRENCH
     assert game.draft("FRANCE") == FRENCH
+
+
+def test_a_quoted_order_for_a_unit_with_no_other_is_offered(game):
+    reading = game.paste("France:\nPar - Bur\n> Par - Pic\n> Mar - Spa")[-1]
+    assert (reading.order, reading.candidates, "quoted" in reading.problem) == (None, ("A MAR - SPA",), True)
 
 
 def test_an_order_after_a_farewell_is_not_taken_for_a_signature(game):
@@ -109,13 +115,13 @@ def test_an_order_after_a_farewell_is_not_taken_for_a_signature(game):
 
 
 def test_each_speaker_in_a_chat_and_each_row_of_a_table_has_its_own_power(game):
-    game.paste("France\npar-bur\nAlice — Today at 10:43 AM\nlon-nth\nItaly:\n| Turkey | A Con - Bul |\nVen H")
+    game.paste("France\npar-bur\nItaly:\n| Turkey | A Con - Bul |\nVen H\nAlice — Today at 10:43 AM\nlon-nth")
     orders = {"FRANCE": "A PAR - BUR", "ENGLAND": "F LON - NTH", "TURKEY": "A CON - BUL", "ITALY": "A VEN H"}
-    assert game.drafts() == {power: (order,) for power, order in orders.items()}
+    assert game.drafts.visible(MASTER) == {power: (order,) for power, order in orders.items()}
 
 
 @pytest.mark.parametrize(
-    "proviso", ["If Munich holds:", "Alternatively:", "or", "Last turn's orders:", "Units to keep:"]
+    "proviso", ["If Munich holds:", "Alternatively:", "else", "Last turn's orders:", "Units to keep:"]
 )
 def test_a_list_under_a_proviso_replaces_no_order(game, proviso):
     readings = game.paste(f"France:\nPar - Bur\n{proviso}\n- Par - Pic\n- Bre - Gas\n\nMar - Spa")
@@ -164,7 +170,7 @@ def test_a_terminals_colours_are_no_part_of_an_order(game):
         ("> France:\n> A Paris moves to\n> Burgundy", ["A PAR - BUR"]),
         ("Par -\nBur", ["A PAR - BUR"]),
         ("France:\nMar S\nPar - Bur", [None, "A PAR - BUR"]),
-        ("France:\nPar - Bur\ngood luck to everybody", ["A PAR - BUR", None]),
+        ("France:\nPar - Bur\nwhat a fine day", ["A PAR - BUR", None]),
         ("France:\nPar\nBur", [None, None]),
         ("France:\n- Par\n- Bur", [None, None]),
         ("France:\nPar -\n\nBur", [None, None]),

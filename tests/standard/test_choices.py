@@ -65,7 +65,9 @@ def test_retreats_builds_and_disbands():
     ]
     assert follow(winter, "FRANCE", "PAR", "d").order == "A PAR D"
     assert follow(winter, "RUSSIA", draft=["WAIVE"]).options == ()
-    assert warnings(winter, "FRANCE") == ["France must disband 1 more unit, or civil disorder will choose."]
+    assert warnings(winter, "FRANCE") == [
+        "France must disband 1 more unit, or lose the farthest from its centres."
+    ]
 
 
 def test_warnings_doubt_a_foreign_unit_only_once_its_order_is_seen():

@@ -2,20 +2,22 @@ from fractions import Fraction
 
 import pytest
 
-from marchland.board import ARMY, FLEET, Movement, UnitKind
+from marchland import new_game
+from marchland.board import ARMY, FLEET, Movement, Unit, UnitKind
 from marchland.game import Status
 from marchland.game.view import Mark, MarkKind
 from marchland.standard import MovementStep, Standard, Weights
-from marchland.standard.explain import figure
-from marchland.standard.outcomes import Reason
+from marchland.standard.explain import format_strength
+from marchland.standard.judge.outcomes import Reason
 from tests.standard.playing import Turn, graph_board, ocean, position, with_setup
 
 
 def test_a_standoff_is_explained_with_its_numbers_and_units():
     turn = Turn("GERMANY: A MUN - BUR, A RUH S A MUN - BUR; FRANCE: A PAR - BUR, A MAR S A PAR - BUR")
     (result,) = (result for result in turn.report.results if result.at == "MUN")
-    assert (
-        result.why == "Munich - Burgundy had 2, with Ruhr, against 2 from Paris, with Marseilles: standoff."
+    assert result.why == (
+        "Munich - Burgundy bounced with the army from Paris: "
+        "strength 2 (supported by Ruhr) against 2 (supported by Marseilles)."
     )
     assert (result.status, result.culprits) == (Status.BEATEN, ("MAR", "PAR", "RUH"))
     assert Mark(MarkKind.STANDOFF, ("BUR",)) in turn.report.marks
@@ -25,30 +27,38 @@ def test_a_standoff_is_explained_with_its_numbers_and_units():
     ("orders", "reasons"),
     [
         ("FRANCE: A PAR - BUR, A MAR H", "PAR UNOPPOSED MAR HELD"),
-        ("FRANCE: A PAR - BUR; GERMANY: A BUR H", "PAR REPULSED BUR WITHSTOOD"),
+        ("FRANCE: A PAR - BUR; GERMANY: A BUR H", "PAR BOUNCED BUR DEFENDED"),
         (
             "FRANCE: A PAR - BUR, A MAR S A PAR - BUR; GERMANY: A BUR H",
             "PAR DISLODGING MAR SUPPORTED BUR DISLODGED",
         ),
-        ("FRANCE: A PAR - BUR, A MAR S A PAR - BUR; GERMANY: A MUN - BUR", "PAR PREVAILED MUN OUTMATCHED"),
+        (
+            "FRANCE: A PAR - BUR, A MAR S A PAR - BUR; GERMANY: A MUN - BUR",
+            "PAR OVERPOWERING MUN OVERPOWERED",
+        ),
         ("FRANCE: A PAR - BUR; GERMANY: A BUR - PAR", "PAR STANDOFF BUR STANDOFF"),
+        (
+            "FRANCE: A PAR - BUR, A MAR S A PAR - BUR; GERMANY: A BUR H; "
+            "ITALY: A MUN - BUR, A RUH S A MUN - BUR",
+            "PAR STANDOFF BUR BELEAGUERED",
+        ),
         ("FRANCE: A PAR - BUR, A BUR - PAR", "PAR SWAP BUR SWAP"),
         ("FRANCE: A PAR - BUR, A BUR H, A MAR S A PAR - BUR", "PAR OWN_UNIT BUR HELD MAR AGAINST_OWN"),
-        ("FRANCE: A PAR - BUR, A MAR S A PAR - BUR; ITALY: A PIE - MAR", "MAR CUT PIE REPULSED"),
+        ("FRANCE: A PAR - BUR, A MAR S A PAR - BUR; ITALY: A PIE - MAR", "MAR CUT PIE BOUNCED"),
         ("FRANCE: A PAR - PIC, A MAR S A PAR - BUR, A GAS S A PAR", "MAR UNMATCHED GAS MOVED_OFF"),
         (
             "FRANCE: F MAO - SPA/SC, F POR S F MAO - SPA/NC, F WES S F MAO - SPA",
             "POR UNMATCHED WES SUPPORTED",
         ),
         ("FRANCE: A PAR - MOS, A GAS S A PAR", "PAR ILLEGAL GAS SUPPORTED"),
-        ("ENGLAND: A LON - BEL, F NTH C A LON - BEL", "LON UNOPPOSED NTH CARRIED"),
-        ("ENGLAND: A LON - BEL, F NTH C A LON - BEL; FRANCE: A BEL H", "LON REPULSED NTH SOUND"),
+        ("ENGLAND: A LON - BEL, F NTH C A LON - BEL", "LON UNOPPOSED NTH CONVOYED"),
+        ("ENGLAND: A LON - BEL, F NTH C A LON - BEL; FRANCE: A BEL H", "LON BOUNCED NTH NOT_LANDED"),
         ("ENGLAND: A LON - BRE, F NTH C A LON - BRE, F ENG H", "LON NO_CONVOY NTH UNLINKED"),
-        ("ENGLAND: A LON - YOR; FRANCE: F NTH C A LON - YOR", "LON UNOPPOSED NTH WALKED"),
+        ("ENGLAND: A LON - YOR; FRANCE: F NTH C A LON - YOR", "LON UNOPPOSED NTH WENT_BY_LAND"),
         (
             "ENGLAND: A YOR - BRE, F NTH C A YOR - BRE, F ENG C A YOR - BRE;"
             "FRANCE: F PIC - ENG, F MAO S F PIC - ENG",
-            "YOR CONVOY_BROKEN NTH LINK_LOST ENG DISLODGED",
+            "YOR CONVOY_DISRUPTED NTH ROUTE_DISRUPTED ENG DISLODGED",
         ),
         (
             "ENGLAND: F LON S F WAL - ENG, F WAL - ENG; FRANCE: A BRE - LON, F ENG C A BRE - LON",
@@ -57,7 +67,7 @@ def test_a_standoff_is_explained_with_its_numbers_and_units():
         (  # The attack on the fleet is too weak whatever happens, so there is no paradox.
             "ENGLAND: F LON S F WAL - ENG, F WAL - ENG; FRANCE: A BRE - LON, F ENG C A BRE - LON,"
             "F IRI S F ENG",
-            "BRE REPULSED LON CUT ENG SOUND",
+            "BRE BOUNCED LON CUT ENG NOT_LANDED",
         ),
         (  # A paradox of the second order: each army attacks the support against the other's fleet.
             "ENGLAND: F EDI - NTH, F LON S F EDI - NTH; FRANCE: A BRE - LON, F ENG C A BRE - LON;"
@@ -86,15 +96,47 @@ def test_why_names_the_supports_that_were_cut_or_did_not_count():
         "GERMANY: A MUN - BUR, A RUH S A MUN - BUR; FRANCE: A BUR H, A BEL S A MUN - BUR;ENGLAND: A HOL - RUH"
     )
     assert turn.why["MUN"] == (
-        "Munich - Burgundy had 1 against 1 in Burgundy: it is thrown back. Support from Ruhr was cut. "
-        "Support from Belgium does not count against its own power's unit."
+        "Munich - Burgundy bounced off the army in Burgundy: strength 1 against 1. "
+        "Support from Ruhr was cut. "
+        "Support from Belgium did not count: a power cannot help to dislodge its own unit."
     )
 
 
-def test_a_sound_convoy_stays_sound_and_its_move_carries_the_route():
+def test_a_convoy_succeeds_though_its_army_bounces_and_the_move_shows_the_route():
     turn = Turn("ENGLAND: A LON - POR, F ENG C A LON - POR, F MAO C A LON - POR; FRANCE: A POR H")
     assert Mark(MarkKind.MOVE, ("LON", "ENG", "MAO", "POR"), "ENGLAND", Status.BEATEN) in turn.report.marks
     assert Mark(MarkKind.CONVOY, ("ENG", "LON", "POR"), "ENGLAND", Status.DONE) in turn.report.marks
+
+
+def test_the_results_tell_a_bounce_from_a_dislodgement_and_a_disrupted_convoy():
+    orders = {
+        "FRANCE": ["A PAR - BUR", "A BEL H", "F ENG - NTH", "F NWG S F ENG - NTH", "A TYR S A BOH"],
+        "GERMANY": [
+            "A MUN - BUR",
+            "A RUH - BEL",
+            "A HOL S A RUH - BEL",
+            "A VIE - TYR",
+            "A BOH S A VIE - TYR",
+        ],
+        "ENGLAND": ["A LON - DEN", "F NTH C A LON - DEN"],
+    }
+    game = new_game("standard")
+    board = game.position().without_units()
+    for power, lines in orders.items():
+        for line in lines:
+            board = board.with_unit(Unit(power, *line.split()[:2]))
+    game.edit(board)
+    for power, lines in orders.items():
+        game.give(power, "\n".join(lines))
+    view = game.resolve()
+    assert {result.at: view.word_for(result) for result in view.results if result.status != "done"} == {
+        "PAR": "bounced",
+        "MUN": "bounced",
+        "BEL": "dislodged",
+        "NTH": "dislodged",
+        "LON": "convoy disrupted",
+        "TYR": "cut, dislodged",
+    }
 
 
 def test_a_unit_with_two_different_orders_holds():
@@ -126,12 +168,12 @@ def test_a_kind_may_have_half_strength_and_support_at_range():
     turn = Turn(
         "RUSSIA: A WAR - SIL, P MOS S A WAR - SIL, P STP S A WAR - SIL; GERMANY: A SIL H", board=board
     )
-    assert turn.why["WAR"].startswith("Warsaw - Silesia had 1½, with Moscow, against 1 in Silesia")
+    assert turn.why["WAR"].endswith("the army in Silesia: strength 1½ (supported by Moscow) against 1.")
     assert (turn.dislodged, turn.reasons["STP"]) == ({"A SIL"}, Reason.ILLEGAL)
 
 
 def test_strengths_are_written_as_players_write_them():
-    assert [figure(Fraction(text)) for text in ("0", "1/2", "2", "7/3", "6/5")] == [
+    assert [format_strength(Fraction(text)) for text in ("0", "1/2", "2", "7/3", "6/5")] == [
         "0",
         "½",
         "2",
@@ -155,5 +197,5 @@ def test_a_variant_may_weigh_units_contest_by_contest():
     turn = Turn("ENGLAND: F NTH - BEL, F SKA - DEN; FRANCE: A BEL H, F DEN H", rules=Marines())
     assert turn.dislodged == {"A BEL"}
     assert turn.why["NTH"].endswith(
-        "had 2 against 1 in Belgium: it dislodges the army in Belgium. Fleets counted double."
+        "dislodged the army in Belgium: strength 2 against 1. Fleets counted double."
     )

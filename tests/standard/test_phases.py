@@ -7,7 +7,7 @@ from marchland.errors import MarchlandError
 from marchland.game import MASTER, PUBLIC, Chance
 from marchland.game.view import MarkKind
 from marchland.standard import RULES, Standard
-from marchland.standard.outcomes import Reason
+from marchland.standard.judge.outcomes import Reason
 from tests.standard.playing import Turn, bundled, graph_board, position, with_setup
 
 ROUT = "FRANCE: A BUR H, A GAS - PAR, A BRE - PAR; GERMANY: A MUN - BUR, A RUH S A MUN - BUR, A BEL H"
@@ -63,7 +63,7 @@ def test_a_unit_with_nowhere_to_go_is_listed_as_dislodged_but_needs_no_phase():
     turn = Turn("ENGLAND: F POR H; FRANCE: F SPA/SC - POR, F MAO S F SPA/SC - POR")
     after = RULES.position(turn.state, PUBLIC)
     assert (after.phase, after.dislodged) == ("F1901M", {"ENGLAND": ("F POR",)})
-    assert turn.why["POR"].endswith("It has nowhere to retreat, and is disbanded.")
+    assert turn.why["POR"].endswith("It had nowhere to retreat, and was disbanded.")
     assert not any(piece.dislodged for piece in RULES.view(turn.state, PUBLIC, {}).scene.pieces)
 
 

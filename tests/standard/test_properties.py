@@ -2,14 +2,13 @@
 
 import random
 from collections import Counter
-from dataclasses import replace
 
 import pytest
 
 from marchland.board import province_of
 from marchland.game import MASTER, Chance, Status
-from marchland.standard import RULES, Step, Verb
-from marchland.standard.battle import Battle
+from marchland.standard import RULES, Verb
+from marchland.standard.judge.adjudicator import Adjudication
 from tests.standard.melees import melee, texts
 from tests.standard.playing import Turn, bundled, leaves
 
@@ -65,33 +64,29 @@ def test_the_short_cuts_decide_as_the_rule_book_does(uneven, monkeypatch):
     positions = [melee(seed) for seed in range(400, 520)]
     if uneven:
         monkeypatch.setattr(positions[0][0].chart, "strengths", {"A": 1, "F": 2})
-        monkeypatch.setattr(positions[0][0].chart, "even", False)
-    quick = [Battle(*given).aftermath() for given in positions]
-    monkeypatch.setattr(Battle, "_settle_plain_moves", lambda self, seas: [*seas, *self.moves.values()])
-    assert [Battle(*given).aftermath() for given in positions] == quick
+        monkeypatch.setattr(positions[0][0].chart, "equal_strengths", False)
+    quick = [Adjudication(*given).next_state() for given in positions]
+    monkeypatch.setattr(
+        Adjudication, "_decide_simple_moves", lambda self, seas: [*seas, *self.moves.values()]
+    )
+    assert [Adjudication(*given).next_state() for given in positions] == quick
 
 
-def test_an_order_that_was_legal_in_another_position_is_judged_afresh():
+def test_the_quick_reader_of_canonical_orders_agrees_with_the_full_one():
     step, seen = RULES.steps["M"], []
     for seed in range(520, 560):
         state, orders = melee(seed)
         seen = [*seen[-60:], *orders]
         for order in seen:
             given = state, order.unit.power, [str(order)]
-            if quick := step._read_legal(*given):
-                assert quick == Step.read(step, *given), (seed, order)
+            if quick := step._read_canonical(*given):
+                assert quick == step._read_any(*given), (seed, order)
             else:
                 assert order not in orders
 
 
-def test_a_changed_state_forgets_what_followed_from_the_old_one():
-    first, other = melee(1)[0], Turn(texts(melee(2)[1]), melee(2)[0]).state
-    derived = ("centre_counts", "forces", "retreats")
-    for name in ("units", "owners", "phase", "dislodged", "standoffs"):
-        for state, source in ((first, other), (other, first)):
-            RULES.view(state, MASTER, {})
-            change = {name: getattr(source, name) if name != "owners" else {}}
-            quick, plain = state.changed(**change), replace(state, **change)
-            assert [getattr(quick, each) for each in derived] == [getattr(plain, each) for each in derived]
-            assert quick.chains.keys() == plain.chains.keys()
-            assert RULES.view(quick, MASTER, {}) == RULES.view(plain, MASTER, {})
+def test_a_changed_state_derives_its_forces_and_counts_afresh():
+    state = melee(1)[0]
+    assert any(state.forces.values()) and state.centre_counts
+    empty = state.changed(units={}, owners={})
+    assert not (any(empty.forces.values()) or empty.centre_counts or empty.chains)

@@ -226,7 +226,7 @@ def test_an_unsure_line_offers_its_candidates(front, typed, candidates):
     ("typed", "problem"),
     [
         ("A Mun - Bur", "France has no unit in Munich"),
-        ("A Par - Xanadu", "'xanadu' is no place on this map, and no word of an order"),
+        ("A Par - Xanadu", "'xanadu' is not a province on this map or a word used in orders"),
         ("A Par", "it does not say what the unit should do"),
         ("Mar S Gas", "there is no unit in Gascony"),
         ("A Par - Mos", "the army in Paris cannot reach Moscow"),

@@ -1,6 +1,6 @@
 """A small playable map."""
 
-from marchland.atlas import edits
+from marchland.mapmodel import edits
 from tests.maps_by_hand import sketch
 
 
@@ -13,6 +13,6 @@ def duel():
     """)
     map = edits.set_setup(map, title="Duel")
     for power, home in (("Red", "RED"), ("Blue", "BLU")):
-        map = edits.set_facts(edits.add_power(map, power), [home], home=power.upper())
+        map = edits.set_properties(edits.add_power(map, power), [home], home=power.upper())
         map = edits.set_unit(map, home, power.upper(), "A")
-    return edits.set_facts(map, ["MID"], supply_centre=True)
+    return edits.set_properties(map, ["MID"], supply_centre=True)

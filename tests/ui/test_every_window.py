@@ -8,35 +8,41 @@ from dataclasses import replace
 from importlib import import_module
 
 import pytest
+from msgspec import structs
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QDialog, QDockWidget, QLineEdit, QPlainTextEdit, QVBoxLayout
 
 import marchland.ui
-from marchland.atlas import edits
-from marchland.atlas.derive import derive
-from marchland.atlas.model import Artwork
 from marchland.bundled import map_path
 from marchland.formats import game, native
-from marchland.game import Mode, Table
-from marchland.lab import Plan
-from marchland.ui.shell.new_game import NewGameDialog
-from marchland.ui.shell.new_map import NewMapDialog
-from marchland.ui.shell.opening import load
-from marchland.ui.shell.questions import CANCEL, Question
-from marchland.ui.shell.window import MainWindow
-from marchland.ui.table.dialogs import ClockDialog, DiceDialog
+from marchland.game.record import Mode, Table
+from marchland.lab import TrialSettings
+from marchland.mapmodel import edits
+from marchland.mapmodel.derive import derive
+from marchland.mapmodel.model import Artwork
+from marchland.server import addresses
+from marchland.ui.app.opening import load
+from marchland.ui.app.window import MainWindow
+from marchland.ui.dialogs.new_map import NewMapDialog
+from marchland.ui.play.dialogs import ClockDialog, DiceDialog, PinDialog, SetPinDialog
+from marchland.ui.play.house_rules import HouseRulesDialog
+from marchland.ui.play.invite_dialog import InviteDialog, StartHostingDialog
+from marchland.ui.play.new_game import NewGameDialog
+from marchland.ui.widgets.message_boxes import CANCEL, Question
 from tests.files import samples
 from tests.maps_by_hand import at
-from tests.ui.reaching import hindrances
-from tests.ui.walking import NAME, Walker
+from tests.ui.accessibility import accessibility_faults
+from tests.ui.walker import NAME, Walker
 from tools.driving import Hand
 
 
 def marked_up():
     map = edits.set_setup(samples.named(NAME, f"{NAME} 2", NAME, NAME), author=NAME, notes=NAME)
-    map = edits.set_facts(map, ["RED", "MID"], region=NAME, aliases=(f"{NAME} 3",))
-    map = edits.set_facts(edits.set_facts(map, ["NOR"], name=f"{NAME} 4"), ["BLU"], name=f"{NAME} 5")
+    map = edits.set_properties(map, ["RED", "MID"], region=NAME, aliases=(f"{NAME} 3",))
+    map = edits.set_properties(
+        edits.set_properties(map, ["NOR"], name=f"{NAME} 4"), ["BLU"], name=f"{NAME} 5"
+    )
     map = edits.replace_kind(map, "A", replace(map.setup.kinds[0], name=NAME))
     map = edits.replace_power(map, map.setup.powers[0].id, replace(map.setup.powers[0], adjective=NAME))
     return replace(map, artwork=(Artwork(NAME, samples.picture(), "image/png", (0, 0, *map.size)),))
@@ -46,7 +52,7 @@ def marked_up():
 def walk(qtbot, tmp_path, monkeypatch):
     """`walk(content, mode)` opens a map or a game from a file."""
     monkeypatch.setattr("platformdirs.user_documents_path", lambda: tmp_path)
-    monkeypatch.setattr("marchland.ui.shell.start.fetch_thumbnail", lambda *_: None)
+    monkeypatch.setattr("marchland.ui.app.start_screen.fetch_thumbnail", lambda *_: None)
     walker = Walker(window := MainWindow())
 
     def start(content, mode):
@@ -101,7 +107,7 @@ def test_the_editor(walk):
             tool.trigger()
             hand.click(at(2.5, 1.5))
             walker.read()
-            window.mode.bench.entry.drop()  # There Tab goes to the next province, until none is left.
+            window.mode.editor.entry.drop()  # There Tab goes to the next province, until none is left.
             walker.try_keys()
             hand.keys("Escape", "Ctrl+Z")
     walker.check("QLabel", "QToolButton", "Table", "ListView")
@@ -121,7 +127,7 @@ def test_the_start_screen_and_advice_in_place_of_a_board(walk):
 @pytest.mark.parametrize("way", [Mode.OPEN, Mode.HOT_SEAT, Mode.SANDBOX])
 def test_the_table(walk, way):
     session = contested()
-    session.table = Table(way)
+    session.record = structs.replace(session.record, table=Table(way))
     walker, window = walk(session, "play")
     walker.turn_every_page()
     hand = Hand(window.mode.view)
@@ -129,7 +135,7 @@ def test_the_table(walk, way):
         hand.click(place)
         walker.read()
     if way is Mode.OPEN:
-        window.mode.commands.earlier.trigger()
+        window.mode.commands.history.earlier.trigger()
         walker.look()
         window.workspace.game.apply(lambda session: session.concede(session.seats[0]))
         walker.turn_every_page()
@@ -153,22 +159,33 @@ def test_the_other_games(walk, name):
 
 def test_the_lab(walk):
     walker, window = walk(marked_up(), "lab")
-    study = window.mode.study
-    walker.wait(lambda: study.survey)
-    study.start(Plan(derive(window.workspace.map.map), 2, 1, 2))
-    walker.wait(lambda: study.findings and not study.runner.active)
-    study.pick(window.workspace.map.map.setup.powers[0].id)
+    model = window.mode.model
+    walker.wait(lambda: model.survey)
+    model.start(TrialSettings(derive(window.workspace.map.map), 2, 1, 2))
+    walker.wait(lambda: model.results and not model.runner.active)
+    model.pick(window.workspace.map.map.setup.powers[0].id)
     walker.turn_every_page()
     walker.check("QLabel")
 
 
-def test_every_dialog(walk, tmp_path):
+def test_every_dialog(walk, tmp_path, monkeypatch):
     walker, window = walk(contested(), "play")
     walker.open_every_dialog("File", "Orders", "Game", "History", "Help")
-    sitting = window.mode.sitting
-    for dialog in (ClockDialog(window, sitting), DiceDialog(window, sitting, sitting.session.seats)):
+    model = window.mode.model
+    seats = model.snapshot.seats
+    by_hand = (ClockDialog(window, model), DiceDialog(window, model, seats, None))
+    by_hand += (HouseRulesDialog(window, window.document.map, window.document.map),)
+    for dialog in (*by_hand, SetPinDialog(window, model), PinDialog(window, model, seats, print)):
         dialog.open()
         walker.dismiss()
+    phones = window.mode.commands.phones
+    monkeypatch.setattr(addresses, "PORT", 0)
+    phones.start(addresses.LOOPBACK)
+    phones.invitation.ask(next(iter(model.snapshot.board.powers)), NAME[:40])
+    for dialog in (StartHostingDialog(window, model, phones, print), InviteDialog(window, model, phones)):
+        dialog.open()
+        walker.dismiss()
+    phones.stop()
     window.show_mode("edit")
     walker.open_every_dialog("Map")
     (drawing := tmp_path / "drawing.svg").write_text(
@@ -179,7 +196,9 @@ def test_every_dialog(walk, tmp_path):
     window.workspace.map.apply("Retitle", lambda map: edits.set_setup(map, title=f"{NAME} 2"))
     assert not window.files.may_close()
     walker.check("QLabel")
-    assert {kind.__name__ for kind in our_dialogs() - walker.dialogs} == {"Working"}  # Qt's, with one button.
+    assert {kind.__name__ for kind in our_dialogs() - walker.dialogs} == {
+        "ProgressDialog"
+    }  # Qt's, with one button.
 
 
 def test_a_form_keeps_its_order_when_its_rows_change(walk):
@@ -189,7 +208,7 @@ def test_a_form_keeps_its_order_when_its_rows_change(walk):
     for index in range(dialog.rules.count()):
         dialog.rules.setCurrentIndex(index)
         QApplication.processEvents()
-        assert hindrances(dialog) == set()
+        assert accessibility_faults(dialog) == set()
     dialog.reject()
 
 
@@ -208,14 +227,14 @@ def test_enter_does_not_confirm_a_loss(show, qtbot, answers, taken):
     assert (question.answer, question.isVisible()) == (taken, False)
 
 
-def test_the_walk_notices_each_hindrance(show):
+def test_the_walk_notices_each_accessibility_fault(show):
     column, fields = QVBoxLayout(dialog := QDialog()), [QLineEdit(dialog) for _ in range(4)]
     for number in (0, 2, 1, 3):
         fields[number].setAccessibleName(str(number or ""))
         column.addWidget(fields[number])
     fields[3].setMinimumHeight(700)
-    found = "\n".join(hindrances(show(dialog)))
+    found = "\n".join(accessibility_faults(show(dialog)))
     assert [fault for fault in ("has no name", "Tab goes back", "it needs") if fault not in found] == []
     column.addWidget(trap := QPlainTextEdit())
     trap.show()
-    assert any("traps Tab" in each for each in hindrances(dialog))
+    assert any("traps Tab" in each for each in accessibility_faults(dialog))

@@ -1,10 +1,12 @@
-"""What a map states about its provinces, powers and units, apart from where they are."""
+"""Provinces, powers, units and set-up: the parts of a map that are not geometry."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
+
+from marchland.board.variant import Variant
 
 
 class Terrain(StrEnum):
@@ -28,6 +30,8 @@ class BuildSites(StrEnum):
     """Any power's home centre that it owns."""
     OWNED = "owned"
     """Any centre that it owns: chaos builds."""
+    OWNED_IF_HOME = "owned-if-home"
+    """Any centre that it owns, while it owns one of its home centres."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +43,12 @@ class Province:
     supply_centre: bool = False
     home: str | None = None
     owner: str | None = None
-    """Who holds it at the start. A home centre is not owned unless this says so."""
+    """Its owner at the start. Being a home centre does not by itself make a centre owned."""
     aliases: tuple[str, ...] = ()
     """Other spellings that orders may use. Provinces may share one; the position then decides."""
     region: str | None = None
     convoys: bool = False
-    """Fleets convoy here although it is no sea."""
+    """Fleets may convoy here although it is not a sea."""
     coasts: tuple[str, ...] = ()
     """The names of its coasts, where it has two or more."""
     canal: bool = False
@@ -57,7 +61,7 @@ class Power:
     adjective: str = ""
     colour: str = "#808080"
     settings: Mapping[str, str] = field(default_factory=dict)
-    """What a rule set wants to know about the power, under the keys that it declares."""
+    """The values of a rule set's `power_settings`, by key."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +71,7 @@ class UnitKind:
     moves: Movement
     strength: Fraction = Fraction(1)
     support_range: int = 1
-    """1: where it could move. More: that many provinces away, over any border or arrow."""
+    """With 1 it supports where it could move; with more, that many provinces away in any direction."""
     convoyable: bool = False
     symbol: str = "army"
     """The name of a drawing in `resources/units`."""
@@ -90,7 +94,7 @@ class Unit(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Setup:
-    """Everything about a variant that belongs to no one province."""
+    """The settings of the variant as a whole."""
 
     title: str = "Untitled"
     author: str = ""
@@ -103,3 +107,5 @@ class Setup:
     powers: tuple[Power, ...] = ()
     kinds: tuple[UnitKind, ...] = (ARMY, FLEET)
     units: tuple[Unit, ...] = ()
+    """Those of no player have the power `NEUTRAL`."""
+    variant: Variant = Variant()  # noqa: RUF009 (it is frozen)

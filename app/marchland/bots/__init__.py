@@ -1,22 +1,7 @@
-"""Players that are programs: what they are shown, how they are found, and games among them."""
+"""Computer players. These names are what a plug-in needs to write one."""
 
-from marchland.bots.advice import Advice
-from marchland.bots.playing import Round as Round
-from marchland.bots.playing import play as play
-from marchland.bots.playing import replay as replay
-from marchland.bots.quick import QUICK, unit_worths
-from marchland.bots.randomly import RANDOM as RANDOM
-from marchland.bots.registry import bots as bots
-from marchland.bots.registry import find_bot as find_bot
-from marchland.bots.seating import bot_orders as bot_orders
-from marchland.bots.sight import Bot, Sight
-from marchland.bots.strong import STRONG
+from marchland.bots.builtin import QUICK, RANDOM, STRONG, unit_worths
+from marchland.bots.sight import Advice, Bot, Sight
+from marchland.bots.talks import Negotiator
 
-__all__ = [
-    "QUICK",
-    "STRONG",
-    "Advice",
-    "Bot",
-    "Sight",
-    "unit_worths",
-]
+__all__ = ["QUICK", "RANDOM", "STRONG", "Advice", "Bot", "Negotiator", "Sight", "unit_worths"]

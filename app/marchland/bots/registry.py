@@ -1,4 +1,4 @@
-"""Finding bots through their entry points. `NAME.RULES` stands in for the bot `NAME` under those rules."""
+"""Finding bots through their entry points. `NAME.RULES` replaces the bot `NAME` under those rules."""
 
 from marchland.bots.sight import Bot
 from marchland.errors import MarchlandError
@@ -29,6 +29,6 @@ def find_bot(name: str, rules: str) -> Bot:
     return BOTS.find(points[name.lower()])
 
 
-def bots(rules: str) -> dict[str, Bot]:
+def installed_bots(rules: str) -> dict[str, Bot]:
     """Every bot for those rules that loads, by name. A broken one is named in the log, and skipped."""
     return {point.partition(".")[0]: bot for point, bot in BOTS.all(_points(rules).values()).items()}

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from marchland import __version__
-from marchland.errors import MarchlandError
+from marchland.errors import MarchlandError, OverwriteError
 
 INTERRUPTED = 130
 
@@ -19,19 +19,26 @@ _COMMANDS = {
     "edit": "window",
     "play": "window",
     "import": "importing",
+    "generate": "generating",
     "check": "maps",
     "diff": "maps",
     "graph": "maps",
     "export": "exporting",
     "briefings": "exporting",
-    "new": "games",
-    "orders": "games",
+    "new": "new",
+    "orders": "orders",
     "resolve": "games",
+    "report": "games",
     "show": "games",
+    "undo": "history",
+    "correct": "history",
+    "branches": "history",
     "seats": "seats",
     "suggest": "seats",
+    "serve": "serve",
     "replay": "replay",
     "lab": "lab",
+    "balance": "balance",
 }
 
 
@@ -44,6 +51,8 @@ class _Commands(click.Group):
             return None
         module = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
         command: click.Command = getattr(module, f"{cmd_name}_command")
+        # Without a short help, click cuts the description off in the list of commands.
+        command.short_help = command.short_help or " ".join((command.help or "").split("\n\n")[0].split())
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -54,7 +63,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except KeyboardInterrupt:  # Click would exit with 1, which is a finding.
+        except KeyboardInterrupt:  # Click would exit with 1, which means that `check` found an error.
             click.echo("\nInterrupted.", err=True)
             sys.exit(INTERRUPTED)
 
@@ -70,7 +79,8 @@ def _names_a_file(word: str) -> bool:
 def cli() -> None:
     """A map editor and game board for Diplomacy and its variants.
 
-    With no command, or with just a file, it opens the window.
+    With no command, or with just a file, it opens the window. MAP is a file or the name of a bundled map,
+    such as standard. GAME is a saved game.
     """
 
 
@@ -81,12 +91,13 @@ def main(args: Sequence[str] | None = None) -> None:
     try:
         cli.main(args, prog_name="marchland")
     except MarchlandError as error:
-        click.echo(f"marchland: {' '.join(str(error).splitlines())}", err=True)
+        advice = "; use another name, or --force" if isinstance(error, OverwriteError) else ""
+        click.echo(f"marchland: {' '.join(str(error).splitlines())}{advice}", err=True)
         sys.exit(2)
     except (Exception, SystemExit) as error:
         if isinstance(error, SystemExit) and not _from_plug_in(error):
             raise
-        from marchland.cli.failing import explain
+        from marchland.cli.errors import explain
 
         sys.exit(explain(error))
 

@@ -4,8 +4,7 @@ import json
 import signal
 import sys
 import textwrap
-import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -13,19 +12,21 @@ from itertools import compress
 from pathlib import Path
 
 import click
+from tabulate import tabulate
 
 from marchland import lab
-from marchland.atlas.derive import derive
-from marchland.atlas.model import Map
 from marchland.cli import INTERRUPTED
+from marchland.cli.common import force_option, print_safely
 from marchland.cli.games import pairs
 from marchland.cli.maps import read_map
-from marchland.cli.printing import print_safely
 from marchland.errors import about
 from marchland.formats import game as game_file
-from marchland.formats.targets import check_target
-from marchland.lab import Comparison, Findings, Measure, Plan, Survey, Table
-from marchland.lab.plain import comparison_json, survey_json, trial_json
+from marchland.lab import Comparison, Measure, Survey, Table, TrialResults, TrialSettings, lines
+from marchland.lab.json_output import comparison_json, survey_json, trial_json
+from marchland.mapmodel.derive import derive
+from marchland.mapmodel.model import Map
+from marchland.overwriting import check_overwrite, write_exports
+from marchland.wording import counted
 
 _WIDTH = 110
 _LISTED = 10
@@ -36,37 +37,53 @@ _ALWAYS_COMPARED = (Measure.WINS, Measure.CENTRES, Measure.LENGTH)
 @click.command("lab", epilog=lab.CAVEAT)
 @click.argument("map")
 @click.option(
-    "--games", type=click.IntRange(1, lab.MOST_GAMES), default=1000, metavar="N", help="How many; 1,000."
+    "--games",
+    type=click.IntRange(1, lab.MOST_GAMES),
+    default=1000,
+    metavar="N",
+    help="How many games to play. Default: 1,000.",
 )
 @click.option(
     "--seed",
     type=click.IntRange(-(2**63), 2**63 - 1),
     default=1,
     metavar="N",
-    help="The same seed gives the same figures; 1.",
+    help="The same seed gives the same games. Default: 1.",
 )
 @click.option(
     "--years",
     type=click.IntRange(1, lab.MOST_YEARS),
     default=20,
     metavar="N",
-    help="The survivors draw after so many; 20.",
+    help="The survivors draw after N years. Default: 20.",
 )
-@click.option("--bot", default="quick", help="Who plays every power; quick.")
+@click.option("--bot", default="quick", help="The bot that plays every power. Default: quick.")
+@click.option("--no-deals", is_flag=True, help="Have every bot fight alone.")
 @click.option("--rules", help="The rule set, if not the map's own.")
 @click.option("--option", "options", multiple=True, metavar="KEY=VALUE", help="An option of the rule set.")
 @click.option(
-    "--workers", type=click.IntRange(min=1), metavar="N", help="How many processes play; one for each core."
+    "--workers",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="How many processes play. Default: one per core.",
 )
-@click.option("--against", metavar="MAP", help="Also play an earlier version, and say what really differs.")
+@click.option("--against", metavar="MAP", help="Also play an earlier version, and compare the two.")
 @click.option("--survey", "survey_only", is_flag=True, help="Play no game: report on the board alone.")
+@click.option("--stalemates", is_flag=True, help="Play no game: search for stalemate lines.")
+@click.option(
+    "--seconds",
+    type=click.IntRange(1, 10**6),
+    metavar="N",
+    help=f"The time limit of --stalemates. Default: {lines.SECONDS}.",
+)
+@click.option("--without", metavar="KINDS", help="Unit kinds that --stalemates leaves out, such as P,Q.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 @click.option(
     "--csv",
     "folder",
     type=click.Path(file_okay=False, writable=True, path_type=Path),
     metavar="FOLDER",
-    help="Also save every table there.",
+    help="Also save every table as a CSV file in FOLDER.",
 )
 @click.option(
     "--save-game",
@@ -74,75 +91,144 @@ _ALWAYS_COMPARED = (Measure.WINS, Measure.CENTRES, Measure.LENGTH)
     metavar="N GAME",
     help="Play only game N, and save it as a game file.",
 )
+@force_option
 def lab_command(
     map: str,
     games: int,
     seed: int,
     years: int,
     bot: str,
+    no_deals: bool,
     rules: str | None,
     options: tuple[str, ...],
     workers: int | None,
     against: str | None,
     survey_only: bool,
+    stalemates: bool,
+    seconds: int | None,
+    without: str | None,
     as_json: bool,
     folder: Path | None,
     save_game: tuple[int, Path] | None,
+    force: bool,
 ) -> None:
     """Have bots play MAP, and report its balance."""
     if save_game and (against or survey_only or as_json or folder):
-        raise click.UsageError("--save-game goes with none of --against, --survey, --json and --csv")
+        raise click.UsageError("--save-game cannot be used with --against, --survey, --json or --csv")
     if survey_only and against:
-        raise click.UsageError("--against compares games, and --survey plays none")
+        raise click.UsageError("--against cannot be used with --survey, which plays no games")
+    if stalemates and (save_game or against or survey_only):
+        raise click.UsageError("--stalemates cannot be used with --save-game, --against or --survey")
+    if not stalemates and (seconds or without):
+        raise click.UsageError("--seconds and --without are for --stalemates")
     drawn = read_map(map)
-    plan = Plan(derive(drawn), games, seed, years, rules, bot, pairs(options, "--option"))
+    plan = TrialSettings(
+        derive(drawn), games, seed, years, rules, bot, pairs(options, "--option"), not no_deals
+    )
+    if stalemates:
+        _stalemates(map, plan, without or "", seconds or lines.SECONDS, workers, as_json, folder, force)
+        return
     if save_game:
-        _save(map, drawn, plan, *save_game)
+        _save(map, drawn, plan, *save_game, force)
         return
     with about(map):
         survey = lab.survey(plan.board, rules, plan.options)
     plans = [] if survey_only else [(map, plan)]
     if against:
         plans.append((against, replace(plan, board=derive(read_map(against)))))
+    if folder:
+        names = [
+            *lab.survey_tables(survey),
+            *lab.TRIAL_TABLES * bool(plans),
+            *["differences"] * bool(against),
+        ]
+        check_overwrite([folder / f"{name}.csv" for name in names], force)
     trials = _play(plans, workers)
-    findings = trials[0] if trials else None
+    results = trials[0] if trials else None
     comparison = lab.compare(trials[1], trials[0]) if against and trials[1].games else None
 
     tables = lab.survey_tables(survey)
-    tables |= lab.trial_tables(findings) if findings else {}
+    tables |= lab.trial_tables(results) if results else {}
     tables |= lab.comparison_tables(comparison) if comparison else {}
     if as_json:
-        click.echo(_json(survey, findings, comparison))
+        click.echo(_json(survey, results, comparison))
     else:
-        print_safely("\n\n".join(_report(survey, findings, comparison, tables)))
+        print_safely("\n\n".join(_report(survey, results, comparison, tables)))
     if not all(trial.complete for trial in trials):
         click.echo("Interrupted: these are the figures of the games that were finished.", err=True)
         sys.exit(INTERRUPTED)
     if folder:
-        print_safely(f"{folder}: {len(lab.write_tables(tables, folder))} tables", err=True)
+        write_exports({folder / f"{name}.csv": table.csv() for name, table in tables.items()}, force, folder)
+        print_safely(f"{folder}: {len(tables)} tables", err=True)
 
 
-def _save(name: str, drawn: Map, plan: Plan, number: int, game: Path) -> None:
-    check_target(game, "game")
+def _save(name: str, drawn: Map, plan: TrialSettings, number: int, game: Path, force: bool) -> None:
     with about(name):
-        lab.check_plan(plan)
+        lab.check_settings(plan)
         session = lab.replay(replace(plan, games=number), number, partial(game_file.new, drawn))
-    game_file.write(session, game)
+    game_file.write(session, game, force=force)
     print_safely(f"{game}: game {number} of seed {plan.seed}", err=True)
+
+
+def _stalemates(
+    name: str,
+    plan: TrialSettings,
+    without: str,
+    seconds: int,
+    workers: int | None,
+    as_json: bool,
+    folder: Path | None,
+    force: bool,
+) -> None:
+    """Each line is announced on standard error as it is found."""
+    files, told = [folder / "stalemates.csv"] if folder else [], set[object]()
+    check_overwrite(files, force)
+
+    def announce(found: lines.Stalemates) -> None:
+        for line in found.lines:
+            if line not in told:
+                told.add(line)
+                step = f"Search {found.searches} of {found.planned}"
+                print_safely(f"{step}: {lines.line_summary(found.board, line)}", err=True)
+
+    with about(name), _interrupts() as pressed:
+        found = lines.find_stalemates(
+            plan.board,
+            plan.rules,
+            plan.options,
+            without=without.upper().replace(",", " ").split(),
+            seconds=seconds,
+            workers=workers,
+            progress=announce,
+            cancelled=lambda: bool(pressed),
+        )
+    if as_json:
+        click.echo(json.dumps(lines.lines_json(found)))
+    else:
+        sections = [
+            _section(
+                lines.line_summary(found.board, line),
+                [f"Orders: {', '.join(map(str, line.orders))}", f"Centres: {' '.join(line.centres)}"],
+            )
+            for line in found.lines
+        ]
+        print_safely("\n\n".join([*sections, _section("Stalemate lines", found.verdict)]))
+    if pressed:
+        click.echo("Interrupted: these are the lines that were found so far.", err=True)
+        sys.exit(INTERRUPTED)
+    if folder:
+        write_exports(dict.fromkeys(files, lines.lines_table(found).csv()), force, folder)
 
 
 # Playing
 
 
-def _play(plans: Sequence[tuple[str, Plan]], workers: int | None) -> list[Findings]:
+def _play(plans: Sequence[tuple[str, TrialSettings]], workers: int | None) -> list[TrialResults]:
     for name, plan in plans:
         with about(name):
-            lab.check_plan(plan)
-    trials = []
+            lab.check_settings(plan)
     with _interrupts() as pressed:
-        for name, plan in plans:
-            with about(name), _Progress(name) as progress:
-                trials.append(lab.run_trial(plan, workers, progress, lambda: bool(pressed)))
+        trials = [_run_trial(name, plan, workers, lambda: bool(pressed)) for name, plan in plans]
     if trials and not trials[0].games:
         click.echo("Interrupted before any game was finished.", err=True)
         sys.exit(INTERRUPTED)
@@ -151,7 +237,7 @@ def _play(plans: Sequence[tuple[str, Plan]], workers: int | None) -> list[Findin
 
 @contextmanager
 def _interrupts() -> Iterator[list[int]]:
-    """Meanwhile Ctrl+C is only noted, so that the finished games are not lost."""
+    """In this block Ctrl+C is only recorded, so that the finished games are not lost."""
     pressed: list[int] = []
     before = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
     try:
@@ -160,42 +246,28 @@ def _interrupts() -> Iterator[list[int]]:
         signal.signal(signal.SIGINT, before)
 
 
-class _Progress:
-    """A terminal gets one line that is written over; a log gets a line for each tenth."""
+def _run_trial(
+    name: str, plan: TrialSettings, workers: int | None, cancelled: Callable[[], bool]
+) -> TrialResults:
+    title = "".join(filter(str.isprintable, Path(name).name))
+    label = f"{title}: playing {counted(plan.games, 'game')}"
+    with (
+        about(name),
+        click.progressbar(length=plan.games, label=label, show_pos=True, file=sys.stderr) as bar,
+    ):
 
-    def __init__(self, name: str) -> None:
-        self._name = "".join(filter(str.isprintable, Path(name).name))
-        self._live = bool(sys.stderr and sys.stderr.isatty())
-        self._first: tuple[float, int] | None = None
-        self._tenth, self._width = -1, 0
+        def show(results: TrialResults) -> None:
+            bar.update(len(results.games) - bar.pos)
 
-    def __enter__(self) -> "_Progress":
-        return self
-
-    def __call__(self, findings: Findings) -> None:
-        done, games, now = len(findings.games), findings.plan.games, time.monotonic()
-        began, then = self._first = self._first or (now, done)
-        line = f"{self._name}: {done:,} of {games:,} games"
-        if then < done < games:
-            left = (now - began) * (games - done) / (done - then)
-            line += f", about {left:.0f} s to go" if left < 100 else f", about {left / 60:.0f} min to go"
-        if self._live:
-            click.echo(f"\r{line:<{self._width}}", err=True, nl=False)
-            self._width = max(self._width, len(line))
-        elif 10 * done // games > self._tenth:
-            self._tenth = 10 * done // games
-            click.echo(line, err=True)
-
-    def __exit__(self, *_: object) -> None:
-        if self._width:
-            click.echo(f"\r{'':<{self._width + 2}}\r", err=True, nl=False)
+        show(results := lab.run_trial(plan, workers, show, cancelled))
+    return results
 
 
 # Reporting
 
 
-def _json(survey: Survey, findings: Findings | None, comparison: Comparison | None) -> str:
-    document = trial_json(findings) | {"caveat": lab.CAVEAT} if findings else {}
+def _json(survey: Survey, results: TrialResults | None, comparison: Comparison | None) -> str:
+    document = trial_json(results) | {"caveat": lab.CAVEAT} if results else {}
     document["survey"] = survey_json(survey)
     if comparison:
         document["comparison"] = comparison_json(comparison)
@@ -203,27 +275,28 @@ def _json(survey: Survey, findings: Findings | None, comparison: Comparison | No
 
 
 def _report(
-    survey: Survey, findings: Findings | None, comparison: Comparison | None, tables: Mapping[str, Table]
+    survey: Survey, results: TrialResults | None, comparison: Comparison | None, tables: Mapping[str, Table]
 ) -> Iterator[str]:
     yield _section(survey.board.setup.title, lab.survey_summary(survey))
     yield from (_table(tables[key]) for key in ("prospects", "prizes", "chokepoints") if key in tables)
-    if findings is None:
+    if results is None:
         return
     yield from (_table(_thinned(tables[key]), False) for key in ("centres", "eliminations") if key in tables)
     yield _table(tables["attacks"])
     hottest = tables["provinces"]
     yield _table(replace(hottest, title="Most fought over", rows=hottest.rows[:_LISTED]))
-    if findings.use:
-        names = [findings.board.provinces[id].name or id for id in findings.unused]
+    if results.use:
+        names = [results.board.provinces[id].name or id for id in results.unused]
         more = f" and {len(names) - 3 * _LISTED} more" * (len(names) > 3 * _LISTED)
         yield _section("Hardly used", [f"{', '.join(names[: 3 * _LISTED]) or 'None'}{more}."])
     yield _table(tables["results"])
-    plan, length = findings.plan, findings.length
+    plan, length = results.plan, results.length
+    alone = "" if plan.deals else ", with no deals,"
     how = (
-        f"Played by the {plan.bot} bot from seed {plan.seed}. A game lasts {length.value:.1f} "
-        f"{findings.period}s ({length.low:.1f}–{length.high:.1f}). {_wins(findings)}"
+        f"Played by the {plan.bot} bot{alone} from seed {plan.seed}. A game lasts {length.value:.1f} "
+        f"{results.period}s ({length.low:.1f}–{length.high:.1f}). {_wins(results)}"
     )
-    yield _section("Verdict", [*findings.verdict, how, lab.CAVEAT])
+    yield _section("Verdict", [*results.verdict, how, lab.CAVEAT])
     if comparison:
         table = tables["differences"]
         shown = (d.real or d.measure in _ALWAYS_COMPARED for d in comparison.differences)
@@ -231,38 +304,32 @@ def _report(
         yield _section("Against the earlier version", comparison.verdict)
 
 
-def _wins(findings: Findings) -> str:
+def _wins(results: TrialResults) -> str:
     """The number of a game that each power won, to look at."""
     first: dict[str, int] = {}
-    for game in findings.games:
+    for game in results.games:
         if len(game.winners) == 1:
-            first.setdefault(findings.board.powers[game.winners[0]].name, game.number)
+            first.setdefault(results.board.powers[game.winners[0]].name, game.number)
     games = ", ".join(f"{number} ({name})" for name, number in list(first.items())[:_LISTED])
-    return f"To see a win, give --save-game one of: {games}." if games else ""
+    return f"Games that were won, to look at with --save-game: {games}." if games else ""
 
 
 def _thinned(table: Table) -> Table:
-    """The first years in full, and the later ones ever more thinly."""
+    """Only some of the years: all the early ones, and fewer of the later."""
     last = len(table.rows) - 1
     kept = sorted({round(last * (n / _LISTED) ** 1.5) for n in range(_LISTED + 1)})
     return table if last <= _LISTED else replace(table, rows=tuple(table.rows[n] for n in kept))
 
 
 def _section(title: str, paragraphs: Sequence[str]) -> str:
-    lines = (textwrap.fill(text, _WIDTH, initial_indent="  ", subsequent_indent="  ") for text in paragraphs)
-    return "\n".join([" ".join(title.split()), *lines])
+    filled = (textwrap.fill(text, _WIDTH, initial_indent="  ", subsequent_indent="  ") for text in paragraphs)
+    return "\n".join([" ".join(title.split()), *filled])
 
 
 def _table(table: Table, intervals: bool = True) -> str:
     """Figures are set to the right."""
     rows = [[" ".join(cell.split()) for cell in row] for row in (table.columns, *table.texts(intervals))]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     words = [all(isinstance(cell, str | None) for cell in column) for column in zip(*table.rows, strict=True)]
-    lines = (
-        "  ".join(
-            cell.ljust(width) if left else cell.rjust(width)
-            for cell, width, left in zip(row, widths, words, strict=True)
-        )
-        for row in rows
-    )
-    return "\n".join([_section(table.title, [table.note]), "", *(f"  {line}".rstrip() for line in lines)])
+    sides = ["left" if is_text else "right" for is_text in words]
+    text = tabulate(rows, tablefmt="plain", disable_numparse=True, colalign=sides)
+    return "\n".join([_section(table.title, [table.note]), "", textwrap.indent(text, "  ")])

@@ -5,34 +5,38 @@ from pathlib import Path
 
 import click
 
-from marchland.atlas.check import Problem, Severity, check
-from marchland.atlas.derive import derive
-from marchland.atlas.model import Map
 from marchland.board.diff import differences
 from marchland.bundled import is_bundled, map_path
-from marchland.cli.printing import print_safely
+from marchland.cli.common import print_safely
+from marchland.errors import MarchlandError
+from marchland.exporters import graph_json
 from marchland.files import read_bytes
-from marchland.formats import graph_json, native
+from marchland.formats import native
+from marchland.mapmodel.check import Problem, Severity, check
+from marchland.mapmodel.derive import derive
+from marchland.mapmodel.model import Map
 
 
-def read_map(name: str | Path, data: bytes | None = None) -> Map:
-    """A command's MAP, with a warning if its picture no longer shows it. `data` is for one already read."""
+def read_map(name: str | Path, data: bytes | None = None, allow_reshaped: bool = True) -> Map:
+    """Read a command's MAP, and warn if a drawing program has reshaped it. `data` is its file, if read."""
     map, reshaped = _read(map_path(name), data)
+    if reshaped and not allow_reshaped:
+        raise MarchlandError(f"{name}: {reshaped.message} To keep the old ones, use --ignore-errors.")
     if reshaped:
-        print_safely(f"warning: {name}: {reshaped.message}", err=True)
+        print_safely(f"warning: {name}: {reshaped.message} The old ones are used.", err=True)
     return map
 
 
 def _read(path: Path, data: bytes | None = None) -> tuple[Map, Problem | None]:
     data = read_bytes(path) if data is None else data
-    map = native.loads(data, str(path))
     if is_bundled(path):
-        return map, None
+        return native.loads(data, str(path), trusted=True), None
     from marchland.formats.native_changes import shape_changes
 
+    map = native.loads(data, str(path))
     if not (changes := shape_changes(data, str(path), map)):
         return map, None
-    advice = "The map's data is used; to take the shapes, open it or use `marchland import --take-shapes`."
+    advice = "To use the new shapes, open the map or run `marchland import --take-shapes`."
     return map, Problem(Severity.WARNING, "reshaped", f"{changes.summary} {advice}", changes.provinces)
 
 
@@ -47,7 +51,7 @@ def graph_command(map: str) -> None:
 @click.argument("map")
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
 def check_command(map: str, as_json: bool) -> None:
-    """List the problems of MAP. Exits with 1 if any is an error."""
+    """List the problems of MAP. The exit status is 1 if any is an error."""
     drawn, reshaped = _read(map_path(map))
     problems = [*check(drawn), *([reshaped] if reshaped else [])]
     if as_json:

@@ -1,22 +1,26 @@
-"""`marchland replay`: playing cases from a file of JSON lines."""
+"""`marchland replay`: plays the cases from a file of JSON lines."""
 
-import json
-import math
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
+import msgspec
 
 from marchland import limits
-from marchland.atlas.derive import derive
 from marchland.board import Board
 from marchland.bundled import map_path
+from marchland.cli.common import print_safely
 from marchland.cli.maps import read_map
-from marchland.cli.printing import print_safely
 from marchland.errors import MarchlandError
 from marchland.files import is_file, read_input
-from marchland.formats import jsontext
-from marchland.game.cases import Json, Replayer, differences
+from marchland.formats import json_limits
+from marchland.game.cases import Replayer, differences
+from marchland.mapmodel.derive import derive
+
+
+class _Named(msgspec.Struct):
+    id: Any = None
 
 
 @click.command("replay")
@@ -26,7 +30,7 @@ def replay_command(file: str, check: bool) -> None:
     """Play the cases in a file, one a line, and print each result as a line of JSON."""
 
     def board(name: str) -> Board:
-        if name.startswith(("//", "\\\\", "/\\", "\\/")):  # Windows would call that host to look.
+        if name.startswith(("//", "\\\\", "/\\", "\\/")):  # On Windows, even looking contacts that host.
             raise MarchlandError(f"{name}: a case's map must be on this computer")
         path = map_path(name)
         beside = Path(file).parent / name
@@ -35,48 +39,36 @@ def replay_command(file: str, check: bool) -> None:
         return derive(read_map(found))
 
     cases, replayer, failed = _cases(file), Replayer(board), 0
-    for number, case in cases.items():
+    for number, (id, case) in cases.items():
         played = replayer.play(case)
         if not check:
-            click.echo(json.dumps(played))
+            click.echo(msgspec.json.encode({"id": id} | played))
             continue
         lines = list(differences(case, played))
         failed += bool(lines)
         for line in lines:
-            print_safely(f"{case.get('id', f'line {number}')}: {line}")
+            print_safely(f"{f'line {number}' if id is None else id}: {line}")
     if check:
         click.echo(f"{len(cases) - failed} passed, {failed} failed")
     sys.exit(1 if failed else 0)
 
 
-def _finite(text: str) -> float:
-    """An id is printed again, and JSON has no word for any other."""
-    if not math.isfinite(number := float(text)):
-        raise ValueError(f"{text[:20]} is no number")
-    return number
-
-
-def _cases(file: str) -> dict[int, Json]:
-    """By line number. The whole file is read first, so that a broken one prints no result."""
+def _cases(file: str) -> dict[int, tuple[Any, bytes]]:
+    """Return each case's id and JSON by line number. A broken line is found before any case is played."""
     cases = {}
-    text = read_input(file)
-    limits.check(text.count("\n"), limits.CASES, "lines", file)
-    jsontext.count_marks(text.encode(), file)
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            jsontext.check_size(line.encode(), f"{file}: line {number}")
+    data = read_input(file).encode()
+    limits.check(data.count(b"\n"), limits.CASES, "lines", file)
+    for number, line in enumerate(data.split(b"\n"), 1):
+        if line := line.strip():
+            json_limits.check_size(line, f"{file}: line {number}")
             try:
-                cases[number] = json.loads(line, parse_float=_finite, parse_constant=_finite)
-            except ValueError as error:
-                spread = line.rstrip().endswith(("[", "{", ","))
-                cause = (
-                    "each case must be one object on a line of its own"
-                    if spread
-                    else getattr(error, "msg", error)
-                )
+                cases[number] = msgspec.json.decode(line, type=_Named).id, line
+            except msgspec.ValidationError as error:
+                raise MarchlandError(f"{file}: line {number} is not a case: {error}") from None
+            except msgspec.DecodeError as error:
+                continued = line.endswith((b"[", b"{", b","))
+                cause = "each case must be one object on a line of its own" if continued else error
                 raise MarchlandError(f"{file}: line {number} is not JSON: {cause}") from None
-            if not isinstance(cases[number], dict):
-                raise MarchlandError(f"{file}: line {number} is not a case: it must be a JSON object")
     if not cases:
         raise MarchlandError(f"{file}: it holds no case")
     return cases

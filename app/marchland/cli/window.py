@@ -1,8 +1,7 @@
 """The commands that open the window."""
 
-import gc
 import sys
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 import click
 
@@ -12,7 +11,7 @@ from marchland.bundled import map_path
 @click.command("open")
 @click.argument("file", required=False)
 def open_command(file: str | None) -> None:
-    """Open the window: the start screen, or a map, a game or someone else's drawing."""
+    """Open the window, on the start screen or on a map, a game or a file to import."""
     _show(file, None)
 
 
@@ -31,17 +30,13 @@ def play_command(file: str) -> None:
 
 
 def _show(file: str | None, mode: str | None) -> None:
-    # Nearly all that a start allocates is kept, so Python's collector would only slow it.
-    usual = gc.get_threshold()
-    gc.set_threshold(1_000_000)
     from marchland.render.qt import require_window
-    from marchland.ui.shell.notices import Notices
-    from marchland.ui.shell.opening import load
+    from marchland.ui.app.notices import Notices
+    from marchland.ui.app.opening import load
 
-    with closing(Notices()) as notices, ExitStack() as haste:
-        haste.callback(gc.set_threshold, *usual)
+    with closing(Notices()) as notices:
         opened = None if file is None else load(map_path(file))
         require_window()
-        from marchland.ui.shell.app import run
+        from marchland.ui.app.app import run
 
-        sys.exit(run(opened, mode, notices, haste.close))
+        sys.exit(run(opened, mode, notices))

@@ -3,7 +3,6 @@
 import base64
 import binascii
 import contextlib
-import copy
 import gzip
 from dataclasses import replace
 from pathlib import Path
@@ -11,19 +10,19 @@ from pathlib import Path
 from lxml import etree
 
 from marchland import limits
-from marchland.atlas.model import Artwork, Map
-from marchland.atlas.validate import first_fault
-from marchland.decoding import opening
+from marchland.atomic_write import write_atomic
+from marchland.decoding import ascii_start
 from marchland.errors import MarchlandError
 from marchland.files import read_bytes
-from marchland.formats import inert, xmltree
+from marchland.formats import xmltree
+from marchland.formats.fonts import check_font
+from marchland.formats.native_additions import added_artwork
 from marchland.formats.native_data import NAMESPACE, data_lines, read_data
 from marchland.formats.native_picture import OWN_ID, picture_lines, text
+from marchland.formats.svg import sanitise
 from marchland.formats.xmltree import SVG, XLINK
-from marchland.storing import write_atomic
-
-_DRAWN = {"g", "a", "use", "switch", "svg", "text", "image"}
-_DRAWN |= {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"}
+from marchland.mapmodel.model import Artwork, Map
+from marchland.mapmodel.validate import validation_error
 
 
 def read(path: Path) -> Map:
@@ -31,10 +30,16 @@ def read(path: Path) -> Map:
 
 
 def write(map: Map, path: Path) -> None:
-    if fault := first_fault(map):
+    """Save the map over whatever is there. `overwriting.write_outputs` checks first."""
+    write_atomic(path, file_bytes(map, path))
+
+
+def file_bytes(map: Map, path: Path) -> bytes:
+    """The bytes to save under that name, compressed if the name ends in .svgz."""
+    if fault := validation_error(map):
         raise MarchlandError(f"{path}: not written, because it would not open again: {fault}")
     data = dumps(map)
-    write_atomic(path, gzip.compress(data, 6, mtime=0) if path.suffix.lower() == ".svgz" else data)
+    return gzip.compress(data, 6, mtime=0) if path.suffix.lower() == ".svgz" else data
 
 
 def dumps(map: Map) -> bytes:
@@ -55,34 +60,37 @@ def dumps(map: Map) -> bytes:
     return data
 
 
-def loads(data: bytes, source: str) -> Map:
-    if opening(data).startswith("{"):
+def loads(data: bytes, source: str, encoding: str | None = None, *, trusted: bool = False) -> Map:
+    """A `trusted` map, such as a bundled one, is not validated, which is two thirds of the work."""
+    if ascii_start(data).startswith("{"):
         raise MarchlandError(f"{source}: not a map: it is JSON, as a saved game is")
-    return from_tree(xmltree.parse(data, source), source)
+    return from_tree(xmltree.parse(data, source, encoding), source, trusted=trusted)
 
 
 def is_native(root: etree._Element) -> bool:
     return root.find(f".//{{{NAMESPACE}}}map") is not None
 
 
-def from_tree(root: etree._Element, source: str) -> Map:
+def from_tree(root: etree._Element, source: str, *, trusted: bool = False) -> Map:
     data = root.find(f".//{{{NAMESPACE}}}map")
     if data is None:
         hint = "; `marchland import` makes a map of a drawing" if root.tag == f"{{{SVG}}}svg" else ""
         raise MarchlandError(f"{source}: not a Marchland map{hint}")
     map = read_data(data, source, _images(root, source))
-    if fault := first_fault(map):
+    if not trusted and (fault := validation_error(map)):
         cause = fault if "the limit is" in fault else f"the map is damaged: {fault}"
         raise MarchlandError(f"{source}: {cause}")
-    layers = (*map.artwork, *_added_artwork(root, map))
-    return replace(map, artwork=tuple(_disarmed(layer) for layer in layers))
+    if map.font:
+        check_font(map.font, source)
+    layers = (*map.artwork, *added_artwork(root, map))
+    return replace(map, artwork=tuple(_sanitised(layer) for layer in layers))
 
 
-def _disarmed(layer: Artwork) -> Artwork:
-    """One that cannot be read is kept, so that nothing is lost; drawing it says what is wrong."""
+def _sanitised(layer: Artwork) -> Artwork:
+    """A layer without scripts or links. One that cannot be parsed is kept: drawing it says what is wrong."""
     if layer.media_type == "image/svg+xml":
         with contextlib.suppress(MarchlandError):
-            return replace(layer, data=inert.disarmed(layer.data, layer.name))
+            return replace(layer, data=sanitise.sanitised(layer.data, layer.name))
     return layer
 
 
@@ -96,20 +104,3 @@ def _images(root: etree._Element, source: str) -> dict[str, bytes]:
             except (binascii.Error, ValueError):
                 raise MarchlandError(f"{source}, line {image.sourceline}: the artwork is damaged") from None
     return images
-
-
-def _added_artwork(root: etree._Element, map: Map) -> list[Artwork]:
-    """What another program drew beside our own layers, so that saving does not lose it."""
-    children = [(child, etree.QName(child).localname) for child in root if isinstance(child.tag, str)]
-    foreign = [
-        (child, tag)
-        for child, tag in children
-        if tag in {*_DRAWN, "defs", "style"}
-        and not any(part.get("id", "").startswith(OWN_ID) for part in child.iter("{*}g", "{*}image"))
-    ]
-    if not any(tag in _DRAWN and (tag != "g" or len(child)) for child, tag in foreign):
-        return []
-    page = {key: value for key in ("width", "height", "viewBox") if (value := root.get(key))}
-    drawing = etree.Element(root.tag, page, nsmap=root.nsmap)
-    drawing.extend(copy.deepcopy(child) for child, _ in foreign)
-    return [Artwork("Added in another program", etree.tostring(drawing), "image/svg+xml", (0, 0, *map.size))]

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 
 import shapely
 from shapely import MultiPolygon, Polygon
-from shapely.affinity import scale
+from shapely.affinity import affine_transform
 from shapely.geometry.base import BaseGeometry
 
-from marchland.atlas import edits
-from marchland.atlas.derive import derive
-from marchland.atlas.model import Ground, Map
-from marchland.atlas.shapes import polygons, shapes
 from marchland.board.diff import link_differences
 from marchland.formats import xmltree
-from marchland.formats.native_data import NAMESPACE, ground_name
+from marchland.formats.native_additions import page_box
+from marchland.formats.native_data import GROUND_ATTRIBUTE, ground_name
 from marchland.formats.native_picture import path_data
-from marchland.formats.svgshapes import Drawing
+from marchland.formats.svg.shapes import Drawing
+from marchland.mapmodel import edits
+from marchland.mapmodel.derive import derive
+from marchland.mapmodel.model import Ground, Map
+from marchland.mapmodel.shapes import polygons, shapes
 
-_GROUND = f"{{{NAMESPACE}}}ground"
 _LISTED = 8
 _ROUNDING = 1.5
 """In grid steps: a drawing program may round a shape by this much without meaning anything by it."""
@@ -28,7 +28,7 @@ _ROUNDING = 1.5
 @dataclass(frozen=True)
 class ShapeChanges:
     map: Map
-    """The map as the picture now has it."""
+    """The map with the changed shapes."""
     provinces: tuple[str, ...]
     """Those whose shapes were changed."""
     lines: tuple[str, ...]
@@ -36,11 +36,14 @@ class ShapeChanges:
 
     @property
     def summary(self) -> str:
-        effect = f"that would change: {_some(self.lines, '; ')}" if self.lines else "no link would change"
-        return f"Another program has reshaped {_some(self.provinces, ', ') or 'some scenery'}, and {effect}."
+        effect = (
+            f"that would change: {_first_few(self.lines, '; ')}" if self.lines else "no link would change"
+        )
+        reshaped = _first_few(self.provinces, ", ") or "some scenery"
+        return f"Another program has reshaped {reshaped}, and {effect}."
 
 
-def _some(items: tuple[str, ...], between: str) -> str:
+def _first_few(items: tuple[str, ...], between: str) -> str:
     more = len(items) - _LISTED
     return between.join(items[:_LISTED]) + (f" and {more} more" if more > 0 else "")
 
@@ -62,15 +65,17 @@ def shape_changes(data: bytes, source: str, map: Map) -> ShapeChanges | None:
     for ground in changed:
         still_held = MultiPolygon(left[ground]).intersection(shapes(result).get(ground, MultiPolygon()))
         for gap in _solid(still_held):
-            result = _painted(result, gap, _chief_neighbour(result, gap, ground))
+            result = _painted(result, gap, _longest_neighbour(result, gap, ground))
     provinces = tuple(sorted({ground.province for ground in changed} - {""}))
     gone = [f"- province {id}" for id in sorted(map.provinces.keys() - result.provinces.keys())]
     return ShapeChanges(result, provinces, (*gone, *link_differences(derive(map), derive(result))))
 
 
 def _is_as_written(root: xmltree.Element, map: Map) -> bool:
-    """The quick test, which needs no geometry."""
-    paths = [(path.get(_GROUND), path.get("d")) for path in root.iterfind(f".//*[@{_GROUND}]")]
+    """Whether every shape is exactly as Marchland wrote it, which is quick to check."""
+    paths = [
+        (path.get(GROUND_ATTRIBUTE), path.get("d")) for path in root.iterfind(f".//*[@{GROUND_ATTRIBUTE}]")
+    ]
     written = [(ground_name(ground), path_data(shape)) for ground, shape in shapes(map).items()]
     return Counter(paths) == Counter(written) and root.find(".//*[@transform]") is None
 
@@ -78,13 +83,14 @@ def _is_as_written(root: xmltree.Element, map: Map) -> bool:
 def _drawn(drawing: Drawing, map: Map) -> dict[Ground, BaseGeometry]:
     areas = defaultdict(list)
     for node in drawing.shapes():
-        areas[node.element.get(_GROUND)].append(node)
+        areas[node.element.get(GROUND_ATTRIBUTE)].append(node)
     if areas.keys() <= {None}:
         return dict(shapes(map))  # A tool that strips our labels from the shapes leaves nothing to compare.
-    across, down = (steps / extent for steps, extent in zip(map.size, drawing.size, strict=True))
+    left, top, width, height = page_box(drawing.root.element, map)
+    to_map = (width / drawing.size[0], 0, 0, height / drawing.size[1], left, top)
     return {
-        ground: scale(
-            shapely.union_all([n.area for n in areas[ground_name(ground)]]), across, down, origin=(0, 0)
+        ground: affine_transform(
+            shapely.union_all([node.area for node in areas[ground_name(ground)]]), to_map
         )
         for ground in shapes(map)
     }
@@ -94,14 +100,16 @@ def _solid(area: BaseGeometry) -> list[Polygon]:
     return [part for part in polygons(area) if not part.buffer(-_ROUNDING).is_empty]
 
 
-def _chief_neighbour(map: Map, gap: Polygon, but: Ground) -> Ground:
+def _longest_neighbour(map: Map, gap: Polygon, other_than: Ground) -> Ground:
     rim = gap.buffer(_ROUNDING)
-    shared = {ground: rim.intersection(shape).area for ground, shape in shapes(map).items() if ground != but}
-    return max((ground for ground in shared if shared[ground]), key=shared.__getitem__, default=but)
+    shared = {
+        ground: rim.intersection(shape).area for ground, shape in shapes(map).items() if ground != other_than
+    }
+    return max((ground for ground in shared if shared[ground]), key=shared.__getitem__, default=other_than)
 
 
 def _painted(map: Map, area: BaseGeometry, ground: Ground) -> Map:
-    """Ground that is off the page, too small to see or of a province that is gone changes no hands."""
+    """Give the area to a ground, unless it is off the page, too small to see, or its province is gone."""
     with contextlib.suppress(edits.EditRefused):
         if not ground.province or ground.province in map.provinces:
             return edits.paint(map, area, ground)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import typing
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -14,8 +15,13 @@ import numpy as np
 from lxml import etree
 
 from marchland import limits
-from marchland.atlas.derive import derive
-from marchland.atlas.model import (
+from marchland.board import Power, Province, Setup, Unit, UnitKind, Variant
+from marchland.board.variant_json import variant_json, with_variant
+from marchland.decoding import without_surrogates
+from marchland.errors import MarchlandError, about
+from marchland.mapmodel import decorations
+from marchland.mapmodel.derive import derive
+from marchland.mapmodel.model import (
     Arc,
     Arrow,
     Artwork,
@@ -24,19 +30,21 @@ from marchland.atlas.model import (
     Cover,
     Georeference,
     Ground,
+    ImportGuess,
     Layout,
     Look,
     Map,
     Point,
     Strait,
 )
-from marchland.atlas.validate import MAX_PAGE_STEPS
-from marchland.board import Power, Province, Setup, Unit, UnitKind
-from marchland.decoding import mended
-from marchland.errors import MarchlandError
+from marchland.mapmodel.validate import MAX_PAGE_STEPS
 
 NAMESPACE = "urn:marchland:map"
-VERSION = 1
+VERSION = 2
+"""Version 2 adds keys that have defaults. It also states the opacity of artwork as it is drawn."""
+ADDED_LAYER = "Added in another program"
+GROUND_ATTRIBUTE = f"{{{NAMESPACE}}}ground"
+"""On each shape of the picture: the province, or the part of one, that it shows."""
 
 _Step = Annotated[int, msgspec.Meta(ge=-MAX_PAGE_STEPS, le=MAX_PAGE_STEPS)]
 _GroundName = Annotated[str, msgspec.Meta(pattern=r"^[^/]*(/(water|land|off))?\Z")]
@@ -68,11 +76,16 @@ class _Layer:
     opacity: float = 1.0
     visible: bool = True
     reference: bool = False
+    above: bool = False
 
 
+_DECORATIONS: Mapping[str, type] = {
+    kind.__name__.lower(): kind for kind in typing.get_args(decorations.Decoration)
+}
 _TYPES: Mapping[str, Any] = {
     "page": _Page,
     "setup": Setup,
+    "variant": dict[str, Any],
     "look": Look,
     "power": Power,
     "kind": UnitKind,
@@ -84,6 +97,12 @@ _TYPES: Mapping[str, Any] = {
     "arrow": Arrow,
     "barrier": Barrier,
     "artwork": _Layer,
+    "guess": ImportGuess,
+    **_DECORATIONS,
+    "symbol": decorations.Symbol,
+    "power-flag": decorations.Symbol,
+    "font": decorations.FontFile,
+    "locked": str,
     "arc": _Arc,
 }
 _WRAPPED = re.compile(r"\n\s*")
@@ -101,7 +120,7 @@ def artwork_id(number: int) -> str:
 def data_lines(map: Map) -> Iterator[str]:
     yield f'<m:map version="{VERSION}">'
     for tag, value in _items(map):
-        json = msgspec.json.encode(_plain(value)).decode()
+        json = msgspec.json.encode(_to_json(value)).decode()
         legal = re.sub("[\ufffe\uffff]", lambda found: f"\\u{ord(found[0]):04x}", json)
         yield f"<m:{tag}>{escape(legal, quote=False)}</m:{tag}>"
     yield "</m:map>"
@@ -109,13 +128,22 @@ def data_lines(map: Map) -> Iterator[str]:
 
 def _items(map: Map) -> Iterator[tuple[str, object]]:
     yield "page", _Page(map.size, map.grid, map.wraps, map.georeference)
-    yield "setup", replace(map.setup, powers=(), kinds=Setup().kinds, units=())
+    yield "setup", replace(map.setup, powers=(), kinds=Setup().kinds, units=(), variant=Variant())
+    if map.setup.variant:
+        yield "variant", variant_json(map.setup.variant)
     yield "look", map.look
     board = derive(map)
     arcs = sorted(map.arcs, key=lambda arc: (arc.left, arc.right, arc.ends, arc.packed))
     layers = [
         _Layer(
-            artwork_id(n), art.name, art.media_type, art.box, float(art.opacity), art.visible, art.reference
+            artwork_id(n),
+            art.name,
+            art.media_type,
+            art.box,
+            float(art.opacity),
+            art.visible,
+            art.reference,
+            art.above,
         )
         for n, art in enumerate(map.artwork, 1)
     ]
@@ -130,29 +158,41 @@ def _items(map: Map) -> Iterator[tuple[str, object]]:
         ("arrow", map.arrows),
         ("barrier", map.barriers),
         ("artwork", layers),
+        ("guess", map.import_guesses),
+        *((type(thing).__name__.lower(), [thing]) for thing in map.decorations),
+        ("symbol", map.symbols),
+        ("power-flag", map.flags),
+        ("font", [map.font] if map.font else []),
+        ("locked", sorted(map.locked & map.provinces.keys())),
         ("army", [(start, sorted(ends)) for start, ends in sorted(board.army_links.items())]),
         ("fleet", [(start, sorted(ends)) for start, ends in sorted(board.fleet_links.items())]),
-        ("arc", [_stepped(arc) for arc in arcs]),
+        ("arc", [_as_steps(arc) for arc in arcs]),
     ):
         yield from ((tag, value) for value in values)
 
 
-def _stepped(arc: Arc) -> _Arc:
+def _as_steps(arc: Arc) -> _Arc:
     steps = np.diff(arc.points, axis=0, prepend=0).ravel().tolist()
     return _Arc(ground_name(arc.left), ground_name(arc.right), steps)
 
 
-def _plain(value: object) -> object:
+def _to_json(value: object) -> object:
     """A value as JSON's own types, without the fields that have their default."""
+    if isinstance(value, int):
+        return value
     if isinstance(value, str):
-        return mended(value)
+        return without_surrogates(value)
     if dataclasses.is_dataclass(value):
         present = ((field, getattr(value, field.name)) for field in dataclasses.fields(value))
-        return {field.name: _plain(part) for field, part in present if part not in (field.default, {})}
+        return {
+            field.name: _to_json(part)
+            for field, part in present
+            if part not in (field.default, {}, Variant())
+        }
     if isinstance(value, Mapping):
         return dict(sorted(value.items()))
     if isinstance(value, tuple):
-        return [_plain(part) for part in value]
+        return [_to_json(part) for part in value]
     return str(value) if isinstance(value, Fraction) else value
 
 
@@ -180,6 +220,9 @@ def read_data(data: etree._Element, source: str, images: Mapping[str, bytes]) ->
         twice = next(province for province in items["province"] if provinces[province.id] is not province)
         raise MarchlandError(f"{source}: the province {twice.id} is given twice")
     (page,), (setup,), (look,) = items["page"], items["setup"], items["look"]
+    for element, rules in zip(data.iterchildren("{*}variant"), items["variant"], strict=True):
+        with about(f"{source}, line {element.sourceline}"):
+            setup = with_variant(setup, rules)
     return Map(
         page.size,
         frozenset(items["arc"]),
@@ -193,19 +236,30 @@ def read_data(data: etree._Element, source: str, images: Mapping[str, bytes]) ->
         tuple(items["barrier"]),
         dict(items["layout"]),
         tuple(
-            Artwork(
-                art.name, images[art.image], art.media_type, art.box, art.opacity, art.visible, art.reference
-            )
+            _artwork(art, images[art.image], int(version))
             for art in items["artwork"]
             if art.image in images  # One that was deleted in another program stays deleted.
         ),
         look,
         page.georeference,
+        import_guesses=tuple(items["guess"]),
+        decorations=tuple(items["decorations"]),
+        symbols=tuple(items["symbol"]),
+        flags=tuple(items["power-flag"]),
+        font=next(iter(items["font"]), None),
+        locked=frozenset(items["locked"]),
     )
 
 
+def _artwork(art: _Layer, data: bytes, version: int) -> Artwork:
+    """Version 1 drew all but a picture to trace at half of its opacity, which keeps its look."""
+    halved = version == 1 and not art.reference and art.name != ADDED_LAYER and 0 <= art.opacity <= 1
+    opacity = art.opacity / 2 if halved else art.opacity
+    return Artwork(art.name, data, art.media_type, art.box, opacity, art.visible, art.reference, art.above)
+
+
 def _check_size(data: etree._Element, source: str) -> None:
-    """Before any value is made. The rest of the limits are `validate`'s."""
+    """Check the limits before decoding anything. `validate` checks the others."""
     limits.check(len(data.findall("{*}province")), limits.PROVINCES, "provinces", source)
     numbers = sum((element.text or "").count(",") for element in data.iterchildren("{*}arc"))
     limits.check((numbers - len(data.findall("{*}arc"))) // 2, limits.POINTS, "points", source)
@@ -225,7 +279,9 @@ def _decoded(data: etree._Element, source: str) -> dict[str, list[Any]]:
                 raise ValueError("not a part of a map")
             # Editors that wrap or indent long lines may do so inside a value, where JSON has no line breaks.
             value = decoders[tag].decode(_WRAPPED.sub(" ", element.text or ""))
-            items[tag].append(_arc(value) if tag == "arc" else value)
+            items["decorations" if tag in _DECORATIONS else tag].append(
+                _arc(value) if tag == "arc" else value
+            )
         except (msgspec.DecodeError, ValueError, RecursionError) as error:
             raise MarchlandError(f"{source}, line {element.sourceline}: bad <{tag}>: {error}") from None
     return items

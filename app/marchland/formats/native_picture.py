@@ -12,35 +12,33 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from marchland.atlas.borders import borders_of
-from marchland.atlas.model import Cover, Ground, Layout, Map
-from marchland.atlas.palette import Palette, palette_of
-from marchland.atlas.shapes import body, pole, shapes, unit_size
 from marchland.board import Terrain, province_of
-from marchland.decoding import mended
+from marchland.decoding import without_surrogates
 from marchland.formats.native_data import artwork_id, ground_name
+from marchland.mapmodel.borders import borders_of
+from marchland.mapmodel.model import Cover, Ground, Layout, Map
+from marchland.mapmodel.palette import Palette, palette_of
+from marchland.mapmodel.shapes import body, pole, shapes, unit_size
 
 OWN_ID = "marchland-"
 """Begins the id of each layer that saving writes again."""
 
 _TINT = 0.3
-_ARTWORK = 0.55
-"""Artwork lies over the ground, which must show through."""
 _LETTER_WIDTH = 0.55
 
 
 def text(words: str) -> str:
-    """Text that is safe in an element or an attribute, on one line."""
-    return escape(re.sub("[\0-\x1f\ufffe\uffff]", " ", mended(words)))
+    """Escape text for an element or an attribute, on one line."""
+    return escape(re.sub("[\0-\x1f\ufffe\uffff]", " ", without_surrogates(words)))
 
 
-def picture_lines(map: Map) -> Iterator[str]:
+def picture_lines(map: Map, artwork: bool = True) -> Iterator[str]:
     palette, unit = palette_of(map.look), unit_size(map)
     line = f'stroke-width="{unit / 25:.3g}" stroke-linejoin="round"'
     font = f'font-family="serif" font-size="{unit * 0.42:.4g}" text-anchor="middle"'
     yield from _layer("ground", f'fill-rule="evenodd" {line}', _grounds(map, palette))
-    yield from _artwork(map)
-    yield from _layer("exceptions", f'fill="none" stroke-width="{unit / 7:.3g}"', _exceptions(map, palette))
+    yield from _artwork(map) if artwork else ()
+    yield from _layer("exceptions", f'fill="none" stroke-width="{unit / 7:.3g}"', crossing_lines(map))
     yield from _layer("names", f"{font} {line}", _names(map, palette, unit))
 
 
@@ -50,7 +48,7 @@ def _artwork(map: Map) -> Iterator[str]:
         hidden = "" if art.visible and not art.reference else ' display="none"'
         yield (
             f'<image id="{artwork_id(number)}" x="{x}" y="{y}" width="{width}" height="{height}" '
-            f'opacity="{art.opacity * _ARTWORK:.3g}" preserveAspectRatio="none"{hidden} '
+            f'opacity="{art.opacity:.3g}" preserveAspectRatio="none"{hidden} '
             f'xlink:href="data:{text(art.media_type)};base64,{base64.b64encode(art.data).decode()}"/>'
         )
 
@@ -94,18 +92,22 @@ def _colours(map: Map, ground: Ground, palette: Palette) -> tuple[str, str]:
     return f"#{bytes(mixed).hex()}", palette.border
 
 
-def _exceptions(map: Map, palette: Palette) -> Iterator[str]:
+def crossing_lines(map: Map) -> list[str]:
+    """A path for each canal, strait, barrier and arrow, and each special crossing on a border."""
+
     def along(first: str, second: str) -> list[ArrayLike]:
         return [arc.points for arc in borders_of(map, province_of(first)).get(province_of(second), ())]
 
+    palette = palette_of(map.look)
     shifts = (-map.size[0], 0, map.size[0]) if map.wraps else (0,)
-    for colour, lines in (
+    kinds = (
         (palette.sea_border, [canal.path for canal in map.canals]),
         (palette.sea_border, [line for strait in map.straits for line in along(strait.first, strait.second)]),
         (palette.border, [line for bar in map.barriers for line in along(bar.first, bar.second)]),
-        (palette.arrow, [np.add(arrow.path, (shift, 0)) for arrow in map.arrows for shift in shifts]),
-    ):
-        yield from (f'<path stroke="{colour}" d="{_path(line)}"/>' for line in lines)
+        (palette.sea_name, [line for each in map.setup.variant.crossings for line in along(*each.between)]),
+        (palette.arrow, [np.add(arrow.path, (shift, 0)) for arrow in map.drawn_arrows for shift in shifts]),
+    )
+    return [f'<path stroke="{colour}" d="{_path(line)}"/>' for colour, lines in kinds for line in lines]
 
 
 def _names(map: Map, palette: Palette, unit: int) -> Iterator[str]:

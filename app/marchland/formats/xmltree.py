@@ -1,4 +1,4 @@
-"""The one XML reader. It loads nothing that a file points to, and lets no file grow without bound."""
+"""Parsing XML within the limits, without loading anything that the file refers to."""
 
 import gzip
 import io
@@ -8,7 +8,7 @@ import zlib
 from lxml import etree
 
 from marchland import limits
-from marchland.decoding import binary_kind, decode_text, opening
+from marchland.decoding import WESTERN, ascii_start, binary_kind, encoding_of
 from marchland.errors import MarchlandError
 
 Element = etree._Element
@@ -18,33 +18,40 @@ XLINK = "http://www.w3.org/1999/xlink"
 
 _TEXT_KINDS = (
     (r"(?i)<(!doctype\s+html|html)", "a web page"),
+    (r"(?i)<\?php", "PHP"),
     (r"\{\s*[\"}]|\[\s*[\[{\"\d\]]", "a JSON file"),
 )
-_DECLARED_ENCODING = re.compile(r"<\?xml[^>]*?encoding\s*=\s*[\"']([\w.:-]+)")
+_DECLARED_ENCODING = re.compile(r"^<\?xml[^>]*?encoding\s*=\s*[\"']([\w.:-]+)")
+_BLANK_START = re.compile(rb"(?:\xef\xbb\xbf|\s)++(?=<)")
 _CUT_SHORT = re.compile(r"Premature end|Couldn't find end of Start Tag|not finished|not terminated")
 _TOO_DEEP = "/*" * (limits.NESTING + 1)
 _NESTED = f"its elements are nested deeper than the limit of {limits.NESTING}"
-_ENTITY = re.compile(r"<!ENTITY\s+(?:%\s+)?([^\s<]+)\s+(\"[^\"]*\"|'[^']*')")
-_MARKUP = re.compile(r"<|&#0*(60|38);|&#x0*(3[cC]|26);|&(?!#|amp;|lt;|gt;|quot;|apos;)")
+_ENTITY = re.compile(rb"<!ENTITY\s+(?:%\s+)?([^\s<]+)\s+(\"[^\"]*\"|'[^']*')")
+_MARKUP = re.compile(rb"<|&#0*(60|38);|&#x0*(3[cC]|26);|&(?!#|amp;|lt;|gt;|quot;|apos;)")
 
 
-def parse(data: bytes, source: str) -> Element:
-    """The root of a document, which may be gzipped. `source` names the file in messages."""
-    text = _decoded(unzipped(data, source), source)
-    content = text.lstrip()
-    if not content.startswith("<"):
-        what = "seems to be plain text, not an SVG or XML file" if content else "the file is empty"
-        raise MarchlandError(f"{source}: {what}")
-    _check_size(content, source)
-    # libxml2 bounds the growth of entities whatever `huge_tree` says, which is here for embedded pictures.
-    parser = etree.XMLParser(
-        encoding="utf-8", resolve_entities="internal", load_dtd=False, no_network=True, huge_tree=True
-    )
+def parse(data: bytes, source: str, encoding: str | None = None) -> Element:
+    """The root of a document, which may be gzipped. `source` names the file in messages.
+
+    Give `encoding` for text that was encoded here, and did not come straight from a file.
+    """
+    data = unzipped(data, source)
+    _check_kind(data, source)
+    blank = found[0] if (found := _BLANK_START.match(data)) else b""  # lxml would refuse it.
+    content, skipped_lines = data[len(blank) :], blank.count(b"\n")
+    _check_size(content.replace(b"\0", b""), source)
     try:
-        root = etree.fromstring(content.encode(errors="replace"), parser)
+        # libxml2 bounds the growth of entities even with `huge_tree`, which embedded pictures need.
+        parser = etree.XMLParser(
+            encoding=encoding or _encoding(content),
+            resolve_entities="internal",
+            load_dtd=False,
+            no_network=True,
+            huge_tree=True,
+        )
+        root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
-        skipped_lines = text.count("\n", 0, len(text) - len(content))
-        raise MarchlandError(f"{source}: {_fault(error, content, skipped_lines)}") from None
+        raise MarchlandError(f"{source}: {_describe(error, content, skipped_lines)}") from None
     if deepest := root.xpath(_TOO_DEEP):
         raise MarchlandError(f"{source}: line {deepest[0].sourceline}: {_NESTED}")
     _check_uses(root, source)
@@ -61,7 +68,7 @@ def local_name(element: Element) -> str:
 
 
 def unzipped(data: bytes, source: str) -> bytes:
-    """The content of a gzipped file, and any other as it is."""
+    """Decompress the data if it is gzipped."""
     if not data.startswith(b"\x1f\x8b"):
         return data
     try:
@@ -72,27 +79,37 @@ def unzipped(data: bytes, source: str) -> bytes:
     return data
 
 
-def _decoded(data: bytes, source: str) -> str:
-    start = opening(data)
+def _check_kind(data: bytes, source: str) -> None:
+    start = ascii_start(data)
     kind = binary_kind(data) or next((kind for mark, kind in _TEXT_KINDS if re.match(mark, start)), None)
+    if not kind and not start.startswith("<"):
+        if not data.strip():
+            raise MarchlandError(f"{source}: the file is empty")
+        kind = "plain text" if encoding_of(data) else "binary data"
     if kind:
         raise MarchlandError(f"{source}: seems to be {kind}, not an SVG or XML file")
-    declared = _DECLARED_ENCODING.match(start)
-    try:
-        return decode_text(data, source, declared[1] if declared else None)
-    except MarchlandError:
-        if start.startswith("<"):
-            raise
-        raise MarchlandError(f"{source}: seems to be binary data, not an SVG or XML file") from None
 
 
-def _check_size(text: str, source: str) -> None:
-    """Counted before parsing, as the tree takes fifty times the room of a file of empty elements."""
-    limits.check(text.count("<") - text.count("</"), limits.XML_ELEMENTS, "elements", source)
-    limits.check(text.count("="), limits.XML_ATTRIBUTES, "attributes", source)
+def _encoding(data: bytes) -> str | None:
+    """The encoding to tell lxml, or None where the file's declaration names a code page and is right.
+
+    Editors save a file in another encoding and leave its declaration as it was, so that is only a candidate.
+    """
+    from chardet.registry import lookup_encoding
+
+    declared = map(lookup_encoding, _DECLARED_ENCODING.findall(ascii_start(data)))
+    # UTF-7 could hide elements from `_check_size`.
+    found = encoding_of(data, [*WESTERN, *(name for name in declared if name and name != "utf-7")]) or "utf-8"
+    return re.sub("-sig|-(?=[lb]e)", "", found) if found in WESTERN else None  # As libxml2 spells it.
+
+
+def _check_size(data: bytes, source: str) -> None:
+    """Count before parsing, since the tree takes fifty times the memory of a file of empty elements."""
+    limits.check(data.count(b"<") - data.count(b"</"), limits.XML_ELEMENTS, "elements", source)
+    limits.check(data.count(b"="), limits.XML_ATTRIBUTES, "attributes", source)
     # libxml2 lets entities add five times a file's size, which is too much of a large file.
-    if len(text) > limits.MB and (values := [value for _, value in _ENTITY.findall(text)]):
-        uses = text.count("&")
+    if len(data) > limits.MB and (values := [value for _, value in _ENTITY.findall(data)]):
+        uses = data.count(b"&")
         if uses * max(map(len, values)) > limits.FILE_BYTES or any(map(_MARKUP.search, values)):
             raise MarchlandError(f"{source}: its entities hold markup or too much text for so large a file")
 
@@ -108,7 +125,7 @@ def _check_uses(root: Element, source: str) -> None:
 
     def size(name: str, depth: int) -> int:
         if name in targets and name not in sizes and depth < limits.NESTING:
-            sizes[name] = 0  # What shows itself is not followed.
+            sizes[name] = 0  # Stops a `use` that refers to itself.
             shown = sum(size(href(use), depth + 1) for use in targets[name].iter("{*}use"))
             sizes[name] = shown + int(targets[name].xpath("count(descendant-or-self::*)"))
             if sizes[name] > limits.DRAWING_PARTS:
@@ -120,15 +137,15 @@ def _check_uses(root: Element, source: str) -> None:
         size(name, 0)
 
 
-def _fault(error: etree.XMLSyntaxError, text: str, skipped_lines: int) -> str:
+def _describe(error: etree.XMLSyntaxError, data: bytes, skipped_lines: int) -> str:
     line, column = error.position
     cause = " ".join(re.sub(r", line \d+, column \d+$", "", error.msg).split())[:200]
     if "amplification" in cause or "entity reference loop" in cause:
         return "its entities expand without bound"
     if "Excessive depth" in cause:
         return f"line {line + skipped_lines}: {_NESTED}"
-    last_line = text.rstrip().count("\n") + 1
-    if _CUT_SHORT.search(cause) or (line >= last_line and not text.rstrip().endswith(">")):
+    last_line = (data := data.rstrip(b"\0 \t\r\n")).count(b"\n") + 1
+    if _CUT_SHORT.search(cause) or (line >= last_line and not data.endswith(b">")):
         cause = "the file is cut short"
     elif missing := re.match(r"Entity '(.*)' not defined", cause):
         cause = f"the entity &{missing[1]}; is not defined in this file, and other files are never read"

@@ -1,27 +1,19 @@
-"""What every game shares: the rule set protocol, the record, the session and the view."""
+"""What every game shares: the record, the session and the controller. These names are for plug-ins."""
 
 from marchland.game.chance import Chance
 from marchland.game.choices import Choice, Choices
-from marchland.game.cleaning import fold, is_remark, plain
-from marchland.game.doubts import is_doubtful
-from marchland.game.headings import find_seat
-from marchland.game.history import Moment
-from marchland.game.message import split_message
+from marchland.game.deals import Deal, DealKind, DealStatus, Negotiable
+from marchland.game.messages.headings import find_seat
+from marchland.game.messages.splitting import split_message
+from marchland.game.messages.text import fold, is_remark, plain
+from marchland.game.messages.wording import is_doubtful
 from marchland.game.position import ByPower, Position, list_units, units_in
-from marchland.game.record import Mode as Mode
-from marchland.game.record import Record as Record
-from marchland.game.record import Table as Table
-from marchland.game.registry import find_rules as find_rules
-from marchland.game.registry import rule_sets as rule_sets
-from marchland.game.report import Markup as Markup
-from marchland.game.report import report_texts as report_texts
-from marchland.game.report import standings_table as standings_table
-from marchland.game.report import write_report as write_report
 from marchland.game.rules import (
     MASTER,
     PUBLIC,
     Checked,
     Decrees,
+    Described,
     Foresight,
     Notice,
     Options,
@@ -31,11 +23,8 @@ from marchland.game.rules import (
     may_see,
     renamed,
 )
-from marchland.game.rules import seat_name as seat_name
-from marchland.game.session import Session as Session
-from marchland.game.standings import Fate, Standing
+from marchland.game.standings import Fate, Moment, Standing
 from marchland.game.view import Report, Status, View
-from marchland.game.view import Stage as Stage
 
 __all__ = [
     "MASTER",
@@ -45,10 +34,15 @@ __all__ = [
     "Checked",
     "Choice",
     "Choices",
+    "Deal",
+    "DealKind",
+    "DealStatus",
     "Decrees",
+    "Described",
     "Fate",
     "Foresight",
     "Moment",
+    "Negotiable",
     "Notice",
     "Options",
     "Position",

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from marchland.errors import MarchlandError
 
@@ -18,6 +18,11 @@ class Chance:
         self._typed = typed or {}
         self.drawn: dict[str, int] = {}
         """Every draw so far, for the record."""
+
+    @classmethod
+    def stand_in(cls, phase: str, typed: Mapping[str, int] | None = None) -> Self:
+        """Throws for a preview. They have nothing to do with the game's seed, so they give nothing away."""
+        return cls(0, f"preview of {phase}", typed)
 
     def roll(self, name: str, sides: int = 6) -> int:
         """A whole number from 1 to `sides`."""

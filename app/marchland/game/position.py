@@ -1,5 +1,6 @@
 """A rule set's state as plain data: what is saved, printed, and edited in the sandbox."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
@@ -11,20 +12,22 @@ from marchland.board import Unit, province_of
 ByPower = dict[str, tuple[str, ...]]
 
 
-def by_power(pairs: Iterable[tuple[str, str]]) -> ByPower:
-    """Group (power, text) pairs, all sorted."""
-    grouped: dict[str, list[str]] = {}
-    for power, text in sorted(pairs):
-        grouped.setdefault(power, []).append(text)
-    return {power: tuple(texts) for power, texts in grouped.items()}
-
-
 def list_units(units: Iterable[Unit]) -> ByPower:
-    return by_power((unit.power, str(unit)) for unit in units)
+    listed = defaultdict(list)
+    for power, kind, at in units:
+        listed[power].append(f"{kind} {at}")
+    return _sorted(listed)
 
 
 def list_centres(owners: Mapping[str, str]) -> ByPower:
-    return by_power((power, centre) for centre, power in owners.items())
+    listed = defaultdict(list)
+    for centre, power in owners.items():
+        listed[power].append(centre)
+    return _sorted(listed)
+
+
+def _sorted(listed: Mapping[str, list[str]]) -> ByPower:
+    return {power: tuple(sorted(listed[power])) for power in sorted(listed)}
 
 
 def units_in(listed: ByPower) -> list[Unit]:

@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
+from textwrap import indent
 
 from marchland.board import Board
+from marchland.board.calendar import phase_name
 from marchland.game.rules import seat_name
 from marchland.game.standings import Fate, Standing
 from marchland.game.view import FormPanel, Result, Status, TablePanel, TextPanel, View
@@ -78,9 +80,7 @@ def _inert(cell: str) -> str:
 def report_texts(view: View, board: Board) -> tuple[TextPanel, ...]:
     """What a picture of the view cannot tell: why orders fared as they did, and the view's own texts."""
     told = [r for r in view.results if r.why and not (r.routine or r.narrated)]
-    lines = [
-        f"{seat_name(board, r.seat)}, {r.order} ({view.scene.word_for(r.status)}): {r.why}" for r in told
-    ]
+    lines = [f"{seat_name(board, r.seat)}, {r.order} ({view.word_for(r)}): {r.why}" for r in told]
     texts = (panel for panel in view.panels if isinstance(panel, TextPanel))
     return (*texts, *([TextPanel("Results", "\n".join(lines))] if lines else []))
 
@@ -89,7 +89,7 @@ def standings_table(standings: Sequence[Standing], board: Board) -> TablePanel:
     rows = tuple(
         (
             seat_name(board, row.power),
-            _fate(row),
+            _fate(row, board),
             str(row.score),
             f"{float(row.draw_size):.1f}",
             f"{float(row.sum_of_squares):.1f}",
@@ -101,9 +101,9 @@ def standings_table(standings: Sequence[Standing], board: Board) -> TablePanel:
     return TablePanel("Standings", ("Power", "Result", "Score", "Draw size", "Sum of squares"), rows)
 
 
-def _fate(row: Standing) -> str:
+def _fate(row: Standing, board: Board) -> str:
     dated = row.fate is Fate.ELIMINATED and row.eliminated_in
-    return f"{row.fate} in {row.eliminated_in}" if dated else row.fate
+    return f"{row.fate} in {phase_name(board.setup, dated)}" if dated else row.fate
 
 
 def _blocks(view: View, board: Board, markup: Markup) -> Iterator[str]:
@@ -119,9 +119,16 @@ def _blocks(view: View, board: Board, markup: Markup) -> Iterator[str]:
         return style.items.format("\n".join(map(style.item.format, items)))
 
     def line(result: Result) -> str:
-        if result.routine or result.status is Status.PLANNED:
+        if (result.routine and not result.unordered) or result.status is Status.PLANNED:
             return clean(result.order)
-        status = style.stress.format(clean(view.scene.word_for(result.status)))
+        status = style.stress.format(clean(view.word_for(result)))
+        if (
+            result.unordered
+            and result.status is Status.DONE
+            and result.order.endswith(" H")
+            and not result.culprits
+        ):
+            return f"{clean(result.order)} ({status})"
         return f"{clean(result.order)} ({status}) {clean(result.why)}"
 
     yield style.title.format(clean(view.title))
@@ -140,10 +147,9 @@ def _blocks(view: View, board: Board, markup: Markup) -> Iterator[str]:
 
 
 def _table(rows: list[list[str]], markup: Markup) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    padded = [[cell.ljust(width) for cell, width in zip(row, widths, strict=True)] for row in rows]
+    from tabulate import tabulate  # Slow to load, and few reports have a table.
+
     if markup is Markup.MARKDOWN:
-        padded.insert(1, ["-" * max(width, 3) for width in widths])
-        return "\n".join(f"| {' | '.join(row)} |" for row in padded)
-    text = "\n".join(f"  {'  '.join(row)}".rstrip() for row in padded)
+        return tabulate(rows, "firstrow", "github", disable_numparse=True)
+    text = indent(tabulate(rows, tablefmt="plain", disable_numparse=True), "  ")
     return f"[code]\n{text}\n[/code]" if markup is Markup.BBCODE else text

@@ -11,7 +11,7 @@ from marchland.errors import MarchlandError
 from marchland.game.chance import Chance
 from marchland.game.choices import Choices
 from marchland.game.position import Position
-from marchland.game.view import Field, Report, View
+from marchland.game.view import Field, Panel, Report, View
 
 MASTER = "GAME MASTER"
 """The viewer who sees everything, and the seat that gives overrules."""
@@ -49,6 +49,12 @@ class Reading(Struct, frozen=True, gc=False):
     """It is not drafted, but carried out as it is given, unless it has a problem. See `Decrees`."""
     fallback: bool = False
     """It replaces no earlier order, as in "the rest hold"."""
+    ahead: bool = False
+    """It is for the following phase, whose orders are sent together with this one's. The session sets it."""
+    replaces: str = ""
+    """The drafted order that it took the place of. The session sets it."""
+    meaning: str = ""
+    """A conditional order in a sentence. Other orders have none. See `Postal`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +147,38 @@ class Staging(Protocol[State]):
 
     def brush(self, state: State, brush: str, province: str) -> State:
         """The state after a brush is used on a province. A second use takes it back."""
+
+
+@runtime_checkable
+class Sighted(Protocol[Given]):
+    """What a rule set adds to be played in fog. It must cut its views and positions too."""
+
+    def seen_reports(
+        self, before: Given, after: Given, reports: Sequence[Report], viewer: str
+    ) -> tuple[Report, ...]:
+        """What a viewer learns of the reports of a phase that led from one state to the other."""
+
+
+@runtime_checkable
+class Postal(Protocol[Given]):
+    """What a rule set adds for play by mail: conditional orders for later phases, and what is due next."""
+
+    def read_conditional(self, state: Given, seat: str, text: str) -> Reading | None:
+        """A text as a conditional order, if it is one. Its `order` is its `subject`, a colon and a list."""
+
+    def carry_over(self, state: Given, seat: str, conditionals: Sequence[str]) -> Sequence[str]:
+        """The draft that a seat's conditional orders give it as a later phase begins."""
+
+    def due(self, state: Given, viewer: str) -> tuple[Panel, ...]:
+        """What the powers have to order in this phase, if that needs telling."""
+
+
+@runtime_checkable
+class Described(Protocol):
+    """What a rule set adds to have its rules on the players' sheet."""
+
+    def summary(self, board: Board) -> Mapping[str, Sequence[str]]:
+        """Paragraphs under their headings. Those under "Victory" replace the count of centres to win."""
 
 
 AnyRules = RuleSet[Any, Any, Any]

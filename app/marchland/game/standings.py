@@ -1,13 +1,31 @@
-"""How each power stands, and what a finished game is worth to it."""
+"""Scores: how each power stands from phase to phase, and what a finished game is worth to it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from itertools import pairwise
 
-from marchland.game.view import View
+from marchland.board import Board
+from marchland.board.calendar import phase_name, year_in
+from marchland.game.view import SeriesPanel, TablePanel, View
 
 POINTS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """One phase of the timeline."""
+
+    id: int
+    """What `at=` and `go_to` take."""
+    phase: str
+    title: str
+    resolved: bool
+    scores: dict[str, int]
+    """As the phase began."""
+    ruled_otherwise: bool = False
+    """It was brought from another program, whose result is not what the rules here give."""
 
 
 class Fate(StrEnum):
@@ -65,3 +83,19 @@ def _fate(power: str, view: View) -> Fate:
     if power not in view.scores:
         return Fate.ELIMINATED
     return Fate.SURVIVED if view.over else Fate.PLAYING
+
+
+def scores_by_phase(timeline: Sequence[Moment], board: Board) -> SeriesPanel:
+    """Each power's score at each moment of the timeline."""
+    series = {power: tuple(moment.scores.get(power, 0) for moment in timeline) for power in board.powers}
+    return SeriesPanel("Scores", tuple(phase_name(board.setup, moment.phase) for moment in timeline), series)
+
+
+def scores_by_year(timeline: Sequence[Moment], board: Board) -> TablePanel:
+    """A row for the start, and one for the end of each year: the number in a phase's name."""
+    rows = {"Start": timeline[0].scores}
+    for played, following in pairwise(timeline):
+        rows[year_in(board.setup, played.phase)] = following.scores
+    powers = board.powers
+    cells = tuple((year, *(str(scores.get(power, "")) for power in powers)) for year, scores in rows.items())
+    return TablePanel("Scores by year", ("Year", *(power.name for power in powers.values())), cells)

@@ -65,6 +65,8 @@ class Piece:
     """Ordered built, but not there yet."""
     kind: str = ""
     """The letter of its unit kind. Two kinds may share a symbol."""
+    immobile: bool = False
+    """It may never move, and is drawn with a padlock."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,9 +80,8 @@ class Scene:
     faded: frozenset[str] = frozenset()
     key: Mapping[str, str] = field(default_factory=dict)
     """What to call a kind of mark, a status or a badge's symbol, where the usual word will not do."""
-
-    def word_for(self, status: Status) -> str:
-        return self.key.get(status, status).lower()
+    fog: frozenset[str] = frozenset()
+    """The provinces that the viewer cannot see into."""
 
     def with_ghosts(self, ghosts: Sequence[Piece]) -> "Scene":
         """A ghost takes the place of any piece at its location: it is what that piece turns into."""
@@ -105,6 +106,8 @@ class Result:
     """It went as ordered and met nothing, so a written report leaves the sentence out."""
     narrated: bool = False
     """A text of the same report tells it, so a written report leaves the whole line out."""
+    unordered: bool = False
+    """No order was given: this is what the rules do for want of one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,6 +184,17 @@ class View:
     winners: tuple[str, ...] = ()
     """The victor, or those who share a draw."""
     over: bool = False
+    setbacks: Mapping[str, str] = field(default_factory=dict)
+    """By location, what befell a unit of the results beyond its order's status, such as "dislodged"."""
+
+    def word_for(self, result: Result) -> str:
+        """How an order fared, in a word or two: "bounced", "dislodged", "cut, dislodged"."""
+        word = "no order" if result.unordered else self.scene.key.get(result.status, result.status).lower()
+        if result.unordered and (setback := self.setbacks.get(result.at)):
+            return f"{word}, {setback}"
+        if result.status is Status.DONE or not (setback := self.setbacks.get(result.at)):
+            return word
+        return setback if result.status is Status.BEATEN else f"{word}, {setback}"
 
     @property
     def ranked(self) -> bool:

@@ -1,51 +1,57 @@
-"""Whether a map is fair: what the board alone tells, and what games between bots do."""
+"""Whether a map is fair: a survey of its board, and trials of games between bots."""
 
-from marchland.lab.comparing import compare
-from marchland.lab.figures import (
+from marchland.lab.comparison import compare
+from marchland.lab.playout import replay
+from marchland.lab.results import (
     CAVEAT,
     UNUSED,
     Chokepoint,
     Comparison,
     Difference,
     Estimate,
-    Findings,
-    Fortunes,
     Game,
     Measure,
-    Plan,
-    Prize,
+    NeutralCentre,
+    PathToWin,
+    PowerResults,
     Prospects,
-    Road,
     Survey,
+    TrialResults,
+    TrialSettings,
 )
-from marchland.lab.observing import replay
 from marchland.lab.surveying import survey
-from marchland.lab.table import Table, write_tables
-from marchland.lab.tables import comparison_tables, survey_summary, survey_tables, trial_tables
-from marchland.lab.trial import MOST_GAMES, MOST_YEARS, check_plan, run_trial
-from marchland.lab.workers import MOST_WORKERS, cores
+from marchland.lab.tables import (
+    TRIAL_TABLES,
+    Table,
+    comparison_tables,
+    survey_summary,
+    survey_tables,
+    trial_tables,
+)
+from marchland.lab.trial import MOST_GAMES, MOST_YEARS, check_settings, run_trial
+from marchland.lab.workers import cores
 
 __all__ = [
     "CAVEAT",
     "MOST_GAMES",
-    "MOST_WORKERS",
     "MOST_YEARS",
+    "TRIAL_TABLES",
     "UNUSED",
     "Chokepoint",
     "Comparison",
     "Difference",
     "Estimate",
-    "Findings",
-    "Fortunes",
     "Game",
     "Measure",
-    "Plan",
-    "Prize",
+    "NeutralCentre",
+    "PathToWin",
+    "PowerResults",
     "Prospects",
-    "Road",
     "Survey",
     "Table",
-    "check_plan",
+    "TrialResults",
+    "TrialSettings",
+    "check_settings",
     "compare",
     "comparison_tables",
     "cores",
@@ -55,5 +61,4 @@ __all__ = [
     "survey_summary",
     "survey_tables",
     "trial_tables",
-    "write_tables",
 ]

@@ -1,17 +1,106 @@
-"""The lab's figures as tables. One that does not apply to the game is left out."""
+"""The lab's results as tables, for the report, the window and CSV files. Empty ones are left out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
 from marchland.board import Board, Movement
 from marchland.game import Fate
-from marchland.lab.figures import UNUSED, Comparison, Difference, Findings, Game, Measure, Prospects, Survey
-from marchland.lab.table import Cell, Change, Odds, Share, ShareChange, Shares, Table
+from marchland.game.report import delimited
+from marchland.lab.results import (
+    UNUSED,
+    Comparison,
+    Difference,
+    Estimate,
+    Game,
+    Measure,
+    Prospects,
+    Survey,
+    TrialResults,
+)
 from marchland.lab.tally import FATES
-from marchland.prose import counted, listed
+from marchland.wording import counted, listed
+
+Cell = str | int | float | Estimate | None
+TRIAL_TABLES = ("results", "centres", "eliminations", "lengths", "provinces", "attacks", "games")
+"""Every key that `trial_tables` can return."""
 
 _Row = tuple[Cell, ...]
 _EDGES = {1: "favoured", 0: "", -1: "handicapped"}
 _INTERVALS = "In brackets, the 95% confidence interval."
+
+
+class Share(float):
+    """A number from 0 to 1 that is shown as a percentage."""
+
+
+class Shares(Estimate):
+    """An estimate that is shown in percentages."""
+
+
+class Change(float):
+    """A difference, which is shown with its sign."""
+
+
+class ShareChange(float):
+    """A difference of two shares, which is shown in points."""
+
+
+class PValue(float):
+    """A p-value, which is shown to three places."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    note: str
+    """How to read it."""
+    columns: tuple[str, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    keys: tuple[str, ...]
+    """What each row is about: the id of a power or a province, the number of a game, or a year."""
+
+    def texts(self, intervals: bool = True) -> tuple[tuple[str, ...], ...]:
+        return tuple(tuple(_text(cell, intervals) for cell in row) for row in self.rows)
+
+    def csv(self) -> bytes:
+        """An estimate takes three columns, and a share is a number from 0 to 1."""
+        wide = {n for row in self.rows for n, cell in enumerate(row) if isinstance(cell, Estimate)}
+        heading = [
+            f"{name}{end}"
+            for n, name in enumerate(self.columns)
+            for end in (("", " low", " high") if n in wide else ("",))
+        ]
+        text = delimited([heading, *(list(_plain(row, wide)) for row in self.rows)])
+        return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+
+
+def _text(cell: Cell, intervals: bool) -> str:
+    match cell:
+        case Shares(value, low, high):
+            return f"{value:.1%}" + f" ({100 * low:.1f}–{100 * high:.1f})" * intervals
+        case Estimate(value, low, high):
+            return f"{value:.1f}" + f" ({low:.1f}–{high:.1f})" * intervals
+        case Share():
+            return f"{cell:.1%}"
+        case Change():
+            return f"{cell:+z.1f}"
+        case ShareChange():
+            return f"{100 * cell:+z.1f} pts"
+        case PValue():
+            return f"{cell:.3f}" if cell >= 0.001 else "< 0.001"
+        case float():
+            return f"{cell:.1f}"
+        case _:
+            return "" if cell is None else str(cell)
+
+
+def _plain(row: tuple[Cell, ...], wide: Collection[int]) -> Iterator[str]:
+    for n, cell in enumerate(row):
+        for part in cell if isinstance(cell, Estimate) else (cell, None, None) if n in wide else (cell,):
+            if isinstance(part, float):
+                yield f"{part:z.6f}".rstrip("0").rstrip(".")
+            else:
+                yield "" if part is None else str(part)
 
 
 def survey_summary(survey: Survey) -> tuple[str, ...]:
@@ -23,9 +112,9 @@ def survey_summary(survey: Survey) -> tuple[str, ...]:
         f"{size}, with {counted(survey.centres, 'centre')} ({survey.centres_per_province:.2f} a province). "
         f"Neutral: {survey.neutrals}. To win: {board.victory}."
     ]
-    starved = [board.powers[power].name for power, own in survey.powers.items() if not own.prizes]
-    if starved and survey.neutrals:
-        lines.append(f"{listed(starved)} can reach no neutral centre in the first year.")
+    without_neutrals = [board.powers[power].name for power, own in survey.powers.items() if not own.prizes]
+    if without_neutrals and survey.neutrals:
+        lines.append(f"{listed(without_neutrals)} can reach no neutral centre in the first year.")
     return (*lines, *survey.notes)
 
 
@@ -52,7 +141,7 @@ def survey_tables(survey: Survey) -> dict[str, Table]:
             "Neutral centres",
             "Who can reach each in the first year.",
             ("Centre", "In one move", "In two moves"),
-            _prizes(survey),
+            _neutral_centres(survey),
         ),
         "chokepoints": _table(
             "Chokepoints",
@@ -82,16 +171,16 @@ def survey_tables(survey: Survey) -> dict[str, Table]:
     return {key: table for key, table in tables.items() if table.rows}
 
 
-def trial_tables(findings: Findings) -> dict[str, Table]:
-    board, powers, period = findings.board, findings.powers, findings.period.capitalize()
+def trial_tables(results: TrialResults) -> dict[str, Table]:
+    board, powers, period = results.board, results.powers, results.period.capitalize()
     names = tuple(power.name for power in board.powers.values())
-    centres = ("Centres",) * findings.has_centres
+    centres = ("Centres",) * results.has_centres
     tables = {
         "results": _table(
             "Results",
             "A draw: it shared the result, as all do who are left when time runs out. A survival: it was "
             f"still there when another won. {_INTERVALS}",
-            ("Power", "Wins", "Draws", "Survivals", "Eliminations", *centres, "Beyond chance"),
+            ("Power", "Wins", "Draws", "Survivals", "Eliminations", *centres, "Verdict"),
             {
                 id: (
                     board.powers[id].name,
@@ -103,46 +192,46 @@ def trial_tables(findings: Findings) -> dict[str, Table]:
             },
         ),
         "centres": _table(
-            f"Centres by {findings.period}",
-            "The mean of all games. One that has ended keeps its last count.",
+            f"Centres by {results.period}",
+            "The mean of all games. A game that has ended keeps its last count.",
             (period, *names),
             {
                 step: (step, *(own.centres_by_year[n] for own in powers.values()))
-                for n, step in enumerate(findings.steps)
+                for n, step in enumerate(results.steps)
                 if centres
             },
         ),
         "eliminations": _table(
-            f"Wiped out by {findings.period}",
+            f"Eliminated by {results.period}",
             "The share of the games in which a power was out by then.",
             (period, *names),
             {
                 step: (step, *(Shares(*own.out_by_year[n]) for own in powers.values()))
-                for n, step in enumerate(findings.steps)
+                for n, step in enumerate(results.steps)
             },
         ),
         "lengths": _table(
             "Length of the games",
-            f"The mean is {findings.length.value:.1f} {findings.period}s.",
+            f"The mean is {results.length.value:.1f} {results.period}s.",
             (f"{period}s", "Games", "Share"),
-            {str(n): (n, games, Share(games / len(findings.games))) for n, games in findings.lengths.items()},
+            {str(n): (n, games, Share(games / len(results.games))) for n, games in results.lengths.items()},
         ),
-        "provinces": _provinces(findings),
+        "provinces": _provinces(results),
         "attacks": _table(
             "Who attacks whom",
             "Attacks in a game by the row's power on the column's"
-            + (": moves against its units or its empty centres." if findings.use else "."),
+            + (": moves against its units or its empty centres." if results.use else "."),
             ("Attacker", *names),
             {
-                id: (board.powers[id].name, *(findings.attacks.get((id, other)) for other in powers))
+                id: (board.powers[id].name, *(results.attacks.get((id, other)) for other in powers))
                 for id in powers
             },
         ),
         "games": _table(
             "Games",
-            f"Each power's {'centres' if centres else 'score'} at the end, or when it was wiped out.",
+            f"Each power's {'centres' if centres else 'score'} at the end, or when it was eliminated.",
             ("Game", f"{period}s", "Result", *names),
-            {str(game.number): _game(findings, game) for game in findings.games},
+            {str(game.number): _game(results, game) for game in results.games},
         ),
     }
     return {key: table for key, table in tables.items() if table.rows}
@@ -152,9 +241,9 @@ def comparison_tables(comparison: Comparison) -> dict[str, Table]:
     differences = comparison.differences
     table = Table(
         "Differences",
-        "Chance: how often luck alone gives such a difference, allowing for the many comparisons. "
-        f"Under 0.05, it counts as real. {_INTERVALS}",
-        ("Power", "Measure", "Before", "After", "Change", "Chance", "Real"),
+        "The p-value is how often chance alone gives such a difference, corrected for the number of tests. "
+        f"Under 0.05, the difference is significant. {_INTERVALS}",
+        ("Power", "Measure", "Before", "After", "Change", "p-value", "Significant"),
         tuple(_difference(comparison.after, difference) for difference in differences),
         tuple(difference.power or "" for difference in differences),
     )
@@ -187,7 +276,7 @@ def _prospects(board: Board, power: str, own: Prospects) -> _Row:
     )
 
 
-def _prizes(survey: Survey) -> dict[str, _Row]:
+def _neutral_centres(survey: Survey) -> dict[str, _Row]:
     board = survey.board
     takers: dict[str, tuple[list[str], list[str]]] = {centre: ([], []) for centre in survey.neutral_centres}
     for power, own in survey.powers.items():
@@ -198,27 +287,28 @@ def _prizes(survey: Survey) -> dict[str, _Row]:
     return {id: (_place(board, id), ", ".join(soon), ", ".join(late)) for id, (soon, late) in takers.items()}
 
 
-def _provinces(findings: Findings) -> Table:
-    use, fighting = findings.use, findings.fighting
+def _provinces(results: TrialResults) -> Table:
+    use, fighting = results.use, results.fighting
     return _table(
         "Provinces",
-        "Fights: the phases of a game in which two powers wanted it."
-        + f" Use: the share of the time that a unit is in it; under {UNUSED:.0%} is hardly any." * bool(use),
+        "Fights: the phases of a game in which two powers fought over it."
+        + f" Use: the share of the time that a unit is in it; under {UNUSED:.0%} counts as unused."
+        * bool(use),
         ("Province", "Fights", *("Use",) * bool(use)),
         {
-            id: (_place(findings.board, id), fighting[id], *([Share(use[id])] if use else []))
+            id: (_place(results.board, id), fighting[id], *([Share(use[id])] if use else []))
             for id in sorted(fighting, key=lambda id: (-fighting[id], -use.get(id, 0)))
         },
     )
 
 
-def _game(findings: Findings, game: Game) -> _Row:
+def _game(results: TrialResults, game: Game) -> _Row:
     if Fate.WON in game.fates.values():
-        result = f"{_names(findings.board, game.winners)} wins"
+        result = f"{_names(results.board, game.winners)} wins"
     else:
         result = f"Draw of {len(game.winners)}" if game.winners else "Nobody is left"
     ends: list[Cell] = [
-        f"out {findings.steps[min(game.eliminated[power], len(findings.steps) - 1)]}"
+        f"out {results.steps[min(game.eliminated[power], len(results.steps) - 1)]}"
         if power in game.eliminated
         else score
         for power, score in game.centres.items()
@@ -226,15 +316,15 @@ def _game(findings: Findings, game: Game) -> _Row:
     return (game.number, game.length, result, *ends)
 
 
-def _difference(findings: Findings, difference: Difference) -> _Row:
+def _difference(results: TrialResults, difference: Difference) -> _Row:
     before, after, measure = difference.before, difference.after, difference.measure
     figures: _Row = (before, after, Change(difference.change))
     if measure.is_share:
         figures = (Shares(*before), Shares(*after), ShareChange(difference.change))
     return (
-        "All" if difference.power is None else findings.board.powers[difference.power].name,
-        f"{findings.period}s played" if measure is Measure.LENGTH else measure.value,
+        "All" if difference.power is None else results.board.powers[difference.power].name,
+        f"{results.period}s played" if measure is Measure.LENGTH else measure.value,
         *figures,
-        Odds(difference.p),
+        PValue(difference.p),
         "yes" * difference.real,
     )

@@ -1,4 +1,4 @@
-"""Adding games up into findings. All sums are of whole numbers, so no order of adding can change them."""
+"""Adding games up into results. All sums are of whole numbers, so their order cannot change them."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,13 +6,13 @@ from itertools import accumulate
 
 import numpy as np
 
-from marchland.board import province_of
+from marchland.board import province_of, year_name
 from marchland.game import Fate
-from marchland.lab import luck
-from marchland.lab.figures import UNUSED, Findings, Fortunes, Game, Plan
-from marchland.lab.observing import Notes
-from marchland.lab.opening import Opening, passable
-from marchland.prose import counted, listed
+from marchland.lab import imbalance, statistics
+from marchland.lab.playout import Playout
+from marchland.lab.results import UNUSED, Game, PowerResults, TrialResults, TrialSettings
+from marchland.lab.surveying import Opening, passable
+from marchland.wording import counted, listed
 
 FATES = (Fate.WON, Fate.DREW, Fate.SURVIVED, Fate.ELIMINATED)
 _WINS, _CENTRES = "wins", "centres"
@@ -22,7 +22,7 @@ _Edges = Mapping[tuple[str, str], int]
 
 
 class Tally:
-    def __init__(self, plan: Plan, opening: Opening) -> None:
+    def __init__(self, plan: TrialSettings, opening: Opening) -> None:
         self.plan, self._opening = plan, opening
         self.powers = tuple(opening.board.powers)
         self.games: list[Game] = []
@@ -30,42 +30,50 @@ class Tally:
         self._totals = np.zeros((plan.years + 1, len(self.powers)), np.int64)
         self._squares = self._totals.copy()
         self._best = len(opening.board.centres) if opening.has_units else 1
-        self._fights, self._stays = Counter[str](), Counter[str]()
+        self._fights, self._occupied = Counter[str](), Counter[str]()
         self._attacks = Counter[tuple[str, str]]()
-        self._looks = 0
+        self._phases = 0
 
-    def add(self, notes: Notes) -> None:
-        self.games.append(notes.game)
-        self._years = max(self._years, notes.years, key=len)
-        steps = np.minimum(np.arange(len(self._totals)), len(notes.scores) - 1)
-        scores = np.array(notes.scores, np.int64)[steps]
+    def add(self, playout: Playout) -> None:
+        self.games.append(playout.game)
+        self._years = max(self._years, playout.years, key=len)
+        steps = np.minimum(np.arange(len(self._totals)), len(playout.scores) - 1)
+        scores = np.array(playout.scores, np.int64)[steps]
         self._totals += scores
         self._squares += scores**2
         self._best = max(self._best, int(scores.max()))
-        self._fights.update(notes.fights)
-        self._attacks.update(notes.attacks)
-        self._stays.update(notes.stays)
-        self._looks += notes.looks
+        self._fights.update(playout.fights)
+        self._attacks.update(playout.attacks)
+        self._occupied.update(playout.occupied)
+        self._phases += playout.phases
 
-    def findings(self) -> Findings:
+    def results(self) -> TrialResults:
         board, has_units, games = self._opening.board, self._opening.has_units, len(self.games)
         edges = self._edges()
-        powers = {power: self._fortunes(power, edges) for power in self.powers}
+        powers = {power: self._power_results(power, edges) for power in self.powers}
         lengths = [game.length for game in self.games]
-        stays = Counter[str]()
-        for at, count in self._stays.items():
-            stays[province_of(at)] += count
-        use = {id: stays[id] / self._looks for id in passable(board)} if stays else {}
+        occupied = Counter[str]()
+        for at, count in self._occupied.items():
+            occupied[province_of(at)] += count
+        use = {id: occupied[id] / self._phases for id in passable(board)} if occupied else {}
         pairs = ((one, other) for one in self.powers for other in self.powers if one != other)
-        return Findings(
+        return TrialResults(
             self.plan,
             board,
             tuple(self.games),
             powers,
             "year" if has_units else "turn",
             has_units and bool(board.centres),
-            ("Start", *map(str, self._years[: self.plan.years])),
-            luck.mean(sum(lengths), sum(length**2 for length in lengths), games, self.plan.years),
+            (
+                "Start",
+                *(
+                    year_name(board.setup, year) if has_units else str(year)
+                    for year in self._years[: self.plan.years]
+                ),
+            ),
+            statistics.mean_interval(
+                sum(lengths), sum(length**2 for length in lengths), games, self.plan.years
+            ),
             dict(sorted(Counter(lengths).items())),
             {id: self._fights[id] / max(games, 1) for id in passable(board)},
             use,
@@ -74,23 +82,28 @@ class Tally:
             tuple(self._verdict(powers, edges)),
         )
 
-    def _fortunes(self, power: str, edges: _Edges) -> Fortunes:
+    def _power_results(self, power: str, edges: _Edges) -> PowerResults:
         games, column = len(self.games), self.powers.index(power)
         steps = range(min(len(self._years), self.plan.years) + 1)
         fates = Counter(game.fates[power] for game in self.games)
-        falls = Counter(game.eliminated.get(power) for game in self.games)
+        eliminations_by_step = Counter(game.eliminated.get(power) for game in self.games)
         totals, squares = self._totals[:, column].tolist(), self._squares[:, column].tolist()
-        centres = tuple(luck.mean(totals[step], squares[step], games, self._best) for step in steps)
+        centres = tuple(
+            statistics.mean_interval(totals[step], squares[step], games, self._best) for step in steps
+        )
         wins, draws, survivals, eliminations = (fates[fate] for fate in FATES)
-        return Fortunes(
+        return PowerResults(
             wins,
             draws,
             survivals,
             eliminations,
-            {fate: luck.share(fates[fate], games) for fate in FATES},
+            {fate: statistics.share_interval(fates[fate], games) for fate in FATES},
             centres[-1],
             centres,
-            tuple(luck.share(count, games) for count in accumulate(falls[step] for step in steps)),
+            tuple(
+                statistics.share_interval(count, games)
+                for count in accumulate(eliminations_by_step[step] for step in steps)
+            ),
             edges.get((_WINS, power)) or edges.get((_CENTRES, power), 0),
         )
 
@@ -102,12 +115,16 @@ class Tally:
         tests = {
             (measure, power): test
             for measure, games in scores.items()
-            for power, test in zip(self.powers, luck.edges(games), strict=False)
+            for power, test in zip(self.powers, statistics.fair_share_test(games), strict=False)
         }
-        chances = luck.adjusted({key: chance for key, (_, chance) in tests.items()})
-        return {key: 1 if gap > 0 else -1 for key, (gap, _) in tests.items() if chances[key] < luck.RISK}
+        p_values = statistics.holm({key: p for key, (_, p) in tests.items()})
+        return {
+            key: 1 if gap > 0 else -1
+            for key, (gap, _) in tests.items()
+            if p_values[key] < statistics.SIGNIFICANCE
+        }
 
-    def _verdict(self, powers: Mapping[str, Fortunes], edges: _Edges) -> Iterator[str]:
+    def _verdict(self, powers: Mapping[str, PowerResults], edges: _Edges) -> Iterator[str]:
         if not self.games:
             yield "No game was finished."
             return
@@ -131,5 +148,6 @@ class Tally:
             marked.sort(key=lambda power: (powers[power].wins, powers[power].centres), reverse=edge > 0)
             if marked:
                 yield f"{word} by more than chance: {listed([described(power) for power in marked])}."
+        yield from imbalance.described(imbalance.imbalance_of(self.games, self._opening.has_units))
         if not edges:
             yield "No power does better or worse than chance would explain in this many games."

@@ -1,119 +1,98 @@
-"""Games played in child processes, which can be stopped at once and may die without taking us along."""
+"""Worker processes for the lab's long work. They can be stopped in the middle of a job."""
 
 import contextlib
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
-from collections.abc import Generator, Iterator
-from multiprocessing.connection import wait
-from multiprocessing.process import BaseProcess
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from itertools import islice
+from typing import Any, Generic, Self, TypeVar
 
 from marchland.errors import MarchlandError
-from marchland.game.registry import blame
-from marchland.lab.figures import Plan
-from marchland.lab.observing import Notes, observe
 
-_Pipe: TypeAlias = Any
-"""One end of a pipe, whose class differs on Windows."""
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 MOST_WORKERS = 60
-"""Windows cannot wait for many more pipes at once."""
 _POLL = 0.05
-_IN_HAND = 2
-"""A worker holds its next game too, so that it never waits for us."""
+
+_work: Callable[[Any], Any]
+"""In a worker process: what to do with each job. It is sent once."""
 
 
 def cores() -> int:
-    """Those that this process may use."""
+    """How many this process may use."""
     count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(count or 1, MOST_WORKERS)
 
 
-def played(plan: Plan, powers: tuple[str, ...], number: int) -> Notes:
-    try:
-        return observe(plan, powers, number)
-    except MarchlandError as error:
-        raise MarchlandError(f"game {number}: {error}") from None
-    except Exception as error:  # Bots and rules may be other people's code, and fail in any way.
-        cause = blame(error) or f"the bot '{plan.bot}' or the rules failed: {error!r}"
-        raise MarchlandError(f"game {number}: {cause}") from error
+class Workers(Generic[Job, Result]):
+    """So many processes, or with 0 this thread. Leaving the `with` block stops them."""
 
+    def __init__(self, work: Callable[[Job], Result], count: int) -> None:
+        self._work, self.count, self._pool = work, min(count, MOST_WORKERS), None
+        if count > 0:
+            from pebble import ProcessPool
 
-def in_parallel(plan: Plan, powers: tuple[str, ...], count: int) -> Generator[Notes | None, None, None]:
-    """A plan's games in order, with None whenever the next takes a while. Closing it ends the workers."""
-    workers: dict[_Pipe, BaseProcess] = {}
-    try:
-        _start(workers, min(count, plan.games))
-        yield from _gather(plan, powers, workers)
-    finally:
-        for process in workers.values():
-            process.kill()
-        for pipe, process in workers.items():
-            process.join()
-            process.close()
-            pipe.close()
+            # Pickled here, so that starting one worker does not wait until it has imported the classes.
+            # Spawned, because a fork would copy a Qt program without its threads.
+            spawning = multiprocessing.get_context("spawn")
+            self._pool = ProcessPool(
+                self.count, initializer=_start, initargs=[pickle.dumps(work)], context=spawning
+            )
 
+    def __enter__(self) -> Self:
+        return self
 
-def _start(workers: dict[_Pipe, BaseProcess], count: int) -> None:
-    # Never a fork, which would copy a Qt program without its threads.
-    context = multiprocessing.get_context("spawn")
-    try:
-        for _ in range(count):
-            ours, theirs = context.Pipe()
-            with theirs, _interrupts_held():
-                process = context.Process(target=_work, args=(theirs,), daemon=True)
-                process.start()
-                workers[ours] = process
-    except OSError as error:
-        raise MarchlandError(f"a worker process cannot be started: {error.strerror}") from None
+    def __exit__(self, *error: object) -> None:
+        if self._pool:
+            self._pool.stop()  # type: ignore[no-untyped-call]
+            self._pool.join()
 
+    def results(
+        self, jobs: Iterable[Job], ahead: int = 1, in_order: bool = False, where: Callable[[], str] = str
+    ) -> Iterator[Result | None]:
+        """Yield each job's result, and None whenever the next takes a while.
 
-def _gather(plan: Plan, powers: tuple[str, ...], workers: dict[_Pipe, BaseProcess]) -> Iterator[Notes | None]:
-    """A worker asks for the plan when it is ready, since sending a large one sooner would block."""
-    numbers = iter(range(1, plan.games + 1))
-    in_hand: dict[_Pipe, list[int]] = {pipe: [] for pipe in workers}
-    hand = min(_IN_HAND, plan.games // len(workers))
-    finished: dict[int, Notes | MarchlandError] = {}
-    for number in range(1, plan.games + 1):
-        while number not in finished:
-            ready: list[_Pipe] = wait(list(workers), _POLL)
-            for pipe in ready:
-                try:
-                    if (answer := pipe.recv()) is None:
-                        pipe.send((plan, powers))
-                    else:
-                        finished[in_hand[pipe].pop(0)] = answer
-                    while len(in_hand[pipe]) < hand and (following := next(numbers, 0)):
-                        in_hand[pipe].append(following)
-                        pipe.send(following)
-                except (EOFError, OSError):
-                    raise _death(workers[pipe], in_hand[pipe]) from None
-            yield None
-        if isinstance(notes := finished.pop(number), MarchlandError):
-            raise notes
-        yield notes
+        No more than `ahead` jobs for each worker are taken before their results have been yielded.
+        If a worker dies, `where` gives the words for the message, such as " in game 3".
+        """
+        if not (pool := self._pool):
+            yield from map(self._work, jobs)
+            return
+        from pebble import ProcessExpired
 
-
-def _death(process: BaseProcess, numbers: list[int]) -> MarchlandError:
-    process.join(1)
-    code = process.exitcode or 0
-    when = f"in game {numbers[0]}" if numbers else "with no game in hand"
-    how = f"by signal {-code}" if code < 0 else f"with status {code}"
-    return MarchlandError(f"a worker process ended {how} {when}; if memory ran out, try fewer workers")
+        scheduled = (pool.schedule(_do, [job]) for job in jobs)
+        try:
+            with _ctrl_c_blocked():
+                queue: list[Future[Result]] = [*islice(scheduled, ahead * self.count)]
+            while queue:
+                done = wait(queue[:1] if in_order else queue, _POLL, FIRST_COMPLETED).done
+                if done:
+                    queue.remove(first := min(done, key=queue.index))
+                    yield first.result()
+                    queue.extend(islice(scheduled, 1))
+                else:
+                    yield None
+        except (BrokenExecutor, ProcessExpired):
+            raise MarchlandError(
+                f"a worker process ended unexpectedly{where()}; if memory ran out, try fewer workers"
+            ) from None
 
 
 @contextlib.contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Ctrl+C reaches the workers too. One that is started meanwhile is deaf to it from its first moment."""
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Workers inherit the block. Without it, Ctrl+C makes one that is still starting print a traceback."""
     if sys.platform == "win32":
         yield
     else:
         from multiprocessing import resource_tracker
 
-        resource_tracker.ensure_running()  # Left to the first worker's start, this would lift the hold.
+        resource_tracker.ensure_running()  # If the first worker started it, it would lift the block.
         before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
             yield
@@ -121,20 +100,16 @@ def _interrupts_held() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _work(pipe: _Pipe) -> None:
-    """Ends when the pipe does, so that no worker outlives a parent that was killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.stdout = sys.stderr  # What a bot prints must not get into the results.
-    if sys.platform != "win32":
-        with contextlib.suppress(OSError):
-            os.nice(5)  # The window keeps its frames while all cores play.
-    with contextlib.suppress(EOFError, OSError):
-        pipe.send(None)
-        plan, powers = pipe.recv()
-        gc.freeze()
-        gc.set_threshold(20_000)
-        while True:
-            try:
-                pipe.send(played(plan, powers, pipe.recv()))
-            except MarchlandError as error:
-                pipe.send(MarchlandError(str(error)))
+def _start(work: bytes) -> None:
+    global _work
+    _work = pickle.loads(work)
+    gc.freeze()  # The collector need not go through the modules and the board again in every game.
+    sys.stdout = sys.stderr  # What a bot or the solver prints must not get into the results.
+    with contextlib.suppress(OSError):
+        os.dup2(2, 1)
+        if sys.platform != "win32":
+            os.nice(5)  # The window stays smooth while all cores work.
+
+
+def _do(job: object) -> Any:
+    return _work(job)

@@ -1,20 +1,25 @@
-"""Turning a layer of artwork into pixels. Nothing here touches the window, so any thread may call it."""
+"""Rendering a layer of artwork to pixels. Any thread may call this module."""
 
 from functools import lru_cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
-from marchland.atlas.model import Artwork, Map
 from marchland.errors import MarchlandError
-from marchland.formats.inert import disarmed
-from marchland.formats.resvg_process import rasterised
+from marchland.formats.svg.resvg_process import render_png
+from marchland.formats.svg.sanitise import sanitised
+from marchland.mapmodel.model import Artwork, Map
 
 MAX_ARTWORK_SIDE = 6000
 
 
-def layers_shown(map: Map, references: bool = False) -> tuple[Artwork, ...]:
+def visible_artwork(map: Map, references: bool = False) -> tuple[Artwork, ...]:
     return tuple(layer for layer in map.artwork if layer.visible and (references or not layer.reference))
+
+
+def is_inset(layer: Artwork, map: Map) -> bool:
+    """Whether it is an illustration on the page, rather than a backdrop to it."""
+    return layer.box[2] * layer.box[3] < map.size[0] * map.size[1] / 4
 
 
 def render_artwork(layer: Artwork, width: int) -> QImage:
@@ -31,7 +36,7 @@ def render_artwork(layer: Artwork, width: int) -> QImage:
 @lru_cache(maxsize=6)
 def _drawing(data: bytes, source: str, width: int, height: int) -> QImage:
     try:
-        png = rasterised(disarmed(data, source).decode(), width, height)
+        png = render_png(sanitised(data, source).decode(), width, height)
     except ValueError as error:
         raise MarchlandError(f"{source}: cannot be drawn: {error}") from None
     return QImage.fromData(png).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
@@ -39,9 +44,9 @@ def _drawing(data: bytes, source: str, width: int, height: int) -> QImage:
 
 @lru_cache(maxsize=6)
 def _photograph(data: bytes, source: str, width: int) -> QImage:
-    from marchland.formats.picture.pixels import opened  # Pillow is slow to load.
+    from marchland.importers.raster.image_file import open_image  # Pillow is slow to load.
 
-    with opened(data, source) as file:
+    with open_image(data, source) as file:
         pixels = file.convert("RGBA")
     raw = pixels.tobytes()
     image = QImage(raw, *pixels.size, QImage.Format.Format_RGBA8888)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtGui import QPainterPath
 
-from marchland.render.ink import Line, polylines
-from marchland.render.room import Numbers, distances
+from marchland.render.placement.grid import Numbers, distances
+from marchland.render.primitives import Line, polylines
 
 _STEPS = np.linspace(0, 1, 12, endpoint=False)[:, None]
 
@@ -42,7 +42,7 @@ class Curve:
         return np.stack([np.interp(along, self._marks, axis) for axis in self.points.T], axis=-1)
 
     def heading(self, along: float | Numbers) -> Line:
-        """The direction of travel, one step long."""
+        """The direction of travel, as a unit vector."""
         nudge = self.length / 60
         step = self.at(along + nudge) - self.at(along - nudge)
         return step / np.maximum(distances(step, (0, 0)), 1e-9)[..., None]
@@ -52,17 +52,17 @@ class Curve:
         return Curve(np.vstack([self.at(start), inner, self.at(end)]))
 
     def trimmed(self, start: float, end: float, least: float) -> "Curve":
-        """Shorter at both ends, but by less where under `least` would be left."""
+        """Shorten both ends, but keep a length of at least `least`."""
         share = min(1, max(0, self.length - least) / max(start + end, 1e-9))
         return self.between(start * share, self.length - end * share)
 
-    def stations(self, gap: float) -> Numbers:
-        """Evenly from end to end, about `gap` apart."""
+    def spaced(self, gap: float) -> Numbers:
+        """Evenly spaced distances from end to end, about `gap` apart."""
         return np.linspace(0, self.length, min(max(2, math.ceil(self.length / gap) + 1), 4000))
 
     def offset(self, along: Numbers, aside: float | Numbers) -> Line:
-        """Places to the right of the curve."""
-        return self.at(along) + rightwards(self.heading(along)) * np.asarray(aside, np.float64)[..., None]
+        """The points that lie `aside` to the right of the curve, at the distances `along` it."""
+        return self.at(along) + right_normal(self.heading(along)) * np.asarray(aside, np.float64)[..., None]
 
     def dashes(self, dash: float, gap: float) -> QPainterPath:
         """Even dashes from end to end. As plain lines they are the same in every tile and file."""
@@ -73,17 +73,17 @@ class Curve:
 
     def wave(self, length: float, height: float) -> Line:
         crests = max(1, round(self.length / length))
-        along = self.stations(self.length / crests / 10 or 1)
+        along = self.spaced(self.length / crests / 10 or 1)
         return self.offset(along, height * np.sin(np.linspace(0, crests * math.tau, len(along))))
 
 
-def rightwards(heading: Line) -> Line:
+def right_normal(heading: Line) -> Line:
     return heading[..., ::-1] * (-1, 1)
 
 
-def head(tip: Line, heading: Line, length: float, width: float) -> Line:
+def arrowhead(tip: Line, heading: Line, length: float, width: float) -> Line:
     """An arrow's head: one barb, the tip, the other barb."""
-    side = rightwards(heading) * width / 2
+    side = right_normal(heading) * width / 2
     return np.array([tip - heading * length + side, tip, tip - heading * length - side])
 
 

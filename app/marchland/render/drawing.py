@@ -1,6 +1,7 @@
 """A map and a scene, ready to be painted. All coordinates are the map's grid steps."""
 
 import copy
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -8,47 +9,64 @@ from functools import cached_property, lru_cache
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath
 
-from marchland.atlas.index import CACHED_PARTS, Arcs
-from marchland.atlas.model import Artwork, Layout, Map
-from marchland.atlas.naming import is_placeholder
-from marchland.atlas.shapes import Place, outline_arcs
-from marchland.board import Terrain, coast_of, province_of
-from marchland.game.view import Piece, Scene
-from marchland.render.artwork import layers_shown
-from marchland.render.exceptions import exceptions
-from marchland.render.extents import bounds_around, provinces_within
-from marchland.render.frame import frame
-from marchland.render.ground import Terrains, Washes, enclosed_path
-from marchland.render.ink import Figure, Item, Picture, Stamp, brightness, mixed, padded, translucent
-from marchland.render.lettering import Label
-from marchland.render.live import Live
+from marchland.board import NEUTRAL, Terrain, coast_of, province_of
+from marchland.game.view import MarkKind, Piece, Scene
+from marchland.mapmodel.decorations import Box, Cartouche, Compass, Flag, Legend, Text
+from marchland.mapmodel.derive import derive
+from marchland.mapmodel.index import CACHED_PARTS, Arcs
+from marchland.mapmodel.model import Artwork, Layout, Map
+from marchland.mapmodel.naming import is_placeholder
+from marchland.mapmodel.shapes import Place, outline_arcs
+from marchland.render.artwork import visible_artwork
+from marchland.render.crossings import crossing_items
+from marchland.render.decorations import Decorations, clearing_of, decorations_of
+from marchland.render.landscape import Clearing, LandscapeLayer
 from marchland.render.painting import blank_image, paint, scale_of
-from marchland.render.placing import Placer, Spots, placer_of
-from marchland.render.style import style_of
-from marchland.render.symbols import centre_figure
-from marchland.render.tints import tint_of
+from marchland.render.pieces import PieceLayer
+from marchland.render.placement.placer import Placer, Positions, placer_of
+from marchland.render.primitives import Bitmap, Figure, Instance, Item, blend, brightness, padded, with_alpha
+from marchland.render.routes import clear_side
+from marchland.render.rule_symbols import rule_items
+from marchland.render.style import style_of, tint_of
+from marchland.render.symbols import centre_figure, home_figure
+from marchland.render.terrain import (
+    Shading,
+    TerrainLayer,
+    bounds_around,
+    enclosed_path,
+    frame,
+    provinces_within,
+)
+from marchland.render.text import Label
 
-_ARTWORK_STRENGTH = 0.5
 _OVERHANG = 3.5
 """How many units' widths beyond its province anything that is placed automatically may reach."""
 _MANY_PROVINCES = 500
+_LEGIBLE_PIXELS = 16
+_GROWTH_STEP, _MOST_STEPS = 1.1, 9
+"""A piece grows to about the width of a small province at most."""
 _ON_LIGHT, _ON_DARK = "#221d19", "#ffffff"
 
 
 def opening_scene(map: Map) -> Scene:
-    """The owners and units that the map states."""
+    """The owners and units of the map's opening position."""
     symbols = {kind.letter: kind.symbol for kind in map.setup.kinds}
-    return Scene(
-        owners={id: province.owner for id, province in map.provinces.items() if province.owner},
-        pieces=tuple(Piece(unit.power, symbols.get(unit.kind, ""), unit.at) for unit in map.setup.units),
+    owners = {id: province.owner for id, province in map.provinces.items() if province.owner}
+    units, immobile = map.setup.units, set(map.setup.variant.immobile)
+    if any(unit.power == NEUTRAL for unit in units):
+        owners |= derive(map).opening_owners
+    pieces = (
+        Piece(u.power, symbols.get(u.kind, ""), u.at, immobile=province_of(u.at) in immobile) for u in units
     )
+    return Scene(owners=owners, pieces=tuple(pieces))
 
 
 class Drawing:
-    """Immutable and cheap to make: nothing is laid out until it is seen, and what an edit left is reused.
+    """A map with a scene on it. It is immutable and cheap to make, as nothing is placed until it is seen.
 
-    `images` holds the artwork that has been rendered so far (see `artwork.render_artwork`); layers to
-    trace are shown only if `references` is set. Places that the map does not have are passed over.
+    `images` holds the artwork that has been rendered so far (see `artwork.render_artwork`). Pictures to trace
+    are shown only with `references`. Pieces and marks in provinces that the map lacks are skipped. With
+    `homelands`, the opening position's frontiers and homes are drawn in place of the scene's owners.
     """
 
     def __init__(
@@ -57,35 +75,61 @@ class Drawing:
         scene: Scene | None = None,
         images: Mapping[Artwork, QImage] | None = None,
         references: bool = False,
-        washes: Washes | None = None,
+        shading: Shading | None = None,
+        homelands: bool = False,
     ) -> None:
+        self._homelands, self._growth = homelands, 1.0
+        self._zoomed: dict[int, Drawing] = {}
         self.map, self.scene, self.style = map, scene or Scene(), style_of(map)
-        self.page, self.washes = QRectF(0, 0, *map.size), washes or {}
-        self.artwork = [(a, images[a]) for a in layers_shown(map, references) if images and a in images]
+        self.page, self.shading = QRectF(0, 0, *map.size), shading or {}
+        self.artwork = [(a, images[a]) for a in visible_artwork(map, references) if images and a in images]
 
     @property
     def unit(self) -> float:
         """The width of a unit."""
         return self.style.unit
 
-    def reshaped(self, map: Map) -> "Drawing":
-        """With the ground of a map whose borders have moved, and all else where it is."""
+    @property
+    def piece_size(self) -> float:
+        """The width at which pieces are drawn, which sets the size of marks too."""
+        return self._growth * self.unit
+
+    @property
+    def piece_reach(self) -> float:
+        """How far from a unit's position it may be drawn, at any zoom."""
+        return 2 * _GROWTH_STEP**_MOST_STEPS * self.unit
+
+    def zoomed(self, scale: float) -> "Drawing":
+        """The drawing with pieces and marks large enough to read at `scale` pixels to a grid step."""
+        shortfall = _LEGIBLE_PIXELS / (scale * self.unit)
+        steps = min(max(0, round(math.log(shortfall, _GROWTH_STEP))), _MOST_STEPS)
+        if _GROWTH_STEP**steps == self._growth:
+            return self
+        if steps not in self._zoomed:
+            self._zoomed[steps] = other = copy.copy(self)
+            other._growth, other._zoomed = _GROWTH_STEP**steps, {}
+            for sized in ("_piece_layer", "_rough_piece_layer", "_names_over_marks_by_province"):
+                other.__dict__.pop(sized, None)
+        return self._zoomed[steps]
+
+    def with_borders_of(self, map: Map) -> "Drawing":
+        """A copy with another map's borders, and with names and units where they were."""
         other = copy.copy(self)
-        other.__dict__["_terrains"] = self._terrains_of(map)
+        other.__dict__["_terrain_layer"] = self._terrain_layer_of(map)
         return other
 
-    def paint_still(self, painter: QPainter, rect: QRectF) -> None:
-        """Ground, borders, exceptions, names and centres, where they meet `rect`. Tiles join with no seam."""
+    def paint_base_map(self, painter: QPainter, rect: QRectF) -> None:
+        """Paint the terrain, borders, crossings, names and centres in `rect`. Tiles join seamlessly."""
         painter.save()
         painter.setClipRect(self.page, Qt.ClipOperation.IntersectClip)
-        paint(painter, self.still(rect, scale_of(painter)), screen=True)
+        paint(painter, self.base_map_items(rect, scale_of(painter)), screen=True)
         painter.restore()
 
-    def paint_ground(self, painter: QPainter, rect: QRectF) -> None:
-        """Without all that has to be placed, for a first sight of a large map."""
-        paint(painter, self._terrains.items(rect, scale_of(painter), ()), screen=True)
+    def paint_terrain(self, painter: QPainter, rect: QRectF) -> None:
+        """Paint only the terrain and borders, as a quick first frame of a large map."""
+        paint(painter, self._terrain_layer.items(rect, scale_of(painter), ()), screen=True)
 
-    def paint_live(
+    def paint_pieces(
         self, painter: QPainter, rect: QRectF, progress: float = 0, moved: Mapping[str, Place] | None = None
     ) -> None:
         """Pieces and marks, where they meet `rect`.
@@ -97,30 +141,54 @@ class Drawing:
         if self.map.wraps:
             painter.setClipRect(self.page, Qt.ClipOperation.IntersectClip)
         if self.scene.marks or self.is_detailed(scale_of(painter)):
-            stamps = self.live(rect, progress, moved)
+            instances = self.piece_items(rect, progress, moved)
         else:
-            stamps = self._rough_live.stamps(rect, self._provinces_near(rect), 0, moved or {})
-        paint(painter, stamps, screen=True)
+            instances = self._rough_piece_layer.instances(rect, self._provinces_near(rect), 0, moved or {})
+        paint(painter, instances, screen=True)
         painter.restore()
 
     def image(self, width: int) -> QImage:
-        """The whole page, as for a thumbnail."""
+        """Draw the whole page, as for a thumbnail."""
         scale = width / self.page.width()
         image = blank_image(width, round(self.page.height() * scale))
         with QPainter(image) as painter:
             painter.scale(scale, scale)
-            self.paint_still(painter, self.page)
-            self.paint_live(painter, self.page)
+            self.paint_base_map(painter, self.page)
+            self.paint_pieces(painter, self.page)
         return image
 
-    def spots(self, province: str) -> Spots:
+    def positions(self, province: str) -> Positions:
         """Where a province's unit, centre, name and coasts' fleets are."""
-        return self.placer.spots(province)
+        return self.placer.positions(province)
 
-    def unit_spot(self, location: str, dislodged: bool = False) -> Place:
+    def unit_position(self, location: str, dislodged: bool = False) -> Place:
         """Where a unit stands at `PAR` or `STP/SC`."""
-        spots = self.placer.draft(province_of(location))
-        return spots.aside if dislodged else spots.fleets.get(coast_of(location), spots.unit)
+        positions = self.placer.draft(province_of(location))
+        x, y = positions.unit if dislodged else positions.fleets.get(coast_of(location), positions.unit)
+        across, down = x - positions.name.at[0], y - positions.name.at[1]
+        if self._growth > 1 and 0 < (gap := math.hypot(across, down)) < 1.5 * self.unit:
+            # It grows away from its province's name.
+            share = 0.45 * min(self._growth - 1, 0.5) * self.unit / gap
+            x, y = x + across * share, y + down * share
+        if dislodged:
+            across, down = self._aside(province_of(location))
+            x, y = x + across * self._growth, y + down * self._growth
+        return x, y
+
+    def _aside(self, province: str) -> Place:
+        """The way from a unit's position to a dislodged unit's, which keeps clear of the fight's arrows."""
+        positions, width = self.placer.draft(province), self.map.wrap_width
+        others = [
+            self.placer.draft(id).unit
+            for mark in self._drawable.marks
+            if mark.kind in (MarkKind.MOVE, MarkKind.SUPPORT)
+            and province in (ends := (province_of(mark.path[0]), province_of(mark.path[-1])))
+            for id in ends
+            if id != province
+        ]
+        x, y = positions.unit
+        ways = [(math.remainder(a - x, width) if width else a - x, b - y) for a, b in others]
+        return clear_side((positions.dislodged[0] - x, positions.dislodged[1] - y), ways)
 
     def province_path(self, province: str) -> QPainterPath:
         """A province's outline, for highlights. It is shared: copy it before changing it."""
@@ -130,30 +198,55 @@ class Drawing:
         province = province_of(location)
         return province in self.map.provinces and bool(outline_arcs(self.map, province))
 
-    def still(self, rect: QRectF, scale: float) -> Iterator[Item]:
-        """What `paint_still` paints at `scale` pixels to a grid step."""
-        pictures = [
-            Picture(image, QRectF(*layer.box), layer.opacity * (1 if layer.reference else _ARTWORK_STRENGTH))
-            for layer, image in self.artwork
-        ]
-        reach = padded(rect, 2 / scale)
-        yield from self._terrains.items(reach, scale, pictures)
-        yield from (stamp for stamp in self.exceptions if stamp.bounds.intersects(reach))
-        named = self.is_detailed(scale)
+    def base_map_items(self, rect: QRectF, scale: float) -> Iterator[Item]:
+        """What `paint_base_map` paints at `scale` pixels to a grid step."""
+        under, over = (
+            [
+                Bitmap(image, QRectF(*art.box), art.opacity)
+                for art, image in self.artwork
+                if art.above is above
+            ]
+            for above in (False, True)
+        )
+        reach, named = padded(rect, 2 / scale), self.is_detailed(scale)
+        landscape = self._landscape_layer.items(reach, scale, self._clearings(reach, named))
+        yield from self._terrain_layer.items(reach, scale, under, landscape)
+        yield from self.decorations.instances(reach, (Box, Text))
+        yield from (instance for instance in self.crossing_items if instance.bounds.intersects(reach))
         for id in self._provinces_near(reach):
-            yield from (item for item in self._captions(id, named) if item.bounds.intersects(reach))
+            yield from (item for item in self._name_and_centre(id, named) if item.bounds.intersects(reach))
+        yield from over
+        yield from self.decorations.instances(reach, (Cartouche, Compass, Flag, Legend))
         yield from frame(self.map, self.style)
 
-    def live(
+    @cached_property
+    def decorations(self) -> Decorations:
+        return decorations_of(self.map)
+
+    @cached_property
+    def _landscape_layer(self) -> LandscapeLayer:
+        return LandscapeLayer(self.map, self.style, self.decorations.landscapes)
+
+    def _clearings(self, rect: QRectF, named: bool) -> Iterator[Clearing]:
+        """Where peaks and trees give way to lettering and supply centres."""
+        near = padded(rect, self.unit)
+        yield from self.decorations.clearings(near)
+        for id in self._provinces_near(near) if named else ():
+            found = self.positions(id)
+            yield from (clearing_of(label) for label in (found.name, *found.tags, *found.repeated_names))
+            if found.centre:
+                yield Clearing(found.centre, (0.4 * self.unit, 0.5 * self.unit))
+
+    def piece_items(
         self, rect: QRectF, progress: float = 0, moved: Mapping[str, Place] | None = None
-    ) -> Iterator[Stamp]:
-        """What `paint_live` paints."""
+    ) -> Iterator[Instance]:
+        """What `paint_pieces` paints."""
         near = self._provinces_near(rect)
-        return self._live.stamps(rect, near, progress, moved or {}, self._raised_names(near))
+        return self._piece_layer.instances(rect, near, progress, moved or {}, self._names_over_marks(near))
 
     def marks_changed(self, old: "Drawing") -> list[QRectF]:
-        """Where `paint_live` differs from that of a drawing with the same map and pieces."""
-        boxes = self._live.differences(old._live)
+        """Where `paint_pieces` differs from that of a drawing with the same map and pieces."""
+        boxes = self._piece_layer.differences(old._piece_layer)
         names = [
             self._name_over_marks(id).bounds
             for id in {id for box in boxes for id in self._provinces_near(box)}
@@ -162,115 +255,128 @@ class Drawing:
 
     def _name_over_marks(self, id: str) -> Figure:
         colour, under = self._name_colours(id)
-        return _haloed(self.spots(id).name, colour, translucent(under, 0.85))
+        return _haloed(self.positions(id).name, colour, with_alpha(under, 0.85))
 
-    def _raised_names(self, provinces: list[str]) -> Iterator[Stamp]:
+    def _names_over_marks(self, provinces: list[str]) -> Iterator[Instance]:
         """The names that an order runs through, to be written again over it."""
         for id in provinces if self.scene.marks else ():
-            if id not in self._raised:
+            if id not in self._names_over_marks_by_province:
                 figure = self._name_over_marks(id)
-                raised = self._is_always_raised(id) or self._live.crosses(figure.bounds)
-                self._raised[id] = [Stamp(figure, (0, 0))] if raised else []
-            yield from self._raised[id]
+                crossed = self._is_always_over_marks(id) or self._piece_layer.crosses(figure.bounds)
+                self._names_over_marks_by_province[id] = [Instance(figure, (0, 0))] if crossed else []
+            yield from self._names_over_marks_by_province[id]
 
-    def _is_always_raised(self, id: str) -> bool:
-        """With no pieces, only the names that the rules give say who is where, so no mark may hide them."""
+    def _is_always_over_marks(self, id: str) -> bool:
+        """In a game with no units only names show who is where, so marks may not hide them."""
         return id in self.scene.names and not self.scene.pieces
 
     @cached_property
-    def _raised(self) -> dict[str, list[Stamp]]:
-        """Filled in as provinces are seen."""
+    def _names_over_marks_by_province(self) -> dict[str, list[Instance]]:
+        """A cache, filled as provinces come into view."""
         return {}
 
     @cached_property
-    def exceptions(self) -> list[Stamp]:
-        return exceptions(self.map, self.style)
+    def crossing_items(self) -> list[Instance]:
+        return [*crossing_items(self.map, self.style), *rule_items(self)]
 
     @cached_property
     def placer(self) -> Placer:
         return placer_of(self.map, self.scene.names)
 
     def is_detailed(self, scale: float) -> bool:
-        """From far enough off names are only smudges, and nothing is worth placing with care."""
+        """Whether the map is zoomed in far enough for names to be read, and so worth placing."""
         smallest_unit = 5 if len(self.map.provinces) <= _MANY_PROVINCES else 8
         return scale * self.unit >= smallest_unit
 
     def _name_colours(self, id: str) -> tuple[str, str]:
-        """That of a province's name, and that of the ground under it."""
+        """The colour of a province's name, and the colour of the ground under it."""
         palette, terrain, faded = self.style.palette, self.map.provinces[id].terrain, id in self.scene.faded
-        if wash := self.washes.get(id):
+        if wash := self.shading.get(id):
             under = max(wash, key=brightness)
             return _ON_LIGHT if brightness(under) > 0.45 else _ON_DARK, under
         at_sea = terrain is Terrain.SEA
         colour, under = (palette.sea_name, palette.sea) if at_sea else (palette.land_name, palette.land)
         if (owner := self.scene.owners.get(id)) and not (at_sea or faded):
-            under = tint_of(self.style.livery(owner), self.style)
-        return mixed(colour, under, 0.35) if faded or terrain is Terrain.IMPASSABLE else colour, under
+            under = tint_of(self.style.for_power(owner), self.style)
+        return blend(colour, under, 0.35) if faded or terrain is Terrain.IMPASSABLE else colour, under
 
-    def _captions(self, id: str, named: bool) -> Iterator[Item]:
+    def _name_and_centre(self, id: str, named: bool) -> Iterator[Item]:
         province, style, faded = self.map.provinces[id], self.style, id in self.scene.faded
         if named:
-            spots, (colour, under) = self.spots(id), self._name_colours(id)
-            hatched = style.theme.monochrome or province.terrain is Terrain.IMPASSABLE
-            busy = self.artwork or spots.astray or hatched or id in self.washes
+            positions, (colour, under) = self.positions(id), self._name_colours(id)
+            hatched = province.terrain is Terrain.IMPASSABLE or style.is_hatched(
+                style.for_power(self.scene.owners.get(id))
+            )
+            busy = self.artwork or positions.overflows or hatched or id in self.shading
             # A mere number would hide the name in the picture that is being traced.
-            is_awaited = is_placeholder(province) and any(layer.reference for layer, _ in self.artwork)
-            for name in () if is_awaited else (spots.name, *spots.echoes):
-                yield from name.inks(colour, translucent(under, 0.8) if busy else "")
-            for tag in spots.tags:
-                yield from tag.inks(mixed(colour, under, 0.2), translucent(under, 0.8))
+            is_unnamed = is_placeholder(province) and any(layer.reference for layer, _ in self.artwork)
+            for name in () if is_unnamed else (positions.name, *positions.repeated_names):
+                yield from name.shapes(colour, with_alpha(under, 0.8) if busy else "")
+            for tag in positions.tags:
+                yield from tag.shapes(blend(colour, under, 0.2), with_alpha(under, 0.8))
         if not province.supply_centre:
             return
-        if centre := self.placer.draft(id).centre if named else self.placer.rough(id)[1]:
+        if centre := self.placer.draft(id).centre if named else self.placer.approximate(id)[1]:
             owner = self.scene.owners.get(id)
-            figure = centre_figure(style.livery(owner) if owner else None, bool(province.home), style)
-            yield Stamp(figure, centre, 0.45 if faded else 1)
+            figure = centre_figure(style.for_power(owner) if owner else None, bool(province.home), style)
+            if self._homelands and province.home:
+                figure = home_figure(style.for_power(province.home), style)
+            yield Instance(figure, centre, 0.45 if faded else 1)
 
     def _provinces_near(self, rect: QRectF) -> list[str]:
-        """Those that may have a name, a centre or a unit in a rectangle."""
-        near = padded(rect, _OVERHANG * self.unit)
+        """The provinces that may have a name, a centre or a unit in a rectangle."""
+        near = padded(
+            rect, _OVERHANG * self.unit * max(1, self.style.name_size) + self.piece_size - self.unit
+        )
         found = {id for x in self.map.shifts for id in provinces_within(self.map, near.translated(x, 0))}
-        return sorted(found.union(id for id, box in self._strays if box.intersects(near)))
+        return sorted(found.union(id for id, box in self._placed_outside if box.intersects(near)))
 
     @cached_property
-    def _strays(self) -> list[tuple[str, QRectF]]:
-        """The author may put a province's parts anywhere, however far from it."""
-        strays = []
+    def _placed_outside(self) -> list[tuple[str, QRectF]]:
+        """Boxes around the names, units and centres that the author put outside their province."""
+        outside = []
         for id, layout in self.map.layouts.items():
             if (arcs := outline_arcs(self.map, id)) and id in self.map.provinces:
                 letters = len(self.scene.names.get(id) or self.map.provinces[id].name)
-                strays += [(id, box) for box in _stray_boxes(layout, arcs, letters * self.unit * 0.4)]
-        return strays
+                outside += [
+                    (id, box)
+                    for box in _boxes_outside(layout, arcs, letters * self.unit * 0.4 * self.style.name_size)
+                ]
+        return outside
 
     @cached_property
-    def _terrains(self) -> Terrains:
-        return self._terrains_of(self.map)
+    def _terrain_layer(self) -> TerrainLayer:
+        return self._terrain_layer_of(self.map)
 
-    def _terrains_of(self, map: Map) -> Terrains:
-        return Terrains(map, self.style, self.scene.owners, self.scene.faded, self.washes)
+    def _terrain_layer_of(self, map: Map) -> TerrainLayer:
+        scene = self.scene
+        if self._homelands:
+            owners = {id: power for id, p in map.provinces.items() if (power := p.home or p.owner)}
+            scene = replace(scene, owners=owners)
+        return TerrainLayer(map, self.style, scene, self.shading, tinted=not self._homelands)
 
     @cached_property
-    def _live(self) -> Live:
-        return Live(
+    def _piece_layer(self) -> PieceLayer:
+        return PieceLayer(
             self.map,
             self._drawable,
-            self.style,
-            self.unit_spot,
+            style_of(self.map, self.piece_size),
+            self.unit_position,
             lambda id: self.placer.draft(id).centre,
             self._name_box,
         )
 
     def _name_box(self, id: str) -> QRectF | None:
-        """A name that the rules give is written over the marks, so it would hide an arrow's head."""
-        return self.spots(id).name.frame.controlPointRect() if self._is_always_raised(id) else None
+        """The box of a name that is drawn over the marks, where it would hide an arrowhead."""
+        return self.positions(id).name.frame.controlPointRect() if self._is_always_over_marks(id) else None
 
     @cached_property
-    def _rough_live(self) -> Live:
-        return Live(
+    def _rough_piece_layer(self) -> PieceLayer:
+        return PieceLayer(
             self.map,
             self._drawable,
-            self.style,
-            lambda at, _: self.placer.rough(province_of(at))[0],
+            style_of(self.map, self.piece_size),
+            lambda at, _: self.placer.approximate(province_of(at))[0],
             lambda _: None,
         )
 
@@ -285,11 +391,11 @@ class Drawing:
 
 @lru_cache(maxsize=CACHED_PARTS)
 def _haloed(name: Label, colour: str, halo: str) -> Figure:
-    return Figure(tuple(replace(ink, text="") for ink in name.inks(colour, halo)))
+    return Figure(tuple(replace(shape, text="") for shape in name.shapes(colour, halo)))
 
 
 @lru_cache(maxsize=CACHED_PARTS)
-def _stray_boxes(layout: Layout, outline: Arcs, name_reach: float) -> list[QRectF]:
+def _boxes_outside(layout: Layout, outline: Arcs, name_reach: float) -> list[QRectF]:
     x0, y0, x1, y1 = bounds_around(outline)
     points = [layout.unit, layout.centre, *(point for _, point in layout.coast_units)]
     boxes = [QRectF(x, y, 1, 1) for x, y in filter(None, points) if not (x0 <= x <= x1 and y0 <= y <= y1)]

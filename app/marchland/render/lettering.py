@@ -1,134 +1,67 @@
-"""Text as outlines of the bundled font, so that it looks the same at every size and in every file."""
+"""Free text, straight or bent along a curve."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from enum import StrEnum
-from functools import cache, lru_cache
+import math
 
-from PySide6.QtCore import QLoggingCategory, QRectF, Qt
-from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainterPath, QTextLayout, QTransform
+import numpy as np
+from PySide6.QtGui import QPainterPath
 
-from marchland.atlas.index import CACHED_PARTS
-from marchland.atlas.shapes import Place
-from marchland.bundled import resource
-from marchland.render.ink import Ink
-from marchland.render.qt import start_headless
+from marchland.mapmodel.decorations import Text
+from marchland.render.curves import Curve, smooth
+from marchland.render.landscape import Clearing
+from marchland.render.placement.grid import Numbers
+from marchland.render.primitives import Line, Shape, warped
+from marchland.render.style import Style
+from marchland.render.text import Label
 
-_EM = 256
-_LEADING = 1.02
-_BASELINE = 0.29
-"""Below the middle of a line, in ems."""
-_BYLINE = 0.72
+_MOST_CLEARINGS = 24
 
 
-class Face(StrEnum):
-    ROMAN = "Regular"
-    ITALIC = "Italic"
-    BOLD = "Bold"
+class Lettering:
+    """Curved text is set straight and then bent, so that scripts whose letters join stay joined."""
 
+    def __init__(self, text: Text, style: Style) -> None:
+        self._colour = getattr(style.palette, text.colour, text.colour)
+        lines, tracking = tuple(text.words.strip().splitlines()), text.spacing / 100
+        self._curve = None
+        if len(set(text.path)) > 1:
+            self._curve = Curve(smooth(text.path if text.path[0] <= text.path[-1] else text.path[::-1]))
+        at, angle = ((0, 0), 0) if self._curve else (text.path[0], text.angle)
+        self.label = Label(lines, text.size, text.face, at, angle, tracking, font=style.font)
 
-@dataclass(frozen=True, slots=True)
-class Label:
-    """Lines of text, centred on a point."""
+    def shapes(self) -> list[Shape]:
+        (letters,) = self.label.shapes(self._colour)
+        return [Shape(self._bent(letters.path), letters.fill, text=letters.text)]
 
-    lines: tuple[str, ...]
-    size: float
-    face: Face = Face.ROMAN
-    at: Place = (0, 0)
-    angle: float = 0
-    """Degrees clockwise."""
-    tracking: float = 0
-    """Room between letters, in ems."""
-    byline: str = ""
-    """A last line, smaller and in italics."""
+    def clearings(self) -> list[Clearing]:
+        """Boxes that together cover the text."""
+        width, height = self.label.extent
+        if not self._curve:
+            return [Clearing(self.label.at, (width, height), self.label.angle)]
+        count = min(max(1, math.ceil(width / (2 * self.label.size))), _MOST_CLEARINGS)
+        places, headings = self._along(((np.arange(count) + 0.5) / count - 0.5) * width)
+        return [
+            Clearing((x, y), (width / count, height), math.degrees(math.atan2(dy, dx)))
+            for (x, y), (dx, dy) in zip(places.tolist(), headings.tolist(), strict=True)
+        ]
 
-    @property
-    def extent(self) -> tuple[float, float]:
-        width = _width(self.lines, self.face, self.tracking)
-        if self.byline:
-            width = max(width, _BYLINE * _advance(self.byline, Face.ITALIC))
-        return width * self.size, self.rows * _LEADING * self.size
+    def _bent(self, path: QPainterPath) -> QPainterPath:
+        def bend(points: Line) -> Line:
+            places, headings = self._along(points[:, 0])
+            bent: Line = places + headings[:, ::-1] * (-1, 1) * points[:, 1:]
+            return bent
 
-    @property
-    def rows(self) -> float:
-        return len(self.lines) + _BYLINE * bool(self.byline)
+        return warped(path, bend) if self._curve else path
 
-    @property
-    def frame(self) -> QPainterPath:
-        """The tilted box that holds the text."""
-        width, height = self.extent
-        path = QPainterPath()
-        path.addRect(QRectF(-width / 2, -height / 2, width, height))
-        return QTransform().translate(*self.at).rotate(self.angle).map(path)
+    def _along(self, from_middle: Numbers) -> tuple[Line, Line]:
+        """Places and headings on the curve. Past its ends the text runs straight on."""
+        assert self._curve
+        curve = self._curve
 
-    def fitted(self, width: float) -> "Label":
-        """Smaller, if it would be wider than that."""
-        return replace(self, size=self.size * min(1, width / max(self.extent[0], 1e-9)))
+        def at(along: Numbers) -> Line:
+            within = np.clip(along, 0, curve.length)
+            places: Line = curve.at(within) + curve.heading(within) * (along - within)[:, None]
+            return places
 
-    def starting(self, x: float, y: float) -> "Label":
-        """With its left end at a place."""
-        return replace(self, at=(x + self.extent[0] / 2, y))
-
-    def inks(self, colour: str, halo: str = "") -> list[Ink]:
-        path = _outlines(self)
-        letters = Ink(path, fill=colour, text=" ".join((*self.lines, self.byline)).strip())
-        return [Ink(path, stroke=halo, width=0.24 * self.size), letters] if halo else [letters]
-
-
-def lacking_letters(texts: Iterable[str]) -> list[str]:
-    """Those with a letter that neither the bundled font nor any of this computer's has."""
-    return [text for text in dict.fromkeys(texts) if not text.isascii() and _lacks_letters(text)]
-
-
-def _lacks_letters(text: str) -> bool:
-    layout = QTextLayout(text, _font(Face.ROMAN))
-    layout.beginLayout()
-    layout.createLine()
-    layout.endLayout()
-    return any(0 in run.glyphIndexes() or not run.rawFont().familyName() for run in layout.glyphRuns(0, -1))
-
-
-@cache
-def _font(face: Face, tracking: float = 0) -> QFont:
-    font = QFont(_family(face))
-    font.setPixelSize(_EM)
-    font.setItalic(face is Face.ITALIC)
-    font.setBold(face is Face.BOLD)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    if tracking:
-        font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, tracking * _EM)
-    return font
-
-
-@cache
-def _family(face: Face) -> str:
-    start_headless()
-    # Qt would list every font that lacks a script. `lacking_letters` says it once.
-    QLoggingCategory.setFilterRules("qt.text.font.db=false")
-    number = QFontDatabase.addApplicationFont(str(resource("fonts", f"CharisSIL-{face.value}.ttf")))
-    return QFontDatabase.applicationFontFamilies(number)[0]
-
-
-@lru_cache(maxsize=CACHED_PARTS)
-def _advance(text: str, face: Face) -> float:
-    return QFontMetricsF(_font(face)).horizontalAdvance(text) / _EM
-
-
-@lru_cache(maxsize=CACHED_PARTS)
-def _width(lines: tuple[str, ...], face: Face, tracking: float) -> float:
-    return max(_advance(line, face) + tracking * (len(line) - 1) for line in lines)
-
-
-@lru_cache(maxsize=4096)
-def _outlines(label: Label) -> QPainterPath:
-    path = QPainterPath()
-    path.setFillRule(Qt.FillRule.WindingFill)
-    for row, line in enumerate(label.lines):
-        width = _width((line,), label.face, label.tracking)
-        baseline = (row - (label.rows - 1) / 2) * _LEADING + _BASELINE
-        path.addText(-width / 2 * _EM, baseline * _EM, _font(label.face, label.tracking), line)
-    if label.byline:
-        byline = Label((label.byline,), _BYLINE * _EM, Face.ITALIC)
-        path.addPath(_outlines(byline).translated(0, len(label.lines) / 2 * _LEADING * _EM))
-    scale = label.size / _EM
-    return QTransform().translate(*label.at).rotate(label.angle).scale(scale, scale).map(path)
+        along = from_middle + curve.length / 2
+        step = at(along + self.label.size / 2) - at(along - self.label.size / 2)
+        return at(along), step / np.maximum(np.hypot(*step.T), 1e-9)[:, None]

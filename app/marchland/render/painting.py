@@ -1,4 +1,4 @@
-"""Playing inks on a QPainter."""
+"""Painting shapes with a QPainter."""
 
 import math
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from functools import lru_cache
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter, QPen
 
-from marchland.render.ink import Figure, Ink, Item, Picture, Stamp, padded
+from marchland.render.primitives import Bitmap, Figure, Instance, Item, Shape, padded
 
 _LARGEST_SPRITE = 160
 _MOST_HALVES = 16
@@ -16,7 +16,7 @@ _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTra
 
 
 def scale_of(painter: QPainter) -> float:
-    """Device pixels to a grid step."""
+    """How many device pixels a grid step takes."""
     return math.sqrt(abs(painter.deviceTransform().determinant()))
 
 
@@ -27,24 +27,24 @@ def blank_image(width: int, height: int) -> QImage:
 
 
 def paint(painter: QPainter, items: Iterable[Item], screen: bool = False) -> None:
-    """On the `screen` stamps are copied from small images, and fine lines grow more slowly than the zoom."""
+    """Paint items. On the `screen`, small figures are copied from sprites and fine lines stay thin."""
     scale = scale_of(painter)
     painter.save()
     painter.setRenderHints(_SMOOTH)
     for item in items:
-        if isinstance(item, Ink):
-            _ink(painter, item, _fine_width(item.width, scale, screen) if item.fine else item.width)
+        if isinstance(item, Shape):
+            _paint_shape(painter, item, _fine_width(item.width, scale, screen) if item.fine else item.width)
             continue
         opacity = painter.opacity()
         painter.setOpacity(opacity * item.opacity)
-        if isinstance(item, Picture):
+        if isinstance(item, Bitmap):
             painter.drawImage(item.bounds, _reduced(item.image, item.bounds.width() * scale))
         elif screen and _is_small(item.figure, scale):
             _copy_sprite(painter, item, scale)
         else:
             painter.save()
             painter.translate(*item.at)
-            paint(painter, item.figure.inks)
+            paint(painter, item.figure.shapes)
             painter.restore()
         painter.setOpacity(opacity)
     painter.restore()
@@ -55,22 +55,25 @@ def _is_small(figure: Figure, scale: float) -> bool:
 
 
 def _fine_width(width: float, scale: float, screen: bool) -> float:
-    """Never too faint to see. Qt draws lines of up to a pixel five times as fast as those a little wider."""
+    """The width of a fine line, which is never too faint to see.
+
+    Qt draws lines of up to a pixel five times as fast as those a little wider.
+    """
     pixels = max(width * scale, _FAINTEST)
     if screen and pixels >= 1:
         pixels = 0.999 if pixels < 1.4 else min(math.sqrt(pixels), 3)
     return pixels / scale
 
 
-def _ink(painter: QPainter, ink: Ink, width: float) -> None:
-    if ink.clip is not None:
+def _paint_shape(painter: QPainter, shape: Shape, width: float) -> None:
+    if shape.clip is not None:
         painter.save()
-        painter.setClipPath(ink.clip, Qt.ClipOperation.IntersectClip)
-    if ink.fill:
-        painter.fillPath(ink.path, _striped(ink.stripes, width) if ink.stripes else _brush(ink.fill))
-    if ink.stroke:
-        painter.strokePath(ink.path, _pen(ink.stroke, width))
-    if ink.clip is not None:
+        painter.setClipPath(shape.clip, Qt.ClipOperation.IntersectClip)
+    if shape.fill:
+        painter.fillPath(shape.path, _striped(shape.stripes, width) if shape.stripes else _brush(shape.fill))
+    if shape.stroke:
+        painter.strokePath(shape.path, _pen(shape.stroke, width))
+    if shape.clip is not None:
         painter.restore()
 
 
@@ -81,7 +84,7 @@ def _brush(colour: str) -> QBrush:
 
 @lru_cache(maxsize=512)
 def _striped(colours: tuple[str, ...], width: float) -> QBrush:
-    """Far quicker than clipped strokes. Each band fades into the next, which smooths its edges."""
+    """A striped brush, which is far quicker than clipped strokes. The stripes' edges are blended."""
     reach = width * len(colours) / math.sqrt(2)
     bands = QLinearGradient(0, 0, reach, reach)
     bands.setSpread(QLinearGradient.Spread.RepeatSpread)
@@ -102,7 +105,7 @@ _halves: dict[int, QImage] = {}
 
 
 def _reduced(image: QImage, width: float) -> QImage:
-    """Halved until it is near the width at which it shows: a painter skips pixels, and breaks fine lines."""
+    """Halve an image until it is near `width`, because a painter skips pixels and breaks thin lines."""
     while image.width() >= 2 * max(width, 1) and image.height() >= 2:
         if (key := image.cacheKey()) not in _halves:
             if len(_halves) >= _MOST_HALVES:
@@ -112,11 +115,11 @@ def _reduced(image: QImage, width: float) -> QImage:
     return image
 
 
-def _copy_sprite(painter: QPainter, stamp: Stamp, scale: float) -> None:
-    """Whole device pixels keep the copy sharp."""
-    image, box = _sprite(stamp.figure, scale)
+def _copy_sprite(painter: QPainter, instance: Instance, scale: float) -> None:
+    """Copy a figure's sprite to a whole device pixel, which keeps it sharp."""
+    image, box = _sprite(instance.figure, scale)
     device = painter.deviceTransform()
-    at = device.map(QPointF(*stamp.at))
+    at = device.map(QPointF(*instance.at))
     target = box.translated(QPoint(math.floor(at.x() + 0.5), math.floor(at.y() + 0.5)))
     painter.drawImage(device.inverted()[0].mapRect(QRectF(target)), image)
 
@@ -129,5 +132,5 @@ def _sprite(figure: Figure, scale: float) -> tuple[QImage, QRect]:
     with QPainter(image) as painter:
         painter.translate(-box.topLeft())
         painter.scale(scale, scale)
-        paint(painter, figure.inks)
+        paint(painter, figure.shapes)
     return image, box

@@ -50,20 +50,9 @@ _PACKAGES = _TO_DRAW | _FOR_PLATFORM["xcb"] | _FOR_PLATFORM["wayland"]
 _DISPLAYS = {"wayland": "WAYLAND_DISPLAY", "xcb": "DISPLAY"}
 
 
-def hasten_imports() -> None:
-    """PySide reads the source of every module imported after it, to see whether that may use PySide.
-
-    That is a twelfth of the start. Saying that all may costs nothing, as none asks for a `__feature__`.
-    """
-    importlib.import_module("shiboken6")
-    if feature := sys.modules.get("shibokensupport.feature"):
-        vars(feature)["_mod_uses_pyside"] = lambda module: True
-
-
 def require_drawing() -> None:
     """Call before importing any of Qt's GUI modules."""
     try:
-        hasten_imports()
         importlib.import_module("PySide6.QtWidgets")
     except ImportError as error:
         raise _lacking(_missing(_TO_DRAW), error) from None

@@ -1,22 +1,22 @@
 """Diplomacy: orders, reading typed orders, adjudication, phases and explanations.
 
-A variant subclasses `Standard`; the other names here are what its overrides work with.
+A variant subclasses `Standard`. The other names here are for use in its overrides: see docs/plugins.md.
 """
 
-from marchland.prose import counted, listed, sentence
-from marchland.standard.adjustments import build_menu, buildable, disorder_order, is_build_site
-from marchland.standard.battle import Weights
 from marchland.standard.chart import Chart
-from marchland.standard.clicks import unit_choice
 from marchland.standard.explain import describe_flaw
-from marchland.standard.marks import order_marks, piece
-from marchland.standard.movement import MovementStep
+from marchland.standard.judge.adjudicator import Weights
 from marchland.standard.orders import Flaw, Order, Orders, Verb
-from marchland.standard.reading import Unread
-from marchland.standard.retreats import RetreatStep
+from marchland.standard.parser import Unread
+from marchland.standard.phases.adjustments import build_menu, buildable, disorder_order, is_build_site
+from marchland.standard.phases.choices import unit_choice
+from marchland.standard.phases.movement import MovementStep
+from marchland.standard.phases.retreats import RetreatStep
+from marchland.standard.phases.step import Events, Step
+from marchland.standard.reports import order_marks, piece
 from marchland.standard.rules import Standard
 from marchland.standard.state import Phase, State
-from marchland.standard.step import Events, Step
+from marchland.wording import counted, listed, sentence
 
 RULES = Standard()
 

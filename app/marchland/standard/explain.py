@@ -1,97 +1,110 @@
-"""Sentences made from typed reasons."""
+"""Turns outcomes and flaws into the sentences that players read."""
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from marchland.board import Unit, province_of
+from marchland.game.rules import seat_name
 from marchland.game.view import Result
-from marchland.prose import listed, sentence
-from marchland.standard.battle import Clash, Front
 from marchland.standard.chart import Chart
+from marchland.standard.judge.adjudicator import Battle, Resistance
+from marchland.standard.judge.outcomes import Outcome, Reason
 from marchland.standard.orders import Order
-from marchland.standard.outcomes import Outcome, Reason
+from marchland.wording import listed, sentence
 
 _ROUTINE = frozenset(
     {
         Reason.HELD,
         Reason.UNOPPOSED,
         Reason.SUPPORTED,
-        Reason.CARRIED,
+        Reason.CONVOYED,
         Reason.RETREATED,
         Reason.DISBANDED,
         Reason.BUILT,
         Reason.WAIVED,
+        Reason.TRANSFORMED,
     }
 )
-_GLYPHS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}
+"""The reasons that need no explanation in a written report."""
+_UNORDERED = frozenset({Reason.NO_RETREAT_ORDER, Reason.CIVIL_DISORDER})
+_FRACTIONS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}
 
 
-def figure(value: Fraction) -> str:
-    """A strength as players write it: 2, ½, 1½."""
+def format_strength(value: Fraction) -> str:
+    """Write a strength as players do: 2, ½, 1½."""
     whole, part = divmod(value, 1)
     if not part:
         return str(whole)
-    return f"{whole or ''}{_GLYPHS.get(str(part), f' {part}')}".strip()
+    return f"{whole or ''}{_FRACTIONS.get(str(part), f' {part}')}".strip()
 
 
 def describe_flaw(chart: Chart, order: Order) -> str:
-    """Why an order is illegal, or "" if it is not."""
-    return order.flaw.value.format_map(_words(chart, order)) if order.flaw else ""
+    """Return why an order is illegal, or "" if it is legal."""
+    return order.flaw.value.format_map(_order_fields(chart, order)) if order.flaw else ""
 
 
-def _describe_reason(chart: Chart, outcome: Outcome) -> str:
-    order, clash, culprits = outcome.order, outcome.clash, outcome.culprits
-    words = _words(chart, order) | {"flaw": describe_flaw(chart, order), "culprits": _places(chart, culprits)}
-    if culprits:
-        words["culprit"] = chart.describe(culprits[0])
-    if clash:
-        target = order.to if clash.attackers[0] == order.unit else order.unit.at
-        words |= {"clash": _clash(chart, clash, target), "opponent": chart.describe(clash.opponents[0])}
-    return outcome.reason.pattern.format_map(words)
-
-
-def result(chart: Chart, outcome: Outcome) -> Result:
-    """An outcome as a line of the report."""
-    order = outcome.order
-    sides = [(*clash.attackers, *clash.opponents) for clash in (outcome.clash, outcome.defeat) if clash]
-    named = {unit for units in (outcome.culprits, outcome.cut, outcome.uncounted, *sides) for unit in units}
+def explain(chart: Chart, outcome: Outcome) -> Result:
+    """Return an outcome's line of the report."""
+    order, battles = outcome.order, filter(None, (outcome.battle, outcome.dislodged_by))
+    named = {*outcome.culprits, *outcome.cut, *outcome.uncounted}
+    named.update(unit for battle in battles for unit in (*battle.attackers, *battle.opponents))
     culprits = tuple(sorted(unit.at for unit in named - {order.unit}))
-    why = " ".join(_sentences(chart, outcome))
-    routine = outcome.reason in _ROUTINE and not outcome.defeat
-    return Result(order.unit.power, str(order), outcome.reason.status, why, order.unit.at, culprits, routine)
+    why = " ".join(dict.fromkeys(filter(None, _sentences(chart, outcome))))
+    routine = outcome.reason in _ROUTINE and not outcome.dislodged_by
+    status, unordered = outcome.reason.status, outcome.unordered or outcome.reason in _UNORDERED
+    return Result(
+        order.unit.power, str(order), status, why, order.unit.at, culprits, routine, unordered=unordered
+    )
 
 
 def _sentences(chart: Chart, outcome: Outcome) -> Iterator[str]:
-    yield sentence(_describe_reason(chart, outcome))
-    if outcome.clash and outcome.clash.note:
-        yield outcome.clash.note
+    """Yield the sentences of an explanation. The caller drops those that are empty or repeated."""
+    yield from _reason_sentences(chart, outcome)
     if outcome.cut:
         yield f"Support from {_places(chart, outcome.cut)} was cut."
     if outcome.uncounted:
-        yield f"Support from {_places(chart, outcome.uncounted)} does not count against its own power's unit."
-    if outcome.defeat and outcome.reason is not Reason.DISLODGED:
-        yield sentence(
-            _describe_reason(chart, Outcome(outcome.order, Reason.DISLODGED, clash=outcome.defeat))
-        )
-        if outcome.defeat.note and not (outcome.clash and outcome.clash.note == outcome.defeat.note):
-            yield outcome.defeat.note
-    if outcome.trapped:
-        yield "It has nowhere to retreat, and is disbanded."
+        supporters = _places(chart, outcome.uncounted)
+        yield f"Support from {supporters} did not count: a power cannot help to dislodge its own unit."
+    if outcome.dislodged_by:
+        dislodgement = Outcome(outcome.order, Reason.DISLODGED, battle=outcome.dislodged_by)
+        yield from _reason_sentences(chart, dislodgement)
+    if outcome.never_retreats:
+        neutral = outcome.order.unit.power == chart.board.neutral
+        yield f"It is {'neutral' if neutral else 'immobile'}, so it was disbanded."
+    elif outcome.trapped:
+        yield "It had nowhere to retreat, and was disbanded."
 
 
-def _clash(chart: Chart, clash: Clash, target: str) -> str:
-    """As in "Munich - Burgundy had 2, with Ruhr, against 2 from Paris, with Marseilles"."""
-    attacker, *helpers = clash.attackers
-    opponent, *others = clash.opponents
+def _reason_sentences(chart: Chart, outcome: Outcome) -> tuple[str, str]:
+    order, battle, culprits = outcome.order, outcome.battle, outcome.culprits
+    fields = _order_fields(chart, order) | {"flaw": describe_flaw(chart, order)}
+    if culprits:
+        fields |= {"culprit": chart.describe(culprits[0]), "culprits": _places(chart, culprits)}
+    if battle:
+        fields |= _battle_fields(chart, battle, order.unit)
+    return sentence(outcome.reason.template.format_map(fields)), battle.note if battle else ""
+
+
+def _battle_fields(chart: Chart, battle: Battle, unit: Unit) -> dict[str, str]:
+    """Return the template fields for a battle as one unit sees it, with that unit's strength first."""
+
+    def strength(amount: int | Fraction, side: list[Unit]) -> str:
+        support = f" (supported by {_places(chart, side[1:])})" if side[1:] else ""
+        return format_strength(Fraction(amount, chart.scale)) + support
+
+    def mover(moving: Unit) -> str:
+        return f"{chart.board.kinds[moving.kind].name} from {_place(chart, moving)}"
+
+    attacker, opponent = battle.attackers[0], battle.opponents[0]
     attack, resistance = (
-        figure(Fraction(strength, chart.scale)) for strength in (clash.attack, clash.resistance)
+        strength(battle.attack, battle.attackers),
+        strength(battle.resistance, battle.opponents),
     )
-    return (
-        f"{_place(chart, attacker)} - {chart.name(province_of(target))} had {attack}"
-        + (f", with {_places(chart, helpers)}," if helpers else "")
-        + f" against {resistance} {'in' if clash.front is Front.HOLDER else 'from'} {_place(chart, opponent)}"
-        + (f", with {_places(chart, others)}" if others else "")
-    )
+    if unit == opponent:
+        return {"foe": mover(attacker), "strengths": f"strength {resistance} against {attack}"}
+    rival = chart.describe(opponent) if battle.kind is Resistance.HOLD else mover(opponent)
+    foe = rival if unit == attacker else mover(attacker)
+    return {"foe": foe, "rival": rival, "strengths": f"strength {attack} against {resistance}"}
 
 
 def _place(chart: Chart, unit: Unit) -> str:
@@ -102,12 +115,12 @@ def _places(chart: Chart, units: Iterable[Unit]) -> str:
     return listed(sorted(_place(chart, unit) for unit in units))
 
 
-def _words(chart: Chart, order: Order) -> dict[str, str]:
-    """What the patterns of flaws and reasons may mention."""
+def _order_fields(chart: Chart, order: Order) -> dict[str, str]:
+    """Return the fields about an order that the templates of flaws and reasons may use."""
     unit, other, to = order.unit, order.other, chart.name(order.to) if order.to else ""
-    words = {"power": chart.board.powers[unit.power].name, "to": to}
+    fields = {"power": seat_name(chart.board, unit.power), "to": to}
     if unit.at:
-        words |= {
+        fields |= {
             "unit": chart.describe(unit),
             "kind": chart.board.kinds[unit.kind].name,
             "place": _place(chart, unit),
@@ -116,9 +129,9 @@ def _words(chart: Chart, order: Order) -> dict[str, str]:
             "passenger": chart.describe(other or unit),
         }
     if other:
-        words |= {
+        fields |= {
             "other": chart.describe(other),
             "other_place": _place(chart, other),
             "helped": f"{_place(chart, other)} - {to}" if to else _place(chart, other),
         }
-    return words
+    return fields

@@ -1,11 +1,12 @@
 """Puts a recipe's geometry and facts together as a map."""
 
+from maps.sources.toolkit.decorate import decorated
 from maps.sources.toolkit.grounds import patches
 from maps.sources.toolkit.recipe import Entry, Recipe
 from maps.sources.toolkit.sheet import Sheet
-from marchland.atlas.model import Arrow, Canal, Layout, Look, Map, Point, Strait
 from marchland.board import ARMY, FLEET, Power, Province, Setup, Terrain, Unit, UnitKind, location
-from marchland.world.patches import GRID, arcs_of_patches
+from marchland.mapgen.geometry import GRID, arcs_of_patches
+from marchland.mapmodel.model import Arrow, Canal, Layout, Look, Map, Point, Strait
 
 
 def _path(sheet: Sheet, course: str) -> tuple[Point, ...]:
@@ -77,7 +78,7 @@ def assemble(recipe: Recipe) -> Map:
     size = recipe.page.size[0] * GRID, recipe.page.size[1] * GRID
     entries = dict(sorted(recipe.provinces.items()))
     layouts = {id: _layout(sheet, entry) for id, entry in entries.items()}
-    return Map(
+    map = Map(
         size=size,
         arcs=arcs_of_patches(size, patches(sheet, recipe)),
         provinces={id: _province(id, entry, recipe) for id, entry in entries.items()},
@@ -90,3 +91,4 @@ def assemble(recipe: Recipe) -> Map:
         layouts={id: layout for id, layout in layouts.items() if layout != Layout()},
         look=Look(unit_size=recipe.page.unit_size * GRID),
     )
+    return decorated(map, sheet, recipe.decorations)

@@ -4,12 +4,12 @@ import numpy as np
 import shapely
 from shapely import LineString
 
-from marchland.world.lines import Floats, curve
+from marchland.mapgen.geometry import Floats, spline
 
 
 def loop(points: Floats) -> Floats:
-    """A `curve` through points that end where they began, with no corner there."""
-    laps = curve(np.concatenate([points[:-1], points[:-1], points]))
+    """A `spline` through points that end where they began, with no corner there."""
+    laps = spline(np.concatenate([points[:-1], points[:-1], points]))
     starts = np.flatnonzero((laps == points[0]).all(axis=1))
     return laps[starts[1] : starts[2] + 1]
 

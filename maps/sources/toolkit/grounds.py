@@ -12,10 +12,18 @@ from maps.sources.toolkit.recipe import Recipe
 from maps.sources.toolkit.sheet import Sheet
 from maps.sources.toolkit.shore import draw_lakes, draw_land
 from maps.sources.toolkit.territory import Territories, share_out
-from marchland.atlas.model import LAKE, SCENERY, Cover, Ground
-from marchland.atlas.shapes import polygons_in
-from marchland.world.lines import Floats, curve, faces, overshot
-from marchland.world.patches import Patch, flooded, islet_ground, longest_neighbour
+from marchland.mapgen.geometry import (
+    Floats,
+    Patch,
+    add_lakes,
+    enclosed_faces,
+    extend_ends,
+    islet_ground,
+    longest_neighbour,
+    spline,
+)
+from marchland.mapmodel.model import LAKE, SCENERY, Cover, Ground
+from marchland.mapmodel.shapes import polygons_in
 
 
 def _sea_borders(sheet: Sheet, recipe: Recipe, land: MultiPolygon) -> Iterator[LineString]:
@@ -28,7 +36,7 @@ def _sea_borders(sheet: Sheet, recipe: Recipe, land: MultiPolygon) -> Iterator[L
             point = Point(places[end])
             if uses[words[end]] == 1 and sheet.box.contains(point) and not land.contains(point):
                 places[end] = shapely.shortest_line(point, ashore).coords[1]
-        line = LineString(loop(places)) if words[0] == words[-1] else overshot(curve(places))
+        line = LineString(loop(places)) if words[0] == words[-1] else extend_ends(spline(places))
         yield line
         if recipe.page.wraps:
             yield translate(line, -recipe.page.size[0])
@@ -40,7 +48,7 @@ def _waters(sheet: Sheet, recipe: Recipe, land: MultiPolygon, large: list[Polygo
     network = shapely.union_all(borders)
     solid = MultiPolygon([part for part in land.geoms if part in large or part.intersects(network)])
     shapely.prepare(solid)
-    cut = faces([solid.boundary, sheet.box.boundary, network])
+    cut = enclosed_faces([solid.boundary, sheet.box.boundary, network])
     wet = [
         face
         for face, inside in zip(cut, shapely.point_on_surface(cut), strict=True)
@@ -95,4 +103,4 @@ def patches(sheet: Sheet, recipe: Recipe) -> list[Patch]:
             painted += _divided(island, territories, recipe.page.unit_size**2 / 3)
         else:
             painted.append((island, SCENERY if island in scenery else islet_ground(island, waters)))
-    return flooded(painted, draw_lakes(sheet, recipe.coast, land))
+    return add_lakes(painted, draw_lakes(sheet, recipe.coast, land))

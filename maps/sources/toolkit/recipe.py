@@ -119,6 +119,41 @@ class KindEntry(Table):
     convoyable: bool
 
 
+class TextEntry(Table):
+    course: str
+    """One place for straight text."""
+    size: float
+    spacing: int = 0
+    colour: str = "mountain"
+
+
+class OrnamentEntry(Table):
+    at: tuple[int, int]
+    """On the page."""
+    width: int
+    subtitle: str = ""
+    date: str = ""
+    columns: int = 2
+    angle: int = 0
+
+
+class Decorations(Table):
+    rivers: tuple[str, ...] = ()
+    """By Natural Earth's names, with ` + ` between those of one river's stretches."""
+    ranges: tuple[str, ...] = ()
+    forests: dict[str, str] = {}
+    """Closed courses, by any name."""
+    marshes: dict[str, str] = {}
+    texts: dict[str, TextEntry] = {}
+    """By their words."""
+    cartouche: OrnamentEntry | None = None
+    legend: OrnamentEntry | None = None
+    compass: OrnamentEntry | None = None
+    flags: dict[str, str] = {}
+    """For each power, a drawing in `maps/sources/flags`."""
+    unit_set: str = ""
+
+
 class Edition(Table):
     """The same map, to be played by other rules."""
 
@@ -126,6 +161,9 @@ class Edition(Table):
     author: str
     notes: str
     rules: str
+    subtitle: str
+    """For its cartouche."""
+    unit_set: str = ""
 
 
 class Recipe(Table):
@@ -157,6 +195,7 @@ class Recipe(Table):
     builds: BuildSites = BuildSites.HOME
     settings: dict[str, dict[str, str]] = {}
     """For each power, what rule sets may ask of it."""
+    decorations: Decorations = msgspec.field(default_factory=Decorations)
     editions: dict[str, Edition] = {}
     """By the name of the file that each is saved as."""
 

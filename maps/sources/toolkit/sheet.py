@@ -9,8 +9,8 @@ from shapely.geometry.base import BaseGeometry
 
 from maps.sources.toolkit.recipe import Page
 from maps.sources.toolkit.warp import Warp, blurred
-from marchland.world.geography import Feature, features
-from marchland.world.lines import Floats
+from marchland.mapgen.geometry import Floats
+from marchland.mapgen.natural_earth import Feature, features
 
 MESH_COLUMNS = 200
 
@@ -49,6 +49,11 @@ class Sheet:
     def land(self) -> BaseGeometry:
         """In degrees."""
         return shapely.union_all([feature.shape for feature in self.features("land")])
+
+    @cached_property
+    def shore(self) -> BaseGeometry:
+        """In degrees."""
+        return self.land.boundary
 
     @cached_property
     def _warp(self) -> Warp:

@@ -8,14 +8,13 @@ from shapely.geometry.base import BaseGeometry
 from maps.sources.toolkit.freehand import wandering
 from maps.sources.toolkit.recipe import Channel, Coast
 from maps.sources.toolkit.sheet import Sheet
-from marchland.atlas.shapes import polygons_in
-from marchland.world.lines import curve
-from marchland.world.shore import Grain, generalised_lakes, generalised_land
+from marchland.mapgen.geometry import Resolution, generalise_lakes, generalise_land, spline
+from marchland.mapmodel.shapes import polygons_in
 
 
 def _band(sheet: Sheet, channel: Channel) -> BaseGeometry:
     places = sheet.places(channel.course)
-    spine = LineString(curve(places)) if len(places) > 1 else Point(places[0])
+    spine = LineString(spline(places)) if len(places) > 1 else Point(places[0])
     rough = wandering(shapely.get_coordinates(spine.buffer(channel.width / 2).boundary), 0.55)
     return Polygon(rough).buffer(0)
 
@@ -40,7 +39,7 @@ def draw_land(sheet: Sheet, coast: Coast) -> MultiPolygon:
     channels = shapely.union_all([_band(sheet, channel) for channel in coast.channels.values()])
     omitted = shapely.multipoints(sheet.places(coast.omit))
     islands = [island for island in polygons_in(real) if not island.intersects(omitted)]
-    return generalised_land(islands, channels, Grain(detail, coast.smallest_island, 2 * detail))
+    return generalise_land(islands, channels, Resolution(detail, coast.smallest_island, 2 * detail))
 
 
 def draw_lakes(sheet: Sheet, coast: Coast, land: BaseGeometry) -> MultiPolygon:
@@ -48,4 +47,4 @@ def draw_lakes(sheet: Sheet, coast: Coast, land: BaseGeometry) -> MultiPolygon:
     if missing := set(coast.lakes) - {lake.facts["name"] for lake in named}:
         raise ValueError(f"no such lakes: {sorted(missing)}")
     water = shapely.union_all([sheet.drawn(lake.shape) for lake in named])
-    return generalised_lakes(water, land, Grain(coast.detail, coast.smallest_island, 2 * coast.detail))
+    return generalise_lakes(water, land, Resolution(coast.detail, coast.smallest_island, 2 * coast.detail))

@@ -12,9 +12,9 @@ from shapely.ops import substring
 from maps.sources.toolkit.freehand import wandering
 from maps.sources.toolkit.recipe import Recipe
 from maps.sources.toolkit.sheet import Sheet
-from marchland.atlas.shapes import polygons_in
-from marchland.world.geography import Feature
-from marchland.world.lines import Floats, faces, smoothed, spaced
+from marchland.mapgen.geometry import Floats, enclosed_faces, resample, smooth_line
+from marchland.mapgen.natural_earth import Feature
+from marchland.mapmodel.shapes import polygons_in
 
 Territories = dict[str, BaseGeometry]
 
@@ -86,7 +86,7 @@ def _spread(held: Mapping[str, BaseGeometry], page: Polygon, detail: float) -> T
         parts = [part for part in polygons_in(shape.intersection(near)) if part.area > (3 * detail) ** 2]
         cores = shapely.buffer(shapely.buffer(shapely.simplify(parts, detail / 3), detail / 2), -2 * detail)
         for ring in shapely.get_rings(shapely.get_parts(cores)):
-            rims.append(spaced(ring, 2.5 * detail)[:-1])
+            rims.append(resample(ring, 2.5 * detail)[:-1])
             ids += [id] * len(rims[-1])
     sites = np.concatenate(rims)
     # Four sites on one circle, as a straight border gives, make cells that do not quite fit together.
@@ -105,13 +105,13 @@ def share_out(sheet: Sheet, recipe: Recipe) -> Territories:
     network = shapely.line_merge(shapely.union_all([shape.boundary for shape in rough.values()]))
     margin = sheet.box.buffer(10, join_style="mitre")
     borders = [
-        smoothed(line, 1.7 * detail).simplify(detail / 8)
+        smooth_line(line, 1.7 * detail).simplify(detail / 8)
         for line in shapely.get_parts(network.intersection(margin))
         if isinstance(line, LineString)
     ]
     ids, tree = list(rough), shapely.STRtree(list(rough.values()))
     shares = defaultdict(list)
-    for face in faces([*borders, sheet.box.buffer(5, join_style="mitre").boundary]):
+    for face in enclosed_faces([*borders, sheet.box.buffer(5, join_style="mitre").boundary]):
         middle = shapely.get_point(shapely.maximum_inscribed_circle(face, 1), 0)
         shares[ids[tree.query_nearest(middle)[0]]].append(face)
     return {id: shapely.union_all(parts) for id, parts in shares.items()}

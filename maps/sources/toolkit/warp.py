@@ -6,7 +6,7 @@ quarrel, with the page's sides held straight, and puts most of the strain where 
 
 import numpy as np
 
-from marchland.world.lines import Floats
+from marchland.mapgen.geometry import Floats
 
 CRUSHED = 0.42
 """Where the scale falls below this, the mesh is stiffened and solved again."""

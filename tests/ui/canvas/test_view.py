@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QImage, QNativeGestureEvent, QPainter, QPointi
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from marchland.atlas.build import arcs_from_shapes
-from marchland.atlas.model import Artwork, Ground, Map
 from marchland.board import Province, Terrain
+from marchland.mapmodel.build import arcs_from_shapes
+from marchland.mapmodel.model import Arrow, Artwork, Ground, Map
 from marchland.render.drawing import Drawing
 from marchland.ui.canvas import MapView, Tool, highlight
 from marchland.ui.canvas.tiles import Tiles
@@ -174,8 +174,8 @@ def test_tiles_add_up_to_the_drawing(view, hand):
 
 def test_an_edit_redraws_only_what_it_touched(view, hand, monkeypatch):
     hand.picture()
-    areas, paint = [], Drawing.paint_still
-    monkeypatch.setattr(Drawing, "paint_still", lambda *args: (areas.append(args[2]), paint(*args)))
+    areas, paint = [], Drawing.paint_base_map
+    monkeypatch.setattr(Drawing, "paint_base_map", lambda *args: (areas.append(args[2]), paint(*args)))
     view.show_map(replace(view.map, provinces={**view.map.provinces, "WES": Province("WES", "Wessex")}))
     edited = hand.picture()
     assert areas and not any(area.contains(QPointF(6500, 4500)) for area in areas)
@@ -183,7 +183,7 @@ def test_an_edit_redraws_only_what_it_touched(view, hand, monkeypatch):
 
 
 def test_a_costly_tile_is_drawn_in_pieces_when_hurried_and_shown_only_when_whole(view, monkeypatch):
-    monkeypatch.setattr("marchland.ui.canvas.tiles._BITE_SECONDS", -1)
+    monkeypatch.setattr("marchland.ui.canvas.tiles._PATCH_SECONDS", -1)
     areas = []
     tiles = Tiles(lambda painter, area: areas.append(area))
     for job in tiles.due(view.viewport):
@@ -208,6 +208,18 @@ def test_a_new_layer_is_drawn_before_blurred_ground_is_sharpened(view):
     view.set_overlay("units", lambda painter, area: painted.append(area))
     next(layers.due(view.viewport))(False)
     assert painted
+
+
+def test_hidden_arrows_show_while_one_of_their_provinces_is_pointed_at(view, hand):
+    bare = pixels(hand.picture())
+    map = replace(islands(), arrows=(Arrow("WES", "EAS", ((2000, 2000), (5500, 3500))),))
+    view.show_map(replace(map, look=replace(map.look, hide_arrows=True)))
+    hand.hover((7500, 500))
+    assert (pixels(hand.picture()) == bare).all()
+    hand.hover((1200, 1200))
+    assert (pixels(hand.picture()) != bare).sum() > 500
+    hand.hover((7500, 500))
+    assert (pixels(hand.picture()) == bare).all()
 
 
 def test_an_overlay_comes_and_goes(view, hand):

@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtWidgets import QDockWidget
 
+from marchland.ui.app.documents import MapDocument
 from marchland.ui.editor.mode import EditMode
-from marchland.ui.shell.documents import MapDocument
 from tests.maps_by_hand import sketch
 from tools.author import Author
 

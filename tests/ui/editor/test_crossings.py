@@ -2,7 +2,7 @@
 
 import pytest
 
-from marchland.atlas.edits import set_id
+from marchland.mapmodel.edits import set_id
 from tests.maps_by_hand import at
 
 ISTHMUS = "n n n n n\nA A B C C\ns s s s s"
@@ -40,7 +40,7 @@ def test_a_canal_with_nothing_to_join_is_refused(edit):
     author = edit(ISLES)
     author.keys("C")
     author.drag(at(0.5, 0.1), at(0.5, 1.2))
-    assert "no two coasts" in author.said
+    assert "two separate coasts" in author.said
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_an_arrow_leaves_from_the_nearest_coast(edit):
     author.keys("C")
     author.drag(at(0.2, 0.8), at(0.2, 2.2))
     assert author.map.arrows[0].start == "A"
-    assert author.mode.bench.picked == author.map.canals[0]
+    assert author.mode.editor.picked == author.map.canals[0]
 
 
 def test_an_arrow_takes_the_short_way_round_a_wrapping_map(edit):

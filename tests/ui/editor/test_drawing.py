@@ -3,9 +3,9 @@
 import pytest
 from PySide6.QtCore import QPointF
 
-from marchland.atlas.model import LAKE, SCENERY, Cover, Ground
-from marchland.atlas.shapes import ground_at, outline
 from marchland.board import Terrain
+from marchland.mapmodel.model import LAKE, SCENERY, Cover, Ground
+from marchland.mapmodel.shapes import ground_at, outline
 from tests.maps_by_hand import at
 from tools.driving import CONTROL, RIGHT, SHIFT
 
@@ -122,7 +122,7 @@ def test_a_part_and_waters_go_to_the_selected_province(edit):
     author = edit(SHORE)
     author.keys("D", "6")
     author.drag(*ISLET)
-    assert "select the one province" in author.said
+    assert "First Ctrl+click the province" in author.said
     author.click("A", modifiers=CONTROL)
     author.drag(*ISLET)
     assert len(outline(author.map, "A").geoms) == 2
@@ -166,10 +166,10 @@ def test_the_knife_splits_all_that_it_crosses_in_one_step(edit):
 def test_a_cut_that_divides_nothing_is_refused_where_it_ends(edit):
     author = edit(SHORE)
     author.keys("K")
-    author.drag(at(0, 1), at(1, 0.3))
+    author.drag(at(0, 1), at(1, 0.9))
     assert "divides nothing" in author.said
-    assert author.mode.bench.refused_at == pytest.approx(at(1, 0.3), abs=10)
-    mark = author.colour_at(at(1.025, 0.3))
+    assert author.mode.editor.refused_at == pytest.approx(at(1, 0.9), abs=10)
+    mark = author.colour_at(at(1.025, 0.9))
     assert mark.red() > 2 * mark.green()
     assert author.document.undo_label is None
 
@@ -182,7 +182,7 @@ def test_a_cut_that_grazes_a_corner_leaves_no_sliver(edit):
     assert set(author.map.provinces) == {"A", "B", "S", "P1"}
     author.click(at(1.93, 3), at(2, 2.93), modifiers=SHIFT)
     author.keys("Return")
-    assert "only shaves off a sliver" in author.said
+    assert "only a sliver" in author.said
     assert area(author, "B") == pytest.approx(4, abs=1e-4)
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from marchland.atlas import edits
-from marchland.atlas.borders import borders_of
-from marchland.atlas.shapes import ground_at, outline
+from marchland.mapmodel import edits
+from marchland.mapmodel.borders import borders_of
+from marchland.mapmodel.shapes import ground_at, outline
 from tests.maps_by_hand import at, sketch
 from tools.driving import CONTROL
 
@@ -70,8 +70,8 @@ def test_a_drag_that_would_cross_stops_short_visibly(edit):
     assert "cross" in author.view.hint
     author.release(at(3, 1))
     assert 1900 < border(author).bounds[2] < 2000
-    assert author.said.startswith("Stopped short")
-    assert author.mode.bench.refused_at[0] == pytest.approx(2000, abs=50)
+    assert author.said.startswith("The border cannot go further")
+    assert author.mode.editor.refused_at[0] == pytest.approx(2000, abs=50)
     assert author.board.army_links == links
 
 

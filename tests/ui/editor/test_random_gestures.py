@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from marchland.atlas import edits
-from marchland.atlas.validate import first_fault
+from marchland.mapmodel import edits
+from marchland.mapmodel.validate import validation_error
 from tests.maps_by_hand import sketch
 
-TOOLS = "VPPPDDKKBFMXTOHUCSAW"
+TOOLS = "VPPPDDKKBFMXTOHUCSAWEEQQ"
 KEYS = [
     "1",
     "2",
@@ -58,7 +58,7 @@ def test_random_gestures_keep_the_map_whole_and_can_all_be_undone(edit, seed):
     author, chance = edit(first), random.Random(seed)
     for step in range(40):
         gesture(author, chance)
-        assert first_fault(author.map) is None, step
+        assert validation_error(author.map) is None, step
     last = author.map
     assert last != first
     while author.document.undo_label:

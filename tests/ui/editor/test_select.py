@@ -7,11 +7,11 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QMenu
 
-from marchland.atlas import edits
-from marchland.atlas.model import SCENERY, Layout
-from marchland.atlas.shapes import ground_at
 from marchland.board import Terrain
-from marchland.ui.editor.page import PageDialog
+from marchland.mapmodel import edits
+from marchland.mapmodel.model import SCENERY, Layout
+from marchland.mapmodel.shapes import ground_at
+from marchland.ui.editor.page_dialog import PageDialog
 from tests.maps_by_hand import at, sketch
 from tools.driving import SHIFT, named
 
@@ -20,7 +20,7 @@ LAND = "n n n n\nA B C D\ns s s s"
 
 @pytest.fixture
 def author(edit):
-    map = edits.set_facts(edits.add_power(sketch(LAND), "Rome"), "AB", home="ROME")
+    map = edits.set_properties(edits.add_power(sketch(LAND), "Rome"), "AB", home="ROME")
     return edit(edits.set_unit(edits.set_unit(map, "A", "ROME", "A"), "B/NC", "ROME", "F"))
 
 
@@ -79,7 +79,7 @@ def test_escape_drops_the_gesture_then_the_selection_then_the_tool(author):
 )
 def test_what_stands_on_the_map_is_dragged_and_can_be_put_back(author, province, spot):
     def place():
-        return spot(author.view.drawing.spots(province))
+        return spot(author.view.drawing.positions(province))
 
     def corner():
         return author.picture().copy(QRect(author.pixel(at(1.8, 0.2)), author.pixel(at(2.2, 0.32))))
@@ -100,7 +100,7 @@ def test_what_stands_on_the_map_is_dragged_and_can_be_put_back(author, province,
 def test_a_name_is_turned(author):
     author.click("C")
     author.keys(".", ".", ".", ",")
-    assert author.view.drawing.spots("C").name.angle == 30
+    assert author.view.drawing.positions("C").name.angle == 30
 
 
 def test_a_double_click_or_f2_renames_in_place(edit):
@@ -198,10 +198,10 @@ def test_a_tools_options_are_in_the_menu_and_follow_their_keys(author):
         return [entry.text() for entry in author.mode.toolbox.options_menu.actions() if entry.isChecked()]
 
     author.keys("D", "2", "Shift+3", "Shift+N")
-    assert ticked() == ["Make: Sea", "Over: Only water", "Natural lines"]
+    assert ticked() == ["Make: Sea", "Over: Only water", "Natural lines", "Follow borders"]
     assert named(author.mode, "Only water").isChecked()
     assert named(author.mode, "Natural lines").isChecked()
-    author.keys("K", "2", "V", "K")
+    author.keys("K", "3", "V", "K")
     assert ticked() == ["Cut: Only land", "Natural lines"]
     author.document.apply("Add", lambda map: edits.add_power(edits.add_power(map, "R&D"), "Zed"))
     author.keys("U", "[", "Shift+U", "Shift+3")

@@ -111,6 +111,10 @@ def test_provinces_are_named_one_after_another(edit):
     author.click("P3")
     author.type("Crimea")
     assert author.said == "Every province has a name."
+    named = author.map
+    author.type("Denmark", "Kiel")
+    assert (author.view.tool.title, author.map) == ("Name", named)
+    author.type("", end=Qt.Key.Key_Escape)
     assert author.view.hasFocus()
 
 

@@ -1,8 +1,8 @@
 """A variant is drawn in the real window with the mouse alone, and a year is played on it."""
 
-from marchland.atlas.check import check
 from marchland.game.position import units_in
-from marchland.ui.shell.window import MainWindow
+from marchland.mapmodel.check import check
+from marchland.ui.app.window import MainWindow
 from tools import tutorial
 
 

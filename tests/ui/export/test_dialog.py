@@ -1,26 +1,28 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from PIL import Image
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QProgressDialog
 
+from marchland.export_marks import add_mark
 from marchland.formats import native
-from marchland.game import MASTER, PUBLIC
+from marchland.game import MASTER
 from marchland.render.export.options import Format
-from marchland.render.export.writing import export
-from marchland.ui.export import show_export_dialog
-from marchland.ui.export.dialog import ExportDialog
-from marchland.ui.export.form import OptionsForm
-from marchland.ui.shell.preferences import settings
+from marchland.render.export.pictures import export
+from marchland.ui.app.preferences import settings
+from marchland.ui.dialogs.export import show_export_dialog
+from marchland.ui.dialogs.export.dialog import ExportDialog
+from marchland.ui.dialogs.export.form import OptionsForm
 from tests.render.sample import played, sample
 from tests.render.test_artwork import photograph
 
 
 @pytest.fixture
 def opened(show):
-    def run(session=None, viewer=MASTER, map=None):
-        dialog = show(ExportDialog(None, map or sample(), session, viewer, "Sample"), (760, 440))
+    def run(session=None, viewers=("RED", "BLUE", MASTER), map=None):
+        dialog = show(ExportDialog(None, map or sample(), session, viewers, "Sample"), (760, 440))
         dialog.form.pixels.setValue(300)
         return dialog
 
@@ -60,7 +62,7 @@ def test_it_saves_what_the_command_would(opened, pick, save, qtbot, tmp_path):
     save(dialog, tmp_path / "a.svg")
     options = dialog.form.options()
     assert (options.phase, options.title, options.format) == ("S1901M", "Our <game>", Format.SVG)
-    assert dialog.saved.read_bytes() == export(sample(), session, options)
+    assert dialog.saved.read_bytes() == add_mark(export(sample(), session, options))
     assert not dialog.isVisible()
 
 
@@ -73,13 +75,13 @@ def test_the_preview_follows_the_options(opened, pick, qtbot):
     pick(dialog.form.format, "PDF")
     pick(dialog.form.paper, "Letter")
     qtbot.keyClick(dialog.form.poster, Qt.Key.Key_Up)
-    qtbot.waitUntil(lambda: len(dialog.preview.cuts) == 2)
+    qtbot.waitUntil(lambda: len(dialog.preview.poster_pages) == 2)
     assert dialog.note.text() == "2 pages of Letter: 38 × 26 cm"
 
 
 def test_copy_puts_the_picture_on_the_clipboard_with_its_artwork(opened, qtbot):
     dialog = opened(map=sample(artwork=(photograph(),)))
-    qtbot.waitUntil(lambda: bool(dialog.preview.sheet.drawing.artwork))
+    qtbot.waitUntil(lambda: bool(dialog.preview.page_layout.drawing.artwork))
     qtbot.mouseClick(dialog.copy_button, Qt.MouseButton.LeftButton)
     image = QApplication.clipboard().image()
     QApplication.clipboard().clear()
@@ -105,11 +107,32 @@ def test_cancelling_saves_nothing(opened, save, tmp_path, pick, monkeypatch):
     assert dialog.isVisible() and dialog.save_button.isEnabled()
 
 
-@pytest.mark.parametrize(("viewer", "offered"), [(PUBLIC, 1), ("BLUE", 2), (MASTER, 4)])
-def test_nobody_is_offered_anothers_secrets(opened, viewer, offered):
-    dialog = opened(played(), viewer)
-    assert dialog.form.viewer.count() == offered
-    assert bool(dialog.preview.sheet.drawing.scene.marks) == (viewer == MASTER)
+def test_pending_orders_are_copied_only_when_their_viewer_is_chosen(opened, pick, qtbot):
+    def copied(dialog):
+        qtbot.mouseClick(dialog.copy_button, Qt.MouseButton.LeftButton)
+        image = QApplication.clipboard().image()
+        QApplication.clipboard().clear()
+        return image
+
+    (unordered := played()).clear()
+    without_orders, dialog = copied(opened(unordered)), opened(played())
+    assert not dialog.preview.page_layout.drawing.scene.marks
+    assert "Orders stay secret" in dialog.note.text()
+    assert copied(dialog) == without_orders
+    pick(dialog.form.viewer, "game master")
+    qtbot.waitUntil(lambda: "may show secrets" in dialog.note.text())
+    assert copied(dialog) != without_orders
+
+
+def test_a_picture_with_secrets_is_not_offered_the_name_of_the_publics(opened, pick, qtbot, monkeypatch):
+    offered, dialog = [], opened(played())
+    monkeypatch.setattr(
+        QFileDialog, "exec", lambda files: offered.append(Path(files.selectedFiles()[0]).name)
+    )
+    for viewer in ("public", "Redland"):
+        pick(dialog.form.viewer, viewer)
+        qtbot.mouseClick(dialog.save_button, Qt.MouseButton.LeftButton)
+    assert offered == ["Sample F1901M.png", "Sample F1901M for Redland.png"]
 
 
 def test_a_size_over_the_limit_cannot_be_saved(opened, qtbot):
@@ -142,13 +165,13 @@ def test_the_next_export_starts_with_the_same_look_but_not_the_same_viewer(
     pick(dialog.form.phase, "Spring 1901")
     qtbot.keyClick(dialog.form.legend, Qt.Key.Key_Space)
     save(dialog, tmp_path / "a.pdf")
-    assert OptionsForm(sample(), session, MASTER).options() == replace(usual, legend=True)
+    assert OptionsForm(sample(), session, [MASTER]).options() == replace(usual, legend=True)
 
 
 @pytest.mark.parametrize("stored", ["", "3", "[1]", '[{}, [], null, "x", "x", "x", -5]'])
 def test_choices_that_were_stored_badly_are_ignored(stored):
     settings().setValue("export-choices", stored)
-    options = OptionsForm(sample(), None, MASTER).options()
+    options = OptionsForm(sample(), None).options()
     options.check()
     assert options.format is Format.PNG
 

@@ -1,10 +1,10 @@
 import pytest
 
+from marchland.ui.app.documents import MapDocument
 from marchland.ui.lab.mode import LabMode
 from marchland.ui.lab.runs import Runner
-from marchland.ui.shell.documents import MapDocument
+from tests.ui.app.conftest import bundled, launch, user
 from tests.ui.lab.steps import marches, until
-from tests.ui.shell.conftest import bundled, launch, user
 
 __all__ = ["bundled", "launch", "user"]
 
@@ -12,8 +12,8 @@ __all__ = ["bundled", "launch", "user"]
 @pytest.fixture(autouse=True)
 def quickly(monkeypatch):
     """Games are played on a thread, which starts at once, and pictures are small."""
-    monkeypatch.setattr("marchland.ui.lab.pictures._RATIO", 1)
-    monkeypatch.setattr("marchland.ui.lab.pictures._MAP_SIDE", 500)
+    monkeypatch.setattr("marchland.ui.lab.exporting._RATIO", 1)
+    monkeypatch.setattr("marchland.ui.lab.exporting._MAP_SIDE", 500)
     monkeypatch.setattr(Runner, "workers", 0)
 
 
@@ -23,7 +23,7 @@ def open_lab(show, user):
 
     def run(map=None):
         modes.append(mode := show(LabMode(MapDocument(map or marches())), (1100, 700)))
-        until(lambda: mode.study.now)
+        until(lambda: mode.model.current)
         return mode
 
     yield run

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from marchland.atlas import edits
+from marchland.mapmodel import edits
 from tests.maps_by_hand import sketch
 from tools.driving import LEFT, named, push, type_into
 
@@ -22,9 +22,9 @@ def marches():
     """)
     map = edits.set_setup(map, title="Marches")
     for power, home in (("Red", "RED"), ("Blue", "BLU"), ("Green", "GRO")):
-        map = edits.set_facts(edits.add_power(map, power), [home], home=power.upper())
+        map = edits.set_properties(edits.add_power(map, power), [home], home=power.upper())
         map = edits.set_unit(map, home, power.upper(), "A")
-    return edits.set_facts(map, ["OWN", "MID", "GRE"], supply_centre=True)
+    return edits.set_properties(map, ["OWN", "MID", "GRE"], supply_centre=True)
 
 
 def until(holds, seconds=60):
@@ -46,8 +46,8 @@ def ask_for(mode, games, years=4):
 def run_games(mode, games=6, years=4):
     ask_for(mode, games, years)
     push(mode, "Run Games")
-    until(lambda: not mode.study.runner.active)
-    return mode.study.findings
+    until(lambda: not mode.model.runner.active)
+    return mode.model.results
 
 
 def turn_to(mode, title):
@@ -58,17 +58,17 @@ def turn_to(mode, title):
     return mode.pane.page
 
 
-def click_row(listing, key, double=False):
-    at = listing.visualRect(listing.model().index(listing.keys.index(key), 0)).center()
-    QTest.mouseClick(listing.viewport(), LEFT, pos=at)
+def click_row(table, key, double=False):
+    at = table.visualRect(table.model().index(table.keys.index(key), 0)).center()
+    QTest.mouseClick(table.viewport(), LEFT, pos=at)
     if double:
-        QTest.mouseDClick(listing.viewport(), LEFT, pos=at)
+        QTest.mouseDClick(table.viewport(), LEFT, pos=at)
 
 
-def texts(listing, key):
-    return [cell.text for cell in listing.rows.cells[key]]
+def texts(table, key):
+    return [cell.text for cell in table.rows.cells[key]]
 
 
 def edit(mode, change):
     mode.document.apply("Change", change)
-    until(lambda: mode.study.now)
+    until(lambda: mode.model.current)

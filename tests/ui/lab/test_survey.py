@@ -11,14 +11,14 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from marchland import lab
-from marchland.atlas import edits
-from marchland.atlas.model import Look
 from marchland.formats import native
-from marchland.render.ink import brightness
-from marchland.ui.lab import lenses
+from marchland.mapmodel import edits
+from marchland.mapmodel.model import Look
+from marchland.render.primitives import brightness
+from marchland.ui.lab import colourings
 from tests.maps_by_hand import at
+from tests.ui.app.steps import press, words
 from tests.ui.lab.steps import click_row, edit, marches, texts, turn_to
-from tests.ui.shell.steps import press, words
 from tools.driving import LEFT, Hand, choose, named
 
 
@@ -27,10 +27,10 @@ def legend(mode):
 
 
 def test_the_survey_is_there_at_once_and_follows_the_map(mode):
-    powers = mode.pane.survey.powers.listing
+    powers = mode.pane.survey.powers.table
     assert texts(powers, "RED")[:4] == ["Red", "1", "0", "2"]
     assert lab.CAVEAT in words(mode)
-    edit(mode, lambda map: edits.set_facts(map, ["MID"], supply_centre=False))
+    edit(mode, lambda map: edits.set_properties(map, ["MID"], supply_centre=False))
     assert texts(powers, "RED")[:4] == ["Red", "1", "0", "1"]
 
 
@@ -46,14 +46,18 @@ def test_spheres_wear_the_legends_colours_and_a_tie_is_striped(open_lab, theme):
 
 def test_picking_a_row_shows_that_powers_prospects_until_escape(mode):
     page = mode.pane.survey
-    click_row(page.powers.listing, "GREEN")
-    assert Hand(mode.view).colour_at(at(6.15, 0.2)) == QColor(*legend(mode)["first year, alone"])
-    assert page.detail.lines[0] == "First year, alone: Greland."
-    QTest.keyClick(page.powers.listing, Qt.Key.Key_Up)
-    assert mode.view.drawing.washes["MID"] == legend(mode)["contested"]
+    click_row(page.powers.table, "GREEN")
+    assert Hand(mode.view).colour_at(at(6.15, 0.2)) == QColor(*legend(mode)["first year, uncontested"])
+    assert page.detail.lines[0] == "Uncontested in the first year: Greland."
+    QTest.keyClick(page.powers.table, Qt.Key.Key_Up)
+    assert mode.view.drawing.shading["MID"] == legend(mode)["contested"]
     assert "Midland (with Red)" in page.detail.lines[1]
     press(mode, "Escape")
-    assert (mode.maps.shown, page.powers.listing.key, page.detail.isVisible()) == (lenses.SPHERES, "", False)
+    assert (mode.maps.shown, page.powers.table.key, page.detail.isVisible()) == (
+        colourings.SPHERES,
+        "",
+        False,
+    )
 
 
 def test_the_map_picks_powers_and_tells_what_is_under_the_pointer(mode):
@@ -61,28 +65,28 @@ def test_the_map_picks_powers_and_tells_what_is_under_the_pointer(mode):
     hand.hover("MID")
     assert words(named(mode, "Under the pointer")) == "Midland\nRed and Blue get there together"
     hand.click("HIL")
-    assert mode.pane.survey.powers.listing.key == "GREEN"
+    assert mode.pane.survey.powers.table.key == "GREEN"
     hand.click("RED")
     hand.hover("MID")
     assert "1 move); contested by Blue" in words(named(mode, "Under the pointer"))
     hand.hover(at(3, -0.5))
-    assert not mode.maps.after.tool.readout.isVisible()
+    assert not mode.maps.after.tool.hover_card.isVisible()
 
 
 def test_brackets_go_round_the_powers(mode):
     seen = []
     for key in "]]]][":
         press(mode, key)
-        seen.append(mode.study.power)
+        seen.append(mode.model.power)
     assert seen == ["RED", "BLUE", "GREEN", "", "GREEN"]
 
 
 def test_a_row_of_a_province_finds_it_on_the_map(mode):
     page = mode.pane.survey
-    click_row(page.chokepoints.listing, "GAP")
-    assert (mode.maps.shown, mode.maps.after.tool.picked) == (lenses.CHOKEPOINTS, "GAP")
-    assert texts(page.chokepoints.listing, "GAP")[1:3] == ["armies", "no way round"]
-    click_row(page.prizes.listing, "MID", double=True)
+    click_row(page.chokepoints.table, "GAP")
+    assert (mode.maps.shown, mode.maps.after.tool.picked) == (colourings.CHOKEPOINTS, "GAP")
+    assert texts(page.chokepoints.table, "GAP")[1:3] == ["armies", "no way round"]
+    click_row(page.prizes.table, "MID", double=True)
     mode.view.settle()
     assert mode.maps.after.tool.colouring.tags["MID"] == "2"
     assert mode.view.viewport.zoom > mode.view.viewport.fit_zoom
@@ -97,23 +101,23 @@ def test_the_colouring_is_chosen_from_a_list_or_by_a_key(mode):
     ]
     press(mode, "3")
     assert box.currentText() == "Chokepoints"
-    assert "GAP" in mode.view.drawing.washes and "FAR" not in mode.view.drawing.washes
+    assert "GAP" in mode.view.drawing.shading and "FAR" not in mode.view.drawing.shading
     choose(box, "Spheres of influence")
-    assert "FAR" in mode.view.drawing.washes
+    assert "FAR" in mode.view.drawing.shading
 
 
 def test_a_table_sorts_by_a_heading_and_copies(mode):
-    listing = mode.pane.survey.powers.listing
-    click_row(listing, "RED")
-    QTest.mouseClick(listing.horizontalHeader().viewport(), LEFT, pos=QPoint(10, 5))
-    assert (listing.keys, listing.key) == (["BLUE", "GREEN", "RED"], "RED")
+    table = mode.pane.survey.powers.table
+    click_row(table, "RED")
+    QTest.mouseClick(table.horizontalHeader().viewport(), LEFT, pos=QPoint(10, 5))
+    assert (table.keys, table.key) == (["BLUE", "GREEN", "RED"], "RED")
     press(mode, "Ctrl+C")
     heads, first, *_ = QApplication.clipboard().text().splitlines()
-    assert heads.startswith("Power\tCentres\tFirst year, alone") and first.startswith("Blue\t1")
+    assert heads.startswith("Power\tCentres\tFirst year, uncontested") and first.startswith("Blue\t1")
 
 
 def test_pages_without_games_say_how_to_get_some(mode):
-    for title in ("Outcomes", "Course", "Conflict", "Games"):
+    for title in ("Outcomes", "Timeline", "Conflict", "Games"):
         assert "Press Run Games" in words(turn_to(mode, title))
     press(mode, "Alt+6")
     assert "Did a change help?" in words(mode.pane.page)
@@ -131,7 +135,7 @@ def test_tab_goes_from_the_map_through_the_page_to_the_controls(mode):
     ]
 
 
-@pytest.mark.parametrize("ramp", [lenses.HOT, lenses.COLD])
+@pytest.mark.parametrize("ramp", [colourings.HOT, colourings.COLD])
 def test_a_ramp_reads_without_colour(ramp):
     greys = [*map(brightness, ramp)]
     assert all(light - dark > 0.06 for light, dark in pairwise(greys))
@@ -139,7 +143,7 @@ def test_a_ramp_reads_without_colour(ramp):
 
 def test_the_window_starts_without_the_lab_and_the_lab_without_charts():
     code = """
-import sys, marchland.ui.shell.app
+import sys, marchland.ui.app.app
 print("marchland.lab" in sys.modules)
 import marchland.ui.lab.mode
 print("pyqtgraph" in sys.modules)

@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDockWidget
 
-from marchland.atlas import edits
 from marchland.formats import native
-from marchland.ui.lab import lenses
+from marchland.mapmodel import edits
+from marchland.ui.lab import colourings
 from marchland.ui.lab.runs import Runner
+from tests.ui.app.steps import order, press, words
 from tests.ui.lab.steps import ask_for, click_row, marches, run_games, texts, turn_to, until
-from tests.ui.shell.steps import order, press, words
 from tools.driving import Hand, push
 
 
@@ -23,7 +23,7 @@ def in_lab(launch, tmp_path):
         native.write(map, path := tmp_path / "marches.svg")
         window = launch(path)
         push(window, "Lab")
-        until(lambda: window.mode.study.now)
+        until(lambda: window.mode.model.current)
         return window
 
     return run
@@ -31,29 +31,29 @@ def in_lab(launch, tmp_path):
 
 def back_to_lab(window):
     press(window, "Ctrl+3")
-    until(lambda: window.mode.study.now)
+    until(lambda: window.mode.model.current)
 
 
 def test_any_game_opens_on_the_board_as_it_was_played(in_lab, user):
     window = in_lab(marches())
-    findings = run_games(window.mode)
+    results = run_games(window.mode)
     page = turn_to(window.mode, "Games")
     Hand(window.mode.view).click("RED")
-    assert page.games.listing.rows.columns[2] == "Red" and texts(page.games.listing, "3")[0] == "3"
+    assert page.games.table.rows.columns[2] == "Red" and texts(page.games.table, "3")[0] == "3"
     gestures = (
-        lambda: click_row(page.games.listing, "1", double=True),
-        lambda: QTest.keyClick(page.games.listing, Qt.Key.Key_Return),
+        lambda: click_row(page.games.table, "1", double=True),
+        lambda: QTest.keyClick(page.games.table, Qt.Key.Key_Return),
         lambda: push(page, "Open on the Board"),
         lambda: press(window, "Ctrl+B"),
     )
-    for game, gesture in zip(findings.games, gestures, strict=False):
-        click_row(page.games.listing, str(game.number))
+    for game, gesture in zip(results.games, gestures, strict=False):
+        click_row(page.games.table, str(game.number))
         gesture()
         until(lambda: window.mode_name == "play")
         scores = window.workspace.game.session.view().scores
         assert {power: scores.get(power, 0) for power in game.centres} == game.centres
         back_to_lab(window)
-    assert window.mode.study.findings is findings
+    assert window.mode.model.results is results
 
 
 def test_opening_a_game_asks_about_the_one_on_the_board(in_lab, user):
@@ -64,7 +64,7 @@ def test_opening_a_game_asks_about_the_one_on_the_board(in_lab, user):
     back_to_lab(window)
     run_games(window.mode, 1)
     user.will("Cancel")
-    click_row(turn_to(window.mode, "Games").games.listing, "1", double=True)
+    click_row(turn_to(window.mode, "Games").games.table, "1", double=True)
     until(lambda: user.asked)
     assert (window.workspace.game, window.mode_name) == (mine, "lab")
 
@@ -98,7 +98,7 @@ def test_a_map_that_cannot_be_played_says_what_it_needs(in_lab):
     assert window.mode_name == "edit" and window.findChild(QDockWidget, "Powers").isVisible()
     back_to_lab(window)
     push(window, "Place Powers for Me")
-    until(lambda: window.mode.study.survey)
+    until(lambda: window.mode.model.survey)
     assert window.mode.pane.controls.go.isEnabled() and window.mode.pane.survey.isVisible()
 
 
@@ -116,10 +116,10 @@ def test_every_page_works_in_a_game_without_units(open_lab):
     assert [key.text for key in mode.maps.legend.keys] == ["its own", "a neighbour's"]
     assert "Turns" in words(mode.pane.controls)
     run_games(mode, 2)
-    assert mode.pane.outcomes.measure.currentText() == "Wins" and lenses.USE not in mode.maps.offered
-    assert not turn_to(mode, "Course").centres.isVisible() and mode.pane.course.eliminations.isVisible()
+    assert mode.pane.outcomes.measure.currentText() == "Wins" and colourings.USE not in mode.maps.offered
+    assert not turn_to(mode, "Timeline").centres.isVisible() and mode.pane.timeline.eliminations.isVisible()
     assert not turn_to(mode, "Conflict").unused.isVisible() and mode.pane.conflict.fought.isVisible()
-    assert turn_to(mode, "Games").games.listing.rows.columns[-1] == "Turns"
+    assert turn_to(mode, "Games").games.table.rows.columns[-1] == "Turns"
 
 
 @pytest.mark.parametrize("name", ["edit", "play", "lab"])

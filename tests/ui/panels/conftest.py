@@ -1,7 +1,7 @@
 import pytest
 
+from marchland.ui.app.documents import MapDocument
 from marchland.ui.editor.mode import EditMode
-from marchland.ui.shell.documents import MapDocument
 from tests.ui.duel import duel
 
 

@@ -3,10 +3,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QTableView
 
-from marchland.atlas import edits
 from marchland.board import Terrain, Unit
-from marchland.ui.editor.panels.facts import FACTS
+from marchland.mapmodel import edits
 from marchland.ui.editor.panels.inspector import Inspector
+from marchland.ui.editor.panels.province_fields import FIELDS
 from tools.driving import CONTROL, LEFT, PLAIN, Hand, choose, named, push, type_into
 
 
@@ -81,7 +81,7 @@ def test_a_fleet_picks_its_coast_and_follows_it_through_a_new_name(mode, panel, 
 
 
 def test_dragged_places_can_be_forgotten(mode, panel, document):
-    document.apply("Place", lambda map: edits.place(map, "RED", unit=(300, 1300)), select=["RED"])
+    document.apply("Place", lambda map: edits.set_positions(map, "RED", unit=(300, 1300)), select=["RED"])
     push(panel, "Place Name, Unit and Centre Automatically")
     assert document.map.layouts["RED"].unit is None
 
@@ -107,7 +107,7 @@ class Grid:
         )
 
     def _number(self, title):
-        return [fact.title for fact in FACTS].index(title)
+        return [fact.title for fact in FIELDS].index(title)
 
 
 @pytest.fixture
@@ -127,7 +127,7 @@ def test_the_table_sorts_and_finds(mode, grid):
 
 def test_a_column_grows_to_hold_a_powers_name(grid, document):
     document.apply("Rename", lambda map: edits.rename_power(map, "RED", "Austria-Hungary"))
-    column = [fact.title for fact in FACTS].index("Home")
+    column = [fact.title for fact in FIELDS].index("Home")
     assert grid.table.columnWidth(column) >= grid.table.sizeHintForColumn(column) > 100
 
 

@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QColorDialog, QFileDialog
 
-from marchland.atlas import edits
-from marchland.atlas.check import check
-from marchland.atlas.model import Look
 from marchland.board import BuildSites, Movement, UnitKind
 from marchland.game.view import Field
+from marchland.mapmodel import edits
+from marchland.mapmodel.check import check
+from marchland.mapmodel.model import Look
 from marchland.ui.editor.panels.artwork import ArtworkLayers
 from marchland.ui.editor.panels.powers import Powers
 from marchland.ui.editor.panels.problems import Problems

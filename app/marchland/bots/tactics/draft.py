@@ -1,72 +1,85 @@
-"""One power's moves while they are being chosen: the deeds so far, and what a further one would gain."""
+"""One power's moves while they are being chosen: those so far, and what a further one would gain."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
 from marchland.bots.tactics.odds import CONTESTED, ODDS
-from marchland.bots.tactics.plan import HOLD, MOVE, SUPPORT, VOYAGE, Plan
-from marchland.bots.tactics.tables import Post, Tables
-from marchland.bots.tactics.temper import Temper
+from marchland.bots.tactics.plan import HOLD, MOVE, SUPPORT, VIA_CONVOY, Plan
+from marchland.bots.tactics.tables import Placement, Tables
+from marchland.bots.tactics.weights import Weights
 
-LEAST = 0.02
-"""What an order must gain before it ties a unit down. Chance of this size settles ties."""
-_SLUGGISH = 0.4
-"""The share of the whim that counts against a move. Under a half, so a unit rather moves than stands."""
+LEAST_GAIN = 0.02
+"""The least gain that is worth a unit's order. Noise of this size breaks ties."""
+_NOISE_OFFSET = 0.4
+"""The share of the noise that counts against a move. Under a half, so a unit rather moves than stands."""
 
 by_gain = itemgetter(0)
 """Sorts tuples that begin with a gain, without comparing what follows it."""
 
-Claim = tuple[Post, Post, int]
-"""The unit that is to end up in a province, its post there, and its strength with its supports."""
+Claim = tuple[Placement, Placement, int]
+"""The unit that is to end up in a province, its placement there, and its strength with its supports."""
 
 
 class Situation(NamedTuple):
-    """One power's part of the outlook, in lists, which are quicker to index than arrays."""
+    """One power's part of the evaluation."""
 
     tables: Tables
-    temper: Temper
-    own: dict[int, Post]
+    weights: Weights
+    own: dict[int, Placement]
     """Its units, by province."""
-    worth: Sequence[float]
-    prize: Sequence[float]
+    worth: Mapping[int, float]
+    bonus: Sequence[float]
     opposition: Sequence[int]
     random: Callable[[], float]
+    came_from: Mapping[Placement, int]
+    """For each unit that moved in the last phase, the province that it left."""
 
 
 class Draft:
     """Each order is worth what it would gain, times the odds that it comes off."""
 
-    def __init__(self, situation: Situation, settled: Plan, whim: float) -> None:
-        self.tables, self.temper, self.own, self.worth, self.prize, self.opposition, self.random = situation
-        self.whim = whim
-        self.plan: Plan = dict(settled)
+    def __init__(self, situation: Situation, fixed: Plan, noise: float) -> None:
+        self.tables, self.weights, self.own, self.worth, self.bonus, self.opposition, self.random = situation[
+            :-1
+        ]
+        self._came_from = situation.came_from
+        self.noise = noise
+        self.plan: Plan = dict(fixed)
         self.claims: dict[int, Claim] = {}
-        self.moves: dict[Post, list[tuple[float, Post]]] = {}
+        self.moves: dict[Placement, list[tuple[float, Placement]]] = {}
         """For each free unit, what its moves would gain unsupported, the best first."""
-        self.gains: dict[Post, float] = {}
+        self.gains: dict[Placement, float] = {}
         """What a free unit gives up by staying where it is."""
-        for unit, (verb, _, to) in settled.items():
-            end = to if verb in (MOVE, VOYAGE) else unit
+        for unit, (verb, _, to) in fixed.items():
+            end = to if verb in (MOVE, VIA_CONVOY) else unit
             self.claims[end.province] = unit, end, unit.strength
-        for unit, (verb, _, to) in settled.items():
+        for unit, (verb, _, to) in fixed.items():
             if verb == SUPPORT and (claim := self.claims.get(to.province)):
                 self.claims[to.province] = claim[0], claim[1], claim[2] + unit.strength
 
-    def weigh(self) -> None:
-        """Fill in `moves` and `gains` for the units that have no deed yet."""
+    def score_moves(self) -> None:
+        """Fill in `moves` and `gains` for the units that have no move yet."""
         worth, opposition, own, claims = self.worth, self.opposition, self.own, self.claims
-        random, plan, calm = self.random, self.plan, self.temper.whim
+        random, plan, usual = self.random, self.plan, self.weights.noise
         for unit in own.values():
             if unit in plan:
                 continue
-            odds, here, whim = ODDS[unit.strength], worth[unit.row], self.whim
-            if whim != calm and all(opposition[to.province] < CONTESTED for to in unit.steps):
-                whim = calm
+            odds, here, noise = ODDS[unit.strength], worth[unit.row], self.noise
+            if noise != usual and all(opposition[to.province] < CONTESTED for to in unit.steps):
+                noise = usual
             moves = [
-                (odds[opposition[to.province]] * (worth[to.row] - here) + whim * (random() - _SLUGGISH), to)
+                (
+                    odds[opposition[to.province]] * (worth[to.row] - here)
+                    + noise * (random() - _NOISE_OFFSET),
+                    to,
+                )
                 for to in unit.steps
             ]
+            if unit.weak:
+                moves = [(gain - self._weakness(unit, to), to) for gain, to in moves]
+            if self._came_from and (back := self._came_from.get(unit)) is not None:
+                moves = [(gain - self.weights.going_back * (to.province == back), to) for gain, to in moves]
             moves.sort(key=by_gain, reverse=True)
             self.moves[unit], self.gains[unit] = moves, 0.0
             for gain, to in moves:
@@ -76,34 +89,41 @@ class Draft:
                     self.gains[unit] = gain
                     break
 
-    def stake(self, unit: Post, to: Post) -> float:
-        """What hangs on a unit's getting to a post, or keeping it."""
+    def _weakness(self, unit: Placement, to: Placement) -> float:
+        """What an unsupported move loses of its gain by a weak crossing."""
+        opposition, strength = self.opposition[to.province], unit.weak.get(to.province, unit.strength)
+        lost = ODDS[unit.strength][opposition] - ODDS[strength][opposition]
+        return lost * (self.worth[to.row] - self.worth[unit.row]) if opposition >= CONTESTED else 0
+
+    def stake(self, unit: Placement, to: Placement) -> float:
+        """What a unit gains if it gets to a placement, or keeps its own."""
         if to is unit:
-            return self.prize[unit.province] + self.temper.footing
+            return self.bonus[unit.province] + self.weights.hold
         return self.worth[to.row] - self.worth[unit.row]
 
-    def backing(self, unit: Post, province: int) -> float:
+    def support_gain(self, unit: Placement, province: int) -> float:
         """What a unit's support adds for the one that has claimed a province."""
         leader, to, strength = self.claims[province]
         opposition = self.opposition[province]
-        if opposition < CONTESTED:
+        if opposition < CONTESTED or province in unit.weak:
             return 0.0
         strength += to is leader  # A tie goes to the unit that holds.
         more = ODDS[strength + unit.strength][opposition] - ODDS[strength][opposition]
-        return more * max(self.stake(leader, to), LEAST)
+        return more * max(self.stake(leader, to), LEAST_GAIN)
 
-    def move(self, unit: Post, to: Post, verb: int = MOVE) -> None:
-        self.plan[unit], self.claims[to.province] = (verb, unit, to), (unit, to, unit.strength)
+    def move(self, unit: Placement, to: Placement, verb: int = MOVE) -> None:
+        strength = unit.weak.get(to.province, unit.strength) if verb == MOVE else unit.strength
+        self.plan[unit], self.claims[to.province] = (verb, unit, to), (unit, to, strength)
 
-    def hold(self, unit: Post) -> None:
+    def hold(self, unit: Placement) -> None:
         self.stay(unit, HOLD, unit, unit)
 
-    def support(self, unit: Post, province: int) -> None:
+    def support(self, unit: Placement, province: int) -> None:
         leader, to, strength = self.claims[province]
         self.claims[province] = leader, to, strength + unit.strength
         self.stay(unit, SUPPORT, leader, to)
 
-    def stay(self, unit: Post, verb: int, mover: Post, to: Post) -> None:
+    def stay(self, unit: Placement, verb: int, mover: Placement, to: Placement) -> None:
         self.plan[unit] = verb, mover, to
         if unit.province not in self.claims:
             self.claims[unit.province] = unit, unit, unit.strength

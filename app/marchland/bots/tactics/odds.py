@@ -5,28 +5,28 @@ from math import ceil, comb
 import numpy as np
 from numpy.typing import NDArray
 
-from marchland.bots.tactics.tables import FULL
+from marchland.bots.tactics.tables import UNIT_STRENGTH
 
-PLAIN, FOREIGN, OWN = range(3)
-"""What a province is to a power: no centre, a centre to take, or one of its own."""
-CONTESTED = 3
-"""The least key of a province in which another power has a say."""
-MOST = 8 * FULL + 1
+PLAIN, FOREIGN, OWN, GARRISONED = range(4)
+"""What a province is to a power: no centre, a centre to take, its own, or held by a unit that never moves."""
+CONTESTED = 4
+"""The least key of a province that another power is in or can reach."""
+STRENGTH_LIMIT = 8 * UNIT_STRENGTH + 1
 """Strengths are told apart below this."""
 
-_COMES = 0.25, 0.7, 0.55
+_COMES = 0.25, 0.7, 0.55, 0.7
 """That a neighbour moves into such a province, if it is empty or ours."""
 _PASSES = 0.7
 """That each further neighbour leaves it alone."""
-_STAYS = 0.7, 0.85, 0.65
+_STAYS = 0.7, 0.85, 0.65, 1.0
 """That another power's unit is still there."""
 _HELPS = 0.4
 """That each further unit in reach gives its support."""
 
 
-def opposition_key(occupant: NDArray[np.intp], around: NDArray[np.intp]) -> NDArray[np.intp]:
+def opposition_key(occupant: NDArray[np.int32], around: NDArray[np.int32]) -> NDArray[np.int32]:
     """The foreign strength in each province and around it, as one number. `FOREIGN` or `OWN` is added."""
-    return (occupant * MOST + around) * CONTESTED
+    return (occupant * STRENGTH_LIMIT + around) * CONTESTED
 
 
 class Odds(dict[int, float]):
@@ -40,11 +40,11 @@ class Odds(dict[int, float]):
 
     def __missing__(self, opposition: int) -> float:
         rest, ground = divmod(opposition, CONTESTED)
-        occupant, around = divmod(rest, MOST)
-        count = ceil(around / FULL)
+        occupant, around = divmod(rest, STRENGTH_LIMIT)
+        count = ceil(around / UNIT_STRENGTH)
         each = around / count if count else 0
         # A bounce keeps an empty centre of one's own as well as a unit in it would.
-        strength = self._strength + (ground == OWN and not occupant and self._strength % FULL == 0)
+        strength = self._strength + (ground == OWN and not occupant and self._strength % UNIT_STRENGTH == 0)
         comes = 1 - (1 - _COMES[ground]) * _PASSES ** (count - 1) if count else 0
         odds = 1 - comes + comes * _below(strength - each, count - 1, each)
         if occupant:

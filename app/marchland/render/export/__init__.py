@@ -1,1 +1,1 @@
-"""Pictures of maps and games, as files. `options` loads no Qt; `writing` makes the file."""
+"""Exporting maps and games as pictures. `pictures.export` is the way in; `options` loads no Qt."""

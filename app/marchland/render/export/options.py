@@ -1,4 +1,4 @@
-"""What may be asked of an export, from the command line and the dialog alike."""
+"""The options of an export, shared by the command and the dialog."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -6,6 +6,7 @@ from enum import StrEnum
 from marchland.errors import MarchlandError
 from marchland.game import PUBLIC
 from marchland.limits import EXPORT_SIDE, POSTER_COLUMNS
+from marchland.mapmodel.decorations import Labels
 
 ANIMATION_WIDTH = 1200
 MIN_WIDTH = 64
@@ -35,7 +36,7 @@ class Format(StrEnum):
 
 class Content(StrEnum):
     MAP = "map"
-    """No owners and no units."""
+    """No units, and of the owners only the opening frontiers and homes."""
     POSITION = "position"
     ORDERS = "orders"
     RESULTS = "results"
@@ -53,10 +54,10 @@ class Paper(StrEnum):
 class Options:
     format: Format = Format.PNG
     width: int = 2000
-    """Of the whole picture, in pixels. A PDF with no `paper` has 96 to the inch."""
+    """The width of the whole picture, in pixels. A PDF with no `paper` has 96 to the inch."""
     content: Content = Content.RESULTS
     phase: str | None = None
-    """None for where the game stands."""
+    """None for the current phase."""
     whole_game: bool = False
     viewer: str = PUBLIC
     heading: bool = False
@@ -64,16 +65,18 @@ class Options:
     """For the heading, in place of the map's own."""
     legend: bool = False
     report: bool = False
-    """With the words that go with the picture: a resolved phase's report, or else the viewer's notes."""
+    """Add a resolved phase's report under the map, or else the viewer's notes."""
     theme: str | None = None
-    """In place of the map's own look."""
+    """A theme to use instead of the map's own."""
+    labels: Labels | None = None
+    """Names, abbreviations or both, instead of what the map has."""
     paper: Paper | None = None
     poster: int = 0
-    """How many pages wide."""
+    """How many pages wide a poster is, or 0 for none."""
     seconds: float = 1.5
-    """For each frame of an animation."""
+    """How long each frame of an animation lasts."""
     preview: bool = False
-    """Where the game stands, show how the orders given so far would fare."""
+    """In the current phase, show the results that the viewer's orders would have."""
 
     def check(self) -> None:
         if not MIN_WIDTH <= self.width <= EXPORT_SIDE:

@@ -1,4 +1,4 @@
-"""Sheets as PNG, JPEG, WebP and animated GIF."""
+"""Writing PNG, JPEG, WebP and animated GIF."""
 
 import io
 from collections.abc import Callable, Iterable, Sequence
@@ -7,8 +7,8 @@ from typing import Any
 from PIL import Image
 from PySide6.QtGui import QImage
 
+from marchland.render.export.layout import PageLayout
 from marchland.render.export.options import Format
-from marchland.render.export.sheet import Sheet
 
 _SETTINGS: dict[Format, dict[str, Any]] = {
     Format.JPEG: {"quality": 92, "subsampling": 0},
@@ -18,7 +18,7 @@ _LAST_FRAME_PAUSE = 3
 _PALETTE_WIDTH = 900
 
 
-class _Watched(io.BytesIO):
+class _CancellableBuffer(io.BytesIO):
     def __init__(self, tick: Callable[[], object]) -> None:
         super().__init__()
         self._tick = tick
@@ -28,24 +28,28 @@ class _Watched(io.BytesIO):
         return super().write(chunk)
 
 
-def picture(sheet: Sheet, width: int, format: Format, tick: Callable[[], object] = lambda: None) -> bytes:
-    """Drawing and compressing call `tick` as they go."""
-    file = _Watched(tick)
-    _pixels(sheet.image(width, tick=tick)).save(file, format, **_SETTINGS.get(format, {}))
+def picture(
+    layout: PageLayout, width: int, format: Format, tick: Callable[[], object] = lambda: None
+) -> bytes:
+    """Draw and compress a picture. `tick` is called now and then, and may raise to cancel."""
+    file = _CancellableBuffer(tick)
+    _pixels(layout.image(width, tick=tick)).save(file, format, **_SETTINGS.get(format, {}))
     return file.getvalue()
 
 
-def animation(sheets: Sequence[Sheet], in_turn: Iterable[Sheet], width: int, seconds: float) -> bytes:
+def animation(
+    layouts: Sequence[PageLayout], to_draw: Iterable[PageLayout], width: int, seconds: float
+) -> bytes:
     """All frames share one palette, so that what stays the same does not flicker and takes no room."""
     height, palette = (
-        max(sheet.height(width) for sheet in sheets),
-        _palette(sheets, min(width, _PALETTE_WIDTH)),
+        max(layout.height(width) for layout in layouts),
+        _palette(layouts, min(width, _PALETTE_WIDTH)),
     )
     frames = (
-        _pixels(sheet.image(width, height)).quantize(palette=palette, dither=Image.Dither.NONE)
-        for sheet in in_turn
+        _pixels(layout.image(width, height)).quantize(palette=palette, dither=Image.Dither.NONE)
+        for layout in to_draw
     )
-    durations = [round(1000 * seconds)] * len(sheets)
+    durations = [round(1000 * seconds)] * len(layouts)
     durations[-1] *= _LAST_FRAME_PAUSE
     file = io.BytesIO()
     next(frames).save(
@@ -54,8 +58,8 @@ def animation(sheets: Sequence[Sheet], in_turn: Iterable[Sheet], width: int, sec
     return file.getvalue()
 
 
-def _palette(sheets: Sequence[Sheet], width: int) -> Image.Image:
-    samples = [_pixels(sheets[i].image(width)) for i in sorted({0, len(sheets) // 2, len(sheets) - 1})]
+def _palette(layouts: Sequence[PageLayout], width: int) -> Image.Image:
+    samples = [_pixels(layouts[i].image(width)) for i in sorted({0, len(layouts) // 2, len(layouts) - 1})]
     strip = Image.new("RGB", (width * len(samples), max(sample.height for sample in samples)), "white")
     for number, sample in enumerate(samples):
         strip.paste(sample, (number * width, 0))

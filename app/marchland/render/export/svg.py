@@ -1,37 +1,44 @@
-"""A sheet as SVG: plain shapes, with lettering as outlines so that it needs no font."""
+"""Writing SVG. Lettering is drawn as outlines, so the file needs no font."""
 
 import base64
 import math
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+import shapely
 from PySide6.QtCore import QBuffer, QIODevice, QRectF, Qt
 from PySide6.QtGui import QPainterPath
+from shapely.geometry.base import BaseGeometry
 
-from marchland.formats.native_picture import text
-from marchland.formats.own_pictures import PICTURE
+from marchland.board import Terrain
+from marchland.formats.file_types import OWN_PICTURE
+from marchland.formats.native_picture import path_data, text
 from marchland.formats.xmltree import SVG, XLINK
+from marchland.mapmodel.coasts import coast_shapes
+from marchland.mapmodel.model import Cover, Ground, Map
+from marchland.mapmodel.shapes import outline, polygons, shapes
+from marchland.render import decorations, landscape
 from marchland.render.drawing import Drawing
-from marchland.render.export.sheet import Layer, Sheet
-from marchland.render.export.svg_layers import by_kind, province_shapes
-from marchland.render.ink import Figure, Ink, Item, Picture, Stamp, elements_of, rectangle
+from marchland.render.export.layout import Layer, PageLayout
+from marchland.render.primitives import Bitmap, Figure, Instance, Item, Shape, elements_of, rectangle
 
 _INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
+_ROUND_ENDS = 'stroke-linecap="round" stroke-linejoin="round"'
 _COMMANDS = ("M", "L", "C", " ")
 
 
-def svg(sheet: Sheet, width: int) -> bytes:
-    """The same sheet always gives the same bytes."""
-    writer = _Writer(sheet.drawing.unit)
-    body = [line for layer in sheet.layers() for line in _layer(layer, sheet.drawing, writer)]
+def svg(layout: PageLayout, width: int) -> bytes:
+    """Write a picture as SVG. The same picture always gives the same bytes."""
+    writer = _Writer(layout.drawing.unit)
+    body = [line for layer in layout.layers() for line in _layer(layer, layout.drawing, writer)]
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         f'<svg xmlns="{SVG}" xmlns:xlink="{XLINK}" xmlns:inkscape="{_INKSCAPE}" '
-        f'width="{width}" height="{sheet.height(width)}" '
-        f'viewBox="{" ".join(writer.number(side) for side in _sides(sheet.box))}" '
-        'stroke-linecap="round" stroke-linejoin="round">',
-        f"<title>{text(sheet.title)}</title>",
-        f"<desc>{PICTURE}</desc>",
+        f'width="{width}" height="{layout.height(width)}" '
+        f'viewBox="{" ".join(writer.number(side) for side in _sides(layout.box))}" '
+        f"{_ROUND_ENDS}>",
+        f"<title>{text(layout.title)}</title>",
+        f"<desc>{OWN_PICTURE}</desc>",
         "<defs>",
         *writer.definitions,
         "</defs>",
@@ -41,20 +48,31 @@ def svg(sheet: Sheet, width: int) -> bytes:
     return "\n".join(lines).encode(errors="replace")
 
 
+def overlay_svg(drawing: Drawing) -> bytes:
+    """The pieces and marks alone, to lay over a picture of the whole page."""
+    writer = _Writer(drawing.unit)
+    body = list(writer.items(drawing.piece_items(drawing.page)))
+    box = " ".join(map(writer.number, _sides(drawing.page)))
+    start = f'<svg xmlns="{SVG}" xmlns:xlink="{XLINK}" viewBox="{box}" {_ROUND_ENDS}>'
+    return "\n".join([start, "<defs>", *writer.definitions, "</defs>", *body, "</svg>"]).encode(
+        errors="replace"
+    )
+
+
 def _layer(layer: Layer, drawing: Drawing, writer: "_Writer") -> Iterator[str]:
-    yield _opening(layer.name, writer.clip(rectangle(layer.clip)))
+    yield _group_tag(layer.name, writer.clip(rectangle(layer.clip)))
     if layer.name != "map":
         yield from writer.items(layer.items)
     else:
-        for name, items in by_kind(list(layer.items), drawing).items():
-            yield from (_opening(name), *writer.items(items), "</g>")
+        for name, items in _base_map_layers(list(layer.items), drawing).items():
+            yield from (_group_tag(name), *writer.items(items), "</g>")
             if name == "ground":
-                yield _opening("provinces", ' fill-opacity="0" fill-rule="evenodd"')
-                yield from (*province_shapes(drawing.map), "</g>")
+                yield _group_tag("provinces", ' fill-opacity="0" fill-rule="evenodd"')
+                yield from (*_province_paths(drawing.map), "</g>")
     yield "</g>"
 
 
-def _opening(name: str, more: str = "") -> str:
+def _group_tag(name: str, more: str = "") -> str:
     return f'<g id="{name}" inkscape:groupmode="layer"{more}>'
 
 
@@ -69,8 +87,10 @@ class _Writer:
         return f"{round(value, self._decimals) + 0.0:.12g}"
 
     def items(self, items: Iterable[Item]) -> Iterator[str]:
-        """Inks that follow one another with the same paint share a group."""
-        for paint, run in groupby(items, key=lambda item: self._paint(item) if isinstance(item, Ink) else ""):
+        """Shapes that follow one another with the same paint share a group."""
+        for paint, run in groupby(
+            items, key=lambda item: self._paint(item) if isinstance(item, Shape) else ""
+        ):
             lines = [self._item(item) for item in run]
             yield from (f"<g {paint}>", *lines, "</g>") if paint else lines
 
@@ -82,11 +102,11 @@ class _Writer:
         return f' clip-path="url(#{self._clips[shape]})"'
 
     def _item(self, item: Item) -> str:
-        if isinstance(item, Ink):
+        if isinstance(item, Shape):
             clip = "" if item.clip is None else self.clip(item.clip)
-            return f"<path{clip} {self._shape(item.path, 'fill-rule')}/>{self._words(item)}"
+            return f"<path{clip} {self._shape(item.path, 'fill-rule')}/>{self._searchable_text(item)}"
         opacity = f' opacity="{item.opacity:.3g}"' if item.opacity < 1 else ""
-        if isinstance(item, Stamp):
+        if isinstance(item, Instance):
             x, y = (self.number(value) for value in item.at)
             return f'<use xlink:href="#{self._figure(item.figure)}" x="{x}" y="{y}"{opacity}/>'
         box = f'{self._box(item.bounds)} preserveAspectRatio="none"'
@@ -95,23 +115,25 @@ class _Writer:
     def _figure(self, figure: Figure) -> str:
         if figure not in self._figures:
             self._figures[figure] = name = f"figure{len(self._figures)}"
-            self.definitions += [f'<g id="{name}">', *self.items(figure.inks), "</g>"]
+            self.definitions += [f'<g id="{name}">', *self.items(figure.shapes), "</g>"]
         return self._figures[figure]
 
-    def _words(self, ink: Ink) -> str:
-        """Unseen text over the outlines, so that a browser can find it and read it out."""
-        if not ink.text:
+    def _searchable_text(self, shape: Shape) -> str:
+        """Invisible text over the outlines, which a browser can search and read aloud."""
+        if not shape.text:
             return ""
-        box = ink.bounds
+        box = shape.bounds
         x, y, width = (self.number(value) for value in (box.left(), box.center().y(), box.width()))
-        size = self.number(min(box.height(), 2 * box.width() / len(ink.text)))
+        size = self.number(min(box.height(), 2 * box.width() / len(shape.text)))
         place = f'x="{x}" y="{y}" font-size="{size}" textLength="{width}"'
-        return f'<text {place} fill-opacity="0">{text(ink.text)}</text>'
+        return f'<text {place} fill-opacity="0">{text(shape.text)}</text>'
 
-    def _paint(self, ink: Ink) -> str:
-        paint = _colour("fill", ink.fill) if ink.fill else 'fill="none"'
+    def _paint(self, shape: Shape) -> str:
+        paint = _colour("fill", shape.fill) if shape.fill else 'fill="none"'
         return (
-            f'{paint} {_colour("stroke", ink.stroke)} stroke-width="{ink.width:.4g}"' if ink.stroke else paint
+            f'{paint} {_colour("stroke", shape.stroke)} stroke-width="{shape.width:.4g}"'
+            if shape.stroke
+            else paint
         )
 
     def _shape(self, path: QPainterPath, rule: str) -> str:
@@ -135,8 +157,53 @@ def _colour(attribute: str, colour: str) -> str:
     return f'{attribute}="{text(colour)}"'
 
 
-def _embedded(picture: Picture) -> str:
+def _embedded(picture: Bitmap) -> str:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     picture.image.save(buffer, "PNG")  # type: ignore[call-overload]  # The stubs ask for bytes, which fail.
     return f"data:image/png;base64,{base64.b64encode(buffer.data().data()).decode()}"
+
+
+def _base_map_layers(items: list[Item], drawing: Drawing) -> dict[str, list[Item]]:
+    """Sort the base map's items into named layers, from the bottom up."""
+    lettering = {id(item.path) for item in items if isinstance(item, Shape) and item.text}
+    links = {id(instance) for instance in drawing.crossing_items}
+    layers: dict[str, list[Item]] = {
+        name: []
+        for name in ("ground", "decorations", "links", "names", "supply-centres", "ornaments", "frame")
+    }
+    rest = "ground"
+    for item in items:
+        if isinstance(item, Instance) and item.layer == decorations.LAYER:
+            # Written in place, since a browser does not search the text that a `use` shows.
+            layers["decorations" if rest == "ground" else "ornaments"] += item.figure.shapes
+            continue
+        if isinstance(item, Instance) and item.layer == landscape.LAYER:
+            name = "ground"
+        elif isinstance(item, Bitmap) and rest != "ground":
+            name = "ornaments"
+        elif isinstance(item, Instance):
+            name, rest = "links" if id(item) in links else "supply-centres", "frame"
+        elif isinstance(item, Shape) and id(item.path) in lettering:
+            name, rest = "names", "frame"
+        else:
+            name = rest
+        layers[name].append(item)
+    return {name: run for name, run in layers.items() if run or name not in ("decorations", "ornaments")}
+
+
+def _province_paths(map: Map) -> Iterator[str]:
+    """An unpainted path for each province, which shows a tooltip and can be styled by its id."""
+
+    def path(id: str, kind: str, shape: BaseGeometry, name: str) -> str:
+        data = path_data(shapely.MultiPolygon(polygons(shape)))
+        return f'<path id="{text(id)}" class="{kind}" d="{data}"><title>{text(name)}</title></path>'
+
+    for id, province in sorted(map.provinces.items()):
+        yield path(id, province.terrain, outline(map, id), province.name)
+    for id, province in sorted(map.provinces.items()):
+        if province.terrain is Terrain.LAND:
+            if water := shapes(map).get(Ground(id, Cover.WATER)):
+                yield path(f"{id}-water", "water", water, province.name)
+            for coast, strip in coast_shapes(map, id).items():
+                yield path(f"{id}-{coast}", "coast", strip, f"{province.name} ({coast.lower()})")

@@ -1,16 +1,13 @@
-"""Shares a view's mouse and keys between its tool and its own panning and zooming."""
+"""Sends each mouse or key event either to the tool, or to the camera to pan and zoom."""
 
 from enum import Enum, auto
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from marchland.ui.canvas.tool import Pointer
-
-if TYPE_CHECKING:
-    from marchland.ui.canvas.view import MapView
+from marchland.ui.canvas.tool import Pointer, Tool
+from marchland.ui.canvas.viewport import Camera
 
 ZOOM_STEP = 1.3
 _NOTCH = 120
@@ -33,8 +30,9 @@ class _Left(Enum):
 
 
 class Gestures:
-    def __init__(self, view: "MapView") -> None:
-        self._view = view
+    def __init__(self, camera: Camera) -> None:
+        self._camera = camera
+        self.tool = Tool()
         self._left = _Left.UP
         self._middle = self._space = self._dragged = False
         self._start = self._last = QPointF()
@@ -42,33 +40,33 @@ class Gestures:
 
     @property
     def cursor(self) -> Qt.CursorShape | None:
-        """The hand, while panning overrules the tool."""
+        """The hand cursor while panning, or None to use the tool's."""
         if self._middle or self._left is _Left.PAN:
             return Qt.CursorShape.ClosedHandCursor
         return Qt.CursorShape.OpenHandCursor if self._space else None
 
     def cancel(self) -> None:
         self._left = _Left.UP
-        self._view.tool.cancel()
+        self.tool.cancel()
 
     def lose_focus(self) -> None:
         self._space = False
 
     def press(self, event: QMouseEvent, double: bool = False) -> None:
-        self._view.stop_moving()
+        self._camera.stop()
         self._last = event.position()
         if event.button() is Qt.MouseButton.MiddleButton:
             self._middle = True
         elif event.button() is Qt.MouseButton.RightButton:
             if self._left is _Left.UP:
-                self._view.tool.context(self._pointer(event))
+                self.tool.context(self._pointer(event))
             else:
                 self.cancel()
         elif event.button() is Qt.MouseButton.LeftButton:
             self._press_left(event, double)
 
     def _press_left(self, event: QMouseEvent, double: bool) -> None:
-        viewport, tool = self._view.viewport, self._view.tool
+        viewport, tool = self._camera.viewport, self.tool
         self._left, self._start, self._dragged = _Left.UP, event.position(), False
         self._start_copy = round(viewport.to_page(self._start).x()) // viewport.page[0]
         if self._space:
@@ -84,9 +82,9 @@ class Gestures:
                 return
             self._left = _Left.PAN
         if self._middle or self._left is _Left.PAN:
-            self._view.pan_by(position - self._last)
+            self._camera.pan_by(position - self._last)
         else:
-            self._view.tool.move(self._pointer(event))
+            self.tool.move(self._pointer(event))
         self._last = position
 
     def release(self, event: QMouseEvent) -> None:
@@ -95,9 +93,9 @@ class Gestures:
         elif event.button() is Qt.MouseButton.LeftButton:
             pointer, was, self._left = self._pointer(event), self._left, _Left.UP
             if was is _Left.TOOL:
-                self._view.tool.release(pointer)
+                self.tool.release(pointer)
             elif was is _Left.UNDECIDED:
-                self._view.tool.click(pointer)
+                self.tool.click(pointer)
 
     def wheel(self, event: QWheelEvent) -> None:
         """A wheel zooms and two fingers pan. Control makes either zoom, and Shift makes a wheel pan."""
@@ -107,28 +105,28 @@ class Gestures:
         fingers |= event.phase() is not Qt.ScrollPhase.NoScrollPhase
         shift = bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
         if modifiers & Qt.KeyboardModifier.ControlModifier or not (fingers or shift or turn.x()):
-            self._view.zoom_by(ZOOM_STEP ** (turn.y() / _NOTCH), event.position(), glide=not fingers)
+            self._camera.zoom_by(ZOOM_STEP ** (turn.y() / _NOTCH), event.position(), glide=not fingers)
         elif fingers and not event.pixelDelta().isNull():
-            self._view.pan_by(QPointF(event.pixelDelta()))
+            self._camera.pan_by(QPointF(event.pixelDelta()))
         else:
             by = QPointF(turn) * (_KEY_PAN / _NOTCH)
-            self._view.pan_by(QPointF(by.x() + by.y(), 0) if shift else by)
+            self._camera.pan_by(QPointF(by.x() + by.y(), 0) if shift else by)
 
     def native(self, event: QNativeGestureEvent) -> None:
         if event.gestureType() is Qt.NativeGestureType.ZoomNativeGesture:
-            self._view.zoom_by(1 + event.value(), event.position(), glide=False)
+            self._camera.zoom_by(1 + event.value(), event.position(), glide=False)
         elif event.gestureType() is Qt.NativeGestureType.SmartZoomNativeGesture:
-            self._view.fit()
+            self._camera.fit()
 
     def key_press(self, event: QKeyEvent) -> bool:
         if event.key() == Qt.Key.Key_Escape:
             self.cancel()
-        elif self._view.tool.key(event):
+        elif self.tool.key(event):
             pass
         elif event.key() == Qt.Key.Key_Space:
             self._space = True
         elif event.key() in _ARROWS:
-            self._view.pan_by(_ARROWS[event.key()] * _KEY_PAN, glide=True)
+            self._camera.pan_by(_ARROWS[event.key()] * _KEY_PAN, glide=True)
         else:
             return False
         return True
@@ -138,7 +136,7 @@ class Gestures:
             self._space = False
 
     def _pointer(self, event: QMouseEvent) -> Pointer:
-        viewport, pressed = self._view.viewport, self._left is _Left.TOOL
+        viewport, pressed = self._camera.viewport, self._left is _Left.TOOL
         place = viewport.to_page(event.position())
         at = unwrapped = (round(place.x()), round(place.y()))
         if viewport.wraps:

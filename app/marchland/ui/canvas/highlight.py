@@ -1,15 +1,15 @@
-"""Lighting up provinces, and pens that keep their width on the screen."""
+"""Highlighting provinces, and pens that keep their width on the screen."""
 
 from collections.abc import Iterable
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen
 
-from marchland.atlas.model import Map
-from marchland.atlas.shapes import outline
 from marchland.board import province_of
+from marchland.mapmodel.model import Map
+from marchland.mapmodel.shapes import outline
 from marchland.render.drawing import Drawing
-from marchland.render.extents import provinces_within
+from marchland.render.terrain import provinces_within
 
 
 def pen(colour: QColor | str, width: float = 2, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:

@@ -1,37 +1,37 @@
-"""The cached layers of a view: the still map, overlays, and pieces."""
+"""The cached layers of a view: the base map, the overlays and the units."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QCoreApplication, QRectF
+from PySide6.QtCore import QCoreApplication, QObject, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from marchland.atlas.model import Artwork, Map
 from marchland.errors import MarchlandError
 from marchland.game.view import Scene
-from marchland.render.artwork import layers_shown, render_artwork
-from marchland.render.changes import changed_region, swept_region
+from marchland.mapmodel.model import Artwork, Map
+from marchland.render.artwork import render_artwork, visible_artwork
+from marchland.render.dirty_regions import changed_region, swept_region
 from marchland.render.drawing import Drawing, opening_scene
-from marchland.render.ground import Washes
+from marchland.render.painting import scale_of
+from marchland.render.primitives import padded
+from marchland.render.terrain import Shading
 from marchland.ui.canvas.tiles import Job, Paint, Tiles
 from marchland.ui.canvas.viewport import Viewport
 from marchland.ui.tasks import Task
-
-if TYPE_CHECKING:
-    from marchland.ui.canvas.view import MapView
 
 _ARTWORK_WIDTH = 3600
 
 
 class Layers:
-    def __init__(self, view: "MapView", changed: Callable[[], None]) -> None:
-        self._view, self._changed = view, changed
+    def __init__(self, owner: QObject, changed: Callable[[], None], failed: Callable[[str], None]) -> None:
+        self._owner, self._changed, self._failed = owner, changed, failed
         self.drawing: Drawing | None = None
         self._preview: tuple[Map, Drawing] | None = None
         self._previewed: list[QRectF] = []
         self.pieces_shown = True
-        self._references = False
+        self.ratio = 1.0
+        """Device pixels to one of the view's."""
+        self._references = self._in_play = False
         self._still = Tiles(self._paint_still)
         self._pieces = Tiles(self._paint_pieces)
         self._overlays: dict[str, Tiles] = {}
@@ -40,27 +40,43 @@ class Layers:
         self._rendering: dict[bytes, Task] = {}
 
     @property
+    def current(self) -> Drawing:
+        assert self.drawing, "no map has been shown"
+        return self.drawing
+
+    @property
     def empty(self) -> bool:
         return self._still.empty
 
-    def show(self, map: Map, scene: Scene | None, references: bool, washes: Washes | None) -> None:
+    def show(self, map: Map, scene: Scene | None, references: bool, shading: Shading | None) -> None:
         self.preview(None)
-        self._references = references
+        self._references, self._in_play = references, scene is not None
         self._fetch_artwork(map)
         images = {layer: self._images[layer.data] for layer in map.artwork if layer.data in self._images}
-        old, new = self.drawing, Drawing(map, scene or opening_scene(map), images, references, washes)
+        old, new = self.drawing, Drawing(map, scene or opening_scene(map), images, references, shading)
         self.drawing = new
         if old:
             region = changed_region(old, new)
             self._still.invalidate(region)
             alike = (old.scene.pieces, old.map.setup) == (new.scene.pieces, map.setup)
             if alike and region == [] and old.scene.marks and new.scene.marks and old.map is map:
-                self._pieces.invalidate(new.marks_changed(old))
+                for scale in self._pieces.scales:
+                    self._pieces.invalidate(
+                        self.at_scale(scale).marks_changed(old.zoomed(scale / self.ratio))
+                    )
+            elif alike and region is not None and not (old.scene.marks or new.scene.marks):
+                reach = new.piece_reach if self._in_play else new.unit / 2
+                self._pieces.invalidate(padded(box, reach) for box in region)
             else:
-                self._pieces.invalidate(
-                    region if alike and not (old.scene.marks or new.scene.marks) else None
-                )
+                self._pieces.invalidate()
         self._changed()
+
+    def at_scale(self, scale: float) -> Drawing:
+        """The drawing for `scale` device pixels to a grid step.
+
+        In a game, pieces stay large enough to read. An author sees them at their true size, to place them.
+        """
+        return self.current.zoomed(scale / self.ratio) if self._in_play else self.current
 
     def preview(self, map: Map | None) -> None:
         shown = self._preview[0] if self._preview else None
@@ -68,7 +84,7 @@ class Layers:
             return
         swept = swept_region(self.drawing.map, map, self.drawing.unit) if map else []
         self._still.invalidate([*self._previewed, *swept])
-        self._preview, self._previewed = (map, self.drawing.reshaped(map)) if map else None, swept
+        self._preview, self._previewed = (map, self.drawing.with_borders_of(map)) if map else None, swept
         self._changed()
 
     def set_overlay(self, name: str, paint: Paint | None, changed: Iterable[QRectF] | None) -> None:
@@ -89,7 +105,7 @@ class Layers:
         self._changed()
 
     def due(self, viewport: Viewport) -> Iterator[Job]:
-        """A layer with nothing to stand in for it comes first: better blurred ground than no units."""
+        """The jobs that make the view sharp. Layers with no overview come first, so units show early."""
         for tiles in sorted(self._shown(), key=lambda tiles: tiles.has_overview):
             yield from tiles.due(viewport)
 
@@ -98,7 +114,7 @@ class Layers:
             yield from tiles.ahead(viewport)
 
     def sketch(self, viewport: Viewport) -> None:
-        self._still.sketch(viewport, self._view.drawing.paint_ground)
+        self._still.sketch(viewport, self.current.paint_terrain)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if not viewport.wraps:
@@ -123,24 +139,27 @@ class Layers:
         return [self._still, *self._overlays.values(), *pieces]
 
     def _paint_still(self, painter: QPainter, area: QRectF) -> None:
-        (self._preview[1] if self._preview else self._view.drawing).paint_still(painter, area)
+        (self._preview[1] if self._preview else self.current).paint_base_map(painter, area)
 
     def _paint_pieces(self, painter: QPainter, area: QRectF) -> None:
-        self._view.drawing.paint_live(painter, area)
+        self.at_scale(scale_of(painter)).paint_pieces(painter, area)
 
     def _fetch_artwork(self, map: Map) -> None:
         kept = {layer.data for layer in map.artwork}
         for data in self._rendering.keys() - kept:
             self._rendering.pop(data).cancel()
             self._images.pop(data, None)
-        for layer in layers_shown(map, self._references):
+        for layer in visible_artwork(map, self._references):
             if layer.data not in self._rendering:
                 work = partial(render_artwork, layer, _ARTWORK_WIDTH)
-                self._rendering[layer.data] = Task(self._view, work, partial(self._arrive, layer), self._fail)
+                self._rendering[layer.data] = Task(
+                    self._owner, work, partial(self._arrive, layer), self._fail
+                )
 
     def _arrive(self, layer: Artwork, image: QImage) -> None:
         self._images[layer.data] = image
-        self.show(self._view.map, self._view.scene, self._references, self._view.drawing.washes)
+        scene = self.current.scene if self._in_play else None
+        self.show(self.current.map, scene, self._references, self.current.shading)
 
     def _fail(self, error: MarchlandError) -> None:
-        self._view.refuse(str(error))
+        self._failed(str(error))

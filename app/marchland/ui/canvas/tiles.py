@@ -9,21 +9,21 @@ from functools import partial
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QRegion, QTransform
 
-from marchland.atlas.model import Point
+from marchland.mapmodel.model import Point
 from marchland.ui.canvas.viewport import Viewport
 
 TILE = 256
 _OLDER_LEVELS = 2
 _SPARE_TILES = 64
-_SMALLEST_BITE, _BITE_SECONDS = 32, 0.008
-_FADING = 0.7
+_SMALLEST_PATCH, _PATCH_SECONDS = 32, 0.008
+_COST_DECAY = 0.7
 _SKETCH = 0.5
-"""The size of a sketch, beside the real thing."""
+"""The resolution of a sketch, relative to the sharp tiles."""
 
 Paint = Callable[[QPainter, QRectF], None]
 """Draws what lies in a rectangle of the page, in grid steps."""
 Job = Callable[[bool], None]
-"""Draws a tile; or, if told to hurry, as much of it as suits one frame."""
+"""Draws a tile or, if its argument is true, only as much of it as fits in one frame."""
 
 
 @dataclass
@@ -54,7 +54,7 @@ class _Level:
     def keys(self, area: QRectF, border: int = 0) -> list[Point]:
         return self._keys_in(self.pixels(area).adjusted(-border, -border, border, border))
 
-    def spoil(self, box: QRect) -> None:
+    def mark_stale(self, box: QRect) -> None:
         for key in self._keys_in(box):
             if key in self.tiles or key in self.begun:
                 self.stale[key] = self.stale.get(key, QRegion()).united(box & self.box(key))
@@ -70,12 +70,12 @@ class _Level:
         areas = (viewport.visible(copy) for copy in viewport.copies())
         return list(dict.fromkeys(key for area in areas for key in self.keys(area, border)))
 
-    def lacks(self, key: Point) -> bool:
+    def needs_drawing(self, key: Point) -> bool:
         return key not in self.tiles or key in self.stale
 
 
 class Tiles:
-    """Until a sharp tile is ready, one from an earlier zoom or from the overview is scaled to stand in."""
+    """A tile cache. Until a sharp tile is ready, one from another zoom level is scaled instead."""
 
     def __init__(self, paint: Paint) -> None:
         self.paint = paint
@@ -87,11 +87,16 @@ class Tiles:
 
     @property
     def empty(self) -> bool:
-        return not any(level.tiles for level in self._stand_ins())
+        return not any(level.tiles for level in self._all_levels())
 
     @property
     def has_overview(self) -> bool:
         return bool(self._overview and self._overview.tiles)
+
+    @property
+    def scales(self) -> set[float]:
+        """The scales of the tiles that `invalidate` keeps."""
+        return {level.scale for level in (*self._levels[:1], self._overview) if level}
 
     def clear(self) -> None:
         self._levels, self._overview = [], None
@@ -102,20 +107,20 @@ class Tiles:
         if changed == []:
             return
         del self._levels[1:]
-        for level in self._stand_ins():
+        for level in self._all_levels():
             for box in [level.page] if changed is None else [level.pixels(area) for area in changed]:
-                level.spoil(box.adjusted(-2, -2, 2, 2))
+                level.mark_stale(box.adjusted(-2, -2, 2, 2))
 
     def due(self, viewport: Viewport) -> Iterator[Job]:
-        """What it takes to make the view sharp, from its middle outwards."""
+        """The jobs that make the view sharp, from its middle outwards."""
         level = self._level_for(viewport)
         x, y = viewport.centre[0] % viewport.page[0] * level.scale, viewport.centre[1] * level.scale
-        keys = [key for key in level.seen(viewport) if level.lacks(key)]
+        keys = [key for key in level.seen(viewport) if level.needs_drawing(key)]
         keys.sort(key=lambda key: math.dist(((key[0] + 0.5) * TILE, (key[1] + 0.5) * TILE), (x, y)))
         return self._jobs(level, keys)
 
     def ahead(self, viewport: Viewport) -> Iterator[Job]:
-        """What is worth drawing when there is time: the overview, and the tiles just out of sight."""
+        """The jobs for idle time: the overview, and the tiles just out of sight."""
         level, whole = self._level_for(viewport), viewport.fitted()
         if self._overview is None:
             self._overview = level if level.span == whole.span else _Level.of(whole)
@@ -129,7 +134,7 @@ class Tiles:
         level = _Level.of(viewport, _SKETCH)
         for key in level.seen(viewport):
             self._draw(paint, level, key, hurried=False)
-        level.spoil(level.page)
+        level.mark_stale(level.page)
         self._levels.append(level)
 
     def show(self, painter: QPainter, viewport: Viewport) -> None:
@@ -137,7 +142,7 @@ class Tiles:
         painter.save()
         painter.scale(1 / viewport.ratio, 1 / viewport.ratio)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        levels = sorted(self._stand_ins(), key=lambda level: abs(math.log(level.span / viewport.span)))
+        levels = sorted(self._all_levels(), key=lambda level: abs(math.log(level.span / viewport.span)))
         screen = QRect(0, 0, *(math.ceil(side * viewport.ratio) for side in viewport.size))
         for copy in viewport.copies():
             x, y = viewport.origin[0] + copy * viewport.span, viewport.origin[1]
@@ -155,12 +160,12 @@ class Tiles:
                             bare -= QRegion(target)
         painter.restore()
 
-    def _stand_ins(self) -> list[_Level]:
+    def _all_levels(self) -> list[_Level]:
         others = [level for level in self._levels if level is not self._overview]
         return [*others, self._overview] if self._overview else others
 
     def _level_for(self, viewport: Viewport) -> _Level:
-        known = (level for level in self._stand_ins() if level.span == viewport.span)
+        known = (level for level in self._all_levels() if level.span == viewport.span)
         level = next(known, None) or _Level.of(viewport)
         older = [other for other in self._levels if other is not level and other.tiles]
         self._levels = [level, *older[:_OLDER_LEVELS]]
@@ -174,7 +179,7 @@ class Tiles:
 
     def _jobs(self, level: _Level, keys: list[Point]) -> Iterator[Job]:
         for key in keys:
-            while level.lacks(key):
+            while level.needs_drawing(key):
                 yield partial(self._draw, self.paint, level, key)
 
     def _draw(self, paint: Paint, level: _Level, key: Point, hurried: bool) -> None:
@@ -184,8 +189,8 @@ class Tiles:
             level.begun[key].fill(Qt.GlobalColor.transparent)
             level.stale[key] = QRegion(box)
         image = level.tiles[key] if key in level.tiles else level.begun[key]
-        part = self._bite(level.stale[key], level.scale) if hurried else level.stale[key].boundingRect()
-        # The books are made up first, so that a tile whose painting fails is not tried for ever.
+        part = self._next_patch(level.stale[key], level.scale) if hurried else level.stale[key].boundingRect()
+        # Mark it as drawn first, so that a tile whose painting fails is not retried for ever.
         level.stale[key] -= QRegion(part)
         if level.stale[key].isEmpty():
             del level.stale[key]
@@ -201,12 +206,14 @@ class Tiles:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.scale(level.scale, level.scale)
             paint(painter, area)
-        self._cost = max((time.thread_time() - began) / (area.width() * area.height()), self._cost * _FADING)
+        self._cost = max(
+            (time.thread_time() - began) / (area.width() * area.height()), self._cost * _COST_DECAY
+        )
 
-    def _bite(self, stale: QRegion, scale: float) -> QRect:
+    def _next_patch(self, stale: QRegion, scale: float) -> QRect:
         """A corner of what is stale, small enough to draw within a frame."""
         side = TILE
-        while side > _SMALLEST_BITE and self._cost * (side / scale) ** 2 > _BITE_SECONDS:
+        while side > _SMALLEST_PATCH and self._cost * (side / scale) ** 2 > _PATCH_SECONDS:
             side //= 2
         top_row = stale.boundingRect()
         top_row.setHeight(1)

@@ -1,15 +1,11 @@
 """A tool turns gestures on the map into actions."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCursor, QKeyEvent, QPainter
 
-from marchland.atlas.model import Point
-
-if TYPE_CHECKING:
-    from marchland.ui.canvas.view import MapView
+from marchland.mapmodel.model import Point
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +39,6 @@ class Tool:
     After each call the view repaints, and reads `cursor` and `hint` again (either may be a property).
     If the tool changes at any other time, call `view.refresh()`.
     """
-
-    view: "MapView"
-    """Set before `activate`."""
 
     @property
     def cursor(self) -> Qt.CursorShape | QCursor:

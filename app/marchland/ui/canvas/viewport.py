@@ -1,17 +1,20 @@
-"""Which part of the page a view shows, and how large."""
+"""Which part of the page a view shows and how large, and moving that about."""
 
 import math
+import time
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QEasingCurve, QObject, QPointF, QRectF, QVariantAnimation, Signal
 from PySide6.QtGui import QTransform
+from PySide6.QtWidgets import QWidget
 
-from marchland.atlas.model import Point
+from marchland.mapmodel.model import Point
 
 MARGIN = 10
 """Pixels left around the page when it is fitted."""
 _MAX_SCALE = 8.0
 _MIN_FIT = 0.5
+_GLIDE_MS = 140
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +98,7 @@ class Viewport:
         return replace(goal, zoom=zoom, centre=(x, y))
 
     def confined(self) -> "Viewport":
-        """The page cannot be lost: the middle of the widget stays on it."""
+        """Keep the middle of the widget on the page, so that the page cannot be panned out of sight."""
         x, y = (min(max(self.centre[i], 0), self.page[i]) for i in (0, 1))
         return replace(self, centre=(self.centre[0] if self.wraps else x, y))
 
@@ -105,3 +108,71 @@ class Viewport:
     def _zoom_for(self, width: float, height: float, margin: int) -> float:
         room = [max(side - 2 * margin, side / 2, 1) for side in self.size]
         return min(room[0] / max(width, 1), room[1] / max(height, 1))
+
+
+class Camera(QObject):
+    """Pans and zooms a widget's viewport, at once or with a short animation (`glide`)."""
+
+    moved = Signal()
+
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        self._widget = widget
+        self.viewport = Viewport()
+        self.fitted = True
+        """Whether the whole page is shown, and so stays shown when the widget is resized."""
+        self.zoomed_at = self.used_at = 0.0
+        """When the zoom last changed, and when the user last did anything, by `time.perf_counter`."""
+        self._path = (self.viewport, self.viewport)
+        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_GLIDE_MS)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide.valueChanged.connect(self._glide_to)
+
+    @property
+    def goal(self) -> Viewport:
+        """The viewport once any animation has ended."""
+        return self._path[1] if self._glide.state() is QVariantAnimation.State.Running else self.viewport
+
+    def go(self, goal: Viewport, glide: bool, fitted: bool = False) -> None:
+        self.stop()
+        self.fitted, self.used_at = fitted, time.perf_counter()
+        if glide and self._widget.isVisible():
+            self._path = (self.viewport, goal)
+            self._glide.start()
+        else:
+            self._place(goal)
+
+    def fit(self, glide: bool = True) -> None:
+        self.go(self.goal.fitted(), glide, fitted=True)
+
+    def zoom_by(self, factor: float, about: QPointF | None = None, glide: bool = True) -> None:
+        about = QRectF(self._widget.rect()).center() if about is None else about
+        self.go(self.goal.zoomed(factor, about), glide)
+
+    def pan_by(self, pixels: QPointF, glide: bool = False) -> None:
+        self.go(self.goal.panned(pixels), glide)
+
+    def resize(self, size: tuple[int, int], ratio: float) -> None:
+        resized = replace(self.goal, size=size, ratio=ratio)
+        self.stop()
+        self._place(resized.fitted() if self.fitted else resized)
+
+    def stop(self) -> None:
+        self._glide.stop()
+
+    def finish(self) -> None:
+        """Jump to the end of any animation."""
+        self._place(self.goal)
+        self.stop()
+
+    def _glide_to(self, share: float) -> None:
+        start, goal = self._path
+        self._place(goal if share >= 1 else start.towards(goal, share))
+
+    def _place(self, viewport: Viewport) -> None:
+        if viewport != self.viewport:
+            if viewport.span != self.viewport.span:
+                self.zoomed_at = time.perf_counter()
+            self.viewport = viewport
+            self.moved.emit()
+            self._widget.update()

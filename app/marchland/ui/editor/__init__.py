@@ -1,1 +1,1 @@
-"""Edit mode: drawing a map and stating its facts."""
+"""Edit mode: drawing a map and setting up its variant."""

@@ -3,15 +3,15 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from marchland.atlas.model import Map
-from marchland.atlas.naming import is_placeholder
 from marchland.board import Terrain
+from marchland.mapmodel.model import Map
+from marchland.mapmodel.naming import is_placeholder
+from marchland.ui.editor.state import EditorState
 from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.drawing import Draw
 from marchland.ui.editor.tools.knife import Knife
 from marchland.ui.editor.tools.naming import Name
 from marchland.ui.editor.tools.stamps import CentreStamp, HomeStamp, UnitStamp
-from marchland.ui.editor.workbench import Workbench
 
 _WELCOME = f"""
 <h2 align="center">Drag a loop to draw your first land</h2>
@@ -21,7 +21,7 @@ _WELCOME = f"""
 <tr><td><b>{Name.shortcut}</b></td><td>Name them, one after another</td></tr>
 <tr><td><b>{HomeStamp.shortcut}</b></td><td>Add powers, and click their homes</td></tr>
 <tr><td><b>{CentreStamp.shortcut}</b></td><td>Click the neutral centres</td></tr>
-<tr><td><b>F5</b>&nbsp;&nbsp;</td><td>Play. Who borders whom comes from the picture</td></tr>
+<tr><td><b>F5</b>&nbsp;&nbsp;</td><td>Play. The borders that you drew are the rules</td></tr>
 </table>
 """
 _STYLE = "background: #fbfdfd; color: #26323a; border-radius: 12px; padding: 20px 28px;"
@@ -33,7 +33,7 @@ def is_empty(map: Map) -> bool:
 
 
 def next_step(map: Map) -> tuple[str, type[EditTool]] | None:
-    """What a map most lacks before it can be played, and the tool for that."""
+    """The next step towards a playable map, and the tool for it."""
     provinces = map.provinces.values()
     homes = {province.home for province in provinces}
     units = bool(map.setup.kinds)
@@ -52,19 +52,19 @@ def next_step(map: Map) -> tuple[str, type[EditTool]] | None:
 
 
 class Welcome(QLabel):
-    """Lies on an empty page, and gives way at the first stroke."""
+    """The instructions on an empty page. They go when drawing begins."""
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(_WELCOME, bench.view)
-        self._bench = bench
+    def __init__(self, editor: EditorState) -> None:
+        super().__init__(_WELCOME, editor.view)
+        self._editor = editor
         self.setStyleSheet(_STYLE)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        for signal in (bench.view.moved, bench.view.hint_changed, bench.document.changed):
+        for signal in (editor.view.moved, editor.view.hint_changed, editor.document.changed):
             signal.connect(self._place)
         self._place()
 
     def _place(self) -> None:
-        view, map = self._bench.view, self._bench.map
+        view, map = self._editor.view, self._editor.map
         busy = isinstance(view.tool, EditTool) and view.tool.busy
         self.setVisible(is_empty(map) and not map.artwork and not busy)
         if not self.isHidden():

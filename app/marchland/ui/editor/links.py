@@ -7,15 +7,15 @@ import shapely
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
-from marchland.atlas.borders import borders_of
-from marchland.atlas.coasts import Coast, coasts
-from marchland.atlas.index import CACHED_PARTS
-from marchland.atlas.model import Arc, Map
-from marchland.atlas.shapes import Place, line_of, outline_arcs
 from marchland.board import Board, Movement, coast_of, province_of
+from marchland.mapmodel.borders import borders_of
+from marchland.mapmodel.coasts import Coast, coasts
+from marchland.mapmodel.index import CACHED_PARTS
+from marchland.mapmodel.model import Arc, Map
+from marchland.mapmodel.shapes import Place, line_of, outline_arcs
 from marchland.render.drawing import Drawing
-from marchland.render.extents import provinces_within
-from marchland.render.ink import padded, polylines
+from marchland.render.primitives import padded, polylines
+from marchland.render.terrain import provinces_within
 from marchland.ui.canvas import highlight, pen
 from marchland.ui.editor import marks
 
@@ -48,18 +48,20 @@ class _Routes:
 
     def spot(self, at: str) -> Place:
         return (
-            self._drawing.unit_spot(at) if self._detailed else self._drawing.placer.rough(province_of(at))[0]
+            self._drawing.unit_position(at)
+            if self._detailed
+            else self._drawing.placer.approximate(province_of(at))[0]
         )
 
     def leg(self, here: str, there: str, movement: Movement) -> Iterator[_Leg]:
         """The half of a link that lies in `here`."""
-        if gate := self._gate(here, there, movement):
-            spot, (x, y), width = self.spot(here), gate, self._map.size[0]
+        if exit_point := self._exit_point(here, there, movement):
+            spot, (x, y), width = self.spot(here), exit_point, self._map.size[0]
             if self._map.wraps:
                 x = width if x == 0 and spot[0] > width / 2 else x % width
             yield spot, (x, y)
 
-    def _gate(self, here: str, there: str, movement: Movement) -> Place | None:
+    def _exit_point(self, here: str, there: str, movement: Movement) -> Place | None:
         """Where a unit leaves `here` for `there`: an arrow's end, or a place on their border."""
         map, ends = self._map, (province_of(here), province_of(there))
         for arrow in map.arrows:

@@ -1,4 +1,4 @@
-"""The small vocabulary in which tools draw over the map. Sizes are in pixels, the same at every zoom."""
+"""The lines, dots and labels that tools draw over the map. Sizes are in pixels, at every zoom."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -10,9 +10,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 from shapely.geometry.base import BaseGeometry
 
-from marchland.atlas.shapes import Place
+from marchland.mapmodel.shapes import Place
 from marchland.render.drawing import Drawing
-from marchland.render.ink import area_path, polylines
+from marchland.render.primitives import area_path, polylines
 from marchland.ui.canvas import highlight, pen
 
 ACCENT = "#7a3df0"
@@ -54,7 +54,7 @@ def dashes(painter: QPainter, points: Sequence[Place], colour: str = ACCENT, wid
 
 
 def glow(painter: QPainter, path: QPainterPath, colour: str = ACCENT) -> None:
-    """Lights a line up without hiding it."""
+    """Highlight a line without hiding it."""
     painter.strokePath(path, pen(tinted(colour, 0.25), 10))
 
 
@@ -93,14 +93,14 @@ def ring(painter: QPainter, place: Place, radius: float, colour: str = ACCENT) -
 
 
 def cross(painter: QPainter, place: Place) -> None:
-    """Where something was refused."""
+    """Mark the place where an edit was refused."""
     dots(painter, [place], 9, REFUSED, HALO)
     arms = np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]]) * 3.5 * pixel(painter) + place
     stroke(painter, polylines(arms), HALO)
 
 
 def tag(painter: QPainter, place: Place, text: str, colour: str = ACCENT) -> None:
-    """A word or two on a plate, just above a place."""
+    """Draw a short label just above a place."""
     at = painter.transform().map(QPointF(*place))
     painter.save()
     painter.resetTransform()

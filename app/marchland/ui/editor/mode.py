@@ -4,34 +4,35 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QMenu
 
+from marchland.ui.app.documents import MapDocument
+from marchland.ui.app.mode import Mode
 from marchland.ui.editor.commands import Commands
 from marchland.ui.editor.guide import Welcome, is_empty
 from marchland.ui.editor.overlays import Overlays
 from marchland.ui.editor.panels import add_panels
+from marchland.ui.editor.state import EditorState
 from marchland.ui.editor.toolbox import Toolbox
 from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.drawing import Draw
 from marchland.ui.editor.tools.naming import Name
 from marchland.ui.editor.tools.select import Select
-from marchland.ui.editor.workbench import Workbench
-from marchland.ui.shell.actions import Entries, action, icon, menu
-from marchland.ui.shell.documents import MapDocument
-from marchland.ui.shell.mode import Mode
+from marchland.ui.overrides import qt_override
+from marchland.ui.widgets.actions import Entries, action, icon, menu
 
 
 class EditMode(Mode):
     def __init__(self, document: MapDocument) -> None:
         super().__init__(document)
         self.document = document
-        # First, so that all who follow the document find the view up to date.
+        # Connected first, so that the other slots find the view up to date.
         document.changed.connect(self._show)
-        self.bench = Workbench(document, self.view)
+        self.editor = EditorState(document, self.view)
         self._show()
-        self.commands = Commands(self.bench, self)
-        self.toolbox = Toolbox(self.bench, self.commands, self)
-        self.welcome = Welcome(self.bench)
-        self._view_entries = self._make_view_entries(Overlays(self.bench))
-        self._panel_entries = add_panels(self, document)
+        self.commands = Commands(self.editor, self)
+        self.toolbox = Toolbox(self.editor, self.commands, self)
+        self.welcome = Welcome(self.editor)
+        self._view_entries = self._make_view_entries(Overlays(self.editor))
+        self._panel_entries = add_panels(self, self.editor)
         self._menus = self._make_menus()
         self.toolbox.choose(Draw if is_empty(document.map) else Select)
         self.view.hint_changed.connect(self.history_changed)
@@ -51,7 +52,7 @@ class EditMode(Mode):
                 "R",
                 True,
                 self._show_reach,
-                "Light where units could go from under the pointer.",
+                "Highlight where units could move from the province under the pointer.",
             ),
             (
                 "Split &Coasts",
@@ -107,7 +108,7 @@ class EditMode(Mode):
 
     def undo(self) -> None:
         if self.toolbox.tool.busy:
-            self.toolbox.tool.take_back()
+            self.toolbox.tool.undo_step()
             self.view.refresh()
         else:
             self.document.undo()
@@ -116,16 +117,18 @@ class EditMode(Mode):
         self.view.cancel()
         self.document.redo()
 
-    def leave(self) -> None:
-        self.bench.entry.finish()
-        super().leave()
+    def commit_typing(self) -> None:
+        self.editor.entry.finish()
+        self.toolbox.powers.add_typed()
+        super().commit_typing()
 
+    @qt_override
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """With no gesture to cancel, Escape drops the selection, and after that the tool."""
         is_escape = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
         if is_escape and event.type() is QEvent.Type.KeyPress and not self.toolbox.tool.busy:
-            if self.bench.picked or self.document.selection:
-                self.bench.select(())
+            if self.editor.picked or self.document.selection:
+                self.editor.select(())
             else:
                 self.toolbox.choose(Select)
         return False
@@ -136,5 +139,5 @@ class EditMode(Mode):
         self.view.show_map(self.document.map, references=True)
 
     def _show_reach(self, shown: bool) -> None:
-        self.bench.shows_reach = shown
+        self.editor.shows_reach = shown
         self.view.cancel()

@@ -1,4 +1,4 @@
-"""The controls of the tool options bar, each with its menu entries. None takes the keyboard from the map."""
+"""The controls of the tool options bar, each with its menu entries. None takes the focus on a click."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from marchland.ui.shell.actions import Keys, action, literal
+from marchland.ui.widgets.actions import Keys, action, literal
 
 _Value = TypeVar("_Value")
 
@@ -48,6 +48,17 @@ class Option(QWidget):
         made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         made.triggered.connect(lambda: run())
         return made
+
+    def button(self, text: str, keys: Keys, hint: str, run: Callable[[], object]) -> None:
+        entry = self.command(f"{self.accessibleName()} {text}", keys, hint, run)
+        entry.setIconText(text)
+        self._add_button(entry)
+
+    def _add_button(self, entry: QAction) -> None:
+        button = QToolButton(self, autoRaise=True)
+        button.setDefaultAction(entry)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.row.addWidget(button)
 
     def withdraw(self, group: QActionGroup) -> None:
         for old in group.actions():
@@ -92,10 +103,7 @@ class Choice(Option, Generic[_Value]):
             entry = self.command(text, keys, hint, self.changed.emit, checked=number == 0)
             entry.setIconText(literal(name))
             self._group.addAction(entry)
-            button = QToolButton(self, autoRaise=True)
-            button.setDefaultAction(entry)
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            self.row.addWidget(button)
+            self._add_button(entry)
         self.offered.emit()
 
 
@@ -113,7 +121,7 @@ class Switch(Option):
 
 
 def check_box(toggle: QAction) -> QCheckBox:
-    """One that works a checkable action."""
+    """A check box that mirrors a checkable action."""
     box = QCheckBox(toggle.iconText())
     box.setChecked(toggle.isChecked())
     box.setStatusTip(toggle.statusTip())

@@ -1,4 +1,4 @@
-"""Choosing the power that the stamps work for, and adding powers without leaving the map."""
+"""The option that chooses a power for the Home and Unit tools, and adds new powers."""
 
 from functools import partial, reduce
 
@@ -6,19 +6,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QComboBox, QToolButton
 
-from marchland.atlas import edits
 from marchland.board import Power
-from marchland.ui.editor.entry import Entry
+from marchland.mapmodel import edits
 from marchland.ui.editor.options import Option, digit_key
-from marchland.ui.editor.workbench import Workbench
-from marchland.ui.shell.actions import action, literal
-from marchland.ui.shell.icons import swatch
+from marchland.ui.editor.state import EditorState
+from marchland.ui.editor.text_entry import Entry
+from marchland.ui.widgets.actions import action, literal
+from marchland.ui.widgets.icons import swatch
 
 
 class PowerPicker(Option):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, editor: EditorState) -> None:
         super().__init__("Power")
-        self._bench = bench
+        self._editor = editor
         self._powers: tuple[Power, ...] = ()
         self._list = QComboBox(placeholderText="None yet")
         self._list.setAccessibleName("Power")
@@ -31,7 +31,7 @@ class PowerPicker(Option):
         self.entry.setPlaceholderText("New: Rome, Carthage…")
         self.entry.setStatusTip("Type the names of new powers, with commas between them, and press Enter.")
         self.entry.setFixedWidth(180)
-        self.entry.returnPressed.connect(self._add)
+        self.entry.returnPressed.connect(self.add_typed)
         self.entry.escaped.connect(self._leave)
         self.row.addWidget(self._list)
         self.row.addSpacing(6)
@@ -43,9 +43,9 @@ class PowerPicker(Option):
         self._choices = QActionGroup(self)
         self._list.currentIndexChanged.connect(self._tick)
         self.command("Add Powers…", ("Return", "Enter"), self.entry.statusTip(), self.entry.setFocus)
-        self.command("Previous Power", "[", "Work for the power before this one.", partial(self._step, -1))
-        self.command("Next Power", "]", "Work for the power after this one.", partial(self._step, 1))
-        bench.document.changed.connect(self._list_powers)
+        self.command("Previous Power", "[", "Choose the previous power.", partial(self._step, -1))
+        self.command("Next Power", "]", "Choose the next power.", partial(self._step, 1))
+        editor.document.changed.connect(self._list_powers)
         self._list_powers()
 
     @property
@@ -61,7 +61,7 @@ class PowerPicker(Option):
             self._choices.actions()[index].setChecked(True)
 
     def _list_powers(self) -> None:
-        powers, chosen = self._bench.map.setup.powers, self._list.currentIndex()
+        powers, chosen = self._editor.map.setup.powers, self._list.currentIndex()
         if powers != self._powers:
             self._powers = powers
             self._list.clear()
@@ -74,16 +74,16 @@ class PowerPicker(Option):
             self._list.setCurrentIndex(min(max(chosen, 0), len(powers) - 1))
             self.offered.emit()
 
-    def _add(self) -> None:
+    def add_typed(self) -> None:
         names, first = [name for name in self.entry.text().split(",") if name.strip()], len(self._powers)
-        if names and self._bench.apply("Add power", lambda map: reduce(edits.add_power, names, map)):
+        if names and self._editor.apply("Add power", lambda map: reduce(edits.add_power, names, map)):
             self._list.setCurrentIndex(first)
         self._leave()
 
     def _add_any(self) -> None:
         self.entry.setText(self.entry.text().strip() or f"Power {len(self._powers) + 1}")
-        self._add()
+        self.add_typed()
 
     def _leave(self) -> None:
         self.entry.clear()
-        self._bench.view.setFocus()
+        self._editor.view.setFocus()

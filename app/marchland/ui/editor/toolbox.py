@@ -4,28 +4,33 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QLabel, QMainWindow, QSizePolicy, QToolBar
+from PySide6.QtWidgets import QGridLayout, QLabel, QMainWindow, QSizePolicy, QToolBar, QWidget
 
-from marchland.atlas.model import Arc, Arrow, Barrier
-from marchland.prose import counted
+from marchland.mapmodel.model import Arc, Arrow, Barrier
 from marchland.ui.editor.commands import Commands
 from marchland.ui.editor.guide import next_step
+from marchland.ui.editor.hit_test import describe_item
 from marchland.ui.editor.options import switch_for
-from marchland.ui.editor.picking import described
 from marchland.ui.editor.power_picker import PowerPicker
+from marchland.ui.editor.state import EditorState, Picked
 from marchland.ui.editor.tools.base import EditTool
+from marchland.ui.editor.tools.brush import Brush
 from marchland.ui.editor.tools.crossings import ArrowTool, BarrierTool, CanalTool, StraitTool
+from marchland.ui.editor.tools.decorating import LandscapeTool, OrnamentTool, TextTool
 from marchland.ui.editor.tools.drawing import Draw, Fill
 from marchland.ui.editor.tools.knife import Knife
+from marchland.ui.editor.tools.merge_erase import Erase, Merge
+from marchland.ui.editor.tools.move_land import MoveLand
 from marchland.ui.editor.tools.naming import Name
 from marchland.ui.editor.tools.points import Points
+from marchland.ui.editor.tools.rules import ProvinceRuleStamp, SpecialCrossingTool
 from marchland.ui.editor.tools.select import Select
 from marchland.ui.editor.tools.stamps import CentreStamp, HomeStamp, TerrainStamp, UnitStamp
 from marchland.ui.editor.tools.stroke import natural_switch
-from marchland.ui.editor.tools.sweeping import Brush, Erase, Merge
-from marchland.ui.editor.workbench import Workbench
-from marchland.ui.shell.actions import action, fill, menu
-from marchland.ui.shell.widgets import label
+from marchland.ui.widgets.actions import action, fill, menu
+from marchland.ui.widgets.controls import label
+from marchland.ui.widgets.layouts import action_button
+from marchland.wording import counted
 
 
 def _bar(window: QMainWindow, title: str, area: Qt.ToolBarArea) -> QToolBar:
@@ -36,29 +41,43 @@ def _bar(window: QMainWindow, title: str, area: Qt.ToolBarArea) -> QToolBar:
     return bar
 
 
+def _in_two_columns(actions: list[QAction]) -> QWidget:
+    """One column of all the tools is taller than a laptop's screen."""
+    grid = QGridLayout(holder := QWidget())
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setSpacing(2)
+    for number, each in enumerate(actions):
+        grid.addWidget(made := action_button(each), *divmod(number, 2))
+        made.setIconSize(QSize(22, 22))
+    return holder
+
+
 class Toolbox(QObject):
-    def __init__(self, bench: Workbench, commands: Commands, window: QMainWindow) -> None:
+    def __init__(self, editor: EditorState, commands: Commands, window: QMainWindow) -> None:
         super().__init__(window)
-        self._bench, self._commands = bench, commands
-        picker, natural = PowerPicker(bench), natural_switch()
+        self._editor, self._commands = editor, commands
+        picker, natural = PowerPicker(editor), natural_switch()
+        self.powers = picker
         groups: list[list[EditTool]] = [
-            [Select(bench), Points(bench)],
+            [Select(editor), Points(editor), MoveLand(editor)],
             [
-                Draw(bench, natural),
-                Knife(bench, natural),
-                Brush(bench),
-                Fill(bench),
-                Merge(bench),
-                Erase(bench),
+                Draw(editor, natural),
+                Knife(editor, natural),
+                Brush(editor),
+                Fill(editor),
+                Merge(editor),
+                Erase(editor),
             ],
             [
-                Name(bench),
-                TerrainStamp(bench),
-                CentreStamp(bench),
-                HomeStamp(bench, picker),
-                UnitStamp(bench, picker),
+                Name(editor),
+                TerrainStamp(editor),
+                CentreStamp(editor),
+                HomeStamp(editor, picker),
+                UnitStamp(editor, picker),
             ],
-            [CanalTool(bench), StraitTool(bench), ArrowTool(bench), BarrierTool(bench)],
+            [CanalTool(editor), StraitTool(editor), ArrowTool(editor), BarrierTool(editor)],
+            [SpecialCrossingTool(editor), ProvinceRuleStamp(editor, picker)],
+            [TextTool(editor), LandscapeTool(editor), OrnamentTool(editor)],
         ]
         self._tools = {type(tool): tool for group in groups for tool in group}
         self.tool = self._tools[Select]
@@ -66,13 +85,16 @@ class Toolbox(QObject):
         self._buttons = {kind: self._button(kind, window) for kind in self._tools}
         self.entries = [e for group in groups for e in (*(self._buttons[type(t)] for t in group), None)][:-1]
         side = _bar(window, "Tools", Qt.ToolBarArea.LeftToolBarArea)
-        side.setIconSize(QSize(22, 22))
-        fill(side, self.entries)
+        for number, group in enumerate(groups):
+            if number:
+                side.addSeparator()
+            side.addWidget(_in_two_columns([self._buttons[type(tool)] for tool in group]))
         self.options_menu = menu(window, "&Options")
         self._build_options(_bar(window, "Tool Options", Qt.ToolBarArea.TopToolBarArea))
-        bench.picked_changed.connect(self._show_options)
-        bench.document.selection_changed.connect(self._show_options)
-        bench.document.changed.connect(self._follow)
+        editor.picked_changed.connect(self._show_options)
+        editor.taken.connect(self._take)
+        editor.document.selection_changed.connect(self._show_options)
+        editor.document.changed.connect(self._follow)
 
     def _button(self, kind: type[EditTool], window: QMainWindow) -> QAction:
         made = action(
@@ -101,7 +123,7 @@ class Toolbox(QObject):
         options = sorted(ranks, key=ranks.__getitem__)
         self._options = {option: bar.addWidget(option) for option in options}
         for option in options:
-            option.changed.connect(self._bench.view.refresh)
+            option.changed.connect(self._editor.view.refresh)
             option.offered.connect(self._list_options)
         self._caption = bar.addWidget(self._picked)
         self._mirrors = {flag: bar.addWidget(switch_for(flag)) for flag in commands.flags.values()}
@@ -114,9 +136,7 @@ class Toolbox(QObject):
         self._purpose.setMinimumWidth(1)
         self._purpose.setIndent(8)
         bar.addWidget(self._purpose)
-        self.next = action(
-            self, "", self._take_next_step, hint="Take up the tool for what the map lacks most."
-        )
+        self.next = action(self, "", self._take_next_step, hint="Switch to the tool for the next step.")
         bar.addAction(self.next)
 
     def _mirror(self, bar: QToolBar, command: QAction) -> QAction:
@@ -130,20 +150,24 @@ class Toolbox(QObject):
     def choose(self, kind: type[EditTool]) -> None:
         self._buttons[kind].trigger()
 
+    def _take(self, thing: Picked) -> None:
+        self.choose(Select)
+        self._editor.pick(thing)
+
     def _choose(self, kind: type[EditTool], _checked: bool = True) -> None:
-        bench, self.tool = self._bench, self._tools[kind]
-        bench.entry.finish()
-        bench.view.setFocus()
+        editor, self.tool = self._editor, self._tools[kind]
+        editor.entry.finish()
+        editor.view.setFocus()
         if kind not in (Select, Points):
-            bench.pick(None)
+            editor.pick(None)
         self._show_options()
         self._show_next_step()
-        bench.view.set_tool(self.tool)
+        editor.view.set_tool(self.tool)
         self._list_options()
 
     def _list_options(self) -> None:
-        """The menu and the keys are those of the tool in hand."""
-        listing, view = self.options_menu, self._bench.view
+        """Give the Options menu and the map the current tool's actions and shortcuts."""
+        listing, view = self.options_menu, self._editor.view
         for old in listing.actions():
             view.removeAction(old)
             listing.removeAction(old)  # PySide's `clear` would destroy it.
@@ -155,13 +179,13 @@ class Toolbox(QObject):
         listing.setEnabled(bool(self.tool.options))
 
     def _follow(self) -> None:
-        self._bench.entry.drop()
+        self._editor.entry.drop()
         self._show_options()
         self._show_next_step()
-        self._bench.view.refresh()
+        self._editor.view.refresh()
 
     def _show_options(self) -> None:
-        tool, picked = self.tool, self._bench.picked
+        tool, picked = self.tool, self._editor.picked
         self._title.setText(tool.title)
         for option, place in self._options.items():
             place.setVisible(option in tool.options)
@@ -174,9 +198,9 @@ class Toolbox(QObject):
 
     def _subject(self) -> str:
         """What the commands in the bar would act on."""
-        map, picked, selection = self._bench.map, self._bench.picked, self._bench.document.selection
+        map, picked, selection = self._editor.map, self._editor.picked, self._editor.document.selection
         if picked:
-            return described(map, picked) + {Arrow: ", for:", Barrier: " stops:", Arc: ":"}.get(
+            return describe_item(map, picked) + {Arrow: ", for:", Barrier: " stops:", Arc: ":"}.get(
                 type(picked), ""
             )
         if not (selection and isinstance(self.tool, Select | Points)):
@@ -185,11 +209,11 @@ class Toolbox(QObject):
         return f"{alone.name if alone else counted(len(selection), 'province')}:"
 
     def _show_next_step(self) -> None:
-        step = next_step(self._bench.map)
+        step = next_step(self._editor.map)
         self.next.setVisible(bool(step and not isinstance(self.tool, step[1])))
         if step:
             self.next.setText(f"Next: {step[0]} ({step[1].shortcut})")
 
     def _take_next_step(self) -> None:
-        if step := next_step(self._bench.map):
+        if step := next_step(self._editor.map):
             self.choose(step[1])

@@ -10,13 +10,24 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from marchland.prose import counted
-from marchland.render.ink import brightness, mixed
-from marchland.ui.charts import round_step, still_plot
-from marchland.ui.lab.plots import Columns, Entry, Intervals, Lines, Matrix, Plot, Stacks, figure, spread
-from marchland.ui.layouts import column
-from marchland.ui.shell.widgets import shortened
-from marchland.ui.tones import faint, sized
+from marchland.render.primitives import blend, brightness
+from marchland.ui.lab.plots import (
+    Columns,
+    Entry,
+    Intervals,
+    Lines,
+    Matrix,
+    Plot,
+    Stacks,
+    number_text,
+    with_interval,
+)
+from marchland.ui.overrides import qt_override
+from marchland.ui.widgets.charts import round_step, static_plot
+from marchland.ui.widgets.colours import faint, sized
+from marchland.ui.widgets.controls import shortened
+from marchland.ui.widgets.layouts import column
+from marchland.wording import counted
 
 _AXIS_HEIGHT = 26
 _LINES_HEIGHT, _COLUMNS_HEIGHT = 250, 130
@@ -36,7 +47,7 @@ class Chart(QWidget):
         """`ratio` is the pixel ratio of the picture that it is for, if not for the screen."""
         super().__init__()
         self._ratio, self._drawn_width = ratio, 0
-        self.plot = still_plot()
+        self.plot = static_plot()
         self.plot.viewport().installEventFilter(self)
         self.setLayout(column(self.plot))
         self._font = sized(self.font(), 0.9)
@@ -69,11 +80,13 @@ class Chart(QWidget):
             case Matrix():
                 self._matrix(plot, power)
 
+    @qt_override
     def resizeEvent(self, event: QResizeEvent) -> None:
         """What is labelled depends on the room."""
         if self._shown and self.width() != self._drawn_width:
             self.draw(*self._shown)
 
+    @qt_override
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.Wheel:
             event.ignore()  # It scrolls the page.
@@ -125,9 +138,9 @@ class Chart(QWidget):
         entries, share, paired = plot.entries, plot.share, plot.paired
         top = max([0.02 if share else 1, *(value.high for entry in entries for value in entry.values)])
         texts = [
-            " → ".join(figure(v.value, share) for v in e.values) + (f"  {e.note}" if e.note else "")
+            " → ".join(number_text(v.value, share) for v in e.values) + (f"  {e.note}" if e.note else "")
             if paired
-            else spread(e.values[0], share)
+            else with_interval(e.values[0], share)
             for e in entries
         ]
         self._rows(entries, power, 1.9 if paired else 1.4, (0, 1))
@@ -155,7 +168,7 @@ class Chart(QWidget):
         def find(_: float, y: float) -> Found | None:
             if not (entry := _nth(entries, y)):
                 return None
-            said = " → ".join(spread(value, share) for value in entry.values)
+            said = " → ".join(with_interval(value, share) for value in entry.values)
             chance = f"\n{'Larger than' if entry.note else 'Within'} chance" if paired else ""
             return entry.power, f"{entry.name}: {said}{chance}"
 
@@ -170,14 +183,20 @@ class Chart(QWidget):
             ends = [start + share for start, share in zip(starts, shares, strict=True)]
             self._bars(starts, ends, rows, 0.8, [QColor(key.colours[0])] * len(rows))
             for row, share in enumerate(shares):
-                if share * self._room() > self._metrics.horizontalAdvance(text := figure(share, True)) + 6:
-                    self._text(text, starts[row] + share / 2, row, _ink_on(key.colours[0]))
+                if (
+                    share * self._room()
+                    > self._metrics.horizontalAdvance(text := number_text(share, True)) + 6
+                ):
+                    self._text(text, starts[row] + share / 2, row, _text_colour_on(key.colours[0]))
             starts = ends
 
         def find(_: float, y: float) -> Found | None:
             if not (entry := _nth(plot.entries, y)):
                 return None
-            parts = (f"{key.text}: {spread(v, True)}" for key, v in zip(plot.keys, entry.values, strict=True))
+            parts = (
+                f"{key.text}: {with_interval(v, True)}"
+                for key, v in zip(plot.keys, entry.values, strict=True)
+            )
             return entry.power, "\n".join((entry.name, *parts))
 
         self._find = find
@@ -199,13 +218,15 @@ class Chart(QWidget):
         axis.setTextPen(faint(1))
         decimals = 2 if most < 1 else int(most < 10 or (most < 100 and cell > 34))
         cells = [(x, y, v.value) for y, e in enumerate(entries) for x, v in enumerate(e.values) if x != y]
-        colours = [_along(plot.ramp, value / most) if value else faint(0.06).name() for _, _, value in cells]
+        colours = [
+            _colour_at(plot.ramp, value / most) if value else faint(0.06).name() for _, _, value in cells
+        ]
         lefts, rights = ([x + side for x, _, _ in cells] for side in (-0.48, 0.48))
         self._bars(lefts, rights, [y for _, y, _ in cells], 0.92, [QColor(colour) for colour in colours])
         for (x, y, value), colour in zip(cells, colours, strict=True):
             text = f"{value:.{decimals}f}"
             if not plot.keys and float(text) and self._metrics.horizontalAdvance(text) < cell - 3:
-                self._text(text, x, y, _ink_on(colour))
+                self._text(text, x, y, _text_colour_on(colour))
 
         def find(x: float, y: float) -> Found | None:
             attacker, defender = _nth(entries, y), _nth(entries, x)
@@ -218,7 +239,7 @@ class Chart(QWidget):
 
     # Years along the bottom
 
-    def _upright(self, top: float, share: bool, height: int, across: tuple[float, float]) -> None:
+    def _vertical_axes(self, top: float, share: bool, height: int, across: tuple[float, float]) -> None:
         self.plot.invertY(False)
         self.plot.getAxis("left").setWidth(
             self._metrics.horizontalAdvance("100%" if share else f"{top:,.0f}0") + 10
@@ -232,7 +253,7 @@ class Chart(QWidget):
         reaches = (v.high if plot.banded or e.power == power else v.value for e in entries for v in e.values)
         top = max([0.02 if plot.share else 1, *reaches])
         last = max(len(steps) - 1, 1)
-        self._upright(top, plot.share, _LINES_HEIGHT, (0, last))
+        self._vertical_axes(top, plot.share, _LINES_HEIGHT, (0, last))
         ranked = sorted(entries, key=lambda entry: entry.values[-1].value)
         ends = ranked[:_NAMED_AT_EACH_END] + ranked[-_NAMED_AT_EACH_END:]
         named = [entry for entry in ranked if entry in ends or entry.power == power]
@@ -243,7 +264,7 @@ class Chart(QWidget):
         self.plot.getAxis("left").setPen(None)
         self.plot.setXRange(-20 * pixel, last + margin * pixel, padding=0)
         gap = self._metrics.height() * top * 1.08 / (_LINES_HEIGHT - _AXIS_HEIGHT)
-        heights = _apart([entry.values[-1].value for entry in named], gap, top * 1.08)
+        heights = _spaced_out([entry.values[-1].value for entry in named], gap, top * 1.08)
         for entry, name, y in zip(named, names, heights, strict=True):
             self._dots([((last + 9 * pixel, y), entry.colour)], 7)
             self._text(name, last + 11 * pixel, y, faint(1), 0, entry.power == power)
@@ -271,13 +292,16 @@ class Chart(QWidget):
             entry, height = min(places, key=lambda place: abs(place[1] - y))
             if abs(height - y) > top / 10:
                 return None
-            return entry.power, f"{entry.name}, {plot.steps[step]}: {spread(entry.values[step], plot.share)}"
+            return (
+                entry.power,
+                f"{entry.name}, {plot.steps[step]}: {with_interval(entry.values[step], plot.share)}",
+            )
 
         self._find = find
 
     def _columns(self, plot: Columns) -> None:
         longest, most = max(plot.counts), max(plot.counts.values())
-        self._upright(most, False, _COLUMNS_HEIGHT, (0, longest + 0.8))
+        self._vertical_axes(most, False, _COLUMNS_HEIGHT, (0, longest + 0.8))
         every = round_step(longest * 34 / self._room())
         self.plot.getAxis("bottom").setTicks([[(n, str(n)) for n in range(every, longest + 1, every)]])
         heights, brush = list(plot.counts.values()), self.palette().highlight().color()
@@ -345,17 +369,17 @@ def _nth(entries: Sequence[Entry], place: float) -> Entry | None:
     return entries[round(place)] if 0 <= round(place) < len(entries) else None
 
 
-def _apart(heights: Sequence[float], gap: float, top: float) -> list[float]:
+def _spaced_out(heights: Sequence[float], gap: float, top: float) -> list[float]:
     """Rising heights, moved until there is a gap between each two, and all are between 0 and the top."""
     raised = list(accumulate(heights, lambda below, height: max(height, below + gap), initial=-gap / 2))[1:]
     lowered = accumulate(raised[::-1], lambda above, height: min(height, above - gap), initial=top + gap / 2)
     return list(lowered)[:0:-1]
 
 
-def _ink_on(colour: str) -> QColor:
+def _text_colour_on(colour: str) -> QColor:
     return QColor("#221d19" if brightness(colour) > 0.5 else "#ffffff")
 
 
-def _along(ramp: Sequence[str], share: float) -> str:
+def _colour_at(ramp: Sequence[str], share: float) -> str:
     step, rest = divmod(min(share, 0.9999) * (len(ramp) - 1), 1)
-    return mixed(ramp[int(step)], ramp[int(step) + 1], round(rest, 2))
+    return blend(ramp[int(step)], ramp[int(step) + 1], round(rest, 2))

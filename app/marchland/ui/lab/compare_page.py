@@ -10,15 +10,15 @@ from marchland import lab
 from marchland.board import Board
 from marchland.board.diff import differences
 from marchland.ui.lab import plots
+from marchland.ui.lab.colourings import CHANGES
 from marchland.ui.lab.exporting import Exporter
 from marchland.ui.lab.figures import ChartFigure
-from marchland.ui.lab.lenses import CHANGES
+from marchland.ui.lab.model import LabModel
 from marchland.ui.lab.page import Notice, Page
 from marchland.ui.lab.result_pages import MeasureBox
 from marchland.ui.lab.runs import Run
-from marchland.ui.lab.study import Study
-from marchland.ui.layouts import action_button, row
-from marchland.ui.shell.widgets import button, label
+from marchland.ui.widgets.controls import button, label
+from marchland.ui.widgets.layouts import action_button, row
 
 _MOST_CHANGES = 12
 _SIGNS = {"+": "Added", "-": "Removed", "~": "Changed"}
@@ -35,18 +35,18 @@ def _changes(old: Board, new: Board) -> Iterator[str]:
 
 
 class ComparePage(Page):
-    title, icon_name, lens = "Com&pare", "compare-horizontal", CHANGES
+    title, icon_name, layer = "Com&pare", "compare-horizontal", CHANGES
 
-    def __init__(self, study: Study, exporter: Exporter, with_file: QAction) -> None:
-        super().__init__(study)
+    def __init__(self, model: LabModel, exporter: Exporter, with_file: QAction) -> None:
+        super().__init__(model)
         self._offered: list[Run] = []
         self._listed: tuple[Run, Run] | None = None
         self._choose = button("Compare with a File…", with_file.trigger, icon_name="folder-open-outline")
-        self.blank.body.insertLayout(4, row(None, self._choose, None))
+        self.placeholder.body.insertLayout(4, row(None, self._choose, None))
         self.before = QComboBox()
         self.before.setAccessibleName("Earlier version")
         self.before.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.before.activated.connect(lambda index: study.compare_with(self._offered[index]))
+        self.before.activated.connect(lambda index: model.compare_with(self._offered[index]))
         caption = label("Before", bold=True)
         caption.setBuddy(self.before)
         self.body.addLayout(top := row(caption, self.before, action_button(with_file)))
@@ -56,32 +56,32 @@ class ComparePage(Page):
         self.changes = Notice("What was changed")
         self.add(self.verdict, self.figure, self.changes, None)
         self.measure.activated.connect(self.refresh)
-        self.figure.picked.connect(study.toggle)
+        self.figure.picked.connect(model.toggle)
 
     def _table(self) -> lab.Table:
-        assert self.study.comparison
-        return lab.comparison_tables(self.study.comparison)["differences"]
+        assert self.model.comparison
+        return lab.comparison_tables(self.model.comparison)["differences"]
 
     def fill(self) -> bool:
-        study = self.study
-        if not ((comparison := study.comparison) and study.run and study.baseline):
+        model = self.model
+        if not ((comparison := model.comparison) and model.run and model.baseline):
             self._explain_nothing()
             return False
-        self._offer([run for run in reversed(study.runs) if run is not study.run and run.findings])
-        self.before.setCurrentIndex(self._offered.index(study.baseline))
+        self._offer([run for run in reversed(model.runs) if run is not model.run and run.results])
+        self.before.setCurrentIndex(self._offered.index(model.baseline))
         real = sum(difference.real for difference in comparison.differences)
         heading = f"{real} {'difference is' if real == 1 else 'differences are'} larger than chance"
-        self.verdict.say(heading if real else "", comparison.verdict)
+        self.verdict.show_text(heading if real else "", comparison.verdict)
         plot = plots.differences(comparison, self.measure.offer(comparison.after))
         self.figure.setVisible(bool(plot.entries))
         if plot.entries:
-            self.figure.draw(plot, study.power)
-        if self._listed != (study.baseline, study.run):
-            self._listed = study.baseline, study.run
-            lines = [*_changes(study.baseline.plan.board, study.run.plan.board)]
+            self.figure.draw(plot, model.power)
+        if self._listed != (model.baseline, model.run):
+            self._listed = model.baseline, model.run
+            lines = [*_changes(model.baseline.plan.board, model.run.plan.board)]
             if len(lines) > _MOST_CHANGES:
                 lines[_MOST_CHANGES - 1 :] = [f"and {len(lines) - _MOST_CHANGES + 1:,} more."]
-            self.changes.say("What was changed", lines or ["Nothing: both runs are on the same board."])
+            self.changes.show_text("What was changed", lines or ["Nothing: both runs are on the same board."])
         return True
 
     def _offer(self, runs: list[Run]) -> None:
@@ -93,14 +93,14 @@ class ComparePage(Page):
             self.before.setItemText(index, f"{run.name}: {run.description}")
 
     def _explain_nothing(self) -> None:
-        study = self.study
-        self._choose.setVisible(study.playable and not study.runner.active)
-        if study.baseline:
-            self.blank.say("Waiting for games on both versions…")
+        model = self.model
+        self._choose.setVisible(model.playable and not model.runner.active)
+        if model.baseline:
+            self.placeholder.show_text("Waiting for games on both versions…")
             return
-        first = "Change" if study.run else "Run games, change"
-        self.blank.say(
+        first = "Change" if model.run else "Run games, change"
+        self.placeholder.show_text(
             "Did a change help?",
-            f"{first} the map in Edit, and run again. The two versions then stand side by side here, "
+            f"{first} the map in Edit, and run again. The two versions are then shown side by side here, "
             "with the differences that are larger than chance.",
         )

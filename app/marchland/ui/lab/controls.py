@@ -1,45 +1,42 @@
-"""The foot of the pane: what to play, the button that starts and stops it, and how far it has come."""
+"""The bottom of the pane: the trial's settings, the Run button and the progress bar."""
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QProgressBar, QSizePolicy, QSpinBox, QWidget
 
 from marchland import lab
-from marchland.bots import bots
-from marchland.prose import counted
-from marchland.ui.lab.study import Study
-from marchland.ui.layouts import column
-from marchland.ui.shell.actions import icon
-from marchland.ui.shell.preferences import settings
-from marchland.ui.shell.widgets import button, label
+from marchland.bots.registry import installed_bots
+from marchland.ui.app.preferences import settings
+from marchland.ui.lab.model import LabModel
+from marchland.ui.lab.searches import BAR_STYLE
+from marchland.ui.widgets.actions import icon
+from marchland.ui.widgets.controls import button, label
+from marchland.ui.widgets.layouts import column
+from marchland.wording import counted
 
 _NUMBERS = {"games": (1000, 1, lab.MOST_GAMES), "years": (20, 1, lab.MOST_YEARS), "seed": (1, 0, 999_999)}
 """Each one's first value, least and most."""
 _FIRST_BOT = "quick"
-_BAR = """
-QProgressBar { border: none; border-radius: 3px; background: palette(mid); }
-QProgressBar::chunk { border-radius: 3px; background: palette(highlight); }
-"""
 
 
 class Controls(QWidget):
-    def __init__(self, study: Study, run: QAction, stop: QAction) -> None:
+    def __init__(self, model: LabModel, run: QAction, stop: QAction) -> None:
         super().__init__()
-        self._study, self._rules = study, ""
+        self._model, self._rules = model, ""
         self.games, self.years, self.seed = (_number(key) for key in _NUMBERS)
         for number in (self.games, self.years, self.seed):
             number.lineEdit().returnPressed.connect(run.trigger)
         self.games.setSingleStep(100)
-        self.games.setToolTip("Four times the games halve the intervals")
-        self.years.setToolTip("Those who are left after this long share a draw")
+        self.games.setToolTip("Four times as many games halve the confidence intervals")
+        self.years.setToolTip("The survivors draw after this long")
         self.seed.setToolTip("The same seed gives the same games")
         self.bot = QComboBox()
         self.bot.setAccessibleName("Bots")
         self.bot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.go = button("", lambda: (stop if study.runner.active else run).trigger(), kind="primary")
+        self.go = button("", lambda: (stop if model.runner.active else run).trigger(), kind="primary")
         self.go.setFixedWidth(self.fontMetrics().horizontalAdvance("Run Games") + 70)
         self.go.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.bar = QProgressBar(textVisible=False)
-        self.bar.setStyleSheet(_BAR)
+        self.bar.setStyleSheet(BAR_STYLE)
         self.bar.setFixedHeight(6)
         self.bar.setAccessibleName("Games played")
         self.state, self.caveat = label(), label(lab.CAVEAT, quiet=True, scale=0.9)
@@ -55,33 +52,33 @@ class Controls(QWidget):
         grid.setColumnStretch(3, 1)
         grid.addWidget(self.go, 0, 4, 2, 1)
         self.setLayout(column(grid, self.bar, self.state, self.caveat, margin=10, spacing=5))
-        study.changed.connect(self._follow)
+        model.changed.connect(self._follow)
         self._follow()
 
-    def plan(self) -> lab.Plan:
+    def plan(self) -> lab.TrialSettings:
         """What is asked for, which is also what the fields will start from next time."""
-        assert self._study.now
+        assert self._model.current
         numbers = {"games": self.games, "years": self.years, "seed": self.seed}
         for key, field in numbers.items():
             field.interpretText()
             settings().setValue(f"lab/{key}", field.value())
         games, years, seed = (field.value() for field in numbers.values())
         bot = self.bot.currentData() or _FIRST_BOT
-        return lab.Plan(self._study.now.board, games=games, seed=seed, years=years, bot=bot)
+        return lab.TrialSettings(self._model.current.board, games=games, seed=seed, years=years, bot=bot)
 
     def _follow(self) -> None:
-        study, active = self._study, self._study.runner.active
-        if study.now and study.now.board.setup.rules != self._rules:
-            self._rules = study.now.board.setup.rules
+        model, active = self._model, self._model.runner.active
+        if model.current and model.current.board.setup.rules != self._rules:
+            self._rules = model.current.board.setup.rules
             self.bot.clear()
-            for name, bot in bots(self._rules).items():
+            for name, bot in installed_bots(self._rules).items():
                 self.bot.addItem(bot.title, name)
             self.bot.setCurrentIndex(max(self.bot.findData(_FIRST_BOT), 0))
-        if study.survey:
-            self._titles[self.years].setText("Years" if study.survey.has_units else "Turns")
+        if model.survey:
+            self._titles[self.years].setText("Years" if model.survey.has_units else "Turns")
         self.go.setText("Stop" if active else "Run Games")
         self.go.setIcon(icon("stop" if active else "play", "white"))
-        self.go.setEnabled(bool(active or study.playable))
+        self.go.setEnabled(bool(active or model.playable))
         self.bar.setVisible(bool(active))
         if active:
             self.bar.setRange(0, active.plan.games)
@@ -90,7 +87,7 @@ class Controls(QWidget):
         self.state.setVisible(bool(state))
 
     def _state(self) -> str:
-        runner, run = self._study.runner, self._study.run
+        runner, run = self._model.runner, self._model.run
         if active := runner.active:
             which = f"{active.source}: " if active.source else ""
             if not active.played:
@@ -100,12 +97,12 @@ class Controls(QWidget):
         if not run:
             return ""
         stopped = ", stopped early" * (run.played < run.plan.games)
-        older = ", on an older version" * self._study.is_outdated(run)
+        older = ", on an older version" * self._model.is_outdated(run)
         return f"{run.name}{stopped}{older}: {run.description}."
 
 
 def time_left(seconds: float) -> str:
-    """No more exact than a guess can be."""
+    """Rounded, since it is only an estimate."""
     if seconds < 55:
         return "a few seconds" if seconds < 8 else f"about {round(seconds / 5) * 5} seconds"
     minutes = round(seconds / 60)

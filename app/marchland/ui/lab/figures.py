@@ -9,13 +9,22 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from marchland import lab
 from marchland.ui.lab.exporting import Exporter
 from marchland.ui.lab.legend import Legend
-from marchland.ui.lab.listing import Listing, rows_of
 from marchland.ui.lab.plots import Plot
-from marchland.ui.layouts import column, row
-from marchland.ui.shell.widgets import label, tool_button
+from marchland.ui.widgets.controls import label, tool_button
+from marchland.ui.widgets.layouts import column, row
+from marchland.ui.widgets.tables import Cell, Rows, TableView
 
 if TYPE_CHECKING:
     from marchland.ui.lab.chart import Chart
+
+
+def rows_of(table: lab.Table) -> Rows:
+    def cell(text: str, value: object) -> Cell:
+        value = value.value if isinstance(value, lab.Estimate) else value
+        return Cell(text, value if isinstance(value, int | float) else None)
+
+    rows = [list(map(cell, texts, values)) for texts, values in zip(table.texts(), table.rows, strict=True)]
+    return Rows(table.columns, {str(number): cells for number, cells in enumerate(rows)})
 
 
 class Figure(QWidget):
@@ -23,7 +32,7 @@ class Figure(QWidget):
 
     def __init__(self, title: str, exporter: Exporter, table: Callable[[], lab.Table]) -> None:
         super().__init__()
-        self._exporter, self._table = exporter, table
+        self._exporter, self._make_table = exporter, table
         self.title, self.note = label(title, bold=True, wrap=False), label(quiet=True, scale=0.92)
         self.top = row(self.title, None, spacing=2)
         self.body = column(self.top, self.note, spacing=3)
@@ -49,8 +58,8 @@ class TableFigure(Figure):
         self, title: str, exporter: Exporter, table: Callable[[], lab.Table], most_rows: int | None = 12
     ) -> None:
         super().__init__(title, exporter, table)
-        self.listing = Listing(title, most_rows)
-        self.body.addWidget(self.listing)
+        self.table = TableView(title, most_rows)
+        self.body.addWidget(self.table)
 
 
 class ChartFigure(Figure):
@@ -65,8 +74,8 @@ class ChartFigure(Figure):
         super().__init__(title, exporter, table)
         self.chart: Chart | None = None
         self._shown: tuple[Plot, str] | None = None
-        self.legend, self.listing = Legend(), Listing(f"{title}, as a table")
-        self.listing.hide()
+        self.legend, self.table = Legend(), TableView(f"{title}, as a table")
+        self.table.hide()
         self._add_button("Save {} as a picture", "image-move", self._save_picture)
         self.numbers = self._add_button("Show {} as a table", "table", self._redraw)
         self.numbers.setCheckable(True)
@@ -75,7 +84,7 @@ class ChartFigure(Figure):
             self.top.insertSpacing(1, 8)
             self.top.insertWidget(2, choice)
         self.body.addWidget(self.legend)
-        self.body.addWidget(self.listing)
+        self.body.addWidget(self.table)
 
     def draw(self, plot: Plot, power: str = "") -> None:
         self._shown = plot, power
@@ -92,13 +101,13 @@ class ChartFigure(Figure):
             self.chart.picked.connect(self.picked)
             self.body.insertWidget(3, self.chart)
         if as_table := self.numbers.isChecked():
-            self.listing.fill(rows_of(self._table()))
+            self.table.fill(rows_of(self._make_table()))
         else:
             self.chart.draw(*self._shown)
             self.legend.show_keys(self._shown[0].keys)
         self.chart.setVisible(not as_table)
         self.legend.setVisible(not as_table and bool(self.legend.keys))
-        self.listing.setVisible(as_table)
+        self.table.setVisible(as_table)
 
     def _save_picture(self) -> None:
         assert self._shown

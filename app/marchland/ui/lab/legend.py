@@ -6,8 +6,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from marchland.ui.lab.lenses import Key
-from marchland.ui.tones import faint, sized
+from marchland.ui.lab.colourings import Key
+from marchland.ui.overrides import qt_override
+from marchland.ui.widgets.colours import faint, sized
 
 _SWATCH, _GAP, _SPACE = 13, 5, 12
 _LONGEST = 190
@@ -30,12 +31,15 @@ class Legend(QWidget):
             self.updateGeometry()
             self.update()
 
+    @qt_override
     def heightForWidth(self, width: int) -> int:
         return round(max((box.bottom() for _, _, box in self._placed(width)), default=0))
 
+    @qt_override
     def sizeHint(self) -> QSize:
         return QSize(200, self.fontMetrics().height() + 3 if self.keys else 0)
 
+    @qt_override
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -7,22 +7,23 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QPainter, QPen, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QStackedLayout, QWidget
 
-from marchland.ui.lab.lenses import Lens
-from marchland.ui.lab.study import Study
-from marchland.ui.layouts import Card, column, discard, row
-from marchland.ui.shell.actions import icon
-from marchland.ui.shell.widgets import button, label
-from marchland.ui.tones import WARY, faint, tone
+from marchland.ui.lab.colourings import Layer
+from marchland.ui.lab.model import LabModel
+from marchland.ui.overrides import qt_override
+from marchland.ui.widgets.actions import icon
+from marchland.ui.widgets.colours import WARNING, faint, scheme_colour
+from marchland.ui.widgets.controls import button, label
+from marchland.ui.widgets.layouts import Card, column, discard, row
 
-Offers = Mapping[str, Callable[[], object]]
+Buttons = Mapping[str, Callable[[], object]]
 
 
 class Notice(Card):
-    """A few sentences on a card, and perhaps things to do about them."""
+    """A card with a heading, a few sentences and optional buttons."""
 
-    def __init__(self, name: str, wary: bool = False) -> None:
+    def __init__(self, name: str, warning: bool = False) -> None:
         super().__init__()
-        self._wary = wary
+        self._warning = warning
         self.heading, self.text = label(bold=True), label()
         self.lines: list[str] = []
         self.text.setTextFormat(Qt.TextFormat.RichText)
@@ -32,11 +33,11 @@ class Notice(Card):
         self._column = column(self.heading, self.text, self._buttons, margin=10, spacing=4)
         self.setLayout(self._column)
         self.setAccessibleName(name)
-        self.say("")
+        self.show_text("")
 
-    def say(self, heading: str, lines: Iterable[str] = (), offers: Offers | None = None) -> None:
-        """With nothing to say, it hides."""
-        offers = offers or {}
+    def show_text(self, heading: str, lines: Iterable[str] = (), buttons: Buttons | None = None) -> None:
+        """With no text, it hides."""
+        buttons = buttons or {}
         self.lines = [*lines]
         spaced = (
             f'<p style="margin: {3 * bool(n)}px 0 0">{escape(line)}</p>' for n, line in enumerate(self.lines)
@@ -44,25 +45,26 @@ class Notice(Card):
         for part, text in ((self.heading, heading), (self.text, "".join(spaced))):
             part.setText(text)
             part.setVisible(bool(text))
-        if [*offers] != self._offered:
+        if [*buttons] != self._offered:
             discard(self._buttons)
-            self._offered, self._buttons = [*offers], QWidget()
-            self._buttons.setLayout(row(*(button(text, run) for text, run in offers.items()), None))
+            self._offered, self._buttons = [*buttons], QWidget()
+            self._buttons.setLayout(row(*(button(text, run) for text, run in buttons.items()), None))
             self._column.addWidget(self._buttons)
-        self._buttons.setVisible(bool(offers))
+        self._buttons.setVisible(bool(buttons))
         self.setHidden(not (heading or self.text.text()))
 
+    @qt_override
     def paintEvent(self, event: object) -> None:
         super().paintEvent(event)
-        if self._wary:
+        if self._warning:
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(QPen(tone(WARY), 2))
+                painter.setPen(QPen(scheme_colour(WARNING), 2))
                 painter.drawRoundedRect(self.rect().adjusted(1, 1, -1, -1), 7, 7)
 
 
-class Blank(QWidget):
-    """Stands in for figures that are not there yet."""
+class Placeholder(QWidget):
+    """Shown in place of results that are not there yet."""
 
     def __init__(self, icon_name: str) -> None:
         super().__init__()
@@ -73,23 +75,23 @@ class Blank(QWidget):
         self.body = column(None, self._sign, self.heading, self.text, None, None, margin=36, spacing=10)
         self.setLayout(self.body)
 
-    def say(self, heading: str, text: str = "") -> None:
+    def show_text(self, heading: str, text: str = "") -> None:
         self._sign.setPixmap(icon(self._icon_name, faint(0.3).name()).pixmap(56))
         self.heading.setText(heading)
         self.text.setText(text)
 
 
 class Page(QWidget):
-    """It is filled only while it is in sight. Put its parts in `body`, and override `fill`."""
+    """It is filled only while it is visible. Put its parts in `body`, and override `fill`."""
 
     title: str
     icon_name: str
-    lens: Lens
+    layer: Layer
     """How the map is coloured when the page comes to the front."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, model: LabModel) -> None:
         super().__init__()
-        self.study, self.blank = study, Blank(self.icon_name)
+        self.model, self.placeholder = model, Placeholder(self.icon_name)
         self.body = column(margin=10, spacing=10)
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setFrameShape(QScrollArea.Shape.NoFrame)
@@ -98,13 +100,13 @@ class Page(QWidget):
         (content := QWidget()).setLayout(self.body)
         self.scroller.setWidget(content)
         self._stack = QStackedLayout(self)
-        self._stack.addWidget(self.blank)
+        self._stack.addWidget(self.placeholder)
         self._stack.addWidget(self.scroller)
-        study.changed.connect(self.refresh)
-        study.picked.connect(self.refresh)
+        model.changed.connect(self.refresh)
+        model.picked.connect(self.refresh)
 
     def fill(self) -> bool:
-        """Show the study as it is; or tell `blank` why there is nothing, and return False."""
+        """Show the model as it is; or tell `placeholder` why there is nothing, and return False."""
         raise NotImplementedError
 
     def add(self, *parts: QWidget | None) -> None:
@@ -117,11 +119,13 @@ class Page(QWidget):
 
     def refresh(self) -> None:
         if self.isVisible():
-            self._stack.setCurrentWidget(self.scroller if self.fill() else self.blank)
+            self._stack.setCurrentWidget(self.scroller if self.fill() else self.placeholder)
 
+    @qt_override
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
+    @qt_override
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.PaletteChange:
             self.refresh()

@@ -7,19 +7,22 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QWidget
 
-from marchland.atlas.check import Fix
+from marchland.mapmodel.check import Fix
+from marchland.ui.lab.balance_page import BalancePage
 from marchland.ui.lab.compare_page import ComparePage
 from marchland.ui.lab.controls import Controls
 from marchland.ui.lab.exporting import Exporter
-from marchland.ui.lab.page import Blank, Notice, Offers, Page
-from marchland.ui.lab.result_pages import ConflictPage, CoursePage, GamesPage, OutcomesPage
-from marchland.ui.lab.study import Study
+from marchland.ui.lab.lines_page import LinesPage
+from marchland.ui.lab.model import LabModel
+from marchland.ui.lab.page import Buttons, Notice, Page, Placeholder
+from marchland.ui.lab.result_pages import ConflictPage, GamesPage, OutcomesPage, TimelinePage
 from marchland.ui.lab.survey_page import SurveyPage
-from marchland.ui.layouts import column
-from marchland.ui.shell.widgets import flat_tabs
+from marchland.ui.overrides import qt_override
+from marchland.ui.widgets.controls import flat_tabs
+from marchland.ui.widgets.layouts import column
 
 _WIDTH, _NARROWEST = 590, 460
-_PROMISE = (
+_PREVIEW = (
     "Once it can be played, the lab shows each power's prospects here, and has bots play it to see who wins."
 )
 
@@ -27,41 +30,49 @@ _PROMISE = (
 class Pane(QWidget):
     def __init__(
         self,
-        study: Study,
+        model: LabModel,
         exporter: Exporter,
-        actions: tuple[QAction, QAction, QAction],
+        actions: tuple[QAction, QAction, QAction, QAction, QAction],
         edit_in: Callable[[str], object],
     ) -> None:
-        """`actions` run games, stop them, and compare with a file."""
+        """`actions` run games, stop them, compare with a file, find lines, and balance."""
         super().__init__()
-        self._study, self._edit_in = study, edit_in
-        self._run, stop, with_file = actions
-        self.notice, self.tabs = Notice("Warning", wary=True), flat_tabs("Pages of the lab")
-        self.survey, self.outcomes = SurveyPage(study, exporter), OutcomesPage(study, exporter)
-        self.course, self.conflict = CoursePage(study, exporter), ConflictPage(study, exporter)
-        self.games, self.compare = GamesPage(study, exporter), ComparePage(study, exporter, with_file)
+        self._model, self._edit_in = model, edit_in
+        self._run, stop, with_file, find_lines, balance = actions
+        self.notice, self.tabs = Notice("Warning", warning=True), flat_tabs("Pages of the lab")
+        self.survey, self.outcomes = SurveyPage(model, exporter), OutcomesPage(model, exporter)
+        self.timeline, self.conflict = TimelinePage(model, exporter), ConflictPage(model, exporter)
+        self.games, self.compare = GamesPage(model, exporter), ComparePage(model, exporter, with_file)
+        self.lines, self.balance = (
+            LinesPage(model, exporter, find_lines),
+            BalancePage(model, exporter, balance),
+        )
         self.pages: list[Page] = [
             self.survey,
             self.outcomes,
-            self.course,
+            self.timeline,
             self.conflict,
             self.games,
             self.compare,
+            self.lines,
+            self.balance,
         ]
         for page in self.pages:
             self.tabs.addTab(page, page.title.replace("&", ""))
-        self.controls = Controls(study, self._run, stop)
-        self._blank = Blank("flask-empty-outline")
+        self.controls = Controls(model, self._run, stop)
+        self._placeholder = Placeholder("flask-empty-outline")
         self._foot, rule = QWidget(), QFrame()
         rule.setStyleSheet("background: palette(mid)")
         self._foot.setLayout(column(self.notice, margin=10))
         rule.setFixedHeight(1)
-        self.setLayout(whole := column(self.tabs, self._blank, self._foot, rule, self.controls, spacing=0))
+        self.setLayout(
+            whole := column(self.tabs, self._placeholder, self._foot, rule, self.controls, spacing=0)
+        )
         whole.setContentsMargins(0, 4, 0, 0)
         whole.setStretch(0, 1)
         whole.setStretch(1, 1)
         self.setMinimumWidth(_NARROWEST)
-        study.changed.connect(self._warn)
+        model.changed.connect(self._warn)
         self.tabs.currentChanged.connect(self._warn)
         self._warn()
 
@@ -69,27 +80,28 @@ class Pane(QWidget):
     def page(self) -> Page:
         return self.pages[self.tabs.currentIndex()]
 
+    @qt_override
     def sizeHint(self) -> QSize:
         return QSize(_WIDTH, 600)
 
     def _warn(self) -> None:
-        study, run, on_survey = self._study, self._study.run, self.page is self.survey
-        advice = study.now and study.now.advice
-        if advice and (on_survey or not study.playable):
-            offers: Offers = {f"Open the {advice.panel} Panel": partial(self._edit_in, advice.panel)}
+        model, run, on_survey = self._model, self._model.run, self.page is self.survey
+        advice = model.current and model.current.advice
+        if advice and (on_survey or not model.playable):
+            buttons: Buttons = {f"Open the {advice.panel} Panel": partial(self._edit_in, advice.panel)}
             if advice.fix:
-                offers = {advice.fix.label: partial(self._mend, advice.fix), **offers}
-            self.notice.say(advice.heading, advice.lines, offers)
-        elif run and run.findings and study.is_outdated(run) and not on_survey:
-            again = {} if study.runner.active else {"Run Again and Compare": self._run.trigger}
-            self.notice.say("These games are for an older version of the map", (), again)
+                buttons = {advice.fix.label: partial(self._apply_fix, advice.fix), **buttons}
+            self.notice.show_text(advice.heading, advice.lines, buttons)
+        elif run and run.results and model.is_outdated(run) and self.page not in (self.survey, self.lines):
+            again = {} if model.runner.active else {"Run Again and Compare": self._run.trigger}
+            self.notice.show_text("These games are for an older version of the map", (), again)
         else:
-            self.notice.say("")
+            self.notice.show_text("")
         self._foot.setHidden(self.notice.isHidden())
-        self.tabs.setHidden(empty := bool(advice and not (study.survey or study.runs)))
-        self._blank.setHidden(not empty)
+        self.tabs.setHidden(empty := bool(advice and not (model.survey or model.runs)))
+        self._placeholder.setHidden(not empty)
         if empty:
-            self._blank.say("Is the map fair?", _PROMISE)
+            self._placeholder.show_text("Is the map fair?", _PREVIEW)
 
-    def _mend(self, fix: Fix) -> None:
-        self._study.document.apply(fix.label, fix.apply)
+    def _apply_fix(self, fix: Fix) -> None:
+        self._model.document.apply(fix.label, fix.apply)

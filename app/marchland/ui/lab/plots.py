@@ -9,23 +9,24 @@ from PySide6.QtGui import QColor
 
 from marchland import lab
 from marchland.board import Board
-from marchland.game import Fate, seat_name
+from marchland.game import Fate
+from marchland.game.rules import seat_name
 from marchland.lab import Estimate, Measure
-from marchland.ui.lab.lenses import HOT, Key
-from marchland.ui.tones import colour_of, legible, tone
+from marchland.ui.lab.colourings import HOT, Key
+from marchland.ui.widgets.colours import colour_of, legible, scheme_colour
 
 OUTCOMES, CENTRES, LENGTHS = "How the games ended", "Centres by year", "Length of the games"
-ELIMINATIONS, ATTACKS = "Wiped out so far", "Who attacks whom"
+ELIMINATIONS, ATTACKS = "Eliminated so far", "Who attacks whom"
 
 _MOST_BANDS = 8
 _MOST_WITH_NUMBERS = 14
-_GLOWING = ("#3d3b3c", "#66423a", "#9c4d35", "#d26c38", "#f3a556", "#fbe29f")
-"""In the dark it is the bright that stands out."""
+_HOT_ON_DARK = ("#3d3b3c", "#66423a", "#9c4d35", "#d26c38", "#f3a556", "#fbe29f")
+"""On a dark background, high values are the bright ones."""
 _FATES = {
     Measure.WINS: (Fate.WON, "won alone", ("#1f5f8f", "#5aa7dc")),
     Measure.DRAWS: (Fate.DREW, "drew", ("#a9cbe3", "#35607f")),
     Measure.SURVIVALS: (Fate.SURVIVED, "survived another's win", ("#d9d5cb", "#5d6168")),
-    Measure.ELIMINATIONS: (Fate.ELIMINATED, "wiped out", ("#d9822b", "#e09a4e")),
+    Measure.ELIMINATIONS: (Fate.ELIMINATED, "eliminated", ("#d9822b", "#e09a4e")),
 }
 
 
@@ -93,18 +94,18 @@ class Matrix(Plot):
     ramp: Sequence[str]
 
 
-def figure(value: float, share: bool) -> str:
+def number_text(value: float, share: bool) -> str:
     return f"{value:.0%}" if share else f"{value:.1f}"
 
 
-def spread(estimate: Estimate, share: bool) -> str:
+def with_interval(estimate: Estimate, share: bool) -> str:
     value, low, high = (each * (100 if share else 1) for each in estimate)
     return f"{value:.1f}{'%' if share else ''} ({low:.1f}–{high:.1f})"
 
 
-def measures(findings: lab.Findings) -> dict[Measure, str]:
+def measures(results: lab.TrialResults) -> dict[Measure, str]:
     """Those that are worth a chart in this game, with their titles."""
-    centres = {Measure.CENTRES: "Centres at the end"} if findings.has_centres else {}
+    centres = {Measure.CENTRES: "Centres at the end"} if results.has_centres else {}
     shares = {Measure.WINS: "Wins", Measure.DRAWS: "Draws", Measure.SURVIVALS: "Survivals"}
     return centres | shares | {Measure.ELIMINATIONS: "Eliminations"}
 
@@ -113,64 +114,62 @@ def _entry(board: Board, power: str, values: Sequence[Estimate], note: str = "")
     return Entry(power, seat_name(board, power), legible(colour_of(board, power)), values, note)
 
 
-def outcomes(findings: lab.Findings) -> Stacks:
+def outcomes(results: lab.TrialResults) -> Stacks:
     fates = _FATES.values()
     return Stacks(
         [
-            _entry(findings.board, id, [f.shares[fate] for fate, _, _ in fates])
-            for id, f in findings.powers.items()
+            _entry(results.board, id, [f.shares[fate] for fate, _, _ in fates])
+            for id, f in results.powers.items()
         ],
         title=OUTCOMES,
-        keys=[Key((tone(colours).name(),), text) for _, text, colours in fates],
+        keys=[Key((scheme_colour(colours).name(),), text) for _, text, colours in fates],
     )
 
 
-def intervals(findings: lab.Findings, measure: Measure) -> Intervals:
+def intervals(results: lab.TrialResults, measure: Measure) -> Intervals:
     entries = [
-        _entry(findings.board, id, [f.shares[_FATES[measure][0]] if measure.is_share else f.centres])
-        for id, f in findings.powers.items()
+        _entry(results.board, id, [f.shares[_FATES[measure][0]] if measure.is_share else f.centres])
+        for id, f in results.powers.items()
     ]
     return Intervals(
         entries,
         measure.is_share,
         fmean(entry.values[0].value for entry in entries),
-        title=measures(findings)[measure],
-        note="Whiskers are 95% confidence intervals. On an even map they would meet the dashed line.",
+        title=measures(results)[measure],
+        note="Whiskers are 95% confidence intervals. On a fair map they would meet the dashed line.",
     )
 
 
-def by_year(findings: lab.Findings, wiped_out: bool) -> Lines:
+def by_year(results: lab.TrialResults, eliminated: bool) -> Lines:
     entries = [
-        _entry(findings.board, id, f.out_by_year if wiped_out else f.centres_by_year)
-        for id, f in findings.powers.items()
+        _entry(results.board, id, f.out_by_year if eliminated else f.centres_by_year)
+        for id, f in results.powers.items()
     ]
     return Lines(
         entries,
-        findings.steps,
-        wiped_out,
+        results.steps,
+        eliminated,
         banded := len(entries) <= _MOST_BANDS,
-        title=ELIMINATIONS if wiped_out else CENTRES,
-        note=f"{'The share' if wiped_out else 'The mean'} of all the games, "
-        + ("with its 95% confidence band." if banded else "with a 95% band for the picked power."),
+        title=ELIMINATIONS if eliminated else CENTRES,
+        note=f"{'The share' if eliminated else 'The mean'} of all the games, "
+        + ("with its 95% confidence band." if banded else "with a 95% band for the selected power."),
     )
 
 
-def lengths(findings: lab.Findings) -> Columns:
-    period, length = findings.period, spread(findings.length, share=False)
-    note = (
-        f"Games, by the {period}s that they lasted: {length} on average. The limit was {findings.plan.years}."
-    )
-    return Columns(findings.lengths, period, title=LENGTHS, note=note)
+def lengths(results: lab.TrialResults) -> Columns:
+    period, length = results.period, with_interval(results.length, share=False)
+    note = f"Games by their length in {period}s. Mean: {length}. Limit: {results.plan.years}."
+    return Columns(results.lengths, period, title=LENGTHS, note=note)
 
 
-def attacks(findings: lab.Findings) -> Matrix:
+def attacks(results: lab.TrialResults) -> Matrix:
     def row(attacker: str) -> list[Estimate]:
-        counts = (findings.attacks.get((attacker, defender), 0) for defender in findings.powers)
+        counts = (results.attacks.get((attacker, defender), 0) for defender in results.powers)
         return [Estimate(count, count, count) for count in counts]
 
-    entries = [_entry(findings.board, power, row(power)) for power in findings.powers]
-    ramp = [tone(pair).name() for pair in zip(HOT, _GLOWING, strict=True)]
-    most = max(findings.attacks.values(), default=0) or 1
+    entries = [_entry(results.board, power, row(power)) for power in results.powers]
+    ramp = [scheme_colour(pair).name() for pair in zip(HOT, _HOT_ON_DARK, strict=True)]
+    most = max(results.attacks.values(), default=0) or 1
     keys = [Key((colour,), f"{most * n / (len(ramp) - 1):.1f}") for n, colour in enumerate(ramp) if n]
     return Matrix(
         entries,
@@ -182,14 +181,14 @@ def attacks(findings: lab.Findings) -> Matrix:
     )
 
 
-def all_of(findings: lab.Findings) -> list[Plot]:
+def all_of(results: lab.TrialResults) -> list[Plot]:
     return [
-        outcomes(findings),
-        *(intervals(findings, measure) for measure in measures(findings)),
-        *([by_year(findings, wiped_out=False)] if findings.has_centres else []),
-        by_year(findings, wiped_out=True),
-        lengths(findings),
-        attacks(findings),
+        outcomes(results),
+        *(intervals(results, measure) for measure in measures(results)),
+        *([by_year(results, eliminated=False)] if results.has_centres else []),
+        by_year(results, eliminated=True),
+        lengths(results),
+        attacks(results),
     ]
 
 

@@ -1,4 +1,4 @@
-"""What the board alone tells."""
+"""The Survey page: each power's prospects, the neutral centres and the chokepoints."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,55 +6,55 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from marchland import lab
-from marchland.game import seat_name
-from marchland.prose import counted
+from marchland.game.rules import seat_name
+from marchland.ui.lab.colourings import CHOKEPOINTS, PROSPECTS, SPHERES, blocked_units, detour_text, names_of
 from marchland.ui.lab.exporting import Exporter
 from marchland.ui.lab.figures import TableFigure
-from marchland.ui.lab.lenses import CHOKEPOINTS, PROSPECTS, SPHERES, hindered, names_of, way_round
-from marchland.ui.lab.listing import Cell, Rows
+from marchland.ui.lab.model import LabModel
 from marchland.ui.lab.page import Notice, Page
-from marchland.ui.lab.study import Study
-from marchland.ui.shell.widgets import label
-from marchland.ui.tones import swatch_of
+from marchland.ui.widgets.colours import swatch_of
+from marchland.ui.widgets.controls import label
+from marchland.ui.widgets.tables import Cell, Rows
+from marchland.wording import counted
 
 _NONE = Cell("–")
 _COLUMNS = {
-    "Centres": "Those that it starts with",
-    "First year,\nalone": "Neutral centres that it can reach in the first year, and no other power can",
+    "Centres": "The centres that it starts with",
+    "First year,\nuncontested": "Neutral centres that it can reach in the first year, and no other power can",
     "First year,\ncontested": "Neutral centres that it can reach in the first year, and so can another",
     "Neighbours": "The powers whose spheres touch its own",
     "Centres\nin sphere": "The centres that it reaches before any other power, its own included",
-    "Moves\nto win": "From home to each of the nearest centres that make up a winning count, added up",
+    "Moves\nto win": "The total of the moves from home to each of the nearest centres that it needs to win",
 }
 
 
 class SurveyPage(Page):
-    title, icon_name, lens = "&Survey", "compass-outline", SPHERES
+    title, icon_name, layer = "&Survey", "compass-outline", SPHERES
 
-    lens_wanted = Signal(object)
+    layer_wanted = Signal(object)
 
-    def __init__(self, study: Study, exporter: Exporter) -> None:
-        super().__init__(study)
+    def __init__(self, model: LabModel, exporter: Exporter) -> None:
+        super().__init__(model)
         self._filled: lab.Survey | None = None
-        self.summary, self.detail = label(), Notice("The picked power")
+        self.summary, self.detail = label(), Notice("The selected power")
         self.powers = TableFigure("Powers", exporter, partial(self._table, "prospects"), most_rows=12)
         self.prizes = TableFigure("Neutral centres", exporter, partial(self._table, "prizes"), most_rows=8)
         self.chokepoints = TableFigure("Chokepoints", exporter, partial(self._table, "chokepoints"), 8)
-        self.powers.explain("Pick one, here or on the map, to see its prospects.")
+        self.powers.explain("Select a power, here or on the map, to see its prospects.")
         self.add(self.summary, self.powers, self.detail, self.prizes, self.chokepoints, None)
-        self.powers.listing.picked.connect(study.pick)
-        for figure, lens in ((self.prizes, PROSPECTS), (self.chokepoints, CHOKEPOINTS)):
-            figure.listing.picked.connect(lambda province: study.pick(province=province))
-            figure.listing.picked.connect(lambda _, lens=lens: self.lens_wanted.emit(lens))
+        self.powers.table.picked.connect(model.pick)
+        for figure, layer in ((self.prizes, PROSPECTS), (self.chokepoints, CHOKEPOINTS)):
+            figure.table.picked.connect(lambda province: model.pick(province=province))
+            figure.table.picked.connect(lambda _, layer=layer: self.layer_wanted.emit(layer))
 
     def _table(self, key: str) -> lab.Table:
         assert self._filled
         return lab.survey_tables(self._filled)[key]
 
     def fill(self) -> bool:
-        study = self.study
-        if not (survey := study.survey):
-            self.blank.say("Nothing to survey yet" if study.now else "Surveying the map…")
+        model = self.model
+        if not (survey := model.survey):
+            self.placeholder.show_text("Nothing to survey yet" if model.current else "Surveying the map…")
             return False
         if survey is not self._filled:
             self._filled = survey
@@ -65,15 +65,17 @@ class SurveyPage(Page):
                 (self.prizes, "prizes", _prizes(survey)),
                 (self.chokepoints, "chokepoints", _chokepoints(survey)),
             ):
-                figure.listing.fill(rows)
+                figure.table.fill(rows)
                 figure.setVisible(key in tables and bool(rows.cells))
-        self.powers.listing.show_key(study.power)
-        self.prizes.listing.show_key(study.province)
-        self.chokepoints.listing.show_key(study.province)
-        if study.power in survey.powers:
-            self.detail.say(seat_name(survey.board, study.power), _told(survey, survey.powers[study.power]))
+        self.powers.table.show_key(model.power)
+        self.prizes.table.show_key(model.province)
+        self.chokepoints.table.show_key(model.province)
+        if model.power in survey.powers:
+            self.detail.show_text(
+                seat_name(survey.board, model.power), _describe(survey, survey.powers[model.power])
+            )
         else:
-            self.detail.say("")
+            self.detail.show_text("")
         return True
 
 
@@ -101,19 +103,21 @@ def _powers(survey: lab.Survey) -> Rows:
 
 def _prizes(survey: lab.Survey) -> Rows:
     board = survey.board
-    comers: dict[str, dict[str, int]] = {id: {} for id in survey.neutral_centres}
+    contenders: dict[str, dict[str, int]] = {id: {} for id in survey.neutral_centres}
     for power, prospects in survey.powers.items():
         for prize in prospects.prizes:
-            comers.setdefault(prize.centre, {})[power] = prize.moves
+            contenders.setdefault(prize.centre, {})[power] = prize.moves
 
     def within(centre: str, moves: int) -> Cell:
-        return Cell(", ".join(seat_name(board, power) for power, n in comers[centre].items() if n == moves))
+        return Cell(
+            ", ".join(seat_name(board, power) for power, n in contenders[centre].items() if n == moves)
+        )
 
     return Rows(
-        ("Centre", "In one move", "In two"),
+        ("Centre", "In one move", "In two moves"),
         {
             id: [Cell(board.provinces[id].name), within(id, 1), within(id, 2)]
-            for id in sorted(comers, key=lambda id: -len(comers[id]))
+            for id in sorted(contenders, key=lambda id: -len(contenders[id]))
         },
     )
 
@@ -124,8 +128,8 @@ def _chokepoints(survey: lab.Survey) -> Rows:
         {
             point.province: [
                 Cell(survey.board.provinces[point.province].name),
-                Cell(hindered(point)),
-                Cell(way_round(point)),
+                Cell(blocked_units(point)),
+                Cell(detour_text(point)),
                 Cell(f"{point.traffic:.0%}", point.traffic),
             ]
             for point in survey.chokepoints
@@ -133,7 +137,7 @@ def _chokepoints(survey: lab.Survey) -> Rows:
     )
 
 
-def _told(survey: lab.Survey, prospects: lab.Prospects) -> Iterator[str]:
+def _describe(survey: lab.Survey, prospects: lab.Prospects) -> Iterator[str]:
     board = survey.board
     if not survey.has_units:
         yield f"It borders {names_of(board, prospects.neighbours)}."
@@ -141,7 +145,7 @@ def _told(survey: lab.Survey, prospects: lab.Prospects) -> Iterator[str]:
     names = {prize: board.provinces[prize.centre].name for prize in prospects.prizes}
     alone = [name for prize, name in names.items() if not prize.rivals]
     contested = [f"{name} (with {names_of(board, p.rivals)})" for p, name in names.items() if p.rivals]
-    yield f"First year, alone: {', '.join(alone) or 'no centre'}."
+    yield f"Uncontested in the first year: {', '.join(alone) or 'no centre'}."
     yield f"Contested: {', '.join(contested) or 'none'}."
     yield f"Neighbours: {names_of(board, prospects.neighbours)}."
     if not (road := prospects.road):
@@ -149,4 +153,4 @@ def _told(survey: lab.Survey, prospects: lab.Prospects) -> Iterator[str]:
         return
     taken = ", ".join(f"{count} from {seat_name(board, power)}" for power, count in road.crosses.items())
     way = f"{counted(len(road.centres), 'more centre')} in {counted(road.moves, 'move')}"
-    yield f"To win: {way}, the farthest {road.farthest} off{f'; it takes {taken}' if taken else ''}."
+    yield f"To win: {way}, the farthest {road.farthest} away{f'; it must take {taken}' if taken else ''}."

@@ -1,4 +1,4 @@
-"""The docks of Edit mode: facts, looks and problems."""
+"""The panels of Edit mode."""
 
 from marchland.ui.editor.panels.docks import add_panels
 

@@ -5,38 +5,49 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QIcon
 
-from marchland.atlas.edits.setup import checked
-from marchland.atlas.model import Artwork, Map
-from marchland.ui.editor.panels.controls import Control, Flag, Number, Percentage
+from marchland.mapmodel.edits.setup import validated
+from marchland.mapmodel.model import Artwork, Map
+from marchland.ui.app.documents import MapDocument
+from marchland.ui.app.pictures import choose_picture, fitted, read_picture
+from marchland.ui.editor.panels.controls import CheckBox, Control, Number, Percentage
 from marchland.ui.editor.panels.panel import ListPanel, add_rows
-from marchland.ui.shell.actions import icon
-from marchland.ui.shell.documents import MapDocument
-from marchland.ui.shell.pictures import choose_picture, fitted, read_picture
-from marchland.ui.shell.widgets import tool_button
+from marchland.ui.widgets.actions import icon
+from marchland.ui.widgets.controls import button, tool_button
 
 _NONE_YET = "Add a picture to trace, or artwork to show under the map."
-_FAR = 99_999
+_MAX_OFFSET = 99_999
 
 
 class ArtworkLayers(ListPanel):
+    taken = Signal(object)
+    """The picture is to be moved and resized on the map."""
+
     def __init__(self, document: MapDocument) -> None:
         super().__init__(document, "Pictures", "picture", _NONE_YET, rows=4)
         rows: tuple[tuple[str, Control, str, str], ...] = (
             ("opacity", Percentage(), "Opacity", "How strongly the picture shows"),
-            ("visible", Flag(), "Visible", "A hidden picture is still kept in the file"),
-            ("reference", Flag(), "Only for tracing", "Show it in the editor, but not in games or exports"),
+            ("above", CheckBox(), "Over the map", "It covers borders, and names keep clear of it"),
+            ("visible", CheckBox(), "Visible", "A hidden picture is still kept in the file"),
+            (
+                "reference",
+                CheckBox(),
+                "Only for tracing",
+                "Show it in the editor, but not in games or exports",
+            ),
         )
         self._controls = {
             key: self.bind(control, title, partial(self._set, key), hint)
             for key, control, title, hint in rows
         }
         self._box = [
-            self.bind(Number(least, _FAR), title, partial(self._set_box, n), "In the page's own units")
-            for n, (title, least) in enumerate((("Left", -_FAR), ("Top", -_FAR), ("Width", 1)))
+            self.bind(Number(least, _MAX_OFFSET), title, partial(self._set_box, n), "In the page's own units")
+            for n, (title, least) in enumerate((("Left", -_MAX_OFFSET), ("Top", -_MAX_OFFSET), ("Width", 1)))
         ]
         add_rows(self.form, *self._controls.values(), *self._box)
+        self.form.addRow(button("Move and Resize on the Map", lambda: self.taken.emit(self._layer)))
         self._forward = tool_button(
             "Bring in front of the next picture", "arrange-bring-forward", self._bring_forward
         )
@@ -91,4 +102,4 @@ class ArtworkLayers(ListPanel):
         box = list(self._layer.box)
         box[n] = value * map.grid
         box[3] = max(1, round(box[3] * box[2] / self._layer.box[2]))
-        return checked(self._set("box", map, tuple(box)))
+        return validated(self._set("box", map, tuple(box)))

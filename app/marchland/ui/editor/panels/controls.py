@@ -1,7 +1,8 @@
 """Controls that all work alike: `put` shows a value, and `committed` fires only for the user's own change."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QIcon, QKeyEvent
@@ -9,19 +10,24 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QColorDialog,
     QComboBox,
+    QFileDialog,
+    QGridLayout,
     QLineEdit,
     QPlainTextEdit,
+    QSizePolicy,
     QSlider,
     QSpinBox,
     QToolButton,
     QWidget,
 )
 
-from marchland.atlas.palette import POWER_COLOURS
-from marchland.ui.shell.icons import swatch
+from marchland.mapmodel.palette import POWER_COLOURS
+from marchland.ui.app.preferences import working_folder
+from marchland.ui.overrides import qt_override
+from marchland.ui.widgets.icons import swatch
 
 MIXED = object()
-"""Stands for the value of several things that differ."""
+"""The value of a field that differs among the selected provinces."""
 _MIXED_TEXT = "Mixed"
 
 
@@ -29,6 +35,16 @@ class Option(NamedTuple):
     value: object
     text: str
     colour: str = ""
+
+
+class FromFile(NamedTuple):
+    """The value of an option that asks for a file. The file's path is committed in its place."""
+
+    caption: str
+    filter: str
+
+
+SVG_FILE = FromFile("Choose a drawing", "SVG drawings (*.svg *.svgz)")
 
 
 class _WheelGuard(QObject):
@@ -39,6 +55,7 @@ class _WheelGuard(QObject):
         control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         control.installEventFilter(self)
 
+    @qt_override
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
             event.ignore()
@@ -65,6 +82,7 @@ class Text(QLineEdit):
         self.setFocus()
         self.selectAll()
 
+    @qt_override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._value)
@@ -76,7 +94,7 @@ class Text(QLineEdit):
             self.committed.emit(self.text().strip())
 
 
-class Prose(QPlainTextEdit):
+class MultilineText(QPlainTextEdit):
     committed = Signal(object)
 
     def __init__(self) -> None:
@@ -87,6 +105,7 @@ class Prose(QPlainTextEdit):
         if value != self.toPlainText():
             self.setPlainText(str(value))
 
+    @qt_override
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         if self.document().isModified():
@@ -94,7 +113,7 @@ class Prose(QPlainTextEdit):
             self.committed.emit(self.toPlainText())
 
 
-class Pick(QComboBox):
+class Dropdown(QComboBox):
     committed = Signal(object)
 
     def __init__(self, options: Sequence[Option] = ()) -> None:
@@ -102,7 +121,8 @@ class Pick(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._options: Sequence[Option] = ()
         self.offer(options)
-        self.activated.connect(lambda index: self.committed.emit(self._options[index].value))
+        self._shown = -1
+        self.activated.connect(self._commit)
         _WheelGuard(self)
 
     def offer(self, options: Sequence[Option]) -> None:
@@ -113,10 +133,53 @@ class Pick(QComboBox):
                 self.addItem(swatch(option.colour) if option.colour else QIcon(), option.text)
 
     def put(self, value: object) -> None:
-        self.setCurrentIndex(next((n for n, option in enumerate(self._options) if option.value == value), -1))
+        self._shown = next((n for n, option in enumerate(self._options) if option.value == value), -1)
+        self.setCurrentIndex(self._shown)
+
+    def show_icons(self, icons: Mapping[Any, QIcon]) -> None:
+        self.setIconSize(QSize(22, 22))
+        for n, option in enumerate(self._options):
+            self.setItemIcon(n, icons.get(option.value, QIcon()))
+
+    def _commit(self, index: int) -> None:
+        if not isinstance(value := self._options[index].value, FromFile):
+            self.committed.emit(value)
+        elif name := QFileDialog.getOpenFileName(self, value.caption, str(working_folder()), value.filter)[0]:
+            self.committed.emit(Path(name))
+        else:
+            self.setCurrentIndex(self._shown)
 
 
-class Flag(QCheckBox):
+class Gallery(QWidget):
+    """One of a few values, each a button with a picture."""
+
+    committed = Signal(object)
+
+    def __init__(self, titles: Mapping[str, str], columns: int = 3) -> None:
+        super().__init__()
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 4, 0, 0)
+        grid.setSpacing(2)
+        self._buttons = {value: QToolButton(autoRaise=True) for value in titles}
+        for n, (value, button) in enumerate(self._buttons.items()):
+            button.setCheckable(True)
+            button.setText(titles[value])
+            button.setIconSize(QSize(56, 28))
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            button.clicked.connect(lambda _=False, value=value: self.committed.emit(value))
+            grid.addWidget(button, *divmod(n, columns))
+
+    def put(self, value: object) -> None:
+        for own, button in self._buttons.items():
+            button.setChecked(own == value)
+
+    def show_icons(self, icons: Mapping[str, QIcon]) -> None:
+        for value, button in self._buttons.items():
+            button.setIcon(icons[value])
+
+
+class CheckBox(QCheckBox):
     committed = Signal(object)
 
     def put(self, value: object) -> None:
@@ -125,6 +188,7 @@ class Flag(QCheckBox):
             states.PartiallyChecked if value is MIXED else states.Checked if value else states.Unchecked
         )
 
+    @qt_override
     def nextCheckState(self) -> None:
         self.committed.emit(self.checkState() is not Qt.CheckState.Checked)
 
@@ -179,4 +243,4 @@ class Colour(QToolButton):
             self.committed.emit(chosen.name())
 
 
-Control = Text | Prose | Pick | Flag | Number | Percentage | Colour
+Control = Text | MultilineText | Dropdown | CheckBox | Number | Percentage | Colour | Gallery

@@ -7,12 +7,13 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
-from marchland.atlas.model import Map
-from marchland.prose import counted
-from marchland.ui.editor.panels.controls import Control, Flag, Number, Percentage
-from marchland.ui.shell.actions import literal
-from marchland.ui.shell.documents import MapDocument
-from marchland.ui.shell.widgets import button, label, label_for, tool_button
+from marchland.mapmodel.model import Map
+from marchland.ui.app.documents import MapDocument
+from marchland.ui.editor.panels.controls import CheckBox, Control, Number, Percentage
+from marchland.ui.overrides import qt_override
+from marchland.ui.widgets.actions import literal
+from marchland.ui.widgets.controls import button, label, label_for, tool_button
+from marchland.wording import counted
 
 C = TypeVar("C", bound=Control)
 
@@ -29,15 +30,15 @@ class Panel(QWidget):
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(10, 8, 10, 8)
         self._shown: object = None
-        document.changed.connect(self._catch_up)
-        document.selection_changed.connect(self._catch_up)
+        document.changed.connect(self._refresh)
+        document.selection_changed.connect(self._refresh)
 
     @property
     def map(self) -> Map:
         return self.document.map
 
     def subject(self) -> object:
-        """All that the panel's contents depend on."""
+        """Return all that the panel shows. `fill` is called when this changes."""
         raise NotImplementedError
 
     def fill(self) -> None:
@@ -49,7 +50,7 @@ class Panel(QWidget):
         """Whether or not the edit is made, the controls then show what the map says."""
         self._shown = None
         made = self.document.apply(what, change, select=select, run=run)
-        self._catch_up()
+        self._refresh()
         return made
 
     def bind(self, control: C, title: str, write: Callable[[Map, Any], Map], hint: str = "") -> C:
@@ -66,16 +67,18 @@ class Panel(QWidget):
     def run_key(self) -> object:
         return None
 
+    @qt_override
     def showEvent(self, event: QShowEvent) -> None:
-        self._catch_up()
+        self._refresh()
 
+    @qt_override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             self.finished.emit()
         else:
             event.ignore()
 
-    def _catch_up(self) -> None:
+    def _refresh(self) -> None:
         if self.isVisible() and (subject := self.subject()) != self._shown:
             self._shown = subject
             self.fill()
@@ -97,7 +100,7 @@ def new_form(parent: QWidget | None = None) -> QFormLayout:
 def add_rows(form: QFormLayout, *controls: Control) -> None:
     """Each under its accessible name; a tick box carries its own."""
     for control in controls:
-        if isinstance(control, Flag):
+        if isinstance(control, CheckBox):
             control.setText(literal(control.accessibleName()))
             form.addRow("", control)
         else:

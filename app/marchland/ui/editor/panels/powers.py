@@ -11,19 +11,21 @@ from typing import Any
 
 from PySide6.QtGui import QIcon
 
-from marchland.atlas import edits
-from marchland.atlas.model import Map
 from marchland.board import Power
 from marchland.errors import MarchlandError
-from marchland.game import find_rules
+from marchland.game.registry import find_rules
 from marchland.game.view import Field
-from marchland.prose import counted
-from marchland.ui.editor.panels.controls import Colour, Number, Option, Pick, Text
+from marchland.mapmodel import edits
+from marchland.mapmodel.model import Map
+from marchland.ui.app.documents import MapDocument
+from marchland.ui.editor.panels.controls import Colour, Dropdown, Number, Option, Text
+from marchland.ui.editor.panels.flag_fields import FlagFields
 from marchland.ui.editor.panels.panel import ListPanel, add_rows
-from marchland.ui.shell.documents import MapDocument
-from marchland.ui.shell.fields import bounds_of
-from marchland.ui.shell.icons import swatch
-from marchland.ui.shell.widgets import button
+from marchland.ui.editor.panels.province_fields import province_called
+from marchland.ui.widgets.controls import button
+from marchland.ui.widgets.fields import bounds_of
+from marchland.ui.widgets.icons import swatch
+from marchland.wording import counted
 
 _NONE_YET = "A game needs powers. Add one, name it, and give it the selected provinces as homes."
 
@@ -39,20 +41,32 @@ class Powers(ListPanel):
             "For reports, and for reading orders",
         )
         self._colour = self.bind(
-            Colour("Change…"), "Colour", partial(self._set, "colour"), "Of its units and land"
+            Colour("Change…"), "Colour", partial(self._set, "colour"), "The colour of its units and land"
         )
         self._homes = button("Make the Selection Its Homes", self._give_homes, icon_name="home-plus-outline")
         self._homes.setStatusTip("Make the selected provinces home centres of this power")
+        self._count_to_win = self.bind(
+            Number(0, 9999), "Its centres to win", self._set_count, "Set it to 0 for the same as the others"
+        )
+        self._count_to_win.setSpecialValueText("As the others")
+        self._needs = self.bind(
+            Text("Such as LON, PAR or BER"),
+            "Must also own",
+            self._set_needs,
+            "Provinces that it needs to win",
+        )
         add_rows(self.form, self._name, self._adjective, self._colour)
+        self._flag = FlagFields(self, self.form, lambda: self._power)
+        add_rows(self.form, self._count_to_win, self._needs)
         self.form.addRow(self._homes)
-        self._settings: dict[Field, Text | Pick | Number] = {}
+        self._settings: dict[Field, Text | Dropdown | Number] = {}
 
     @property
     def _power(self) -> Power:
         return self.map.setup.powers[self.row]
 
     def subject(self) -> object:
-        return self.map.setup, self.map.provinces, bool(self.document.selection)
+        return self.map.setup, self.map.provinces, self.map.flags, bool(self.document.selection)
 
     def entries(self) -> Sequence[tuple[QIcon, str]]:
         homes = Counter(province.home for province in self.map.provinces.values())
@@ -70,6 +84,10 @@ class Powers(ListPanel):
         self._name.put(power.name)
         self._adjective.put(power.adjective)
         self._colour.put(power.colour)
+        self._flag.fill()
+        variant = self.map.setup.variant
+        self._count_to_win.put(dict(variant.victory_by_power).get(power.id))
+        self._needs.put(" or ".join(", ".join(ids) for ids in dict(variant.victory_needs).get(power.id, ())))
         self._homes.setEnabled(bool(self.document.selection))
         self._offer_settings(_declared(self.map))
         for field, control in self._settings.items():
@@ -105,9 +123,17 @@ class Powers(ListPanel):
     def _set_setting(self, key: str, map: Map, value: object) -> Map:
         return self._set("settings", map, {**self._power.settings, key: str(value)})
 
+    def _set_count(self, map: Map, centres: int) -> Map:
+        return edits.set_victory_count(map, self._power.id, centres or None)
+
+    def _set_needs(self, map: Map, text: str) -> Map:
+        lists = (filter(str.strip, part.split(",")) for part in re.split(r"(?i)\sor\s", text))
+        sets = [[province_called(map, name) for name in names] for names in lists]
+        return edits.set_victory_needs(map, self._power.id, sets)
+
     def _give_homes(self) -> None:
         self.edit(
-            "Give homes", lambda map: edits.set_facts(map, self.document.selection, home=self._power.id)
+            "Give homes", lambda map: edits.set_properties(map, self.document.selection, home=self._power.id)
         )
 
 
@@ -118,10 +144,12 @@ def _declared(map: Map) -> tuple[Field, ...]:
     return ()
 
 
-def _control_for(field: Field) -> Text | Pick | Number:
+def _control_for(field: Field) -> Text | Dropdown | Number:
     if isinstance(field.value, int):
         return Number(*bounds_of(field))
-    return Pick([Option(option, option) for option in field.options]) if field.options else Text(field.hint)
+    return (
+        Dropdown([Option(option, option) for option in field.options]) if field.options else Text(field.hint)
+    )
 
 
 def _whole(text: str) -> int | None:

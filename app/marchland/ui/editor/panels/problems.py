@@ -8,19 +8,18 @@ from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt, QTimer, S
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton
 
-from marchland.atlas.check import Fix, Problem, Severity, check
-from marchland.atlas.edits import EditRefused
-from marchland.atlas.model import Map, Point
-from marchland.atlas.shapes import unit_size
-from marchland.prose import counted
+from marchland.mapmodel.check import Fix, Problem, Severity, check
+from marchland.mapmodel.edits import EditRefused
+from marchland.mapmodel.model import Map, Point
+from marchland.mapmodel.shapes import unit_size
+from marchland.ui.app.documents import MapDocument
+from marchland.ui.app.start_game import PLACE_POWERS
 from marchland.ui.canvas import MapView, pen
 from marchland.ui.editor.panels.panel import Panel
-from marchland.ui.shell.actions import icon, literal
-from marchland.ui.shell.documents import MapDocument
-from marchland.ui.shell.doubts import Doubt
-from marchland.ui.shell.peopling import PLACE_POWERS
-from marchland.ui.shell.widgets import button, label
 from marchland.ui.tasks import Task
+from marchland.ui.widgets.actions import icon, literal
+from marchland.ui.widgets.controls import button, label
+from marchland.wording import counted
 
 _DELAY_MS = 80
 _MOST_SHOWN = 200
@@ -36,14 +35,13 @@ def _problems_of(map: Map) -> tuple[Problem, ...]:
 class Problems(Panel):
     """Checks off the main thread, so that drawing never waits for it."""
 
-    tallied = Signal(str)
+    summary_changed = Signal(str)
 
     def __init__(self, document: MapDocument, view: MapView) -> None:
         super().__init__(document)
         self._view = view
         self.problems: tuple[Problem, ...] = ()
         self.checked: Map | None = None
-        self._doubts: dict[Problem, Doubt] = {}
         self._task: Task | None = None
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._check)
@@ -59,15 +57,15 @@ class Problems(Panel):
         self.list.setMinimumHeight(5 * self.fontMetrics().height())
         self.list.setIconSize(QSize(18, 18))
         self.list.hide()
-        self.list.itemSelectionChanged.connect(self._visit)
-        self.list.itemClicked.connect(self._visit)
+        self.list.itemSelectionChanged.connect(self._zoom_to_problem)
+        self.list.itemClicked.connect(self._zoom_to_problem)
         self._fixes: list[QPushButton] = []
         self.column.setContentsMargins(4, 4, 4, 4)
         self.column.setSpacing(3)
         self.column.addWidget(self.list)
         self.column.addWidget(self._note)
         self.setFocusProxy(self.list)
-        document.selection_changed.connect(self._let_go)
+        document.selection_changed.connect(self._deselect)
 
     @property
     def _picked(self) -> Problem | None:
@@ -81,15 +79,12 @@ class Problems(Panel):
 
     def _check(self) -> None:
         if not (self._task and self._task.running):
-            self._task = Task(self, partial(_problems_of, self.map), partial(self._arrive, self.map))
+            self._task = Task(self, partial(_problems_of, self.map), partial(self._take_problems, self.map))
 
-    def _arrive(self, map: Map, problems: tuple[Problem, ...]) -> None:
+    def _take_problems(self, map: Map, problems: tuple[Problem, ...]) -> None:
         if map != self.map:
             self._timer.start()
             return
-        doubts = ((doubt.problem(map), doubt) for doubt in self.document.doubts)
-        self._doubts = {problem: doubt for problem, doubt in doubts if problem}
-        problems = tuple(sorted((*self._doubts, *problems), key=lambda problem: problem.severity))
         picked, changed = self._picked, self.checked is None or problems != self.problems
         self.checked, self.problems = map, problems
         if changed:
@@ -113,9 +108,11 @@ class Problems(Panel):
         self._note.setVisible(more > 0 or not self.problems)
         self._note.setText(f"and {more:,} more" if more > 0 else "None: the map is ready to play.")
         numbers = Counter(problem.severity for problem in self.problems)
-        self.tallied.emit(", ".join(counted(number, severity) for severity, number in numbers.items()))
+        self.summary_changed.emit(
+            ", ".join(counted(number, severity) for severity, number in numbers.items())
+        )
 
-    def _visit(self) -> None:
+    def _zoom_to_problem(self) -> None:
         if problem := self._picked:
             self.document.select(problem.provinces)
             if problem.at:
@@ -124,17 +121,17 @@ class Problems(Panel):
                 self._view.zoom_to_provinces(problem.provinces)
         self._mark()
 
-    def _let_go(self) -> None:
-        """Once the author has selected something else, the problem is no longer what is being looked at."""
+    def _deselect(self) -> None:
+        """Deselect the problem when the author selects other provinces."""
         if (problem := self._picked) and self.document.selection != set(problem.provinces):
             self.list.clearSelection()
 
     def _mark(self) -> None:
         """Ring the picked problem's spot, and offer its fixes."""
         problem = self._picked
-        doubt = self._doubts.get(problem) if problem else None
+        lines = (guess.line for guess in self.map.import_guesses if problem and guess.at == problem.at)
         ring = (
-            partial(_ring, QPointF(*problem.at), unit_size(self.map) * 0.6, doubt.note.line if doubt else ())
+            partial(_ring, QPointF(*problem.at), unit_size(self.map) * 0.6, next(lines, ()))
             if problem and problem.at
             else None
         )
@@ -143,19 +140,12 @@ class Problems(Panel):
             self._fixes[-1].hide()
             self._fixes.pop().deleteLater()
         for fix in problem.fixes if problem else ():
-            offer = button(literal(fix.label), partial(self._fix, problem, fix), icon_name="auto-fix")
+            sign = "check" if problem and problem.code == "import" else "auto-fix"
+            offer = button(literal(fix.label), partial(self._fix, problem, fix), icon_name=sign)
             offer.setMinimumWidth(80)
             offer.setStatusTip(fix.label)
             self._fixes.append(offer)
             self.column.addWidget(offer)
-        if doubt:
-            self._fixes.append(button("It Is Right", partial(self._dismiss, doubt), icon_name="check"))
-            self.column.addWidget(self._fixes[-1])
-
-    def _dismiss(self, doubt: Doubt) -> None:
-        self.document.doubts = tuple(other for other in self.document.doubts if other != doubt)
-        self._check()
-        self.finished.emit()
 
     def _fix(self, problem: Problem | None, fix: Fix) -> None:
         def apply(map: Map) -> Map:

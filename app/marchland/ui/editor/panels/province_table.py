@@ -24,13 +24,21 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from marchland.ui.app.documents import MapDocument
 from marchland.ui.canvas import MapView
-from marchland.ui.editor.panels.controls import Option, Pick, Text
-from marchland.ui.editor.panels.facts import FACTS, NAME, REGION, SPELLINGS, Fact, Sheet
+from marchland.ui.editor.panels.controls import Dropdown, Option, Text
 from marchland.ui.editor.panels.panel import Panel
-from marchland.ui.shell.documents import MapDocument
-from marchland.ui.shell.icons import swatch
-from marchland.ui.shell.widgets import label
+from marchland.ui.editor.panels.province_fields import (
+    FIELDS,
+    NAME,
+    REGION,
+    SPELLINGS,
+    MapLookup,
+    ProvinceField,
+)
+from marchland.ui.overrides import qt_override
+from marchland.ui.widgets.controls import label
+from marchland.ui.widgets.icons import swatch
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -42,7 +50,7 @@ _SWATCH, _WIDEST = 18, 26
 """In pixels, and in letters."""
 _LETTERS = {NAME: 20, REGION: 12, SPELLINGS: 18}
 _ITEM = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-_FLAGS = [_ITEM | (Qt.ItemFlag.ItemIsUserCheckable if f.flag else Qt.ItemFlag.ItemIsEditable) for f in FACTS]
+_FLAGS = [_ITEM | (Qt.ItemFlag.ItemIsUserCheckable if f.flag else Qt.ItemFlag.ItemIsEditable) for f in FIELDS]
 
 
 class _Model(QAbstractTableModel):
@@ -50,69 +58,76 @@ class _Model(QAbstractTableModel):
         super().__init__(panel)
         self._panel = panel
         self.ids: list[str] = []
-        self.sheet = Sheet(panel.map)
+        self.lookup = MapLookup(panel.map)
         self._known: frozenset[str] = frozenset()
         self._options: dict[str, dict[object, Option]] = {}
         self._order, self._wanted = (NAME, False), ""
 
     def follow(self) -> None:
         """Rows keep their places through an edit, so that none jumps from under the pointer."""
-        map, old = self._panel.map, self.sheet.map
+        map, old = self._panel.map, self.lookup.map
         if self._known and (map.provinces, map.setup) == (old.provinces, old.setup):
             return
-        self.sheet, known, self._known = Sheet(map), self._known, frozenset(map.provinces)
-        self._options = {f.title: {o.value: o for o in f.options(map)} for f in FACTS if f.options}
+        self.lookup, known, self._known = MapLookup(map), self._known, frozenset(map.provinces)
+        self._options = {f.title: {o.value: o for o in f.options(map)} for f in FIELDS if f.options}
         gone, new = known - self._known, self._known - known
         if not len(gone) == len(new) <= 1:
             self._arrange()
         elif self.ids:
             self.ids = [min(new) if id in gone else id for id in self.ids]
-            self.dataChanged.emit(self.index(0, 0), self.index(len(self.ids) - 1, len(FACTS) - 1))
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self.ids) - 1, len(FIELDS) - 1))
 
     def search(self, text: str) -> None:
         self._wanted = text.strip().casefold()
         self._arrange()
 
+    @qt_override
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._order = FACTS[column], order is Qt.SortOrder.DescendingOrder
+        self._order = FIELDS[column], order is Qt.SortOrder.DescendingOrder
         self._arrange()
 
+    @qt_override
     def rowCount(self, parent: _Index = _ROOT) -> int:
         return len(self.ids)
 
+    @qt_override
     def columnCount(self, parent: _Index = _ROOT) -> int:
-        return len(FACTS)
+        return len(FIELDS)
 
+    @qt_override
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> object:
-        return FACTS[section].title if role == _TEXT and orientation is Qt.Orientation.Horizontal else None
+        return FIELDS[section].title if role == _TEXT and orientation is Qt.Orientation.Horizontal else None
 
+    @qt_override
     def flags(self, index: _Index) -> Qt.ItemFlag:
         return _FLAGS[index.column()]
 
+    @qt_override
     def data(self, index: _Index, role: int = _TEXT) -> object:
         if role not in (_TEXT, _PICTURE, _TICK):
             return None
-        fact, id = FACTS[index.column()], self.ids[index.row()]
+        fact, id = FIELDS[index.column()], self.ids[index.row()]
         if role == _TEXT:
             return self._text(fact, id)
         if role == _TICK and fact.flag:
-            return Qt.CheckState.Checked if fact.read(self.sheet, id) else Qt.CheckState.Unchecked
+            return Qt.CheckState.Checked if fact.read(self.lookup, id) else Qt.CheckState.Unchecked
         if role == _PICTURE and fact.options:
-            colour = self._options[fact.title][fact.read(self.sheet, id)].colour
+            colour = self._options[fact.title][fact.read(self.lookup, id)].colour
             return swatch(colour) if colour else None
         return None
 
+    @qt_override
     def setData(self, index: _Index, value: object, role: int = _Role.EditRole) -> bool:
         """A change to a selected row is made to every selected row."""
-        fact, id, selection = FACTS[index.column()], self.ids[index.row()], self._panel.document.selection
+        fact, id, selection = FIELDS[index.column()], self.ids[index.row()], self._panel.document.selection
         ids = (
             [each for each in self.ids if each in selection] if id in selection and not fact.new_id else [id]
         )
         ticked = value in (Qt.CheckState.Checked, Qt.CheckState.Checked.value)
         return fact.change(self._panel, ids, ticked if fact.flag else value)
 
-    def _text(self, fact: Fact, id: str) -> str:
-        value = fact.read(self.sheet, id)
+    def _text(self, fact: ProvinceField, id: str) -> str:
+        value = fact.read(self.lookup, id)
         if fact.flag or value is None:
             return ""
         return self._options[fact.title][value].text if fact.options else str(value)
@@ -122,7 +137,7 @@ class _Model(QAbstractTableModel):
         ids = [id for id in self._known if not self._wanted or self._matches(id)]
         ids.sort(key=lambda id: (_natural(self._text(NAME, id)), id))
         if fact.flag:
-            ids.sort(key=lambda id: not fact.read(self.sheet, id), reverse=backwards)
+            ids.sort(key=lambda id: not fact.read(self.lookup, id), reverse=backwards)
         else:
             ids.sort(key=lambda id: _natural(self._text(fact, id)), reverse=backwards)
         self.beginResetModel()
@@ -130,7 +145,7 @@ class _Model(QAbstractTableModel):
         self.endResetModel()
 
     def _matches(self, id: str) -> bool:
-        return any(self._wanted in self._text(fact, id).casefold() for fact in FACTS)
+        return any(self._wanted in self._text(fact, id).casefold() for fact in FIELDS)
 
 
 def _natural(text: str) -> tuple[bool, str]:
@@ -145,30 +160,34 @@ class _Editors(QStyledItemDelegate):
         super().__init__(model)
         self._model = model
 
+    @qt_override
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: _Index) -> QWidget:
-        fact, sheet = FACTS[index.column()], self._model.sheet
+        fact, lookup = FIELDS[index.column()], self._model.lookup
         control = fact.control()
         control.setParent(parent)
-        if fact.options and isinstance(control, Pick):
-            control.offer(fact.options(sheet.map))
+        if fact.options and isinstance(control, Dropdown):
+            control.offer(fact.options(lookup.map))
             control.committed.connect(lambda value: self._pick(control, index, value))
             QTimer.singleShot(0, control, control.showPopup)
-        control.put(fact.read(sheet, self._model.ids[index.row()]))
+        control.put(fact.read(lookup, self._model.ids[index.row()]))
         return control
 
+    @qt_override
     def setEditorData(self, editor: QWidget, index: _Index) -> None:
         """Done once, in `createEditor`."""
 
+    @qt_override
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: _Index) -> None:
         if isinstance(editor, Text) and editor.text() != index.data():
             model.setData(index, editor.text().strip())
 
-    def _pick(self, control: Pick, index: _Index, value: object) -> None:
+    def _pick(self, control: Dropdown, index: _Index, value: object) -> None:
         self.closeEditor.emit(control, QStyledItemDelegate.EndEditHint.NoHint)
         self._model.setData(index, value)
 
 
 class _Table(QTableView):
+    @qt_override
     def event(self, event: QEvent) -> bool:
         """Plain keys are for typing into a cell here, not for choosing a tool."""
         if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride:
@@ -180,6 +199,7 @@ class _Table(QTableView):
                 return True
         return super().event(event)
 
+    @qt_override
     def selectionCommand(
         self, index: _Index, event: QEvent | None = None
     ) -> QItemSelectionModel.SelectionFlag:
@@ -192,7 +212,7 @@ class _Table(QTableView):
         if (
             plain
             and index.isValid()
-            and not FACTS[index.column()].new_id
+            and not FIELDS[index.column()].new_id
             and self.selectionModel().isSelected(index)
         ):
             return _Select.NoUpdate
@@ -213,7 +233,7 @@ class ProvinceTable(Panel):
         table.setAccessibleName("Provinces")
         table.setModel(self._model)
         table.setItemDelegate(_Editors(self._model))
-        self._dress(table)
+        self._set_up(table)
         table.selectionModel().selectionChanged.connect(self._take_selection)
         self._model.modelReset.connect(self._show_selection)
         top = QHBoxLayout()
@@ -225,7 +245,7 @@ class ProvinceTable(Panel):
         self.column.addWidget(table)
         self.setFocusProxy(table)
 
-    def _dress(self, table: QTableView) -> None:
+    def _set_up(self, table: QTableView) -> None:
         metrics, header = self.fontMetrics(), table.horizontalHeader()
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -246,7 +266,7 @@ class ProvinceTable(Panel):
         """Each has room for its heading and for whatever can be picked in it."""
         metrics = self.fontMetrics()
         letter = metrics.averageCharWidth()
-        for column, fact in enumerate(FACTS):
+        for column, fact in enumerate(FIELDS):
             options = fact.options(self.map) if fact.options else []
             widths = [metrics.horizontalAdvance(o.text) + _SWATCH * bool(o.colour) for o in options]
             widths += [metrics.horizontalAdvance(fact.title), letter * _LETTERS.get(fact, 0)]
@@ -279,7 +299,7 @@ class ProvinceTable(Panel):
         for selected, run in groupby(range(len(ids)), lambda row: ids[row] in selection):
             if selected:
                 rows = list(run)
-                ranges.select(self._model.index(rows[0], 0), self._model.index(rows[-1], len(FACTS) - 1))
+                ranges.select(self._model.index(rows[0], 0), self._model.index(rows[-1], len(FIELDS) - 1))
         self._syncing = True
         self.table.selectionModel().select(ranges, _Select.ClearAndSelect)
         self._syncing = False
@@ -292,4 +312,4 @@ class ProvinceTable(Panel):
             self.document.select(selected := self._selected())
             self._syncing = False
             if len(selected) == 1:
-                self._view.reveal(self._view.drawing.unit_spot(min(selected)))
+                self._view.reveal(self._view.drawing.unit_position(min(selected)))

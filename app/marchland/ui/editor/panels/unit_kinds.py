@@ -5,20 +5,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
 from PySide6.QtGui import QIcon
 
-from marchland.atlas import edits
-from marchland.atlas.model import Map
-from marchland.atlas.validate import MAX_SUPPORT_RANGE
 from marchland.board import Movement, UnitKind
-from marchland.render.icons import unit_icon
-from marchland.render.symbols import symbol_names
-from marchland.ui.editor.panels.controls import Control, Flag, Number, Option, Pick, Text
+from marchland.formats.svg.symbol import read_unit_symbol
+from marchland.mapmodel import edits
+from marchland.mapmodel.edits.decorating import set_symbol
+from marchland.mapmodel.model import Map
+from marchland.mapmodel.validate import MAX_SUPPORT_RANGE
+from marchland.render.symbols import symbol_names, unit_icon
+from marchland.ui.app.documents import MapDocument
+from marchland.ui.editor.panels.controls import SVG_FILE, CheckBox, Control, Dropdown, Number, Option, Text
 from marchland.ui.editor.panels.panel import ListPanel, add_rows
-from marchland.ui.shell.documents import MapDocument
 
 _MOVES = [Option(Movement.ARMY, "Over land, as an army"), Option(Movement.FLEET, "By sea, as a fleet")]
 _STRENGTH = re.compile(r"[0-9]{1,4}(/[1-9][0-9]{0,2})?|[0-9]{0,4}\.[0-9]{1,3}")
@@ -43,12 +45,17 @@ class UnitKinds(ListPanel):
     def __init__(self, document: MapDocument) -> None:
         super().__init__(document, "Unit kinds", "unit kind", "There are no kinds of unit.", rows=6)
         self._name = Text()
-        symbols = [Option(name, name.replace("-", " ").capitalize()) for name in symbol_names()]
+        self._symbol = Dropdown()
         rows: tuple[tuple[str, Control, str, str], ...] = (
             ("name", self._name, "Kind's name", "What reports call it"),
             ("letter", Text(), "Letter", "What orders call it"),
-            ("symbol", Pick(symbols), "Symbol", "How it is drawn"),
-            ("moves", Pick(_MOVES), "Moves", "Which links it follows"),
+            (
+                "symbol",
+                self._symbol,
+                "Symbol",
+                "In a drawing of your own, the chief colour becomes the power's",
+            ),
+            ("moves", Dropdown(_MOVES), "Moves", "Whether it moves like an army or a fleet"),
             ("strength", Text(), "Strength", "Such as 1, 1.5 or 2/3"),
             (
                 "support_range",
@@ -56,7 +63,7 @@ class UnitKinds(ListPanel):
                 "Support range",
                 "1: where it could move. More: that many provinces away",
             ),
-            ("convoyable", Flag(), "Can be convoyed", "Fleets may carry it"),
+            ("convoyable", CheckBox(), "Can be convoyed", "Fleets may carry it"),
         )
         self._controls = {
             key: self.bind(control, title, partial(self._set, key), hint)
@@ -69,7 +76,7 @@ class UnitKinds(ListPanel):
         return self.map.setup.kinds[self.row]
 
     def subject(self) -> object:
-        return self.map.setup.kinds
+        return self.map.setup.kinds, self.map.symbols, self.map.look
 
     def entries(self) -> Sequence[tuple[QIcon, str]]:
         kinds = self.map.setup.kinds
@@ -78,6 +85,10 @@ class UnitKinds(ListPanel):
         ]
 
     def show_item(self) -> None:
+        names = sorted({*symbol_names(), *(symbol.name for symbol in self.map.symbols)})
+        options = [Option(name, name.replace("-", " ").capitalize()) for name in names]
+        self._symbol.offer([*options, Option(SVG_FILE, "From an SVG file…")])
+        self._symbol.show_icons({name: unit_icon(self.map, name) for name in names})
         for key, control in self._controls.items():
             control.put(getattr(self._kind, key))
 
@@ -94,5 +105,10 @@ class UnitKinds(ListPanel):
         self.edit("Remove unit kind", lambda map: edits.replace_kind(map, letter, None))
 
     def _set(self, key: str, map: Map, value: Any) -> Map:
+        if isinstance(value, Path):
+            symbol = read_unit_symbol(value)
+            if symbol.name in symbol_names():  # Or the bundled one could not be chosen again.
+                symbol = replace(symbol, name=f"own-{symbol.name}")
+            return set_symbol(map, self._kind.letter, symbol)
         changes: Any = {key: _READERS[key](value) if key in _READERS else value}
         return edits.replace_kind(map, self._kind.letter, replace(self._kind, **changes))

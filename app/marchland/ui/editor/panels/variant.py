@@ -1,38 +1,43 @@
 """The settings of the variant as a whole."""
 
+from collections.abc import Collection
 from functools import cache, partial
 from typing import Any
 
-from marchland.atlas import edits
-from marchland.atlas.model import Map
 from marchland.board import BuildSites
-from marchland.game import rule_sets
-from marchland.ui.editor.panels.controls import Control, Number, Option, Pick, Prose, Text
+from marchland.game.registry import rule_sets
+from marchland.mapmodel import edits
+from marchland.mapmodel.model import Map
+from marchland.ui.app.documents import MapDocument
+from marchland.ui.editor.panels.controls import Control, Dropdown, MultilineText, Number, Option, Text
 from marchland.ui.editor.panels.panel import Panel, add_rows, new_form
-from marchland.ui.shell.documents import MapDocument
 
 _BUILDS = [
     Option(BuildSites.HOME, "Own home centres"),
     Option(BuildSites.ANY_HOME, "Any home centre owned"),
     Option(BuildSites.OWNED, "Any centre owned (chaos)"),
+    Option(BuildSites.OWNED_IF_HOME, "Any centre, while it owns a home"),
 ]
 
 
 class Variant(Panel):
-    def __init__(self, document: MapDocument) -> None:
+    def __init__(self, document: MapDocument, only: Collection[str] = ()) -> None:
+        """`only` names the fields of `Setup` to show, if not all."""
         super().__init__(document)
-        self._rules, self._victory = Pick(), Number(0, 99_999)
+        self._rules, self._victory = Dropdown(), Number(0, 99_999)
         rows: tuple[tuple[str, Control, str, str], ...] = (
             ("title", Text(), "Title", "Shown on exports"),
             ("author", Text(), "Author", "Who made the variant"),
-            ("notes", Prose(), "Notes", "Special rules, history and credits"),
+            ("notes", MultilineText(), "Notes", "Special rules, history and credits"),
             ("rules", self._rules, "Rules", "The rule set that new games on this map use"),
             ("first_year", Number(1, 9999), "First year", "The year in which the game begins"),
             ("victory", self._victory, "Centres to win", "Set it to 0 for more than half of them"),
-            ("builds", Pick(_BUILDS), "Builds in", "Where a power may build"),
+            ("builds", Dropdown(_BUILDS), "Builds in", "Where a power may build"),
         )
         self._controls = {
-            key: self.bind(control, title, partial(_set, key), hint) for key, control, title, hint in rows
+            key: self.bind(control, title, partial(_set, key), hint)
+            for key, control, title, hint in rows
+            if key in (only or [key])
         }
         self.column.addLayout(form := new_form())
         add_rows(form, *self._controls.values())

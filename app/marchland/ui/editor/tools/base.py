@@ -1,19 +1,22 @@
 """What all of the editor's tools have in common."""
 
+import math
 from collections.abc import Sequence
 from typing import ClassVar
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeyEvent, QPainter
 
-from marchland.atlas.model import Map, Point
-from marchland.atlas.shapes import ground_at
+from marchland.mapmodel.edits.decorating import Decor
+from marchland.mapmodel.model import Map, Point
+from marchland.mapmodel.shapes import ground_at, on_grid
 from marchland.ui.canvas import Pointer, Tool, highlight
 from marchland.ui.editor import marks
+from marchland.ui.editor.hit_test import path_of
 from marchland.ui.editor.options import Option
-from marchland.ui.editor.picking import course_of
-from marchland.ui.editor.workbench import Workbench
-from marchland.ui.shell.actions import menu
+from marchland.ui.editor.state import EditorState, Picked
+from marchland.ui.widgets.actions import menu
 
 GRAB_PIXELS = 8
 """How near the pointer must be to take hold of something."""
@@ -23,6 +26,14 @@ def is_enter(event: QKeyEvent) -> bool:
     return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
+def paint_picked(painter: QPainter, map: Map, thing: Picked) -> None:
+    path = marks.outline_path(path_of(map, thing))
+    if isinstance(thing, Decor):
+        marks.stroke(painter, path, width=1)
+    else:
+        marks.glow(painter, path)
+
+
 class EditTool(Tool):
     title: ClassVar[str]
     icon: ClassVar[str]
@@ -30,8 +41,8 @@ class EditTool(Tool):
     purpose: ClassVar[str]
     """How it is used, for the status bar."""
 
-    def __init__(self, bench: Workbench) -> None:
-        self.bench, self.view = bench, bench.view
+    def __init__(self, editor: EditorState) -> None:
+        self.editor, self.view = editor, editor.view
         self.options: Sequence[Option] = ()
         self.at: Point | None = None
         """Where the pointer is, while it is over the view."""
@@ -39,7 +50,7 @@ class EditTool(Tool):
 
     @property
     def map(self) -> Map:
-        return self.bench.map
+        return self.editor.map
 
     @property
     def grab(self) -> float:
@@ -67,7 +78,7 @@ class EditTool(Tool):
     def leave(self) -> None:
         self.at = None
 
-    def take_back(self) -> None:
+    def undo_step(self) -> None:
         """Undo, while the tool is busy."""
         self.view.cancel()
 
@@ -77,6 +88,11 @@ class EditTool(Tool):
 
     def province_at(self, place: Point | None) -> str:
         return ground_at(self.map, place).province if place else ""
+
+    def provinces_along(self, start: Point, end: Point) -> list[str]:
+        """The provinces that a quick drag passed over between two mouse events, in order."""
+        stops = np.linspace(start, end, math.ceil(math.dist(start, end) / self.grab) + 1)
+        return [id for id in dict.fromkeys(self.province_at(on_grid(stop)) for stop in stops.tolist()) if id]
 
     def anchor(self, pointer: Pointer) -> None:
         """Begin a gesture of several presses, which may cross the edge of a wrapping map."""
@@ -96,7 +112,7 @@ class EditTool(Tool):
         shown = menu(self.view, "", entries)
         shown.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for entry in entries:
-            if entry and entry.parent() is self.bench:
+            if entry and entry.parent() is self.editor:
                 entry.setParent(shown)  # It was made for this menu alone.
         shown.popup(pointer.screen)
 
@@ -104,13 +120,13 @@ class EditTool(Tool):
         highlight(painter, self.view.drawing, provinces, colour, fill=0.1, width=1)
 
     def paint(self, painter: QPainter) -> None:
-        if len(selection := self.bench.document.selection) <= marks.FEW_SELECTED:
+        if len(selection := self.editor.document.selection) <= marks.FEW_SELECTED:
             marks.selection(painter, self.view.drawing, selection)
-        if self.bench.picked and not self.busy:
-            marks.glow(painter, marks.outline_path(course_of(self.map, self.bench.picked)))
+        if self.editor.picked and not self.busy:
+            paint_picked(painter, self.map, self.editor.picked)
         self.paint_gesture(painter)
-        if self.bench.refused_at:
-            marks.cross(painter, self.bench.refused_at)
+        if self.editor.refused_at:
+            marks.cross(painter, self.editor.refused_at)
 
     def paint_gesture(self, painter: QPainter) -> None:
         """Show what a press would act on, or what the gesture under way would make."""

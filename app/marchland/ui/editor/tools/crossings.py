@@ -1,22 +1,22 @@
-"""Tools for the visible exceptions: Canal, Strait, Arrow and Barrier."""
+"""The tools that add crossings: Canal, Strait, Arrow and Barrier."""
 
 import shapely
 from PySide6.QtGui import QPainter
 
-from marchland.atlas import edits
-from marchland.atlas.borders import borders_of
-from marchland.atlas.edits import coast_location
-from marchland.atlas.model import Arrow, Map, Point, Strait
-from marchland.atlas.shapes import Place, line_of
 from marchland.board import coast_of
+from marchland.mapmodel import edits
+from marchland.mapmodel.borders import borders_of
+from marchland.mapmodel.edits import coast_location
+from marchland.mapmodel.model import Arrow, Map, Point, Strait
+from marchland.mapmodel.shapes import Place, line_of
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
+from marchland.ui.editor.hit_test import copies, crossing_at, path_of
 from marchland.ui.editor.options import Choice
-from marchland.ui.editor.picking import copies, course_of, exception_at
-from marchland.ui.editor.tools import grips
+from marchland.ui.editor.state import EditorState
+from marchland.ui.editor.tools import handles
 from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.stroke import StrokeTool
-from marchland.ui.editor.workbench import Workbench
 
 _CANAL_TOLERANCE = 0.12
 """In unit widths: a freehand canal keeps few enough points to be bent afterwards."""
@@ -30,7 +30,7 @@ class CanalTool(StrokeTool):
         if len(line) > 2:
             simple = shapely.LineString(line).simplify(_CANAL_TOLERANCE * self.view.drawing.unit)
             line = [(x, y) for x, y in simple.coords]
-        self.bench.create("Add canal", lambda map: edits.add_canal(map, line))
+        self.editor.create("Add canal", lambda map: edits.add_canal(map, line))
 
     def paint_line(self, painter: QPainter, line: list[Place]) -> None:
         marks.line(painter, line, marks.FLEET, 4)
@@ -40,7 +40,7 @@ class BorderTool(EditTool):
     """Acts on the border that is clicked, or that a drag runs along or across."""
 
     _start: Point | None = None
-    _pair: tuple[str, str] | None = None
+    pair: tuple[str, str] | None = None
 
     def edit(self, map: Map, first: str, second: str) -> Map:
         raise NotImplementedError
@@ -49,7 +49,7 @@ class BorderTool(EditTool):
     def busy(self) -> bool:
         return self._start is not None
 
-    def _find(self, pointer: Pointer) -> None:
+    def find(self, pointer: Pointer) -> None:
         (x0, y0), (x1, y1) = self._start or pointer.unwrapped, pointer.unwrapped
         middle = (x0 + x1) // 2, (y0 + y1) // 2
         here, places = self.province_at(middle), shapely.MultiPoint(copies(self.map, middle))
@@ -60,7 +60,7 @@ class BorderTool(EditTool):
         ends = {self.province_at((x0, y0)), self.province_at((x1, y1))} - {here}
         other = min(ends & gaps.keys() or gaps, key=gaps.__getitem__, default="")
         is_near = other and (pointer.dragged or gaps[other] < 3 * self.grab)
-        self._pair = (here, other) if is_near else None
+        self.pair = (here, other) if is_near else None
 
     def press(self, pointer: Pointer) -> bool:
         self._start = pointer.at
@@ -68,23 +68,23 @@ class BorderTool(EditTool):
 
     def move(self, pointer: Pointer) -> None:
         super().move(pointer)
-        self._find(pointer)
+        self.find(pointer)
 
     def release(self, pointer: Pointer) -> None:
-        self._find(pointer)
-        pair = self._pair
+        self.find(pointer)
+        pair = self.pair
         self.cancel()
         if pair:
-            self.bench.create(f"Add {self.title.lower()}", lambda map: self.edit(map, *pair))
+            self.editor.create(f"Add {self.title.lower()}", lambda map: self.edit(map, *pair))
         else:
-            self.bench.refuse("Click a border between two provinces.", pointer.at)
+            self.editor.refuse("Click a border between two provinces.", pointer.at)
 
     def cancel(self) -> None:
-        self._start = self._pair = None
+        self._start = self.pair = None
 
     def paint_gesture(self, painter: QPainter) -> None:
-        if self._pair and self.at:
-            marks.glow(painter, marks.outline_path(course_of(self.map, Strait(*self._pair))))
+        if self.pair and self.at:
+            marks.glow(painter, marks.outline_path(path_of(self.map, Strait(*self.pair))))
 
 
 class StraitTool(BorderTool):
@@ -99,8 +99,8 @@ class BarrierTool(BorderTool):
     title, icon, shortcut = "Barrier", "wall", "W"
     purpose = "Click a border to close it."
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+    def __init__(self, editor: EditorState) -> None:
+        super().__init__(editor)
         self._stops = Choice(
             "New barriers stop",
             {
@@ -121,7 +121,7 @@ class ArrowTool(EditTool):
     purpose = "Drag from one province or coast to another, or click both. Drag an arrow to bend it."
 
     _start: Point | None = None
-    _drag: grips.GripDrag | None = None
+    _drag: handles.HandleDrag | None = None
 
     @property
     def busy(self) -> bool:
@@ -132,14 +132,14 @@ class ArrowTool(EditTool):
         return "Now the province at the other end. Escape cancels." if self._start else self.purpose
 
     def _arrow_at(self, place: Point) -> Arrow | None:
-        thing = None if self._start else exception_at(self.map, place, self.grab)
+        thing = None if self._start else crossing_at(self.map, place, self.grab)
         return thing if isinstance(thing, Arrow) else None
 
     def press(self, pointer: Pointer) -> bool:
         if thing := self._arrow_at(pointer.at):
-            self.bench.pick(thing)
-            grip = grips.bend_at(self.map, thing, pointer.at, self.grab)
-            self._drag = grips.GripDrag(self.bench, grip, pointer)
+            self.editor.pick(thing)
+            handle = handles.bend_at(self.map, thing, pointer.at, self.grab)
+            self._drag = handles.HandleDrag(self.editor, handle, pointer)
         else:
             self._start = self._start or pointer.at
         return True
@@ -157,7 +157,7 @@ class ArrowTool(EditTool):
             pointer.dragged or self.province_at(pointer.at) != self.province_at(self._start)
         ):
             line, self._start = self._line(self._start, pointer.at), None
-            self.bench.create("Add arrow", lambda map: edits.add_arrow(map, line))
+            self.editor.create("Add arrow", lambda map: edits.add_arrow(map, line))
 
     def _line(self, start: Point, end: Point) -> list[Place]:
         """On a wrapping map an arrow takes the shorter way round."""
@@ -170,10 +170,10 @@ class ArrowTool(EditTool):
         if self._drag:
             self._drag.paint(painter)
             return
-        grips.paint_bends(painter, self.bench.picked)
+        handles.paint_bends(painter, self.editor.picked)
         if self.at and (arrow := self._arrow_at(self.at)):
-            if arrow != self.bench.picked:
-                marks.glow(painter, marks.outline_path(course_of(self.map, arrow)))
+            if arrow != self.editor.picked:
+                marks.glow(painter, marks.outline_path(path_of(self.map, arrow)))
             return
         ends = [end for end in (self._start, self.at) if end and self.province_at(end)]
         self.light(painter, [self.province_at(end) for end in ends])

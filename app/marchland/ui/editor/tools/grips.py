@@ -1,147 +1,213 @@
-"""Things on the map that can be dragged: names, units and centres, and the points of arrows and canals."""
+"""Taking hold of a decoration or a picture: to move it, and once it is picked to resize, turn or bend it."""
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from typing import Any
 
+import numpy as np
 import shapely
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
-from marchland.atlas import edits
-from marchland.atlas.borders import borders_of
-from marchland.atlas.model import Arrow, Canal, Map, Point
-from marchland.atlas.shapes import Place, ground_at, on_grid
-from marchland.board import coast_of, province_of
+from marchland.mapmodel.decorations import Box, Compass, Landscape, Text, moved, points_of
+from marchland.mapmodel.edits import boxes, decorating
+from marchland.mapmodel.edits.decorating import Decor
+from marchland.mapmodel.model import Artwork, Map, Point
+from marchland.mapmodel.shapes import Place, on_grid
+from marchland.render.artwork import is_inset
+from marchland.render.decorations import area_of
 from marchland.render.drawing import Drawing
-from marchland.render.ink import Figure, Stamp, circle
 from marchland.render.painting import paint
-from marchland.render.symbols import centre_figure, unit_figure
-from marchland.ui.canvas import Pointer
+from marchland.render.primitives import Instance, area_path, corners, padded
 from marchland.ui.editor import marks
-from marchland.ui.editor.picking import copies, course_of, kind_of
-from marchland.ui.editor.workbench import Workbench
+from marchland.ui.editor.hit_test import copies, kind_of
+from marchland.ui.editor.state import EditorState
+from marchland.ui.editor.tools.handles import Handle
+
+_SMALLEST = 0.25
+"""In units' widths: nothing is dragged smaller than this."""
+_TURN_PIXELS = 22
+"""How far above a thing the grip that turns it is."""
+_CLEAR_OF_EDGE = 0.12
+_SQUARE = 4
+"""An angle within so many degrees of level or upright becomes that."""
+_Change = Callable[[Point], Decor]
 
 
-@dataclass(frozen=True)
-class Grip:
-    label: str
-    at: Place
-    moved: Callable[[Map, Point], Map]
-    ghost: Callable[[QPainter, Point], None]
-    """Paints it as it would be at a place."""
-    shape: QPainterPath | None = None
-    province: str = ""
+def changed(map: Map, old: Decor, new: Decor | None) -> Map:
+    """The map with a decoration or a picture changed, or with None removed."""
+    if isinstance(old, Box):
+        return boxes.move_box(map, old, new) if isinstance(new, Box) else boxes.remove_box(map, old)
+    return decorating.replace_decoration(map, old, new)
 
 
-class GripDrag:
-    def __init__(self, bench: Workbench, grip: Grip, pointer: Pointer) -> None:
-        self._bench, self._grip, self._to = bench, grip, on_grid(grip.at)
-        self._offset = grip.at[0] - pointer.at[0], grip.at[1] - pointer.at[1]
-
-    def move(self, pointer: Pointer) -> None:
-        x, y = pointer.unwrapped
-        self._to = on_grid((x + self._offset[0], y + self._offset[1]))
-
-    def release(self, pointer: Pointer) -> None:
-        self.move(pointer)
-        self._bench.apply(self._grip.label, lambda map: self._grip.moved(map, self._to))
-
-    def paint(self, painter: QPainter) -> None:
-        self._grip.ghost(painter, self._to)
-
-
-def spot_at(drawing: Drawing, place: Point) -> Grip | None:
-    """The unit, centre or name at a place. It may have been moved out into a neighbour, or further."""
-    map, here = drawing.map, ground_at(drawing.map, place).province
-    reach = 4 * drawing.unit
-    placed = (
-        id
-        for id, spots in map.layouts.items()
-        if any(spot and math.dist(spot, place) < reach for spot in (spots.name, spots.unit, spots.centre))
-    )
-    for id in filter(None, dict.fromkeys([here, *borders_of(map, here), *placed])):
-        for grip in _spots(drawing, id):
-            if grip.shape and grip.shape.contains(QPointF(*place)):
-                return grip
+def grip_at(
+    editor: EditorState, place: Point, reach: float, takes: Callable[[Decor], bool]
+) -> tuple[Decor, Handle] | None:
+    """What a press would take: a grip of what is picked, or else the topmost thing that the tool `takes`."""
+    drawing, picked = editor.view.drawing, editor.picked
+    for here in copies(editor.map, place):
+        if isinstance(picked, Decor):
+            for verb, at, change in _grips(editor, picked):
+                if math.dist(at, here) <= reach:
+                    return picked, _handle(drawing, picked, verb, at, change)
+        for thing in filter(takes, _things_near(editor, here, reach)):
+            if editor.map.wraps and thing not in (*editor.map.decorations, *editor.map.artwork):
+                continue  # A copy beyond the seam.
+            area = area_of(editor.map, thing)
+            if (area.boundary if isinstance(thing, Box) else area).dwithin(shapely.Point(here), reach / 2):
+                at = _middle(thing)
+                return thing, _handle(drawing, thing, "Move", at, partial(_moved_to, editor.map, thing))
     return None
 
 
-def _spots(drawing: Drawing, id: str) -> Iterator[Grip]:
-    spots, style = drawing.spots(id), drawing.style
-
-    def grip(what: str, stamp: Stamp, shape: QPainterPath, moved: Callable[[Map, Point], Map]) -> Grip:
-        def ghost(painter: QPainter, to: Point) -> None:
-            painter.fillPath(shape, marks.tinted(style.palette.paper, 0.7))
-            marks.dashes(painter, [stamp.at, to])
-            paint(painter, [replace(stamp, at=to)], screen=True)
-
-        return Grip(f"Move {what}", stamp.at, lambda map, to: moved(map, _on_page(map, to)), ghost, shape, id)
-
-    for piece in drawing.scene.pieces:
-        if piece.at.startswith(id) and province_of(piece.at) == id:
-            unit = Stamp(
-                unit_figure(piece.symbol, style.livery(piece.power), style), drawing.unit_spot(piece.at)
-            )
-            yield grip("unit", unit, circle(unit.at, style.unit / 2), partial(_unit_moved, piece.at))
-    if spots.centre:
-        centre, shape = (
-            Stamp(centre_figure(None, False, style), spots.centre),
-            circle(spots.centre, style.unit * 0.3),
-        )
-        yield grip("centre", centre, shape, lambda map, to: edits.place(map, id, centre=to))
-    name, angle = spots.name, round(spots.name.angle)
-    letters = Stamp(Figure(tuple(replace(name, at=(0, 0)).inks(style.palette.land_name))), name.at)
-    yield grip("name", letters, name.frame, lambda map, to: edits.place(map, id, name=to, name_angle=angle))
+def _things_near(editor: EditorState, place: Place, reach: float) -> Iterator[Decor]:
+    """The topmost first. A picture that fills the page is found only while it is picked."""
+    map, decorations, picked = editor.map, editor.view.drawing.decorations, editor.picked
+    spot = padded(QRectF(*place, 0, 0), reach)
+    near = [thing for thing, _ in decorations.near(spot)][::-1]
+    near.sort(key=lambda thing: isinstance(thing, Text | Box))
+    yield from near
+    pictures = [art for art in map.artwork[::-1] if art.visible and is_inset(art, map)]
+    yield from (art for art in pictures if art.above)
+    yield from decorations.landscapes.within(corners(spot))[::-1]
+    yield from pictures
+    if isinstance(picked, Artwork):
+        yield picked
 
 
-def _unit_moved(at: str, map: Map, to: Point) -> Map:
-    return edits.place_fleet(map, at, to) if coast_of(at) else edits.place(map, at, unit=to)
+def is_on_top(thing: Decor) -> bool:
+    """Whether a click on it is meant for it, rather than for the province there."""
+    return thing.above if isinstance(thing, Artwork) else not isinstance(thing, Landscape)
 
 
-def _on_page(map: Map, point: Point) -> Point:
-    (x, y), (width, height) = point, map.size
-    return x % width if map.wraps else min(max(x, 0), width), min(max(y, 0), height)
+def _middle(thing: Decor) -> Point:
+    if isinstance(thing, Artwork):
+        return thing.box[0] + thing.box[2] // 2, thing.box[1] + thing.box[3] // 2
+    return points_of(thing)[len(points_of(thing)) // 2]
 
 
-def bend_at(map: Map, thing: Arrow | Canal, place: Point, reach: float) -> Grip:
-    """The point of a line that is at a place, or else a new one there."""
-    line, path = shapely.LineString(thing.path), thing.path
-    near = min(copies(map, place), key=lambda copy: line.distance(shapely.Point(copy)))
-    index = point_at(map, thing, place, reach)
-    if index is None:
-        gaps = [shapely.LineString(pair).distance(shapely.Point(near)) for pair in pairwise(path)]
-        after = gaps.index(min(gaps)) + 1
-        head, at, tail = path[:after], near, path[after:]
+def _moved_to(map: Map, thing: Decor, to: Place) -> Decor:
+    """Its middle stays on the page, so that it cannot be lost."""
+    (x, y), (width, height), was = on_grid(to), map.size, _middle(thing)
+    by = (x % width if map.wraps else min(max(x, 0), width)) - was[0], min(max(y, 0), height) - was[1]
+    if isinstance(thing, Artwork):
+        return replace(thing, box=(thing.box[0] + by[0], thing.box[1] + by[1], *thing.box[2:]))
+    return moved(thing, by)
+
+
+def _grips(editor: EditorState, thing: Decor) -> Iterator[tuple[str, Place, _Change]]:
+    map = editor.map
+    if isinstance(thing, Landscape):
+        return
+    if isinstance(thing, Text) and thing.path[1:]:
+        yield from (("Bend", at, partial(_bent, thing, n)) for n, at in enumerate(thing.path))
+        return
+    tips = shapely.get_coordinates(area_of(map, thing))[:4]
+    least = _SMALLEST * editor.view.drawing.unit / max(math.dist(tips[1], tips[2]), 1)
+    for corner, opposite in zip(tips.tolist(), np.roll(tips, 2, axis=0).tolist(), strict=True):
+        if isinstance(thing, Box):
+            yield "Resize", corner, partial(_box_to, map, thing, opposite)
+        else:
+            yield "Resize", corner, partial(_scaled, map, thing, corner, opposite, min(least, 1))
+    if isinstance(thing, Text | Compass):
+        height = math.dist(tips[1], tips[2]) if isinstance(thing, Text) else thing.width
+        up, turn = height / 2 + editor.view.steps(_TURN_PIXELS), math.radians(thing.angle)
+        x, y = _middle(thing)
+        yield "Turn", (x + up * math.sin(turn), y - up * math.cos(turn)), partial(_turned, thing)
+
+
+def _bent(text: Text, index: int, to: Point) -> Text:
+    return replace(text, path=(*text.path[:index], to, *text.path[index + 1 :]))
+
+
+def _turned(thing: Text | Compass, to: Point) -> Decor:
+    x, y = _middle(thing)
+    angle = round(math.degrees(math.atan2(to[0] - x, y - to[1])))
+    square = 90 * round(angle / 90)
+    return replace(thing, angle=square if abs(angle - square) <= _SQUARE else angle)
+
+
+def _box_to(map: Map, box: Box, opposite: Place, to: Point) -> Box:
+    return replace(boxes.box_between(map, opposite, to), rim=box.rim)
+
+
+def _scaled(map: Map, thing: Any, corner: Place, opposite: Place, least: float, to: Point) -> Decor:
+    """It keeps its shape, and the opposite corner stays where it is."""
+    diagonal = np.subtract(corner, opposite)
+    scale = max(least, float(np.subtract(to, opposite) @ diagonal / max(diagonal @ diagonal, 1)))
+    if isinstance(thing, Artwork):
+        size = [max(1, round(side * scale)) for side in thing.box[2:]]
+        thing = replace(thing, box=(*thing.box[:2], size[0], size[1]))
+    elif isinstance(thing, Text):
+        thing = replace(thing, size=max(1, round(thing.size * scale)))
     else:
-        head, at, tail = path[:index], path[index], path[index + 1 :]
-
-    def ghost(painter: QPainter, to: Point) -> None:
-        bent = replace(thing, path=tuple(dict.fromkeys((*head, to, *tail))))
-        if len(bent.path) > 1:
-            marks.stroke(painter, marks.outline_path(course_of(map, bent)), width=3)
-        paint_bends(painter, bent)
-
-    return Grip(f"Bend {kind_of(thing)}", at, lambda map, to: rerouted(map, thing, (*head, to, *tail)), ghost)
+        thing = replace(thing, width=max(1, round(thing.width * scale)))
+    return _moved_to(map, thing, (opposite + diagonal * scale / 2).tolist())
 
 
-def point_at(map: Map, thing: Arrow | Canal, place: Point, reach: float) -> int | None:
-    gaps = [min(math.dist(point, copy) for copy in copies(map, place)) for point in thing.path]
-    return gaps.index(min(gaps)) if min(gaps) <= reach else None
+def _handle(drawing: Drawing, thing: Decor, verb: str, at: Place, change: _Change) -> Handle:
+    def paint_at(painter: QPainter, to: Point) -> None:
+        if not isinstance(thing, Landscape | Box):
+            faded = marks.tinted(drawing.style.palette.paper, 0.6)
+            painter.fillPath(area_path(area_of(drawing.map, thing)), faded)
+        preview(painter, drawing, change(to), thing)
+
+    return Handle(f"{verb} {kind_of(thing)}", at, lambda map, to: changed(map, thing, change(to)), paint_at)
 
 
-def rerouted(map: Map, thing: Arrow | Canal, path: tuple[Point, ...]) -> Map:
-    if isinstance(thing, Arrow):
-        return edits.bend_arrow(map, thing, path)
-    if (path[0], path[-1]) == (thing.path[0], thing.path[-1]):
-        return edits.replace_exception(map, thing, Canal(thing.province, path))
-    return edits.add_canal(edits.remove_exception(map, thing), path)
+def preview(painter: QPainter, drawing: Drawing, new: Decor, old: Decor | None = None) -> None:
+    """Paint a thing that is not yet on the map. `old` is what it is a changed copy of."""
+    painter.save()
+    if isinstance(new, Artwork):
+        painter.setOpacity(0.8 * new.opacity)
+        for image in (image for art, image in drawing.artwork if art == old):
+            painter.drawImage(QRectF(*new.box), image)
+        painter.setOpacity(1)
+    if isinstance(new, Artwork | Landscape):
+        marks.area(painter, area_of(drawing.map, new), opacity=0.15 * isinstance(new, Landscape))
+    else:
+        if type(old) is type(new) and not isinstance(new, Text | Compass | Box):
+            # A legend takes too long to lay out for each frame.
+            assert isinstance(old, type(new))
+            painter.translate(*new.at)
+            painter.scale(*[new.width / old.width] * 2)
+            painter.translate(-QPointF(*old.at))
+            new = old
+        paint(painter, [Instance(drawing.decorations.place(new).figure, (0, 0))], screen=True)
+    painter.restore()
 
 
-def paint_bends(painter: QPainter, thing: object) -> None:
-    if isinstance(thing, Arrow | Canal):
-        marks.dots(painter, thing.path[1:-1], 4.5)
-        for end in (thing.path[0], thing.path[-1]):
-            marks.ring(painter, end, 8 * marks.pixel(painter))  # Hollow, so that an arrow's head shows.
+def paint_grips(painter: QPainter, editor: EditorState) -> None:
+    if isinstance(thing := editor.picked, Decor):
+        for verb, at, _ in _grips(editor, thing):
+            if verb == "Resize":
+                marks.squares(painter, [at], 3.5)
+            else:
+                marks.dots(painter, [at], 4.5)
+
+
+def ask_words(editor: EditorState, text: Text) -> None:
+    """Type over a text on the map itself."""
+
+    def keep(words: str) -> None:
+        editor.apply("Change text", lambda map: changed(map, text, replace(text, words=words.strip())))
+
+    if "\n" in text.words:
+        editor.view.notify("Change text of several lines in the panel.")
+    else:
+        ask_near(editor, _middle(text), text.words, keep)
+
+
+def ask_near(editor: EditorState, place: Place, words: str, keep: Callable[[str], object]) -> None:
+    """Open the text field near a place, but far enough from the view's edge that the map stays still."""
+    view, margin = editor.view, _CLEAR_OF_EDGE
+    at = view.to_widget(place)
+    x, y = (
+        min(max(pixel, margin * side), (1 - margin) * side)
+        for pixel, side in ((at.x(), view.width()), (at.y(), view.height()))
+    )
+    spot = view.viewport.to_page(QPointF(x, y))
+    editor.entry.ask((spot.x(), spot.y()), words, keep)

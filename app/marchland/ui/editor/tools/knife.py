@@ -1,28 +1,31 @@
 """The Knife tool."""
 
+import math
 from collections.abc import Iterator
+from itertools import product
 
 import shapely
 from PySide6.QtGui import QPainter
 from shapely.affinity import translate
 
-from marchland.atlas import edits
-from marchland.atlas.borders import borders_of
-from marchland.atlas.edits import EditRefused, Over
-from marchland.atlas.model import Map
-from marchland.atlas.shapes import Place, arcs_within, ground_at, line_of, outline, pole
+from marchland.mapmodel import edits
+from marchland.mapmodel.borders import borders_of
+from marchland.mapmodel.edits import EditRefused, Over
+from marchland.mapmodel.model import Map
+from marchland.mapmodel.shapes import Place, arcs_within, ground_at, line_of, outline, pole
 from marchland.ui.editor import marks
-from marchland.ui.editor.options import Switch
-from marchland.ui.editor.picking import copies
-from marchland.ui.editor.tools.drawing import over_choice
+from marchland.ui.editor.hit_test import copies
+from marchland.ui.editor.options import Choice, Switch
+from marchland.ui.editor.state import EditorState
+from marchland.ui.editor.tools.drawing import OVER_NAMES
 from marchland.ui.editor.tools.stroke import StrokeTool
-from marchland.ui.editor.workbench import Workbench
 
 _Line = list[Place]
 _ROUNDING = 2
-_SHAVING_PIXELS = 5
-"""A piece that is thinner on the screen comes of overshooting a border, or of grazing one."""
-_WAITING = "The two sides of that cut still join the other way round. Cut again to part them."
+_JOIN_PIXELS = 25
+_SLIVER_PIXELS = 5
+"""A piece thinner than this on the screen comes from overshooting or grazing a border."""
+_WAITING = "The two sides of that cut are still connected elsewhere. Cut again to separate them."
 
 
 class Knife(StrokeTool):
@@ -31,57 +34,94 @@ class Knife(StrokeTool):
     title, icon, shortcut = "Knife", "content-cut", "K"
     purpose = "Drag, or click, a line from border to border. It splits every province that it crosses."
 
-    def __init__(self, bench: Workbench, natural: Switch) -> None:
-        super().__init__(bench, natural)
-        self._over = over_choice("Cut")
+    def __init__(self, editor: EditorState, natural: Switch) -> None:
+        super().__init__(editor, natural)
+        likely = (
+            "Automatic",
+            "Spare the land if the cut is mostly at sea, and the sea if it is mostly on land.",
+        )
+        self._over = Choice[Over | None](
+            "Cut", {over: OVER_NAMES[over] if over else likely for over in (None, *Over)}
+        )
         self.options = (self._over, natural)
         self._waiting: list[_Line] = []
+        self._short: _Line = []
+        """A cut that stopped short of a border, which the next may carry on."""
 
     @property
     def busy(self) -> bool:
-        return self.drawing or bool(self._waiting)
+        return self.drawing or bool(self._waiting or self._short)
+
+    @property
+    def makes_water(self) -> bool:
+        return True
 
     @property
     def hint(self) -> str:
+        if self._short and not self.drawing:
+            return "Carry the dashed cut on from one of its ends to a border. Escape cancels."
         if self._waiting and not self.drawing:
-            return "A dashed cut waits for another to meet it or to close the ring. Escape drops it."
+            return "The dashed cut needs a second cut to split the province. Escape cancels."
         return super().hint
 
     def finish(self, line: _Line) -> None:
-        over, earlier = self._over.value, self._waiting
+        drawn, earlier = self._carried_on(line), self._waiting
+        line, self._short = edits.reaching(self.map, drawn), []
+        over = self._over.value or _meant_for(self.map, [line, *earlier])
 
         def cut(map: Map) -> Map:
             try:
                 divided = edits.knife(map, line, over, earlier)
             except EditRefused:
                 if not (spans := list(_spans(map, line, over))):
+                    self._short = drawn if len(set(drawn)) > 1 else []
                     raise
                 earlier.extend(spans)
                 self.view.notify(_WAITING)
                 return map
-            return _without_shavings(map, divided, self.view.steps(_SHAVING_PIXELS))
+            divided = _without_slivers(map, divided, self.view.steps(_SLIVER_PIXELS))
+            return edits.without_point_contacts(map, divided)
 
-        self.bench.select(())
-        self.bench.apply("Cut", cut)
+        self.editor.select(())
+        self.editor.apply("Cut", cut)
         self._waiting = [span for old in earlier for span in _spans(self.map, old, over)]
 
-    def take_back(self) -> None:
+    def _carried_on(self, line: _Line) -> _Line:
+        """The line, joined to the cut that stopped short if they meet end to end."""
+        if not self._short:
+            return line
+        ways = product((self._short, self._short[::-1]), (line, line[::-1]))
+        old, new = min(ways, key=lambda pair: math.dist(pair[0][-1], pair[1][0]))
+        return [*old, *new[1:]] if math.dist(old[-1], new[0]) < self.view.steps(_JOIN_PIXELS) else line
+
+    def undo_step(self) -> None:
         if self.drawing:
-            super().take_back()
+            super().undo_step()
+        elif self._short:
+            self._short = []
         else:
             self._waiting.pop()
 
     def cancel(self) -> None:
         super().cancel()
-        self._waiting = []
+        self._waiting, self._short = [], []
 
     def paint_gesture(self, painter: QPainter) -> None:
-        for span in self._waiting:
+        for span in filter(None, [*self._waiting, self._short]):
             marks.dashes(painter, span, width=2)
         super().paint_gesture(painter)
 
 
-def _without_shavings(before: Map, map: Map, thinnest: float) -> Map:
+def _meant_for(map: Map, lines: list[_Line]) -> Over:
+    """Land or water, if the lines cross far more of it from border to border."""
+    land, water = (
+        sum(shapely.LineString(span).length for line in lines for span in _spans(map, line, over))
+        for over in (Over.LAND, Over.WATER)
+    )
+    return Over.LAND if land > 1.5 * water > 0 else Over.WATER if water > 1.5 * land > 0 else Over.ALL
+
+
+def _without_slivers(before: Map, map: Map, thinnest: float) -> Map:
     """Give each new piece that is too thin back to the rest of the province that it came from."""
 
     def origin(id: str) -> str:
@@ -90,11 +130,15 @@ def _without_shavings(before: Map, map: Map, thinnest: float) -> Map:
     for id in sorted(map.provinces.keys() - before.provinces.keys()):
         shape, place = outline(map, id), pole(map, id)
         if 2 * shape.area < thinnest * shape.length:
-            kin = {other: arcs for other, arcs in borders_of(map, id).items() if origin(other) == origin(id)}
-            if kin:
-                map = edits.merge(map, [max(kin, key=lambda other: sum(a.length for a in kin[other])), id])
+            same_origin = {
+                other: arcs for other, arcs in borders_of(map, id).items() if origin(other) == origin(id)
+            }
+            if same_origin:
+                map = edits.merge(
+                    map, [max(same_origin, key=lambda other: sum(a.length for a in same_origin[other])), id]
+                )
     if map.provinces.keys() == before.provinces.keys():
-        raise EditRefused("That only shaves off a sliver. Zoom in to cut a piece so small.", place)
+        raise EditRefused("That would cut off only a sliver. Zoom in to cut a piece so small.", place)
     return map
 
 

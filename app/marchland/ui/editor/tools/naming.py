@@ -6,17 +6,18 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
-from marchland.atlas import edits
-from marchland.atlas.coasts import Coast
-from marchland.atlas.model import Map
-from marchland.atlas.naming import is_placeholder
-from marchland.atlas.shapes import Place, pole, unit_size
 from marchland.board import Terrain
+from marchland.mapmodel import edits
+from marchland.mapmodel.check.import_guesses import confirm_name, doubtful_names
+from marchland.mapmodel.coasts import Coast
+from marchland.mapmodel.model import Map
+from marchland.mapmodel.naming import is_placeholder
+from marchland.mapmodel.shapes import Place, pole, unit_size
 from marchland.ui.canvas import Pointer
+from marchland.ui.editor.state import EditorState
 from marchland.ui.editor.tools.base import EditTool, is_enter
-from marchland.ui.editor.workbench import Workbench
 
-_CLEAR_OF_WRITING = 2
+_BELOW_PRINTED_NAME = 2
 """In unit widths."""
 
 
@@ -24,18 +25,23 @@ def unnamed(map: Map) -> list[str]:
     return [id for id, province in map.provinces.items() if is_placeholder(province)]
 
 
-def ask_name(bench: Workbench, province: str, then: Callable[[], None] | None = None) -> None:
-    def keep(name: str) -> None:
-        id, selected = edits.id_for_name(bench.map, province, name), province in bench.document.selection
-        if bench.apply("Rename", lambda map: edits.set_name(map, province, name)) and selected:
-            bench.select([id])
+def to_name(map: Map) -> list[str]:
+    """Return the provinces that have no name, or one that an import was unsure of."""
+    return list(dict.fromkeys([*unnamed(map), *doubtful_names(map)]))
 
-    facts = bench.map.provinces[province]
-    bench.select([province])
-    x, y = bench.view.drawing.spots(province).name.at
-    if is_placeholder(facts) and _is_traced(bench.map):
-        y += _CLEAR_OF_WRITING * unit_size(bench.map)
-    bench.entry.ask((x, y), "" if is_placeholder(facts) else facts.name, keep, then)
+
+def ask_name(editor: EditorState, province: str, then: Callable[[], None] | None = None) -> None:
+    def keep(name: str) -> None:
+        id, selected = edits.id_for_name(editor.map, province, name), province in editor.document.selection
+        if editor.apply("Rename", lambda map: edits.set_name(map, province, name)) and selected:
+            editor.select([id])
+
+    facts = editor.map.provinces[province]
+    editor.select([province])
+    x, y = editor.view.drawing.positions(province).name.at
+    if _is_traced(editor.map):
+        y += _BELOW_PRINTED_NAME * unit_size(editor.map)
+    editor.entry.ask((x, y), "" if is_placeholder(facts) else facts.name, keep, then)
 
 
 def _is_traced(map: Map) -> bool:
@@ -43,19 +49,21 @@ def _is_traced(map: Map) -> bool:
     return any(layer.reference and layer.visible for layer in map.artwork)
 
 
-def ask_coast_name(bench: Workbench, province: str, coast: Coast) -> None:
+def ask_coast_name(editor: EditorState, province: str, coast: Coast) -> None:
     def keep(name: str) -> None:
-        bench.apply("Rename coast", lambda map: edits.name_coast(map, province, coast.name, name))
+        editor.apply("Rename coast", lambda map: edits.name_coast(map, province, coast.name, name))
 
-    bench.entry.ask(coast.point, coast.name, keep)
+    editor.entry.ask(coast.point, coast.name, keep)
 
 
 class Name(EditTool):
     title, icon, shortcut = "Name", "form-textbox", "N"
-    purpose = "Click a province and type its name. Enter goes on to the nearest that has none."
+    purpose = (
+        "Click a province and type its name. Enter goes on to the nearest that has none, or a doubtful one."
+    )
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+    def __init__(self, editor: EditorState) -> None:
+        super().__init__(editor)
         self._province = ""
         self._visited: set[str] = set()
         self._last: tuple[Place, Terrain] = ((0, 0), Terrain.LAND)
@@ -66,7 +74,9 @@ class Name(EditTool):
 
     @property
     def hint(self) -> str:
-        entry = self.bench.entry
+        entry = self.editor.entry
+        if entry.holding:
+            return "Press Escape to finish, or click a province to rename it."
         if not entry.asking or self._province not in self.map.provinces:
             return self.purpose
         id = (
@@ -75,13 +85,13 @@ class Name(EditTool):
             else self._province
         )
         return (
-            f"Abbreviation: {id}. Enter goes on, and Escape stops. Still unnamed: {len(unnamed(self.map))}."
+            f"Abbreviation: {id}. Enter goes on, and Escape stops. Still to name: {len(to_name(self.map))}."
         )
 
     def activate(self) -> None:
         super().activate()
         self._visited, self._last = set(), ((0, 0), Terrain.LAND)
-        if unnamed(self.map):
+        if to_name(self.map):
             self._go_on()
 
     def click(self, pointer: Pointer) -> None:
@@ -98,26 +108,35 @@ class Name(EditTool):
         self._province = province
         self._visited.add(province)
         self._last = pole(self.map, province), self.map.provinces[province].terrain
-        ask_name(self.bench, province, self._go_on)
+        ask_name(self.editor, province, self._accept)
+
+    def _accept(self) -> None:
+        """Enter on a doubtful name says that it is right."""
+        id = self._province
+        if id in doubtful_names(self.map) and not is_placeholder(self.map.provinces[id]):
+            self.editor.apply("Confirm name", lambda map: confirm_name(map, id))
+        self._go_on()
 
     def _go_on(self) -> None:
-        """Land is named before the sea, or the other way about, as a mind keeps to one kind of name."""
+        """Ask for the nearest unnamed province, finishing one terrain before starting another."""
         map, (place, terrain) = self.map, self._last
 
-        def remoteness(id: str) -> tuple[bool, float]:
+        def distance(id: str) -> tuple[bool, float]:
             return map.provinces[id].terrain is not terrain, math.dist(place, pole(map, id))
 
-        if waiting := [id for id in unnamed(map) if id not in self._visited]:
-            nearest = min(waiting, key=remoteness)
+        if waiting := [id for id in to_name(map) if id not in self._visited]:
+            nearest = min(waiting, key=distance)
             if _is_traced(map):
                 self.view.zoom_to_provinces([nearest], glide=False)
             self._ask(nearest)
-        elif not unnamed(map):
-            self.bench.select(())
+            return
+        if not unnamed(map):
+            self.editor.select(())
             if _is_traced(map):
                 self.view.fit()
             self.view.notify("Every province has a name.")
+        self.editor.entry.hold("Done. Press Esc")
 
     def paint_gesture(self, painter: QPainter) -> None:
-        if not self.bench.entry.asking:
+        if not self.editor.entry.asking:
             self.light(painter, [self.province_at(self.at)])

@@ -10,17 +10,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 from shapely.ops import substring
 
-from marchland.atlas import edits
-from marchland.atlas.edits import EditRefused, Snap
-from marchland.atlas.model import Arc, Map
-from marchland.atlas.shapes import Place, line_of, on_grid
-from marchland.render.ink import polylines
+from marchland.mapmodel import edits
+from marchland.mapmodel.edits import EditRefused, Snap
+from marchland.mapmodel.model import Arc, Map
+from marchland.mapmodel.shapes import Place, line_of, on_grid
+from marchland.render.primitives import polylines
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
 from marchland.ui.editor.options import Size
+from marchland.ui.editor.state import EditorState
 from marchland.ui.editor.tools.base import EditTool
-from marchland.ui.editor.workbench import Workbench
-from marchland.ui.shell.actions import action
+from marchland.ui.widgets.actions import action
 
 _HANDLE_PIXELS = 7
 """Points closer together than this get no handle each."""
@@ -30,13 +30,13 @@ _CLEARANCE_PIXELS = 3
 class BorderDrag:
     """Follows the pointer as far as the borders around leave room."""
 
-    def __init__(self, map: Map, grip: Snap, pull: float) -> None:
-        self.grip, self._pull = grip.point, pull
-        self.start = self.result = map if grip.is_vertex else _made_supple(map, grip, pull)
-        self.reached: Place = grip.point
-        self.wanted: Place = grip.point
+    def __init__(self, map: Map, handle: Snap, pull: float) -> None:
+        self.handle, self._pull = handle.point, pull
+        self.start = self.result = map if handle.is_vertex else _with_extra_points(map, handle, pull)
+        self.reached: Place = handle.point
+        self.wanted: Place = handle.point
         self.refusal: EditRefused | None = None
-        self._beyond: Place = grip.point
+        self._beyond: Place = handle.point
         """The nearest place towards `wanted` that is known to be too far."""
 
     def aim(self, to: Place, precision: float, tries: int) -> None:
@@ -53,23 +53,25 @@ class BorderDrag:
 
     def _try(self, to: Place) -> EditRefused | None:
         try:
-            self.result = edits.move_point(self.start, self.grip, to, self._pull)
+            self.result = edits.move_point(self.start, self.handle, to, self._pull)
         except EditRefused as refusal:
             return refusal
         self.reached = to
         return None
 
 
-def _made_supple(map: Map, grip: Snap, pull: float) -> Map:
-    """With a point at the grip, and enough on each side of it for a straight border to bend smoothly."""
-    line = line_of(grip.arc)
-    along = line.project(shapely.Point(grip.point)) + np.linspace(-pull, pull, 13)
+def _with_extra_points(map: Map, handle: Snap, pull: float) -> Map:
+    """With a point at the handle, and enough on each side of it for a straight border to bend smoothly."""
+    line = line_of(handle.arc)
+    along = line.project(shapely.Point(handle.point)) + np.linspace(-pull, pull, 13)
     stops = [on_grid(line.interpolate(step)) for step in along if 0 < step < line.length]
-    gaps = [p for p in stops if np.hypot(*(np.vstack([grip.arc.points, grip.point]) - p).T).min() > pull / 12]
-    result = edits.add_point(map, grip.arc, grip.point)
+    gaps = [
+        p for p in stops if np.hypot(*(np.vstack([handle.arc.points, handle.point]) - p).T).min() > pull / 12
+    ]
+    result = edits.add_point(map, handle.arc, handle.point)
     for point in gaps:
         with suppress(EditRefused):
-            result = edits.add_point(result, next(iter(result.arcs - map.arcs), grip.arc), point)
+            result = edits.add_point(result, next(iter(result.arcs - map.arcs), handle.arc), point)
     return result
 
 
@@ -80,8 +82,8 @@ class Points(EditTool):
         "Double-click to add or remove a point. Click to pick a border."
     )
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+    def __init__(self, editor: EditorState) -> None:
+        super().__init__(editor)
         self._pull = Size("Pull", "How much of the border follows the point that is dragged.", 0, 50, 240)
         self.options = (self._pull,)
         self._snap: Snap | None = None
@@ -122,7 +124,7 @@ class Points(EditTool):
                 self._drag = self._drag or BorderDrag(self.map, self._snap, pull)
             except EditRefused as refusal:
                 self.view.cancel()
-                self.bench.refuse(str(refusal), refusal.at)
+                self.editor.refuse(str(refusal), refusal.at)
             self._aim(pointer, tries=1)
 
     def _aim(self, pointer: Pointer, tries: int) -> None:
@@ -136,16 +138,16 @@ class Points(EditTool):
         drag, snap = self._drag, self._snap
         self.cancel()
         if drag:
-            if drag.reached != drag.grip:
-                self.bench.apply("Move border", lambda _: drag.result)
+            if drag.reached != drag.handle:
+                self.editor.apply("Move border", lambda _: drag.result)
             if drag.refusal:
-                self.bench.refuse(f"Stopped short. {drag.refusal}", drag.refusal.at)
+                self.editor.refuse(f"The border cannot go further. {drag.refusal}", drag.refusal.at)
         elif snap and not snap.arc.is_frame:
-            self.bench.pick(snap.arc)
+            self.editor.pick(snap.arc)
         self._find(pointer)
 
     def click(self, pointer: Pointer) -> None:
-        self.bench.select([self.province_at(pointer.at)])
+        self.editor.select([self.province_at(pointer.at)])
 
     def double_click(self, pointer: Pointer) -> bool:
         if snap := self._find(pointer):
@@ -155,19 +157,19 @@ class Points(EditTool):
 
     def context(self, pointer: Pointer) -> None:
         if snap := self._find(pointer):
-            self.bench.pick(None if snap.arc.is_frame else snap.arc)
+            self.editor.pick(None if snap.arc.is_frame else snap.arc)
             line = line_of(snap.arc)
             on_line = snap._replace(point=on_grid(line.interpolate(line.project(shapely.Point(pointer.at)))))
-            add = action(self.bench, "Add Point", partial(self._add, on_line))
-            remove = action(self.bench, f"Remove {_word(snap).title()}", partial(self._remove, snap))
+            add = action(self.editor, "Add Point", partial(self._add, on_line))
+            remove = action(self.editor, f"Remove {_word(snap).title()}", partial(self._remove, snap))
             remove.setEnabled(snap.is_vertex)
-            self.offer(pointer, [add, remove, None, *self.bench.context_entries()])
+            self.offer(pointer, [add, remove, None, *self.editor.context_entries()])
 
     def _add(self, snap: Snap) -> None:
-        self.bench.apply("Add point", lambda map: edits.add_point(map, snap.arc, snap.point))
+        self.editor.apply("Add point", lambda map: edits.add_point(map, snap.arc, snap.point))
 
     def _remove(self, snap: Snap) -> None:
-        self.bench.apply(f"Remove {_word(snap)}", lambda map: edits.remove_point(map, snap.point))
+        self.editor.apply(f"Remove {_word(snap)}", lambda map: edits.remove_point(map, snap.point))
 
     def cancel(self) -> None:
         self._snap = self._drag = None
@@ -182,8 +184,8 @@ class Points(EditTool):
         if self._drag:
             self._paint_drag(painter, self._drag)
             return
-        if isinstance(self.bench.picked, Arc):
-            self._paint_handles(painter, self.bench.picked)
+        if isinstance(self.editor.picked, Arc):
+            self._paint_handles(painter, self.editor.picked)
         if snap := self._snap:
             if not snap.is_junction:
                 line, pull = line_of(snap.arc), self.view.steps(self._pull.pixels)

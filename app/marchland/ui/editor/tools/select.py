@@ -1,4 +1,4 @@
-"""The Select tool: choosing provinces and exceptions, moving what stands on the map, and seeing the rules."""
+"""The Select tool: selects provinces and crossings, drags names and units, and shows links."""
 
 from functools import partial
 
@@ -6,20 +6,22 @@ import shapely
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPainter
 
-from marchland.atlas.coasts import coasts
-from marchland.atlas.edits import MapException, coast_location
-from marchland.atlas.model import Arrow, Canal, Point
-from marchland.atlas.shapes import pole
 from marchland.board import coast_of
+from marchland.mapmodel.coasts import coasts
+from marchland.mapmodel.decorations import Text
+from marchland.mapmodel.edits import Crossing, coast_location
+from marchland.mapmodel.edits.decorating import Decor
+from marchland.mapmodel.model import Arrow, Canal, Point
+from marchland.mapmodel.shapes import pole
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
+from marchland.ui.editor.hit_test import copies, crossing_at, describe_item
 from marchland.ui.editor.links import Reach
-from marchland.ui.editor.picking import copies, course_of, described, exception_at
-from marchland.ui.editor.tools import grips
-from marchland.ui.editor.tools.base import EditTool
+from marchland.ui.editor.state import EditorState
+from marchland.ui.editor.tools import grips, handles
+from marchland.ui.editor.tools.base import EditTool, paint_picked
 from marchland.ui.editor.tools.naming import ask_coast_name, ask_name
-from marchland.ui.editor.workbench import Workbench
-from marchland.ui.shell.actions import action
+from marchland.ui.widgets.actions import action
 
 
 class Select(EditTool):
@@ -28,12 +30,12 @@ class Select(EditTool):
         "Click or drag to select; Shift adds. Drag a name, unit, centre or arrow. Double-click to rename."
     )
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+    def __init__(self, editor: EditorState) -> None:
+        super().__init__(editor)
         self.reach: Reach | None = None
-        self._thing: MapException | None = None
-        self._grip: grips.Grip | None = None
-        self._drag: grips.GripDrag | None = None
+        self._thing: Crossing | Decor | None = None
+        self._handle: handles.Handle | None = None
+        self._drag: handles.HandleDrag | None = None
         self._band: tuple[Point, Point] | None = None
         self._pressed: Pointer | None = None
 
@@ -43,42 +45,52 @@ class Select(EditTool):
 
     @property
     def cursor(self) -> Qt.CursorShape:
-        return Qt.CursorShape.SizeAllCursor if self._grip else Qt.CursorShape.ArrowCursor
+        return Qt.CursorShape.SizeAllCursor if self._handle else Qt.CursorShape.ArrowCursor
 
     @property
     def hint(self) -> str:
-        if self.bench.entry.asking:
+        if self.editor.entry.asking:
             return "Type, and press Enter. Escape cancels."
         if self.busy:
             return "Let go to finish. Escape cancels."
+        if isinstance(self._thing, Decor) and self._handle:
+            return f"{self._handle.label}: drag it. Click to change it."
         if self._thing:
-            bending = " Drag to bend it; double-click a bend to remove it." if self._grip else ""
-            return f"{described(self.map, self._thing)}. Click to change it.{bending}"
+            bending = " Drag to bend it; double-click a bend to remove it." if self._handle else ""
+            return f"{describe_item(self.map, self._thing)}. Click to change it.{bending}"
         return str(self.reach or self.purpose)
 
     def _look(self, pointer: Pointer) -> None:
-        self._thing = thing = exception_at(self.map, pointer.at, self.grab)
+        self._thing = thing = crossing_at(self.map, pointer.at, self.grab)
         drawing, scale = self.view.drawing, self.view.viewport.scale * self.view.viewport.ratio
-        spot = grips.spot_at(drawing, pointer.at) if drawing.is_detailed(scale) else None
-        if spot and thing != self.bench.picked:
+        spot = handles.handle_at(drawing, pointer.at) if drawing.is_detailed(scale) else None
+        found = grips.grip_at(self.editor, pointer.at, self.grab, self._takes)
+        # Names, units and arrows are drawn over free text, so they are taken first.
+        if found and (found[0] == self.editor.picked or not (spot or thing)):
+            (self._thing, self._handle), self.reach = found, None
+            return
+        if spot and thing != self.editor.picked:
             self._thing = thing = None
         if isinstance(thing, Arrow | Canal):
-            self._grip = grips.bend_at(self.map, thing, pointer.at, self.grab)
+            self._handle = handles.bend_at(self.map, thing, pointer.at, self.grab)
         else:
-            self._grip = None if thing else spot
-        province = self._province(pointer) if self.bench.shows_reach and not thing else ""
+            self._handle = None if thing else spot
+        province = self._province(pointer) if self.editor.shows_reach and not thing else ""
         at = province and coast_location(self.map, province, pointer.at)
         if not self.reach or self.reach.at != at:
-            self.reach = Reach(drawing, self.bench.document.board, at, scale) if at else None
+            self.reach = Reach(drawing, self.editor.document.board, at, scale) if at else None
+
+    def _takes(self, thing: Decor) -> bool:
+        return grips.is_on_top(thing) or thing == self.editor.picked
 
     def _province(self, pointer: Pointer) -> str:
-        return (self._grip and self._grip.province) or self.province_at(pointer.at)
+        return (self._handle and self._handle.province) or self.province_at(pointer.at)
 
     def press(self, pointer: Pointer) -> bool:
         self._look(pointer)
         self._pressed = pointer
         if self._thing:
-            self.bench.pick(self._thing)
+            self.editor.pick(self._thing)
         return True
 
     def move(self, pointer: Pointer) -> None:
@@ -86,8 +98,8 @@ class Select(EditTool):
         if not pointer.pressed:
             self._look(pointer)
         elif pointer.dragged and (start := self._pressed):
-            if self._grip and not start.shift:
-                self._drag = self._drag or grips.GripDrag(self.bench, self._grip, start)
+            if self._handle and not start.shift:
+                self._drag = self._drag or handles.HandleDrag(self.editor, self._handle, start)
                 self._drag.move(pointer)
             else:
                 self._band = start.at, pointer.unwrapped
@@ -95,17 +107,17 @@ class Select(EditTool):
     def release(self, pointer: Pointer) -> None:
         drag, band, clicked = self._drag, self._band, self._pressed and not self._thing
         self._drag = self._band = self._pressed = None
-        kept = self.bench.document.selection if pointer.shift or pointer.control else frozenset()
+        kept = self.editor.document.selection if pointer.shift or pointer.control else frozenset()
         if drag:
             drag.release(pointer)
         elif band:
-            self.bench.select(kept | self._within(*band))
+            self.editor.select(kept | self._within(*band))
         elif clicked:
-            self.bench.select(kept ^ {self._province(pointer)})
+            self.editor.select(kept ^ {self._province(pointer)})
         self._look(pointer)
 
     def _within(self, corner: Point, opposite: Point) -> set[str]:
-        """A band takes the provinces whose middles it holds, and so not every sea that it touches."""
+        """The provinces whose middles lie in the rectangle, so not every sea that it touches."""
         map, (x0, x1), (y0, y1) = self.map, *(sorted(pair) for pair in zip(corner, opposite, strict=True))
         return {
             id
@@ -116,13 +128,15 @@ class Select(EditTool):
     def double_click(self, pointer: Pointer) -> bool:
         self._look(pointer)
         if isinstance(thing := self._thing, Arrow | Canal):
-            index = grips.point_at(self.map, thing, pointer.at, self.grab)
+            index = handles.point_at(self.map, thing, pointer.at, self.grab)
             if index and index < len(thing.path) - 1:
                 path = (*thing.path[:index], *thing.path[index + 1 :])
-                self.bench.apply("Remove bend", lambda map: grips.rerouted(map, thing, path))
+                self.editor.apply("Remove bend", lambda map: handles.rerouted(map, thing, path))
+        elif isinstance(thing, Text):
+            grips.ask_words(self.editor, thing)
         elif not thing and not pointer.shift and (province := self._province(pointer)):
             self.reach = None
-            ask_name(self.bench, province)
+            ask_name(self.editor, province)
         else:
             return False
         return True
@@ -131,11 +145,11 @@ class Select(EditTool):
         self._look(pointer)
         province = self._province(pointer)
         if self._thing:
-            self.bench.pick(self._thing)
-        elif province not in self.bench.document.selection:
-            self.bench.select([province])
+            self.editor.pick(self._thing)
+        elif province not in self.editor.document.selection:
+            self.editor.select([province])
         own = self._province_entries(province, pointer) if province and not self._thing else []
-        if entries := self.bench.context_entries():
+        if entries := self.editor.context_entries():
             self.offer(pointer, [*entries, None, *own])
 
     def _province_entries(self, id: str, pointer: Pointer) -> list[QAction]:
@@ -143,12 +157,12 @@ class Select(EditTool):
         if name := coast_of(coast_location(self.map, id, pointer.at)):
             coast = next(coast for coast in coasts(self.map, id) if coast.name == name)
             return [
-                action(self.bench, f"Rename Coast {name}", partial(ask_coast_name, self.bench, id, coast))
+                action(self.editor, f"Rename Coast {name}", partial(ask_coast_name, self.editor, id, coast))
             ]
         return []
 
     def cancel(self) -> None:
-        self._drag = self._band = self._pressed = self._grip = self._thing = self.reach = None
+        self._drag = self._band = self._pressed = self._handle = self._thing = self.reach = None
 
     def leave(self) -> None:
         super().leave()
@@ -160,12 +174,13 @@ class Select(EditTool):
             self._drag.paint(painter)
         if self._band:
             marks.area(painter, shapely.box(*self._band[0], *self._band[1]), opacity=0.1)
-        if self.busy or self.bench.entry.asking:
+        if self.busy or self.editor.entry.asking:
             return
         if self.reach:
             self.reach.paint(painter)
-        if self._thing and self._thing != self.bench.picked:
-            marks.glow(painter, marks.outline_path(course_of(self.map, self._thing)))
-        if self._grip and self._grip.shape:
-            marks.stroke(painter, self._grip.shape, width=1)
-        grips.paint_bends(painter, self.bench.picked)
+        if self._thing and self._thing != self.editor.picked:
+            paint_picked(painter, self.map, self._thing)
+        if self._handle and self._handle.shape:
+            marks.stroke(painter, self._handle.shape, width=1)
+        handles.paint_bends(painter, self.editor.picked)
+        grips.paint_grips(painter, self.editor)

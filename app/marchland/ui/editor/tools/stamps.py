@@ -6,36 +6,34 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
-from marchland.atlas import edits
-from marchland.atlas.derive import derive
-from marchland.atlas.edits import EditRefused, coast_location
-from marchland.atlas.model import Map, Point
-from marchland.board import Movement, Terrain, Unit, UnitKind, province_of
+from marchland.board import NEUTRAL, Movement, Terrain, Unit, UnitKind, province_of
+from marchland.mapmodel import edits
+from marchland.mapmodel.derive import derive
+from marchland.mapmodel.edits import EditRefused, coast_location
+from marchland.mapmodel.model import Map, Point
+from marchland.ui.app.documents import DRAG
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
 from marchland.ui.editor.options import Choice, Switch
 from marchland.ui.editor.power_picker import PowerPicker
+from marchland.ui.editor.state import EditorState
 from marchland.ui.editor.tools.base import EditTool
-from marchland.ui.editor.tools.sweeping import provinces_along
-from marchland.ui.editor.workbench import Workbench
 
-_Stamping = Callable[[Map, str], Map]
+StampEdit = Callable[[Map, str], Map]
 _NO_POWER = "First add a power: type its name above the map, and press Enter."
 
 
 class Stamp(EditTool):
-    """A drag does to every province on its way what it did to the first, as one step."""
+    """A drag repeats the first province's edit on every province that it crosses, as one step."""
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._sweep: tuple[str, _Stamping] | None = None
+    def __init__(self, editor: EditorState) -> None:
+        super().__init__(editor)
+        self._drag: tuple[str, StampEdit] | None = None
         self._done: set[str] = set()
         self._on_land = False
         self._last: Point = (0, 0)
-        self._begun = bench.map
-        self._run = object()
 
-    def stamping(self, province: str, pointer: Pointer) -> tuple[str, _Stamping]:
+    def edit_for(self, province: str, pointer: Pointer) -> tuple[str, StampEdit]:
         """The name of the step, and the edit, for a gesture that begins in a province."""
         raise NotImplementedError
 
@@ -45,45 +43,45 @@ class Stamp(EditTool):
 
     @property
     def busy(self) -> bool:
-        return self._sweep is not None
+        return self._drag is not None
 
     def press(self, pointer: Pointer) -> bool:
         if province := self.province_at(pointer.at):
-            self._sweep, self._done = self.stamping(province, pointer), set()
-            self._begun, self._run = self.map, object()
+            self._drag, self._done = self.edit_for(province, pointer), set()
             self._on_land, self._last = self._is_land(province), pointer.at
-            self.bench.select(())
+            self.editor.select(())
             self._stamp(province)
         return bool(province)
 
     def move(self, pointer: Pointer) -> None:
         super().move(pointer)
         if pointer.dragged:
-            for province in provinces_along(self, self._last, pointer.unwrapped):
-                # A sweep over islands is not meant for the sea between them.
+            for province in self.provinces_along(self._last, pointer.unwrapped):
+                # A drag over islands is not meant for the sea between them.
                 if province not in self._done and self._is_land(province) == self._on_land:
                     self._stamp(province)
             self._last = pointer.unwrapped
 
     def release(self, pointer: Pointer) -> None:
-        self._sweep = None
+        drag, self._drag = self._drag, None
+        if drag:
+            self.editor.document.finish_drag(drag[0])
 
     def cancel(self) -> None:
-        sweep, self._sweep = self._sweep, None
-        if sweep and self.map is not self._begun:
-            self.bench.document.retract()
+        self._drag = None
+        self.editor.document.cancel_drag()
 
     def map_changed(self) -> None:
-        """A sweep goes on through the changes that it makes."""
+        """The drag continues through the changes that it makes."""
 
     def _is_land(self, province: str) -> bool:
         return self.map.provinces[province].terrain is not Terrain.SEA
 
     def _stamp(self, province: str) -> None:
-        if self._sweep:
-            label, edit = self._sweep
+        if self._drag:
+            label, edit = self._drag
             self._done.add(province)
-            self.bench.apply(label, lambda map: edit(map, province), run=self._run)
+            self.editor.apply(label, lambda map: edit(map, province), run=DRAG)
 
     def paint_gesture(self, painter: QPainter) -> None:
         self.light(painter, [self.province_at(self.at)], self.colour)
@@ -95,10 +93,10 @@ class Stamp(EditTool):
 
 class TerrainStamp(Stamp):
     title, icon, shortcut = "Terrain", "terrain", "T"
-    purpose = "Click, or drag over, provinces to give them a terrain. Coasts follow by themselves."
+    purpose = "Click, or drag over, provinces to give them a terrain. Coasts update automatically."
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+    def __init__(self, editor: EditorState) -> None:
+        super().__init__(editor)
         self._terrain = Choice(
             "Terrain",
             {
@@ -109,7 +107,7 @@ class TerrainStamp(Stamp):
         )
         self.options = (self._terrain,)
 
-    def stamping(self, province: str, pointer: Pointer) -> tuple[str, _Stamping]:
+    def edit_for(self, province: str, pointer: Pointer) -> tuple[str, StampEdit]:
         return "Set terrain", lambda map, id: edits.set_terrain(map, [id], self._terrain.value)
 
 
@@ -117,20 +115,28 @@ class CentreStamp(Stamp):
     title, icon, shortcut = "Centre", "record-circle-outline", "O"
     purpose = "Click, or drag over, provinces to give them a supply centre or take it away."
 
-    def stamping(self, province: str, pointer: Pointer) -> tuple[str, _Stamping]:
+    def edit_for(self, province: str, pointer: Pointer) -> tuple[str, StampEdit]:
         if self.map.provinces[province].supply_centre:
-            return "Remove centre", lambda map, id: edits.set_facts(map, [id], supply_centre=False)
-        return "Add centre", lambda map, id: edits.set_facts(map, [id], supply_centre=True)
+            return "Remove centre", lambda map, id: edits.set_properties(map, [id], supply_centre=False)
+        return "Add centre", lambda map, id: edits.set_properties(map, [id], supply_centre=True)
 
 
 class PowerStamp(Stamp):
-    def __init__(self, bench: Workbench, picker: PowerPicker) -> None:
-        super().__init__(bench)
+    def __init__(self, editor: EditorState, picker: PowerPicker) -> None:
+        super().__init__(editor)
         self.picker = picker
 
     @property
+    def needs_power(self) -> bool:
+        return True
+
+    @property
+    def _lacks_power(self) -> bool:
+        return self.needs_power and not self.picker.power
+
+    @property
     def hint(self) -> str:
-        return self.purpose if self.picker.power else _NO_POWER
+        return _NO_POWER if self._lacks_power else self.purpose
 
     @property
     def colour(self) -> str:
@@ -142,13 +148,13 @@ class PowerStamp(Stamp):
 
     def activate(self) -> None:
         super().activate()
-        if not self.picker.power:
+        if self._lacks_power:
             self.picker.entry.setFocus()
 
     def press(self, pointer: Pointer) -> bool:
-        if self.picker.power:
+        if not self._lacks_power:
             return super().press(pointer)
-        self.bench.refuse(_NO_POWER)
+        self.editor.refuse(_NO_POWER)
         self.picker.entry.setFocus()
         return True
 
@@ -167,44 +173,50 @@ class HomeStamp(PowerStamp):
         "Click the power’s homes, or with Shift its other territory. 1 to 9 choose a power; Enter adds one."
     )
 
-    def __init__(self, bench: Workbench, picker: PowerPicker) -> None:
-        super().__init__(bench, picker)
-        self._manned = Switch("With a unit", "Shift+U", "Give each new home an opening unit.", on=True)
-        self.options = (picker, self._manned)
+    def __init__(self, editor: EditorState, picker: PowerPicker) -> None:
+        super().__init__(editor, picker)
+        self._with_unit = Switch("With a unit", "Shift+U", "Give each new home an opening unit.", on=True)
+        self.options = (picker, self._with_unit)
 
-    def stamping(self, province: str, pointer: Pointer) -> tuple[str, _Stamping]:
+    def edit_for(self, province: str, pointer: Pointer) -> tuple[str, StampEdit]:
         facts = self.map.provinces[province]
         if pointer.shift:
             owner = None if facts.owner == self.power else self.power
-            return "Set owner", lambda map, id: edits.set_facts(map, [id], owner=owner)
-        return ("Remove home", self._unhomed) if facts.home == self.power else ("Add home", self._homed)
+            return "Set owner", lambda map, id: edits.set_properties(map, [id], owner=owner)
+        return (
+            ("Remove home", self._remove_home) if facts.home == self.power else ("Add home", self._add_home)
+        )
 
-    def _homed(self, map: Map, province: str) -> Map:
-        map = edits.set_facts(map, [province], home=self.power)
+    def _add_home(self, map: Map, province: str) -> Map:
+        map = edits.set_properties(map, [province], home=self.power)
         if unit := _unit_in(map, province):
             return edits.set_unit(map, unit.at, self.power, unit.kind)
-        kinds = _kinds_for(map, province) if self._manned.on else []
+        kinds = _kinds_for(map, province) if self._with_unit.on else []
         return edits.set_unit(map, province, self.power, kinds[0].letter) if kinds else map
 
-    def _unhomed(self, map: Map, province: str) -> Map:
+    def _remove_home(self, map: Map, province: str) -> Map:
         if map.provinces[province].home != self.power:
             return map
-        return edits.remove_units(edits.set_facts(map, [province], home=None, owner=None), [province])
+        return edits.remove_units(edits.set_properties(map, [province], home=None, owner=None), [province])
 
 
 class UnitStamp(PowerStamp):
     title, icon, shortcut = "Unit", "chess-pawn", "U"
     purpose = (
-        "Click for an opening unit; again for the next kind, then none. A fleet takes the nearest coast."
+        "Click for an opening unit; again for the next kind, then none. In no power’s land it is neutral."
     )
 
-    def __init__(self, bench: Workbench, picker: PowerPicker) -> None:
-        super().__init__(bench, picker)
+    def __init__(self, editor: EditorState, picker: PowerPicker) -> None:
+        super().__init__(editor, picker)
         self._kind = Choice("Kind", self._kinds(), second=True)
         self._owners = Switch(
-            "The owner’s", "Shift+U", "In a province that has an owner, the unit is that power’s.", True
+            "The owner’s", "Shift+U", "The unit is the province’s owner’s, or neutral if it has none.", True
         )
         self.options = (picker, self._owners, self._kind)
+
+    @property
+    def needs_power(self) -> bool:
+        return not self._owners.on
 
     def _kinds(self) -> dict[str, tuple[str, str]]:
         kinds = {k.letter: (k.name.capitalize(), "Place this kind alone.") for k in self.map.setup.kinds}
@@ -217,11 +229,11 @@ class UnitStamp(PowerStamp):
     def map_changed(self) -> None:
         self._kind.offer(self._kinds())
 
-    def stamping(self, province: str, pointer: Pointer) -> tuple[str, _Stamping]:
+    def edit_for(self, province: str, pointer: Pointer) -> tuple[str, StampEdit]:
         unit, chosen = _unit_in(self.map, province), self._kind.value
         letters = [chosen] if chosen else [kind.letter for kind in _kinds_for(self.map, province)]
         if unit and unit.kind in letters and unit.power == self._power_in(province):
-            # Asked for by name, a fleet changes coast before it goes.
+            # With Kind set to a fleet, a click near another coast moves it instead of removing it.
             moves_coast = chosen and unit.at != self._stand(self.map, province, chosen, pointer.at)
             letters = letters if moves_coast else letters[letters.index(unit.kind) + 1 :]
         if unit and not letters:
@@ -229,7 +241,7 @@ class UnitStamp(PowerStamp):
         return "Place unit", partial(self._placed, letters[0] if letters else "")
 
     def _power_in(self, province: str) -> str:
-        return (self._owners.on and self.map.provinces[province].owner) or self.power
+        return (self.map.provinces[province].owner or NEUTRAL) if self._owners.on else self.power
 
     def _stand(self, map: Map, province: str, letter: str, near: Point) -> str:
         is_fleet = derive(map).kinds[letter].moves is Movement.FLEET

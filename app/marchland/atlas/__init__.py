@@ -1,1 +1,0 @@
-"""Geometry: the map, edits to it, deriving its board, and checking it."""

@@ -1,0 +1,1 @@
+"""Exporting a map for other programs: one module or folder for each format."""

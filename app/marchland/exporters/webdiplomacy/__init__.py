@@ -1,0 +1,1 @@
+"""Writing a variant's folder for a site that runs webDiplomacy or vDiplomacy."""

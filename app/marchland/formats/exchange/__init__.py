@@ -1,1 +1,0 @@
-"""Writing a board for other programs."""

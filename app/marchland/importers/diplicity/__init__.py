@@ -1,0 +1,1 @@
+"""Importing a Diplicity variant: its JSON, and its layered SVG."""

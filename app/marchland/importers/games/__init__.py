@@ -1,0 +1,1 @@
+"""Games that were played elsewhere: each source is read into a `SourceGame`, which is then played again."""

@@ -1,0 +1,204 @@
+"""Putting lines of text together as labels, and deciding which region each label names."""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+import shapely
+from PIL import Image, ImageDraw
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse import coo_array, csgraph
+from shapely.geometry.base import BaseGeometry
+
+from marchland.importers.ocr import TextLine, Word
+from marchland.importers.raster.merging import PIECE, SPECK
+from marchland.importers.raster.pixels import Labels
+from marchland.importers.raster.regions import Region, RegionGraph
+from marchland.importers.svg import naming
+
+_NO_NAME = re.compile(r"(?i:\(?(([nsew]\.?c\.?)|(north|south|east|west) ?coast)\)?)|(to|&) .*|.|[\W\dOo]*")
+"""A coast's tag, a pointer to somewhere else, or a symbol that was read as a character."""
+_LINKS = frozenset({"of", "and", "de", "del", "di", "du", "the", "&"})
+_GENERIC = naming.SEA_NAMES - {"atlantic", "pacific", "mediterranean", "skagerrak", "kattegat"}
+# In heights of a line of text.
+_LEADING = 0.35
+_REACH = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    lines: tuple[TextLine, ...]
+
+    @property
+    def text(self) -> str:
+        """Without a coast's tag, the brackets that two borders make, or the hyphen that breaks a word."""
+        text = re.sub(r"^\((.*)\)$", r"\1", " ".join(line.text for line in self.lines))
+        text = re.sub(r"(?<=[a-z]) \(?(?i:[nsew]c)\)?$", "", text)
+        return re.sub(r"(?<=\w)- (?=[a-z])|(?<=-) ", "", text)
+
+    @property
+    def confidence(self) -> float:
+        return min(line.confidence for line in self.lines)
+
+    @property
+    def shape(self) -> BaseGeometry:
+        return shapely.union_all([line.box for line in self.lines])
+
+    @property
+    def is_odd(self) -> bool:
+        """Whether it looks like a fragment or a misreading, however sure the reader was."""
+        return self.text.lower() in _GENERIC or bool(
+            re.search(r"^[a-z](?![a-z]{2}$)|[a-z][A-Z\d]|-$", self.text)
+        )
+
+    @property
+    def is_sea(self) -> bool:
+        return bool(naming.words(self.text) & naming.SEA_NAMES)
+
+
+def is_name(line: TextLine) -> bool:
+    return not _NO_NAME.fullmatch(line.text)
+
+
+def is_lettering(line: TextLine) -> bool:
+    """Whether it is more than a dot that was read as a character."""
+    return len(line.text) > 1
+
+
+def draw_lines(lines: Sequence[TextLine], shape: tuple[int, ...]) -> Labels:
+    """Number the pixels of each line's box, from 1."""
+    pen = ImageDraw.Draw(image := Image.new("I", (shape[1], shape[0])))
+    for number, line in enumerate(lines, 1):
+        pen.polygon(shapely.get_coordinates(line.box).ravel().tolist(), number)
+    return np.asarray(image)
+
+
+def height_of(line: TextLine) -> float:
+    corners = line.box.exterior.coords
+    return math.dist(corners[0], corners[3])
+
+
+def _is_above(upper: TextLine, lower: TextLine) -> bool:
+    """Whether one line follows the other, below it or after a space."""
+    first, second = (shapely.get_coordinates(line.box)[:4] @ (1, 1j) for line in (upper, lower))
+    along = (first[1] - first[0]) / abs(first[1] - first[0])
+    first, second = (first - first[0]) / along, (second - first[0]) / along
+    height = min(height_of(upper), height_of(lower))
+    if abs(np.angle(second[1] - second[0])) > 0.5:
+        return False
+    if abs(drop := second.imag.mean() - first.imag.mean()) < height / 2:
+        return bool(abs(second[0].real - first[1].real) < height)
+    overlap = min(first[1].real, second[1].real) - max(0, second[0].real)
+    return bool(drop > 0 and overlap > 0 and second.imag.min() - first.imag.max() < _LEADING * height)
+
+
+def _stacked(lines: Sequence[TextLine]) -> list[tuple[int, int]]:
+    """Return each line that is directly above another, with that one."""
+    tree = shapely.STRtree(boxes := [line.box for line in lines])
+    near = tree.query(boxes, "dwithin", [height_of(line) for line in lines]).T.tolist() if lines else []
+    return [
+        (a, b)
+        for a, b in near
+        if a != b and is_name(lines[a]) and is_name(lines[b]) and _is_above(lines[a], lines[b])
+    ]
+
+
+def _groups(count: int, pairs: Sequence[tuple[int, int]]) -> list[int]:
+    links = coo_array((np.ones(len(pairs)), np.reshape(pairs, (-1, 2)).astype(int).T), shape=(count, count))
+    groups: list[int] = csgraph.connected_components(links, directed=False)[1].tolist()
+    return groups
+
+
+def stacks(lines: Sequence[TextLine]) -> list[int]:
+    """Number the lines so that those which may be one name are equal. What is no name gets -1."""
+    return [
+        n if is_name(line) else -1
+        for line, n in zip(lines, _groups(len(lines), _stacked(lines)), strict=True)
+    ]
+
+
+def _is_unfinished(words: Sequence[Word], end: int, has_capitals: bool) -> bool:
+    """Whether words need more before them (`end` 0) or after them (-1), as Sea and Gulf of do."""
+    word = words[end].text
+    is_generic = len(words) == 1 and word.lower() in _GENERIC
+    return word.lower() in _LINKS or (
+        word.endswith("-") if end else (has_capitals and word[0].islower()) or is_generic
+    )
+
+
+def find_labels(lines: Sequence[TextLine], graph: RegionGraph, typical: float) -> list[Label]:
+    """Part the names that share a line, and join the lines of each name."""
+
+    def home(shape: BaseGeometry) -> Region | None:
+        shares = _shares(shape, graph)
+        return max(
+            shares, key=lambda region: shares[region] * min(region.area, PIECE * typical), default=None
+        )
+
+    def belong_together(first: Sequence[Word], second: Sequence[Word]) -> bool:
+        return _is_unfinished(first, -1, has_capitals) or _is_unfinished(second, 0, has_capitals)
+
+    parts, has_capitals = list[TextLine](), 2 * sum(line.text.islower() for line in lines) < len(lines)
+    for line in filter(is_name, lines):
+        runs = [tuple(run) for _, run in groupby(line.words, lambda word: home(word.box))]
+        for before, run in zip([(), *runs], runs, strict=False):
+            if before and (
+                belong_together(before, run) or len(before[-1].text) < 3 or before[-1].text.endswith(".")
+            ):
+                parts[-1] = TextLine(parts[-1].words + run)
+            else:
+                parts.append(TextLine(run))
+    parts = list(filter(is_name, parts))
+    homes, stacked = [home(part.box) for part in parts], _stacked(parts)
+    pairs = [(a, b) for a, b in stacked if homes[a] is homes[b]]
+    for a, b in stacked:
+        is_free = all(a != upper and b != lower for upper, lower in pairs)
+        if is_free and belong_together(parts[a].words, parts[b].words):
+            pairs.append((a, b))
+    groups, labels = _groups(len(parts), pairs), []
+    for group in sorted(set(groups)):
+        members = [n for n in range(len(parts)) if groups[n] == group]
+        start, end = shapely.get_coordinates(parts[members[0]].box)[:2] @ (1, 1j)
+        # Read downwards, and a little along.
+        members.sort(
+            key=lambda n: (complex(*parts[n].box.centroid.coords[0]) / (end - start) * (1 + 0.15j)).imag
+        )
+        labels.append(Label(tuple(parts[n] for n in members)))
+    return labels
+
+
+def _shares(shape: BaseGeometry, graph: RegionGraph) -> dict[Region, float]:
+    """Return the fraction of a shape that lies in each region."""
+    left, top, right, bottom = shape.bounds
+    x, y = np.meshgrid(np.arange(left, right, 2), np.arange(top, bottom, 2))
+    inside = shapely.contains_xy(shape, x, y)
+    return {region: count / inside.sum() for region, count in graph.count(x[inside], y[inside]).items()}
+
+
+def assign_labels(
+    labels: Sequence[Label],
+    graph: RegionGraph,
+    typical: float,
+    water: Collection[Region],
+    with_dots: Collection[Region],
+) -> dict[Region, Label]:
+    """Give each region at most one label, so that together they fit best.
+
+    An island's name is often written in the sea beside it, but that sea has a name of its own.
+    """
+    regions = [region for region in graph if region.area > SPECK * typical or region in with_dots]
+    columns = {region: n for n, region in enumerate(regions)}
+    fits = np.zeros((len(labels), len(regions)))
+    for row, label in enumerate(labels):
+        under = _shares(shape := label.shape, graph)
+        beside = _shares(shape.buffer(_REACH * height_of(label.lines[0])), graph)
+        for region in beside.keys() & columns.keys():
+            size = 1 if region in with_dots else min(1, region.area / (PIECE * typical)) ** 0.5
+            nearness = under.get(region, 0) + beside[region] ** 0.25
+            suits = (1.5 if label.is_sea else 0.8) if region in water else (0.3 if label.is_sea else 1)
+            fits[row, columns[region]] = nearness * size * suits * label.confidence**0.1
+    chosen = zip(*linear_sum_assignment(fits, maximize=True), strict=True)
+    return {regions[int(column)]: labels[int(row)] for row, column in chosen if fits[row, column] > 0.1}

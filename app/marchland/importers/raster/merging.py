@@ -1,0 +1,166 @@
+"""Merging the regions that no border divides.
+
+A line divides two regions. Lettering, a river or a small gap divides them only if each has its own name.
+"""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from statistics import median
+
+import numpy as np
+
+from marchland.importers.raster.cells import WIDEST_LINE
+from marchland.importers.raster.pixels import SAME_COLOUR
+from marchland.importers.raster.regions import Border, Region, RegionGraph
+
+_DASHES = 0.7
+"""A broken line is at least this long, for each pixel of its gaps."""
+_THIN = 0.75
+"""A letter has less ink than this, as a fraction of what the lighter borders have."""
+_TINT = 60
+"""Out of 255: the most that a shadow differs from its ground."""
+_UNDER_TEXT = 0.25
+"""A border that lettering makes may be this much longer than the lettering."""
+# As fractions of a typical province's area.
+SPECK = 1 / 100
+SCRAP = 1 / 15
+PIECE = 1 / 3
+
+
+def join_cells(graph: RegionGraph, gap: float, label_of_line: Sequence[int]) -> None:
+    """Merge regions through their openings, widest first, and then under lettering.
+
+    `label_of_line` tells which lines of text are one name.
+    """
+    shortest = WIDEST_LINE * max(graph.cells.labels.shape)
+
+    def names(region: Region) -> set[int]:
+        return {label_of_line[line] for line, share in region.lettering.items() if share > 0.5} - {-1}
+
+    def is_divided(one: Region, other: Region, border: Border) -> bool:
+        drawn = border.line + border.river + border.step
+        is_shade = _is_shade(one, other)
+        is_in_letter = border.hidden and one.area < shortest**2
+        if not (is_shade or is_in_letter) and (border.widest <= gap or 2 * drawn > border.open):
+            return True
+        # A shadow, or JPEG, leaves a strip of another shade beside a line.
+        is_band = is_shade and one.area < shortest * one.perimeter
+        is_dithered = math.dist(one.yuv, other.yuv) < SAME_COLOUR / 2
+        if border.widest > gap or ((is_band or is_dithered) and 2 * border.step > drawn):
+            return False
+        if not (border.widest or (border.hidden and one.matches(other))):
+            return True
+        if one.enclosure != other.enclosure and (not border.widest or one.area > 2 * shortest**2):
+            return True
+        if drawn > max(shortest, _DASHES * border.open + _UNDER_TEXT * border.hidden, 2 * border.widest):
+            return True
+        if border.open > drawn + border.hidden:
+            return False
+        here, there = names(one), names(other)
+        return bool(here and there and here.isdisjoint(there)) or (
+            not border.widest and drawn > border.hidden
+        )
+
+    pairs = [(a, b, border) for a in graph for b, border in a.borders.items() if a.cells[0] < b.cells[0]]
+    for a, b, _ in sorted(pairs, key=lambda pair: (-pair[2].widest, -pair[2].hidden / (pair[2].line + 1))):
+        small, large = sorted((graph.now(a), graph.now(b)), key=lambda region: region.area)
+        if small is not large and not is_divided(small, large, small.borders[large]):
+            graph.merge(small, large)
+
+
+def _is_shade(one: Region, other: Region) -> bool:
+    """Whether two colours differ in little but lightness."""
+    light, hue = abs(one.yuv[0] - other.yuv[0]), math.dist(one.yuv[1:], other.yuv[1:])
+    return light < _TINT and hue < max(light / 2, SAME_COLOUR)
+
+
+def typical_area(graph: RegionGraph) -> float:
+    """Return the median area of the regions, less those that are slight beside the large ones."""
+    areas = sorted(region.area for region in graph)
+    weights, total = [min(area, sum(areas) / min(50, len(areas))) for area in areas], 0.0
+    weighty = next(
+        area for area, w in zip(areas, weights, strict=True) if (total := total + w) > sum(weights) / 2
+    )
+    return median(area for area in areas if area > SCRAP * weighty)
+
+
+def join_pieces(
+    graph: RegionGraph,
+    typical: float,
+    named: Collection[Region],
+    with_dots: set[Region],
+    water: Collection[Region],
+    is_named: bool,
+) -> None:
+    """Merge each piece into a neighbour of its colour, and dissolve symbols and specks.
+
+    On a map that `is_named`, what has neither a name nor a dot is seldom a province.
+    """
+    lightest = {
+        is_wet: _lightest([each for each in graph if (each in water) == is_wet], typical)
+        for is_wet in (False, True)
+    }
+    for region in sorted(graph, key=lambda region: region.area):
+        alike = {
+            other: border
+            for other, border in region.borders.items()
+            if (region.matches(other) or (border.widest and _is_shade(region, other)))
+            and not {region, other} <= with_dots
+        }
+        if region in named or not alike:
+            continue
+        weakest = min(alike, key=lambda other: alike[other].thinnest)
+        is_thin = _is_thin(alike[weakest], region.area, typical, lightest[region in water])
+        if not is_thin:
+            weakest = _least_divided(region, alike)
+        is_strait = region in water and sum(other.area > region.area for other in alike) > 1
+        is_neck = sum(border.length for border in alike.values()) < region.perimeter / 8
+        is_piece = is_named and (is_neck or (region.is_blank and region.area < PIECE * typical / 2))
+        limit = 0 if region in with_dots else PIECE if is_piece and not is_strait else SCRAP
+        is_cut = region.enclosure == weakest.enclosure and _drawn(alike[weakest]) < 0.5
+        if (
+            is_thin
+            or region.area < limit * typical
+            or (is_cut and (is_named or region.area < PIECE * typical))
+        ):
+            graph.merge(region, weakest)
+            if region in with_dots:
+                with_dots.add(weakest)
+    provinces = with_dots.union(named)
+    large = [region for region in graph if region in provinces or region.area > PIECE * typical]
+
+    def is_speck(region: Region) -> bool:
+        is_scenery = (region in water or region.is_amid(water)) and any(map(region.matches, large))
+        least = PIECE if region.is_textured else SPECK if is_scenery else SCRAP
+        return region not in provinces and region.area < least * typical
+
+    graph.dissolve(filter(is_speck, graph))
+
+
+def _lightest(regions: Sequence[Region], typical: float) -> float:
+    """Return how little ink a true border between some regions may have."""
+    weights = [
+        border.thinnest
+        for one in regions
+        for other, border in one.borders.items()
+        if min(one.area, other.area) > PIECE * typical and one.matches(other)
+    ]
+    return _THIN * float(np.percentile(weights or [0], 25))
+
+
+def _is_thin(border: Border, area: int, typical: float, lightest: float) -> bool:
+    """Whether a piece is cut off by a letter or a narrow place, to judge by the ink. Dashes are neither."""
+    if border.thinnest >= lightest or border.open > 3 * border.widest:
+        return False
+    return area < typical / 2 if border.widest else area < PIECE * typical and border.length**2 < typical
+
+
+def _least_divided(region: Region, borders: Mapping[Region, Border]) -> Region:
+    def openness(other: Region) -> tuple[bool, float, int]:
+        return other.enclosure == region.enclosure, -_drawn(borders[other]), borders[other].length
+
+    return max(borders, key=openness)
+
+
+def _drawn(border: Border) -> float:
+    return (border.line + border.step) / border.length

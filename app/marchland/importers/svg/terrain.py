@@ -1,0 +1,238 @@
+"""Telling sea from land, by class or layer if the drawing says, and otherwise by colour."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean, median
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from marchland.board import Terrain
+from marchland.importers.result import Note
+from marchland.importers.svg import naming
+from marchland.importers.svg.colours import SAME_COLOUR, WHITE, Colour, ColourSampler, is_blue, matches_any
+from marchland.importers.svg.layers import Piece
+from marchland.importers.svg.regions import Region, classes, is_impassable
+from marchland.mapmodel.shapes import on_grid, polygons
+
+_MAX_LINE_BRIGHTNESS = 70
+"""Out of 255, in the brightest channel of a border line."""
+_MUCH_WATER = 0.15
+"""As a fraction of a province's area."""
+_AT_ODDS = 0.3
+_LIKELY, _SURE = 0.8, 2
+"""Thresholds on `sea_score`. A blue colour is likely to be sea, and one with seas' names is sure."""
+_SHADE_OF_SEA = 68
+"""How far in RGB two shades of sea may be apart."""
+
+_NEARLY_ALL = 0.85
+_MANY = 20
+"""With fewer regions than this, a small one is more likely a province than a detail of the coast."""
+_KINDS = naming.WATER | {"island", "islands", "islet", "islets"}
+"""An id such as `island3` says what a shape is, and does not name it."""
+
+
+class WaterColours:
+    """Recognises water by the colours that one drawing gives its seas."""
+
+    def __init__(self, sampler: ColourSampler, colours: Mapping[Region, Colour]) -> None:
+        self._sampler = sampler
+        self._sea = {colour for region, colour in colours.items() if region.terrain is Terrain.SEA}
+        land = {colour for region, colour in colours.items() if region.terrain is Terrain.LAND}
+        self._land = {colour for colour in land if not matches_any(colour, self._sea)}
+
+    def shows_water(self, area: BaseGeometry) -> bool:
+        colour = self._sampler.colour(area)
+        return matches_any(colour, self._sea) or (is_blue(colour) and not matches_any(colour, self._land))
+
+    def shows_line(self, area: BaseGeometry) -> bool:
+        """Whether an area is as dark as a border line."""
+        return max(self._sampler.colour(area)) < _MAX_LINE_BRIGHTNESS
+
+    def water_around_islands(self, area: BaseGeometry) -> BaseGeometry:
+        """Return an area without the land that visible shapes paint inside it, clear of its edge."""
+        edge = area.boundary
+        fills = (painted for colour, painted in self._sampler.fills(area) if matches_any(colour, self._land))
+        islands = [part for painted in fills for part in polygons(painted) if not part.dwithin(edge, 2)]
+        return area.difference(shapely.union_all(islands))
+
+    def is_at_odds(self, area: BaseGeometry, terrain: Terrain) -> bool:
+        """Whether much of some land is painted like the seas, or much of a sea like the land."""
+        other = self._sea if terrain is Terrain.LAND else self._land
+        apart = self._sampler.samples(area)[:, None] - np.reshape(list(other), (-1, 3))
+        return bool(
+            _AT_ODDS < (np.linalg.norm(apart, axis=2) < SAME_COLOUR).any(axis=1).mean() < 1 - _AT_ODDS / 3
+        )
+
+    def painted_within(self, area: BaseGeometry) -> BaseGeometry:
+        """Return the water that visible shapes paint inside an area, unless there is very little."""
+        water: BaseGeometry = shapely.Polygon()
+        apart = self._sampler.samples(area)[:, None] - np.reshape(list(self._sea), (-1, 3))
+        if (np.linalg.norm(apart, axis=2) < SAME_COLOUR).any(axis=1).mean() > _MUCH_WATER:
+            for colour, painted in self._sampler.fills(area):
+                if matches_any(colour, self._sea):
+                    water = water.union(painted)
+                elif matches_any(colour, self._land):
+                    water = water.difference(painted)
+        return water
+
+
+def read_terrain(seen: Mapping[Region, BaseGeometry], sampler: ColourSampler) -> WaterColours:
+    """Set each region's terrain, given the visible part of each."""
+    colours = {region: sampler.colour(area) for region, area in seen.items()}
+    stated = {
+        region: terrain
+        for region in seen
+        if (terrain := _declared_terrain(region.visible_piece or region.pieces[0]))
+    }
+    rest = [region for region in seen if region not in stated]
+    sea_colours = {colours[region] for region, terrain in stated.items() if terrain is Terrain.SEA}
+    if sea_colours:
+        seas = [r for r in rest if matches_any(colours[r], sea_colours)]
+    else:
+        seas = _seas_by_colour(rest, colours) or [region for region in rest if _named_as_sea(region)]
+    for region in seen:
+        region.colour = colours[region]
+        region.terrain = stated.get(region, Terrain.SEA if region in seas else Terrain.LAND)
+    waters = WaterColours(sampler, colours)
+    if groups := [region for region in seas if _is_island_group(region, seen[region], waters)]:
+        for region in groups:
+            region.terrain, region.water = Terrain.LAND, waters.water_around_islands(seen[region])
+    _mark_grey_land([r for r in seen if r.terrain is Terrain.LAND and r not in groups], rest)
+    return waters
+
+
+def _is_island_group(region: Region, area: BaseGeometry, waters: WaterColours) -> bool:
+    """Whether water is a ring around islands that are one land province, as its name or its centre shows."""
+    if _named_as_sea(region) or not (region.centre or naming.words(region.name) & naming.ISLANDS):
+        return False
+    return bool(waters.water_around_islands(area).area < area.area - 4)
+
+
+def _mark_grey_land(lands: Sequence[Region], undeclared: Sequence[Region]) -> None:
+    """Where land has one colour, make impassable the odd grey, black or white province that has no centre."""
+    usual = max((region.colour for region in lands), key=[r.colour for r in lands].count, default=WHITE)
+    odd = [region for region in lands if not matches_any(region.colour, [usual])]
+    if len(odd) > len(lands) * (1 - _NEARLY_ALL) / 2 or not any(region.centre for region in lands):
+        return
+    for region in odd:
+        if region in undeclared and region.keys and not region.centre and np.ptp(region.colour) < 6:
+            shade = "grey" if max(region.colour) < 230 else "white"
+            region.terrain, region.doubt = Terrain.IMPASSABLE, f"{{}} is {shade}, so it became impassable."
+
+
+def _declared_terrain(piece: Piece) -> Terrain | None:
+    if is_impassable(piece):
+        return Terrain.IMPASSABLE
+    own = naming.words("" if naming.is_abbreviation(piece.name) else piece.name)  # `sea` may be Seattle.
+    for hints in (classes(piece), piece.layer.words, own if own <= naming.WATER else frozenset()):
+        if bool(hints & naming.WATER) != bool(hints & naming.LAND):
+            return Terrain.SEA if hints & naming.WATER else Terrain.LAND
+    return None
+
+
+def _named_as_sea(region: Region) -> bool:
+    return bool(naming.words(region.name) & naming.SEA_NAMES)
+
+
+def _seas_by_colour(regions: Sequence[Region], colours: Mapping[Region, Colour]) -> list[Region]:
+    """Return the regions that have a sea's colour, judged by blueness, names, centres and size."""
+    groups: dict[Colour, list[Region]] = {}
+    for region in sorted(regions, key=lambda region: -region.shape.area):
+        like = (colour_key for colour_key in groups if math.dist(colour_key, colours[region]) < SAME_COLOUR)
+        groups.setdefault(next(like, colours[region]), []).append(region)
+    if len(groups) < 2 and len(regions) == len(colours):
+        return []
+    centres = fmean(bool(region.centre) for region in colours)
+    typical = median(region.shape.area for region in colours)
+
+    def sea_score(colour_key: Colour) -> float:
+        group = groups[colour_key]
+        named = fmean(map(_named_as_sea, group))
+        with_centres = fmean(bool(region.centre) for region in group)
+        # On a map with centres, a large group that has none is probably sea.
+        empty = 0 if with_centres else 1 - (1 - centres) ** (len(group) / 4)
+        large = median(region.shape.area for region in group) > typical
+        return 1.3 * is_blue(colour_key) + 3 * named - 4 * with_centres + 0.7 * empty + 0.25 * large
+
+    scores = {colour_key: sea_score(colour_key) for colour_key in groups}
+    best = max(
+        scores, key=lambda colour_key: scores[colour_key] * len(groups[colour_key]) ** 0.25, default=None
+    )
+    if best is None or scores[best] < _LIKELY:
+        return []
+    # Seas may come in several shades, but a power's blue is seldom one of them.
+    return [
+        region
+        for colour_key, group in groups.items()
+        if scores[colour_key] >= _SURE
+        or (scores[colour_key] >= _LIKELY and math.dist(colour_key, best) < _SHADE_OF_SEA)
+        for region in group
+    ]
+
+
+def mark_scenery(seen: Mapping[Region, BaseGeometry], tolerance: float) -> list[Note]:
+    """Mark the regions that are not provinces, with a note for each large one that was a guess."""
+    regions, typical = list(seen), median(shape.area for shape in seen.values())
+    tree = shapely.STRtree(list(seen.values()))
+
+    def beside(region: Region, terrain: Terrain) -> list[Region]:
+        near = (regions[i] for i in tree.query(seen[region], "dwithin", tolerance))
+        return [other for other in near if other is not region and other.terrain is terrain]
+
+    def nearly_all(have: Callable[[Region], bool]) -> bool:
+        weights = [min(1, math.sqrt(shape.area / typical)) for shape in seen.values()]
+        return fmean([have(region) for region in regions], weights) > _NEARLY_ALL
+
+    labelled = nearly_all(_has_label_or_centre)
+    seas = [region for region in regions if region.terrain is Terrain.SEA and seen[region].area > typical]
+
+    def is_named(region: Region) -> bool:
+        is_kind = labelled and bool(naming.words(region.source_id) & _KINDS) and seas != [region]
+        return _has_label_or_centre(region) or (bool(region.source_id) and not is_kind)
+
+    units_placed = fmean(bool(region.units or region.centre) for region in seen) > _NEARLY_ALL
+    names_given, guesses, unplaced = nearly_all(is_named), [], []
+    colours = {region.colour for region in regions if is_named(region)}
+    for region, shape in seen.items():
+        if naming.words(f"{region.source_id} {region.name}") & naming.IMPASSABLE:
+            region.is_province = False
+        elif region.terrain is Terrain.IMPASSABLE:
+            region.is_province = bool(region.keys and beside(region, Terrain.LAND))
+        elif region.pieces[0].layer.is_click_layer:
+            region.is_province = bool(region.keys)
+        elif units_placed and not (region.units or region.centre):
+            # The position may have been forgotten. Land that adjoins the rest may also be a Switzerland.
+            is_likely = is_named(region) and shape.area > typical / 4 and bool(beside(region, region.terrain))
+            region.is_province = is_likely and region.terrain is Terrain.SEA
+            if is_likely and not region.is_province:
+                unplaced.append(region)
+        elif not is_named(region):
+            neighbours = beside(region, region.terrain)
+            if names_given:
+                # A name may have been forgotten, but not on an island, a lake, or ground of its own colour.
+                usual = matches_any(region.colour, colours) or 2 * len(colours) > len(regions)
+                joined = any(map(is_named, neighbours)) or len(regions) < _MANY
+                region.is_province = shape.area > typical / 4 and joined and usual
+            elif not neighbours and len(regions) >= _MANY:
+                region.is_province = shape.area > typical / (2 if region.terrain is Terrain.SEA else 8)
+            if not region.is_province and shape.area > typical / 4:
+                guesses.append(region)
+    notes = [_scenery_note(region, seen[region]) for region in guesses]
+    return notes + [_unplaced_note(region, seen[region]) for region in unplaced]
+
+
+def _unplaced_note(region: Region, shape: BaseGeometry) -> Note:
+    name = region.name or region.source_id or region.abbreviation
+    return Note(f"{name} has no unit position, so it became scenery.", at=on_grid(shape.point_on_surface()))
+
+
+def _has_label_or_centre(region: Region) -> bool:
+    return bool(region.name or region.abbreviation or region.centre)
+
+
+def _scenery_note(region: Region, shape: BaseGeometry) -> Note:
+    what, kind = ("Water", "a lake") if region.terrain is Terrain.SEA else ("Land", "scenery")
+    message = f"{what} with no name became {kind}, not a province."
+    return Note(message, at=on_grid(shape.point_on_surface()))

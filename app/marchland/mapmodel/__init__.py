@@ -1,0 +1,1 @@
+"""The map's geometry: its model, edits to it, deriving its board, and checking it."""

@@ -1,0 +1,1 @@
+"""Adjudicating a movement phase, in the terms of the DATC."""

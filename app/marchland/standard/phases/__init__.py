@@ -1,0 +1,1 @@
+"""The kinds of phase: movement, retreats and adjustments."""

@@ -1,0 +1,1 @@
+"""The special rules that a map may add, a module for each."""

@@ -1,0 +1,1 @@
+"""The larger dialogs: new maps, import and export."""

@@ -1,5 +1,0 @@
-"""The export dialog."""
-
-from marchland.ui.export.dialog import show_export_dialog
-
-__all__ = ["show_export_dialog"]

@@ -1,5 +1,0 @@
-"""The import wizard."""
-
-from marchland.ui.importing.wizard import ImportWizard
-
-__all__ = ["ImportWizard"]

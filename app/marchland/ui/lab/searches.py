@@ -1,0 +1,122 @@
+"""A long search in the background, and the bar that starts it, shows its progress and stops it."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QProgressBar, QSpinBox, QWidget
+
+from marchland.errors import MarchlandError
+from marchland.ui.tasks import Task
+from marchland.ui.widgets.actions import icon
+from marchland.ui.widgets.controls import button, label, label_for
+from marchland.ui.widgets.layouts import column, row
+
+BAR_STYLE = """
+QProgressBar { border: none; border-radius: 3px; background: palette(mid); }
+QProgressBar::chunk { border-radius: 3px; background: palette(highlight); }
+"""
+_POLL_MS = 250
+_STOP_SECONDS = 2
+
+
+class Progress:
+    """All that the two threads share."""
+
+    def __init__(self) -> None:
+        self.share, self.step, self.stopped = 0.0, "Starting", threading.Event()
+        self.so_far: Any = None
+
+    def report(self, share: float, step: str, so_far: object = None) -> None:
+        self.share, self.step, self.so_far = share, step, so_far
+
+
+class Search(QObject):
+    advanced = Signal()
+    """It has begun, made progress or ended."""
+    found = Signal(object)
+    """The results so far, or at the end."""
+    ended = Signal()
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.progress: Progress | None = None
+        """None unless it is running."""
+        self._task: Task | None = None
+        self._told: object = None
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll.timeout.connect(lambda: self._tell(self.progress and self.progress.so_far))
+
+    def start(self, work: Callable[[Progress], object]) -> None:
+        if not self.progress:
+            self.progress = Progress()
+            self._task = Task(self, partial(work, self.progress), self._end, self._fail)
+            self._poll.start()
+            self.advanced.emit()
+
+    def stop(self) -> None:
+        if self.progress:
+            self.progress.stopped.set()
+
+    def shut(self) -> None:
+        """Stop, and give the worker processes a moment to end."""
+        self.stop()
+        self._poll.stop()
+        if self._task:
+            self._task.cancel()
+            self._task.wait(_STOP_SECONDS)
+
+    def _tell(self, results: object) -> None:
+        if results is not None and results is not self._told:
+            self._told = results
+            self.found.emit(results)
+        self.advanced.emit()
+
+    def _end(self, results: object) -> None:
+        self.progress = self._task = None
+        self._poll.stop()
+        self._tell(results)
+        self.ended.emit()
+
+    def _fail(self, error: MarchlandError) -> None:
+        self._end(None)
+        self.failed.emit(str(error))
+
+
+class SearchBar(QWidget):
+    def __init__(self, search: Search, start: QAction, name: str, seconds: int, *options: QWidget) -> None:
+        """`name` tells this bar's field from another's, for a screen reader."""
+        super().__init__()
+        self._search, self._start = search, start
+        self.seconds = QSpinBox(minimum=1, maximum=86_400, value=seconds, singleStep=30, suffix=" s")
+        self.seconds.setAccessibleName(f"Time limit for {name}")
+        self.go = button("", lambda: search.stop() if search.progress else start.trigger(), kind="primary")
+        self._bar, self._step = QProgressBar(maximum=1000, textVisible=False), label(quiet=True)
+        self._bar.setStyleSheet(BAR_STYLE)
+        self._bar.setFixedHeight(6)
+        self._bar.setAccessibleName(f"Progress of {name}")
+        top = row(self.go, label_for(self.seconds, "Time limit"), self.seconds, None, spacing=8)
+        self.setLayout(column(top, *options, self._bar, self._step, spacing=5))
+        search.advanced.connect(self._follow)
+        start.enabledChanged.connect(self._follow)
+        self._follow()
+
+    def limit(self) -> int:
+        self.seconds.interpretText()
+        return self.seconds.value()
+
+    def _follow(self) -> None:
+        progress = self._search.progress
+        self.go.setText("Stop Searching" if progress else self._start.iconText())
+        self.go.setIcon(icon("stop" if progress else "magnify", "white"))
+        self.go.setEnabled(bool(progress) or self._start.isEnabled())
+        self.seconds.setEnabled(not progress)
+        for part in (self._bar, self._step):
+            part.setVisible(bool(progress))
+        if progress:
+            self._bar.setValue(round(progress.share * self._bar.maximum()))
+            self._step.setText(f"{progress.step}…")

@@ -1,1 +1,0 @@
-"""What every mode shares: the main window, its documents, files and actions."""

@@ -1,5 +1,0 @@
-"""Widgets for whatever panels a rule set describes: text, tables, charts and forms."""
-
-from marchland.ui.table.panels.stack import Panels
-
-__all__ = ["Panels"]

@@ -1,1 +1,0 @@
-"""Fuzzers for the readers: python -m fuzz --seconds N. See docs/limits.md."""
