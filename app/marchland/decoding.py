@@ -54,7 +54,8 @@ def decode_text(data: bytes, source: str) -> str:
         text = data.decode(encoding).rstrip("\0\x1a")
     except UnicodeDecodeError:
         raise MarchlandError(f"{source}: its {encoding.upper()} is cut short or damaged") from None
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise MarchlandError(f"{source}: line {line} has a NUL character, which is no part of any text")

@@ -101,4 +101,5 @@ def check_bytes(size: int, source: str, verb: str = "it is") -> None:
 
 def check_orders(text: str, source: str = "") -> None:
     check(len(text), ORDER_CHARACTERS, "characters of orders", source)
-    check(len(text.splitlines()), ORDER_LINES, "lines of orders", source)
+    if len(text) > ORDER_LINES:
+        check(len(text.splitlines()), ORDER_LINES, "lines of orders", source)

@@ -59,7 +59,7 @@ class Board:
     def centres(self) -> tuple[str, ...]:
         return tuple(sorted(id for id, province in self.provinces.items() if province.supply_centre))
 
-    @property
+    @cached_property
     def neutral(self) -> str | None:
         """`NEUTRAL`, or None on a map that has a power of that id."""
         return None if NEUTRAL in self.powers else NEUTRAL

@@ -10,7 +10,9 @@ _ALL_BUT_MARKS = bytes(set(range(256)) - set(b'[]{}",'))
 
 def count_marks(data: bytes, source: str) -> bytes:
     """Return the brackets, commas and quotes of UTF-8 JSON, or refuse it if there are too many."""
-    marks = data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _ALL_BUT_MARKS)
+    if b"\\" in data:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = data.translate(None, _ALL_BUT_MARKS)
     limits.check(len(marks), limits.JSON_MARKS, "brackets, commas and quotes", source)
     return marks
 

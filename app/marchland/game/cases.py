@@ -119,7 +119,7 @@ class Replayer:
                     continue
                 checked = rules.read(state, seat, texts)
                 orders[seat], read[seat] = checked.orders, _by_line(checked.readings, len(texts))
-            dice = {find_seat(board, name) or name: value for name, value in (step.dice or {}).items()}
+            dice = step.dice and {find_seat(board, name) or name: value for name, value in step.dice.items()}
             state, _ = rules.resolve(state, orders, Chance(seed, phase, dice))
             position = rules.position(state, MASTER)
             yield step_json(phase, read, position)
@@ -211,8 +211,10 @@ def _lines_by_seat(board: Board, orders: Mapping[str, list[str] | str]) -> dict[
 
 def _by_line(readings: Sequence[Reading], count: int) -> list[str | None]:
     """Return each line's orders joined by semicolons, or None unless all of the line was read."""
-    lines: dict[int, str | None] = {}
+    lines: list[str | None] = [None] * count
+    last = None
     for reading in readings:
         order, line = reading.order, reading.line
-        lines[line] = order and lines[line] and f"{lines[line]}; {order}" if line in lines else order
-    return list(map(lines.get, range(count)))
+        lines[line] = order and lines[line] and f"{lines[line]}; {order}" if line == last else order
+        last = line
+    return lines

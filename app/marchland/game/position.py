@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, Self
 
 from msgspec import Struct
@@ -20,8 +21,13 @@ def list_units(units: Iterable[Unit]) -> ByPower:
 
 
 def list_centres(owners: Mapping[str, str]) -> ByPower:
+    return dict(_centres_by_power(tuple(owners), tuple(owners.values())))
+
+
+@lru_cache(maxsize=1)  # Centres change hands in one phase of five.
+def _centres_by_power(centres: tuple[str, ...], powers: tuple[str, ...]) -> ByPower:
     listed = defaultdict(list)
-    for centre, power in owners.items():
+    for centre, power in zip(centres, powers, strict=True):
         listed[power].append(centre)
     return _sorted(listed)
 

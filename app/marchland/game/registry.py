@@ -83,7 +83,7 @@ class Registry(Generic[T]):
 def blame(error: BaseException) -> str | None:
     """Return a message that names the third-party plug-in which raised an error, or None if none did."""
     modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)]
-    for module in reversed(modules):
+    for module in (name for name in reversed(modules) if name.partition(".")[0] != _OURS):
         for registry in Registry._instances:
             for point in vars(registry).get("points", {}).values():
                 package = point.module.rpartition(".")[0] or point.module

@@ -42,7 +42,7 @@ def to_position(state: State) -> Position:
     return Position(
         phase=str(state.phase),
         units=list_units(state.units.values()),
-        dislodged=list_units([each.unit for each in state.dislodged.values()]),
+        dislodged=list_units([each.unit for each in state.dislodged.values()]) if state.dislodged else {},
         centres=list_centres(state.owners),
         winners=state.winners,
         over=bool(state.winners),

@@ -1,7 +1,7 @@
 """The state of a game of Diplomacy between two phases."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple, Self
@@ -69,11 +69,14 @@ class State:
     def changed(self, **changes: Any) -> Self:
         """Return a copy with some fields replaced. `dataclasses.replace` would take a tenth of a phase."""
         kind: type = type(self)
-        names, held = _field_names(kind), self.__dict__
-        if not changes.keys() <= names:
-            raise TypeError(f"a state has no field {', '.join(sorted(changes.keys() - names))}")
+        names, values = _field_names(kind), self.__dict__ | changes
+        if len(values) > len(names):
+            for name in values.keys() - names:  # What the cached properties found no longer holds.
+                if name in changes:
+                    raise TypeError(f"a state has no field {name}")
+                del values[name]
         copy = object.__new__(type(self))
-        copy.__dict__.update({name: held[name] for name in names}, **changes)
+        object.__setattr__(copy, "__dict__", values)
         return copy
 
     def holder(self, province: str) -> str | None:
@@ -82,10 +85,12 @@ class State:
 
     def closed_to(self, power: str) -> Pairs:
         """Return the links that a power may not use in this phase."""
-        if power not in self._closed:
-            opens = partial(self._opens, power)
-            self._closed[power] = self.chart.crossings.closed(self.phase.season, opens)
-        return self._closed[power]
+        return self._closed_to(power)
+
+    @cached_property
+    def _closed_to(self) -> Callable[[str], Pairs]:
+        closed, season = self.chart.crossings.closed, self.phase.season
+        return cache(lambda power: closed(season, partial(self._opens, power)))
 
     def _opens(self, power: str, gate: str) -> bool:
         """In fog, an unseen gate may be any other power's, and an unseen unit may be its owner's."""
@@ -100,17 +105,11 @@ class State:
 
     def without(self, closed: Pairs) -> "State":
         """Return the state on a chart without those links, and with no special rules."""
-        if closed not in self._without:
-            self._without[closed] = self.changed(chart=self.chart.without(closed))
-        return self._without[closed]
+        return self._without(closed)
 
     @cached_property
-    def _closed(self) -> dict[str, Pairs]:
-        return {}
-
-    @cached_property
-    def _without(self) -> dict[Pairs, "State"]:
-        return {}
+    def _without(self) -> Callable[[Pairs], "State"]:
+        return cache(lambda closed: self.changed(chart=self.chart.without(closed)))
 
     def support_reach(self, unit: Unit) -> frozenset[str]:
         """Return the provinces that a unit may support into in this phase: not over a weak or closed link."""

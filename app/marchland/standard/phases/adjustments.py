@@ -151,18 +151,23 @@ class AdjustmentStep(Step):
 
     def resolve(self, state: State, orders: Sequence[Order]) -> tuple[State, Events]:
         province = state.chart.province
-        outcomes = [Outcome(o, Reason.ILLEGAL if o.flaw else _REASONS[o.verb]) for o in orders]
+        standing, lost = dict(state.units), []
         disbanded = {order.unit for order in orders if order.verb is Verb.DISBAND and not order.flaw}
         for power, units in state.forces.items():
-            kept = [unit for unit in units if unit not in disbanded]
-            if (excess := len(kept) - state.centre_counts[power]) > 0:
-                lost = disorder_order(state, power, kept)[:excess]
-                disbanded.update(lost)
-                outcomes += (Outcome(Order(Verb.DISBAND, unit), Reason.CIVIL_DISORDER) for unit in lost)
-        standing = {at: unit for at, unit in state.units.items() if unit not in disbanded}
+            if len(units) > (centres := state.centre_counts.get(power, 0)):
+                kept = [unit for unit in units if unit not in disbanded]
+                if len(kept) > centres:
+                    lost += disorder_order(state, power, kept)[: len(kept) - centres]
+        for unit in (*disbanded, *lost):
+            standing.pop(province[unit.at], None)
         standing |= {province[o.unit.at]: o.unit for o in orders if o.verb is Verb.BUILD and not o.flaw}
         after = state.changed(units=standing, dislodged={}, standoffs=frozenset())
-        return after, (ResolvedPhase(after, lambda: outcomes),)
+        return after, (ResolvedPhase(after, partial(_outcomes, orders, lost)),)
+
+
+def _outcomes(orders: Sequence[Order], lost: Sequence[Unit]) -> list[Outcome]:
+    given = [Outcome(order, Reason.ILLEGAL if order.flaw else _REASONS[order.verb]) for order in orders]
+    return given + [Outcome(Order(Verb.DISBAND, unit), Reason.CIVIL_DISORDER) for unit in lost]
 
 
 def _adjustments_due(state: State, power: str) -> int:

@@ -82,7 +82,7 @@ class RetreatStep(Step):
     def resolve(self, state: State, orders: Sequence[Order]) -> tuple[State, Events]:
         arrivals = _arrivals(state, orders)
         arrived = {
-            target: order.unit._replace(at=order.to)
+            target: Unit(order.unit.power, order.unit.kind, order.to)
             for target, rivals in arrivals.items()
             if (order := _arriving(state, rivals))
         }
@@ -110,6 +110,8 @@ def _arrivals(state: State, orders: Sequence[Order]) -> dict[str, list[Order]]:
 
 def _arriving(state: State, rivals: Sequence[Order]) -> Order | None:
     """Return the one of the retreats to a province that succeeds. A weak one gives way to any other."""
+    if len(rivals) == 1:
+        return rivals[0]
     province, weak = state.chart.province, state.chart.crossings.weak
     best = [order for order in rivals if (province[order.unit.at], province[order.to]) not in weak] or rivals
     return best[0] if len(best) == 1 else None

@@ -58,7 +58,7 @@ class Step(ABC):
 
         As the DATC prefers, a unit that is given two different legal orders follows neither.
         """
-        if len({order.unit for order in orders}) == len(orders):
+        if len({order.unit.at for order in orders}) == len(orders):
             return orders
         legal: dict[Unit, list[Order]] = {}
         reconciled = []

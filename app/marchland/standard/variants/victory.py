@@ -8,11 +8,12 @@ from marchland.standard.state import State
 def winners(state: State) -> tuple[str, ...]:
     """Return who has won, now that the centres have changed hands. Only the last year gives several."""
     board, counts = state.board, state.centre_counts
-    fewest = min([board.victory, *(count for _, count in board.setup.variant.victory_by_power)])
-    leaders = _largest(state, [p for p in board.powers if counts[p] >= fewest and _qualifies(state, p)])
-    if len(leaders) == 1:
-        return leaders
-    last = board.setup.variant.last_year
+    variant = board.setup.variant
+    if variant.victory_by_power or max(counts.values(), default=0) >= board.victory:
+        leaders = _largest(state, [power for power in board.powers if _qualifies(state, power)])
+        if len(leaders) == 1:
+            return leaders
+    last = variant.last_year
     if last is None or state.phase.year < last:
         return ()
     survivors = [power for power, units in state.forces.items() if units or counts[power]]
