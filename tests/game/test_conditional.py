@@ -77,7 +77,7 @@ def test_a_closed_choice_is_passed_over_and_a_later_order_still_counts(fall):
 def test_builds_wait_through_the_retreats_for_their_conditions(fall, moves, builds):
     readings = fall.paste(f"{moves}\nif I take Spain, build F Mar\nBuilds: A Par, F Bre", "France")
     assert readings[-2].meaning.startswith(
-        "In Winter, if France then owns Spain, it builds the fleet in Marseilles"
+        "In Winter, if France then owns Spain, it builds a fleet in Marseilles"
     )
     fall.paste(ATTACK)
     fall = game.loads(game.dumps(fall))
@@ -176,3 +176,22 @@ def test_the_report_ends_with_the_deadline(marchland, tmp_path):
     first = marchland("resolve", path, "--deadline", "Friday, 20:00 UTC").out
     assert first.endswith("Fall 1901, movement (F1901M)\n  Deadline: Friday, 20:00 UTC\n")
     assert marchland("report", path).out == first
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("A Ven H (retreat to Pie, Mos)", "the army in Venice cannot reach Moscow"),
+        ("If dislodged from Venice, Moscow", "the army in Venice cannot reach Moscow"),
+        ("If I take Tunis, build A Mos", "Moscow is not a centre where Italy may build"),
+    ],
+)
+def test_an_impossible_choice_is_refused_with_its_own_reason(fall, text, problem):
+    reading = fall.paste(text, "Italy")[-1]
+    assert (reading.order, reading.problem) == (None, problem)
+
+
+def test_builds_sent_in_spring_are_told_when_to_come():
+    (reading,) = game.new("standard").paste("If I take Serbia, build A Bud", "Austria")
+    assert reading.order is None
+    assert reading.problem == "builds and disbands can be sent ahead only with the last moves of the year"

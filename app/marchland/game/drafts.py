@@ -161,9 +161,8 @@ class Drafts:
         gets a line that suits both or neither. The first phase's lines count for the board of the second.
         """
         found = {n: reading for n, line in enumerate(lines) if (reading := self.conditional(seat, line))}
-        return merged(
-            self._read(seat, ["" if n in found else line for n, line in enumerate(lines)], ahead), found
-        )
+        others = self._read(seat, ["" if n in found else line for n, line in enumerate(lines)], ahead)
+        return merged([self._states.explained(self.present, reading) for reading in others], found)
 
     def conditional(self, seat: str, text: str) -> Reading | None:
         """A text as a retreat or a build that is sent ahead of its phase, if it is one."""

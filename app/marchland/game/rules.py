@@ -164,7 +164,10 @@ class Postal(Protocol[Given]):
     """What a rule set adds for play by mail: conditional orders for later phases, and what is due next."""
 
     def read_conditional(self, state: Given, seat: str, text: str) -> Reading | None:
-        """A text as a conditional order, if it is one. Its `order` is its `subject`, a colon and a list."""
+        """A text as a conditional order, if it is one. Its `order` is its `subject`, a colon and a list.
+
+        One that cannot be obeyed has a `problem` and no `order`.
+        """
 
     def carry_over(self, state: Given, seat: str, conditionals: Sequence[str]) -> Sequence[str]:
         """The draft that a seat's conditional orders give it as a later phase begins."""

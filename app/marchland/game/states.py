@@ -187,7 +187,16 @@ class States:
 
     def conditional(self, loaded: Loaded, seat: str, text: str) -> Reading | None:
         """A text as a conditional order for a later phase, if it is one."""
-        return self._postal.read_conditional(loaded.state, seat, text) if self._postal else None
+        reading = self._postal.read_conditional(loaded.state, seat, text) if self._postal else None
+        return reading if reading and reading.order else None
+
+    def explained(self, loaded: Loaded, reading: Reading) -> Reading:
+        """A reading, with the true reason if it is a conditional order that cannot be obeyed."""
+        if self._postal and not (reading.order or reading.candidates):
+            found = self._postal.read_conditional(loaded.state, reading.seat, reading.text)
+            if found and found.problem:
+                return replace(reading, problem=found.problem)
+        return reading
 
     def carried_over(self, before: Loaded, after: Loaded, drafts: ByPower) -> ByPower:
         """The drafts that the conditional orders among those of one phase give for the next."""

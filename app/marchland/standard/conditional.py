@@ -12,6 +12,7 @@ from typing import NamedTuple
 from marchland.board import Unit, province_of
 from marchland.game import Reading
 from marchland.game.messages.text import plain
+from marchland.standard.explain import describe_flaw
 from marchland.standard.orders import Order, Verb
 from marchland.standard.phases.step import Step
 from marchland.standard.state import ADJUSTMENTS, MOVEMENT, RETREATS, Dislodged, State
@@ -82,18 +83,23 @@ class ConditionalOrders:
 
     def __init__(self, steps: Mapping[str, Step], state: State, seat: str, winter_next: bool) -> None:
         self._steps, self._state, self._seat, self._winter_next = steps, state, seat, winter_next
+        self._problem = ""
+        """What is wrong with the last choice that was understood, but is illegal."""
 
     def read(self, text: str) -> Reading | None:
-        """Return None unless the whole text is understood."""
+        """Return None unless the text is such an order. One that cannot be obeyed has only a problem."""
         if len(text) > _LONGEST or not _KEYWORD.search(text) or "?" in text:
             return None
         bare, kind = plain(text).rstrip(".! "), self._state.phase.kind
         if kind == MOVEMENT and (retreat := self._retreat(bare)):
             head, items, words = self._retreat_text(retreat)
-        elif kind in (MOVEMENT, RETREATS) and self._winter_next and (adjustment := self._adjustment(bare)):
+        elif kind in (MOVEMENT, RETREATS) and (adjustment := self._adjustment(bare)):
+            if not self._winter_next:
+                problem = "builds and disbands can be sent ahead only with the last moves of the year"
+                return Reading(self._seat, text, None, problem)
             head, items, words = self._adjustment_text(adjustment)
         else:
-            return None
+            return Reading(self._seat, text, None, self._problem) if self._problem else None
         order = f"{head}: {', '.join(dict.fromkeys(items))}"
         return Reading(self._seat, text, order, subject=head, meaning=capitalised(f"{words}."))
 
@@ -102,9 +108,9 @@ class ConditionalOrders:
         state, kind = self._state, self._state.phase.kind
         if kind == RETREATS:
             wanted = [
-                str(o) for line in lines if (each := self._retreat(line)) for o in self._possible(each)[:1]
+                str(o) for line in lines if (sent := self._retreat(line)) for o in self._possible(sent)[:1]
             ]
-            return [*wanted, *(line for line in lines if self.read(line))]
+            return [*wanted, *(line for line in lines if (each := self.read(line)) and each.order)]
         if kind != ADJUSTMENTS:
             return []
         wanted = []
@@ -137,7 +143,7 @@ class ConditionalOrders:
         alone = self._supposing(RETREATS, dislodged={province_of(unit.at): Dislodged(unit, "")})
         target = re.sub(r"(?i)^(?:(?:it )?(?:retreats?|go(?:es)?) (?:it )?)?(?:to )?", "", item)
         for text in (f"{unit} R {target}", item):
-            if (order := self._only_order(alone, text)) and order.unit == unit and not order.flaw:
+            if (order := self._only_order(alone, text)) and order.unit == unit and self._is_legal(order):
                 return order
         return None
 
@@ -156,6 +162,8 @@ class ConditionalOrders:
     # Builds and disbands
 
     def _adjustment(self, text: str) -> _Adjustment | None:
+        if ADJUSTMENTS not in self._steps:
+            return None
         for found in filter(None, (form.fullmatch(text) for form in _WINTER_FORMS)):
             conditions, items = self._conditions(found.groupdict().get("if") or ""), _items(found["list"])
             # "Else" after a condition may mean that it fails, or that the first choice does.
@@ -191,7 +199,7 @@ class ConditionalOrders:
     def _build(self, item: str) -> Unit | None:
         rich = self._supposing(ADJUSTMENTS, owners=dict.fromkeys(self._state.chart.centres, self._seat))
         order = self._only_order(rich, f"build {re.sub(r'(?i)^build ', '', item)}")
-        return order.unit if order and order.verb is Verb.BUILD and not order.flaw else None
+        return order.unit if order and order.verb is Verb.BUILD and self._is_legal(order) else None
 
     def _adjustment_text(self, each: _Adjustment) -> tuple[str, list[str], str]:
         chart, name = self._state.chart, self._state.board.powers[self._seat].name
@@ -200,13 +208,14 @@ class ConditionalOrders:
             f"{'owns' if owned else 'does not own'} {chart.name(at)}" for at, owned in each.conditions.items()
         ]
         verb = "build" if each.builds else "disband"
-        steps = [f"the {chart.describe(unit)}" for unit in each.builds]
+        units = [chart.describe(unit) for unit in each.builds]
+        steps = [f"{'an' if unit[0] in 'aeiou' else 'a'} {unit}" for unit in units]
         steps += [f"its unit in {chart.name(at)}" for at in each.disbands]
         when = f"if {name} then {listed(told)}, it" if told else name
         return (
             f"if {' and '.join(clauses)}, {verb}" if clauses else verb,
             [*map(str, each.builds), *each.disbands],
-            f"in Winter, {when} {verb}s {', then '.join(dict.fromkeys(steps))}, as many as are due",
+            f"in Winter, {when} {verb}s {', then '.join(dict.fromkeys(steps))}, until no more are due",
         )
 
     # Names are read by the parser, in positions that are made up for the purpose.
@@ -237,6 +246,11 @@ class ConditionalOrders:
     def _supposing(self, kind: str, **changes: object) -> State:
         empty: dict[str, object] = {"units": {}, "dislodged": {}, "standoffs": frozenset(), "fog": None}
         return self._state.changed(phase=self._state.phase._replace(kind=kind), **empty | changes)
+
+    def _is_legal(self, order: Order) -> bool:
+        if order.flaw and order.verb in (Verb.RETREAT, Verb.BUILD):
+            self._problem = describe_flaw(self._state.chart, order)
+        return not order.flaw
 
     def _only_order(self, state: State, text: str) -> Order | None:
         found = self._steps[state.phase.kind].read_line(state, self._seat, text)

@@ -157,7 +157,7 @@ class Standard:
         return self._conditionals(state, seat).due(conditionals)
 
     def _conditionals(self, state: State, seat: str) -> ConditionalOrders:
-        winter_next = state.phase.season == self.year_end[0] and ADJUSTMENTS in self.steps
+        winter_next = state.phase.season == self.year_end[0]
         return ConditionalOrders(self.steps, state, seat, winter_next)
 
     def due(self, state: State, viewer: str) -> tuple[Panel, ...]:
