@@ -11,7 +11,7 @@ from shapely import MultiPolygon
 from shapely.geometry.base import BaseGeometry
 
 from marchland.formats.svg.paths import Line, fill_area, flatten, parse_path
-from marchland.formats.svg.transforms import Box, Matrix, onto, position
+from marchland.formats.svg.transforms import Matrix, corners, onto, position, transformed
 from marchland.formats.svg.values import MAX_NUMBER, length
 from marchland.formats.xmltree import Element, local_name
 from marchland.mapmodel.shapes import polygons
@@ -29,7 +29,7 @@ def window(node: "Node") -> MultiPolygon | None:
     """Return None if nothing on the node itself limits it."""
     found: list[BaseGeometry] = []
     if node.viewport and node.style.get("overflow") not in ("visible", "auto"):
-        found.append(_placed([_corners(node.viewport)], node.matrix))
+        found.append(_placed([corners(node.viewport)], node.matrix))
     if lines := basic_shape(node):
         found.append(_placed(lines, node.content_matrix, "evenodd" in node.style["clip-path"]))
     for name, tag, read in (("clip-path", "clipPath", _clip_path), ("mask", "mask", _mask)):
@@ -71,7 +71,7 @@ def _uncovered(content: "Node", by_alpha: bool = False) -> BaseGeometry:
     shown: list[BaseGeometry] = []
     for part in (part for part in content.walk() if not part.hidden):
         if part.tag == "image":
-            shown.append(_placed([_corners(part.own_box)], part.matrix))
+            shown.append(_placed([corners(part.own_box)], part.matrix))
         for name in ("fill", "stroke") if part.is_shape else ():
             if not (paint := part.paint(name)):
                 continue
@@ -94,7 +94,7 @@ def _mask(node: "Node", mask: Element) -> BaseGeometry:
     sides = ("x", "-10%", width), ("y", "-10%", height), ("width", "120%", width), ("height", "120%", height)
     x, y, width, height = (length(mask.get(name, default), whole) for name, default, whole in sides)
     matrix = node.content_matrix if on_page else node.content_matrix @ onto(node.own_box)
-    return shown.intersection(_placed([_corners((x, y, width, height))], matrix))
+    return shown.intersection(_placed([corners((x, y, width, height))], matrix))
 
 
 def basic_shape(node: "Node") -> list[Line]:
@@ -113,14 +113,14 @@ def basic_shape(node: "Node") -> list[Line]:
         given = text.partition("round")[0].split() or ["0"]
         four = [*given, given[1]] if len(given) == 3 else (given * 4)[:4]
         top, right, bottom, left = map(length, four, (height, width, height, width))
-        return [_corners((x + left, y + top, max(0, width - left - right), max(0, height - top - bottom)))]
+        return [corners((x + left, y + top, max(0, width - left - right), max(0, height - top - bottom)))]
     if kind in ("rect", "xywh"):
         given = [*text.replace(",", " ").partition("round")[0].split(), "", "", "", ""][:4]
         if kind == "xywh":
             left, top, width, height = map(length, given, (width, height) * 2)
-            return [_corners((x + left, y + top, width, height))]
+            return [corners((x + left, y + top, width, height))]
         top, right, bottom, left = map(length, given, (height, width) * 2, (0, width, height, 0))
-        return [_corners((x + left, y + top, max(0, right - left), max(0, bottom - top)))]
+        return [corners((x + left, y + top, max(0, right - left), max(0, bottom - top)))]
     radii, _, at = f" {text}".partition(" at ")
     middle_x, middle_y = position(at, box)
     nearest = [min(middle_x - x, x + width - middle_x), min(middle_y - y, y + height - middle_y)]
@@ -132,12 +132,6 @@ def basic_shape(node: "Node") -> list[Line]:
     return [np.column_stack([middle_x + across * np.cos(turn), middle_y + down * np.sin(turn)])]
 
 
-def _corners(box: Box) -> Line:
-    x, y, width, height = box
-    return np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)], dtype=np.float64)
-
-
 def _placed(lines: list[Line], matrix: Matrix, even_odd: bool = False) -> MultiPolygon:
-    with np.errstate(all="ignore"):
-        placed = [line @ matrix[:2, :2].T + matrix[:2, 2] for line in lines]
+    placed = (transformed(line, matrix) for line in lines)
     return fill_area([line for line in placed if (np.abs(line) < MAX_NUMBER).all()], even_odd)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import shapely
@@ -11,6 +12,7 @@ from PIL import Image, ImageDraw
 from marchland.errors import MarchlandError
 from marchland.formats.svg.paths import Line, numbers
 from marchland.formats.svg.shapes import Drawing, Node, Paint
+from marchland.formats.svg.transforms import corners
 from marchland.formats.xmltree import local_name
 
 _SAME_COLOUR = 10
@@ -32,6 +34,15 @@ def disagreement(drawing: Drawing, picture: NDArray[np.uint8]) -> NDArray[np.boo
     return np.asarray(difference - np.asarray(canvas.slack) > _SAME_COLOUR)
 
 
+def draw_polygons(
+    image: Image.Image, parts: Iterable[shapely.Polygon], to_pixels: Callable[[Line], Line], level: int
+) -> None:
+    pen = ImageDraw.Draw(image)
+    for part in sorted(parts, key=lambda part: -part.envelope.area):
+        for ring, ink in ((part.exterior, level), *((hole, 0) for hole in part.interiors)):
+            pen.polygon(to_pixels(shapely.get_coordinates(ring)).ravel().tolist(), ink)
+
+
 class _Canvas:
     """`slack` says how far each pixel may be from `colours`. It is high on edges, strokes and textures."""
 
@@ -45,8 +56,7 @@ class _Canvas:
         is_textured, blur = self._effects_on(node)
         if node.tag == "image":
             x, y, width, height = node.own_box
-            width, height = width or max(node.room), height or max(node.room)
-            frame = node.on_page([(x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)])
+            frame = node.on_page(corners((x, y, width or max(node.room), height or max(node.room))))
             if np.isfinite(frame).all() and (box := shapely.Polygon(frame)).is_valid:
                 self._fill(node.clipped(box), Paint((0, 0, 0), node.opacity, False))
                 self._mark([frame], _EDGE + blur)
@@ -87,15 +97,12 @@ class _Canvas:
     def _fill(self, area: shapely.MultiPolygon, paint: Paint) -> None:
         if area.is_empty:
             return
-        corners = (np.reshape(area.bounds, (2, 2)) * self._zoom).clip(0, self.slack.size)
-        (left, top), (right, bottom) = corners.astype(int).tolist()
+        bounds = (np.reshape(area.bounds, (2, 2)) * self._zoom).clip(0, self.slack.size)
+        (left, top), (right, bottom) = bounds.astype(int).tolist()
         mask = Image.new("L", (right - left + 1, bottom - top + 1))
-        pen, ink = ImageDraw.Draw(mask), round(255 * paint.opacity)
-        for part in sorted(area.geoms, key=lambda part: -part.envelope.area):
-            for ring, level in ((part.exterior, ink), *((hole, 0) for hole in part.interiors)):
-                pen.polygon(
-                    (self._pixels(shapely.get_coordinates(ring)) - (left, top)).ravel().tolist(), level
-                )
+        draw_polygons(
+            mask, area.geoms, lambda ring: self._pixels(ring) - (left, top), round(255 * paint.opacity)
+        )
         if paint.is_flat:
             self.colours.paste(tuple(map(round, paint.colour)), (left, top), mask)
         self.slack.paste(0 if paint.is_flat else 255, (left, top), mask)

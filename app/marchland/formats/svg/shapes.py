@@ -20,10 +20,11 @@ from shapely.geometry.base import BaseGeometry
 
 from marchland import limits
 from marchland.errors import MarchlandError
+from marchland.formats.svg import transforms
 from marchland.formats.svg.clipping import window
 from marchland.formats.svg.paths import Line, count_points, fill_area, flatten, numbers, parse_path
 from marchland.formats.svg.styles import TRANSFORMS, Style, StyleSheet
-from marchland.formats.svg.transforms import Box, Matrix, attribute_transform, css_transform, fitted, shift
+from marchland.formats.svg.transforms import Box, Matrix, corners, shift, transformed
 from marchland.formats.svg.values import FONT_SIZE, MAX_NUMBER, length, rgba
 from marchland.formats.xmltree import Element, href, local_name
 from marchland.mapmodel.shapes import Place, polygons
@@ -84,6 +85,20 @@ class Node:
             node = node.parent
 
     @cached_property
+    def use(self) -> "Node | None":
+        """The nearest `use` that draws it, if it is a clone."""
+        return self if self.tag == "use" else self.parent and self.parent.use
+
+    @property
+    def all_lines(self) -> list[Line]:
+        """The subpaths of all the shapes in it."""
+        return [line for part in self.walk() for line in part.lines]
+
+    @property
+    def unfilled(self) -> bool:
+        return self.style.get("fill") == "none"
+
+    @cached_property
     def displayed(self) -> bool:
         return self.style.get("visibility") not in ("hidden", "collapse") and all(
             node.style.get("display") != "none" for node in self.ancestors_or_self()
@@ -124,8 +139,7 @@ class Node:
         return math.sqrt(abs(a * d - b * c))
 
     def on_page(self, points: ArrayLike) -> Line:
-        with np.errstate(all="ignore"):
-            return np.asarray(points, dtype=np.float64) @ self.matrix[:2, :2].T + self.matrix[:2, 2]
+        return transformed(points, self.matrix)
 
     def measure(self, attribute: str, default: float = 0) -> float:
         vertical = attribute.startswith(("y", "h")) or attribute.endswith("y")
@@ -154,15 +168,11 @@ class Node:
         """Its bounding box, in its own coordinates."""
         if self.tag == "image":
             return self.measure("x"), self.measure("y"), self.measure("width"), self.measure("height")
-        parts = list(self.walk())
-        lines = [line for part in parts for line in part.lines]
-        for image in (part for part in parts if part.tag == "image"):
-            x, y, width, height = image.own_box
-            lines.append(image.on_page([(x, y), (x + width, y + height)]))
+        images = (part for part in self.walk() if part.tag == "image")
+        lines = self.all_lines + [image.on_page(corners(image.own_box)) for image in images]
         if not lines or not 0 < self.scale < MAX_NUMBER:
             return 0, 0, 0, 0
-        back = np.linalg.inv(self.content_matrix)
-        points = np.vstack(lines) @ back[:2, :2].T + back[:2, 2]
+        points = transformed(np.vstack(lines), np.linalg.inv(self.content_matrix))
         (x, y), (width, height) = points.min(axis=0).tolist(), np.ptp(points, axis=0).tolist()
         return x, y, width, height
 
@@ -183,7 +193,7 @@ class Node:
         return self.filled("fill-rule")
 
     def filled(self, rule: str) -> MultiPolygon:
-        return self.clipped(fill_area(self.lines, self.style.get(rule) == "evenodd", self._where))
+        return self.clipped(fill_area(self.lines, self.style.get(rule) == "evenodd", self.where))
 
     def clipped(self, area: BaseGeometry) -> MultiPolygon:
         for clip in self.windows:
@@ -200,7 +210,7 @@ class Node:
         return *outer, own
 
     @property
-    def _where(self) -> str:
+    def where(self) -> str:
         return f"{self.drawing.source}: line {self.element.sourceline}"
 
     def _segments(self) -> Iterable[Any]:
@@ -244,7 +254,7 @@ class Drawing:
         self.origin: Place = (x, y)
         self.size: Place = (width, height) if stated else (1000, 1000)
         self.root = self._build(root, None, shift(-x, -y), self.size)
-        if not stated and (lines := [line for shape in self.shapes() for line in shape.lines]):
+        if not stated and (lines := self.root.all_lines):
             width, height = np.vstack(lines).max(axis=0).clip(min=1).tolist()
             self.size = (width, height)
 
@@ -303,26 +313,23 @@ class Drawing:
         ancestors.append(element)
         node = Node(self, element, parent, matrix, style, room, within)
         if TRANSFORMS.isdisjoint(style) or not (parent or within):
-            node.matrix = matrix @ attribute_transform(element.get("transform"))
+            node.matrix = matrix @ transforms.attribute_transform(element.get("transform"))
         else:
             box = 0.0, 0.0, *room
             if style.get("transform-box", "view-box") != "view-box":
                 # The box must be known before the node can be placed, so it is measured on a copy.
                 box = self._add_children(replace(node), ancestors).own_box
-            self.css_transforms[element] = css_transform(style, element.get("transform"), box)
+            self.css_transforms[element] = transforms.css_transform(style, element.get("transform"), box)
             node.matrix = matrix @ self.css_transforms[element]
         return self._add_children(node, ancestors)
 
     def _add_children(self, node: Node, ancestors: list[Element]) -> Node:
         element, room = node.element, node.room
         self._nodes += 1
-        if self._nodes > limits.DRAWING_PARTS or len(ancestors) > limits.NESTING:
-            what = (
-                f"more than {limits.DRAWING_PARTS:,} parts"
-                if self._nodes > limits.DRAWING_PARTS
-                else "groups nested too deep"
-            )
-            raise MarchlandError(f"{self.source}: line {element.sourceline}: the drawing has {what}")
+        if self._nodes > limits.DRAWING_PARTS:
+            raise MarchlandError(f"{node.where}: the drawing has more than {limits.DRAWING_PARTS:,} parts")
+        if len(ancestors) > limits.NESTING:
+            raise MarchlandError(f"{node.where}: the drawing has groups nested too deep")
         # Parsing is slow, so a drawing with too many points is refused before any is parsed.
         self._written_points += count_points(element.get("d") or element.get("points", ""))
         limits.check(self._written_points, limits.POINTS, "points", self.source)
@@ -333,7 +340,7 @@ class Drawing:
         elif node.viewport:
             box = _view_box(element) or (0, 0, *node.viewport[2:])
             if min(box[2:]) > 0:
-                inner = inner @ fitted(box, node.viewport, element.get("preserveAspectRatio", ""))
+                inner = inner @ transforms.fitted(box, node.viewport, element.get("preserveAspectRatio", ""))
             room = box[2:]
         elif node.tag == "switch":
             children = [child for child in children if not child.get("requiredExtensions")]

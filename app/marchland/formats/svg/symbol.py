@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import shapely
-from tinycss2.color3 import parse_color
 
 from marchland import limits
 from marchland.errors import MarchlandError
@@ -16,7 +15,6 @@ from marchland.files import read_bytes
 from marchland.formats import xmltree
 from marchland.formats.svg.paths import Line
 from marchland.formats.svg.shapes import Drawing, Node
-from marchland.formats.svg.values import length
 from marchland.mapmodel.decorations import POWER_COLOUR, Part, Symbol
 from marchland.mapmodel.validate_decorations import SYMBOL_SIDE
 
@@ -85,43 +83,19 @@ def _read(path: Path, cropped: bool) -> Symbol:
 def _painted(node: Node) -> Iterator[tuple[list[Line], str, str, float]]:
     """The lines of a shape's fill and of its stroke, cut to the page, each with its paints and width."""
     page, fine = shapely.box(0, 0, *node.drawing.size), max(node.drawing.size) / (4 * SYMBOL_SIDE)
-    if fill := _paint(node, "fill", "black"):
+    if fill := _paint(node, "fill"):
         area = node.area.intersection(page).simplify(fine)
         yield [shapely.get_coordinates(r) for r in shapely.get_rings(shapely.get_parts(area))], fill, "", 0
-    width = length(node.style.get("stroke-width"), max(node.drawing.size), 1) * node.scale
-    if (stroke := _paint(node, "stroke", "none")) and width > 0:
-        runs = (
-            run
-            for line in node.lines
-            for run in shapely.get_parts(
-                shapely.clip_by_rect(shapely.LineString(line), *page.buffer(fine).bounds)
-            )
+    if (stroke := _paint(node, "stroke")) and (width := node.stroke_width):
+        runs = shapely.get_parts(
+            shapely.clip_by_rect(shapely.MultiLineString(node.lines), *page.buffer(fine).bounds)
         )
         yield [shapely.get_coordinates(run.simplify(fine)) for run in runs if run.length], "", stroke, width
 
 
-def _paint(node: Node, what: str, default: str) -> str:
-    """A gradient is painted in its first colour."""
-    given = node.style.get(what, default)
-    if reference := re.match(r"url\(\s*['\"]?(#[^'\")]+)", given):
-        given = _first_stop(node.drawing, reference[1])
-    colour = parse_color(given)
-    if colour is None:
-        return ""
-    if isinstance(colour, str):
+def _paint(node: Node, part: str) -> str:
+    if node.style.get(part) == "currentColor":
         return POWER_COLOUR
-    opacity = colour.alpha * length(node.style.get(f"{what}-opacity"), 1, 1)
-    for outer in node.ancestors_or_self():
-        opacity *= length(outer.style.get("opacity"), 1, 1)
-    channels = bytes(round(255 * min(max(share, 0), 1)) for share in (opacity, *colour[:3]))
-    return "" if not channels[0] else "#" + channels[channels[0] == 255 :].hex()
-
-
-def _first_stop(drawing: Drawing, reference: str) -> str:
-    gradient = drawing.target(reference)
-    if gradient is not None and gradient.find("{*}stop") is None:
-        gradient = drawing.target(xmltree.href(gradient))
-    if gradient is None or (stop := gradient.find("{*}stop")) is None:
-        return "gray"
-    styled = re.search(r"stop-color\s*:([^;]+)", stop.get("style", ""))
-    return styled[1] if styled else stop.get("stop-color", "black")
+    if not (paint := node.paint(part)) or not (alpha := round(255 * paint.opacity)):
+        return ""
+    return "#" + bytes([alpha] * (alpha < 255) + [*map(round, paint.colour)]).hex()

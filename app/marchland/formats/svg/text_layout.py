@@ -27,7 +27,7 @@ _ABOVE_BASELINE = dict.fromkeys(("middle", "central"), 0.0) | dict.fromkeys(
     ("hanging", "text-before-edge"), -0.4
 )
 _UNSEEN = re.compile("[\u00ad\u200b\u2060\ufeff]")
-_LITTLE_WORD = re.compile(r"(of|the|and|de|du|la|del|di|von|van|am)\b")
+LITTLE_WORDS = frozenset({"of", "the", "and", "de", "du", "la", "le", "del", "di", "von", "van", "am"})
 
 
 class Label(NamedTuple):
@@ -158,7 +158,7 @@ def _starts_word(line: _Line, letters: list[_Letter], index: int, x: float, spac
     if "x" not in letter.places:
         return bool(space)
     if space == "\n" and letter.text.islower():
-        return bool(_LITTLE_WORD.match("".join(each.text for each in letters[index : index + 4])))
+        return "".join(each.text for each in letters[index : index + 4]).split()[0] in LITTLE_WORDS
     advance = (x - line.points[-2][0]) / (letter.span.font_size or 1)
     is_gap = advance > _WIDTHS.get(last, 0.75 if last.isupper() else 0.56) + _SPACE
     return bool(space) or (
@@ -216,8 +216,7 @@ def _embedded(node: Node) -> list[Label]:
 def _flowed(node: Node, frame: Element | None, paragraphs: list[Element]) -> list[Label]:
     """Read text that is flowed into a frame."""
     paragraphs = [each for each in paragraphs if "".join(map(str, each.itertext())).strip()]
-    shapes = () if frame is None else node.drawing.build_definition(frame, np.eye(3), node).walk()
-    corners = [line for shape in shapes for line in shape.lines]
+    corners = [] if frame is None else node.drawing.build_definition(frame, np.eye(3), node).all_lines
     if not paragraphs or not corners:
         return []
     (left, top), (right, _) = np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import svgelements
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from marchland.formats.svg.styles import Style
 from marchland.formats.svg.values import MAX_NUMBER, NUMBER, length
@@ -22,6 +22,15 @@ _SIDES = {"left": "0%", "top": "0%", "center": "50%", "right": "100%", "bottom":
 
 def shift(x: float, y: float) -> Matrix:
     return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], dtype=np.float64)
+
+
+def transformed(points: ArrayLike, matrix: Matrix) -> NDArray[np.float64]:
+    with np.errstate(all="ignore"):
+        return np.asarray(points, dtype=np.float64) @ matrix[:2, :2].T + matrix[:2, 2]
+
+
+def corners(box: Box) -> NDArray[np.float64]:
+    return transformed([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)], onto(box))
 
 
 def onto(box: Box) -> Matrix:
@@ -89,9 +98,5 @@ def _degrees(angle: str) -> float:
 
 def fitted(content: Box, viewport: Box, fit: str) -> Matrix:
     """Return the transform that puts a `viewBox` in a viewport, given `preserveAspectRatio`."""
-    scale = np.divide(viewport[2:], content[2:])
-    if "none" not in fit:
-        scale[:] = scale.max() if "slice" in fit else scale.min()
-    align = [0 if f"{axis}Min" in fit else 1 if f"{axis}Max" in fit else 0.5 for axis in "xY"]
-    x, y = viewport[:2] + (viewport[2:] - scale * content[2:]) * align - scale * content[:2]
-    return onto((x, y, scale[0], scale[1]))
+    aspect = " ".join(fit.replace("defer", "").split()) or None
+    return attribute_transform(svgelements.Viewbox.viewbox_transform(*viewport, *content, aspect))

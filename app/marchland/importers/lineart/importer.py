@@ -33,14 +33,14 @@ from marchland.importers.svg.importer import DrawingImporter, NoProvincesError, 
 from marchland.importers.svg.labels import assign_ids, read_labels, stray_name_notes
 from marchland.importers.svg.layers import layers_of
 from marchland.importers.svg.lettering import find_texts
-from marchland.importers.svg.map_parts import layout_of, page_of, province_for, title_of
+from marchland.importers.svg.map_parts import page_of, province_for, title_of, with_layouts
 from marchland.importers.svg.markers import read_markers
 from marchland.importers.svg.regions import Region
 from marchland.importers.topology import corner_notes
 from marchland.mapgen.inputs import Progress
 from marchland.mapmodel.build import arcs_from_shapes
 from marchland.mapmodel.index import index_of
-from marchland.mapmodel.model import SCENERY, Ground, Layout, Map
+from marchland.mapmodel.model import SCENERY, Ground, Map
 from marchland.mapmodel.naming import placeholder
 from marchland.mapmodel.shapes import ground_at, on_grid, outline
 
@@ -90,11 +90,7 @@ def _import_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, pr
     page, chosen = shapely.box(0, 0, *size), chosen_layers(strokes, options.layers, drawing.source)
     shapes = [shape for name in chosen for shape in strokes[name]]
     shapes = [shape for shape in shapes if not shape.hidden] or shapes
-    lines = [
-        LineString(LineString(line * grid).simplify(1).coords)
-        for shape in shapes
-        for line in borders_in(shape)
-    ]
+    lines = [LineString(line * grid).simplify(1) for shape in shapes for line in borders_in(shape)]
     if len(lines) > limits.LOOSE_LINES:
         raise NoProvincesError(
             f"{drawing.source}: has {len(lines):,} loose lines; the limit is {limits.LOOSE_LINES:,}"
@@ -118,7 +114,7 @@ def _import_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, pr
     names = read_labels(texts, regions)
     are_marked = read_terrain(drawing, regions, grid)
     lakes = mark_scenery(regions, typical)
-    named = [region for region in regions if region.is_province and (region.name or region.abbreviation)]
+    named = [region for region in regions if region.is_province and region.is_named]
     notes += assign_ids(named)
     provinces = {region.id: province_for(region) for region in named}
     for region in regions:
@@ -132,7 +128,7 @@ def _import_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, pr
     provinces = {id: provinces[id] for id in sorted(provinces) if id in index_of(arcs).by_outline}
     reference = replace(artwork_of(drawing, [], size), opacity=0.25, reference=True, visible=False)
     map = Map(size, arcs, provinces, Setup(title=title_of(drawing)), grid, artwork=(reference,))
-    layouts = {r.id: spots for r in regions if r.id in provinces and (spots := layout_of(map, r)) != Layout()}
+    map = with_layouts(map, regions)
     map, guesses = (map, []) if are_marked else guess_seas(map)
     if not (are_marked or guesses):
         guesses = [Note("The drawing does not mark its seas, so only areas named like seas became sea.")]
@@ -140,7 +136,7 @@ def _import_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, pr
     notes += stray_name_notes(map, texts, names)
     notes += picture_notes(map, drawing, ColourSampler(drawing, grid), typical)
     used = replace(options, layers=tuple(chosen), tolerance=tolerance / grid)
-    return Imported(replace(map, layouts=layouts), tuple(notes), used, tuple(strokes), Source.LINES)
+    return Imported(map, tuple(notes), used, tuple(strokes), Source.LINES)
 
 
 def _remove_slivers(faces: Sequence[Polygon], tolerance: float) -> list[Polygon]:

@@ -19,7 +19,7 @@ from marchland.mapmodel.model import Point
 from marchland.mapmodel.shapes import on_grid, polygons
 from marchland.mapmodel.topology import node_lines
 
-_NOT_BORDERS = naming.LABELS | naming.UNITS | naming.CENTRES | naming.DECORATION | {"river", "rivers", "grid"}
+_NOT_BORDERS = naming.NOT_PROVINCES | {"river", "rivers", "grid"}
 _MARKER = 0.025
 """As a fraction of the page's longer side. A ring this small is a dot."""
 
@@ -63,7 +63,7 @@ def _is_ring(line: np.ndarray) -> bool:
 
 
 def count_open_lines(shapes: Sequence[Node]) -> int:
-    unfilled = (shape for shape in shapes if shape.style.get("fill") == "none" or len(shape.lines[0]) == 2)
+    unfilled = (shape for shape in shapes if shape.unfilled or len(shape.lines[0]) == 2)
     return sum(not _is_ring(line) for shape in unfilled for line in shape.lines)
 
 
@@ -87,11 +87,6 @@ class LooseEnd(NamedTuple):
     gap: float
 
 
-class Network(NamedTuple):
-    faces: list[Polygon]
-    loose_ends: list[LooseEnd]
-
-
 def estimate_tolerance(lines: Sequence[LineString], page: Polygon) -> float:
     """Choose the widest gap to close, from the usual gap that these lines leave."""
     # A map has about three borders to a province, but a border may be drawn in many strokes.
@@ -104,7 +99,9 @@ def estimate_tolerance(lines: Sequence[LineString], page: Polygon) -> float:
     return float(np.clip(3 * usual, _MIN_TOLERANCE * typical, _MAX_TOLERANCE * typical))
 
 
-def close_gaps(lines: Sequence[LineString], page: Polygon, tolerance: float) -> Network:
+def close_gaps(
+    lines: Sequence[LineString], page: Polygon, tolerance: float
+) -> tuple[list[Polygon], list[LooseEnd]]:
     """Close gaps of up to `tolerance`. Returns the enclosed faces, and the lines that are still loose."""
     lines = _snap_ends(lines, page, tolerance)
     bridges = [
@@ -115,9 +112,7 @@ def close_gaps(lines: Sequence[LineString], page: Polygon, tolerance: float) -> 
     merged = shapely.line_merge(shapely.multilinestrings(node_lines([page.boundary, *drawn])))
     pieces = shapely.get_parts(merged)
     faces, _, dangles, _ = shapely.polygonize_full([merged])
-    return Network(
-        polygons(faces), _loose_ends(pieces.tolist(), shapely.get_parts(dangles).tolist(), tolerance)
-    )
+    return polygons(faces), _loose_ends(pieces.tolist(), shapely.get_parts(dangles).tolist(), tolerance)
 
 
 def _ends(lines: Sequence[LineString]) -> Line:

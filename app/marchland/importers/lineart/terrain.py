@@ -43,7 +43,7 @@ def read_terrain(drawing: Drawing, regions: Sequence[Region], grid: int) -> bool
         has_sea_name = region in in_capitals or naming.words(region.name) & naming.SEA_NAMES
         by_name = not has_marks and not region.centre and has_sea_name
         region.terrain = marked.get(region, Terrain.SEA if by_name else Terrain.LAND)
-        if region.name or region.abbreviation or region.centre or region in marked:
+        if region.is_named or region.centre or region in marked:
             continue
         if region.shape.boundary.intersection(page.boundary.buffer(1)).length > 0.95 * page.length:
             # A face that surrounds everything is the margin outside a frame, or the sea around an island.
@@ -64,7 +64,7 @@ def _in_capitals(regions: Sequence[Region]) -> set[Region]:
 
 def mark_scenery(regions: Sequence[Region], typical: float) -> list[Note]:
     """If most faces have names, mark each small one with no name or centre as an islet or a lake."""
-    unnamed = [region for region in regions if not (region.name or region.abbreviation or region.centre)]
+    unnamed = [region for region in regions if not (region.is_named or region.centre)]
     if 3 * len(unnamed) > len(regions):
         return []
     lands, seas = (

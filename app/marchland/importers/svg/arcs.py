@@ -47,7 +47,7 @@ def visible_parts(regions: Sequence[Region]) -> dict[Region, MultiPolygon]:
 
     def stacking_order(region: Region) -> tuple[bool, float]:
         # The order of invisible shapes means nothing, so put land above sea, and small above large.
-        if region.pieces[0].invisible or region.pieces[0].shapes[0].style.get("fill") == "none":
+        if region.pieces[0].invisible or region.pieces[0].shapes[0].unfilled:
             return region.terrain is not Terrain.SEA, -region.shape.area
         return False, 0
 
@@ -152,10 +152,9 @@ def _give_islets_to_seas(arcs: Arcs, seas: set[str], typical: float) -> Arcs:
     main = {faces.grounds[face].province: face for face in sorted(range(len(areas)), key=areas.__getitem__)}
     for face, ground in enumerate(list(faces.grounds)):
         around = {faces.grounds[other].province for other in faces.neighbours[face]}
-        if ground == SCENERY and {faces.grounds[other].cover for other in faces.neighbours[face]} == {
-            Cover.WATER
-        }:
-            faces.grounds[face] = Ground(min(around)) if len(around) == 1 and min(around) else ground
+        covers = {faces.grounds[other].cover for other in faces.neighbours[face]}
+        if ground == SCENERY and covers == {Cover.WATER} and len(around) == 1 and min(around):
+            faces.grounds[face] = Ground(min(around))
         if len(around) != 1 or not around <= seas or ground.province in seas:
             continue
         sea, mainland = min(around), main[ground.province]

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from functools import cache
 
 import numpy as np
 import shapely
@@ -14,7 +13,6 @@ from marchland.formats.svg.shapes import Drawing, Node
 from marchland.importers.result import Note
 from marchland.importers.svg import naming
 from marchland.importers.svg.colours import colour_of, is_blue
-from marchland.importers.svg.layers import NOT_PROVINCES
 from marchland.mapmodel import edits
 from marchland.mapmodel.borders import borders_of
 from marchland.mapmodel.model import Cover, Map
@@ -84,12 +82,10 @@ def _is_head(line: np.ndarray, typical: float) -> bool:
 
 def _lines(shapes: Collection[Node], grid: int) -> Iterator[tuple[Node, LineString, bool]]:
     """Yield each open stroke, and the axis of each filled shape that is called an arrow."""
-    words_of = cache(naming.node_words)
     for shape in shapes:
-        around = [node for node in shape.ancestors_or_self() if node.parent]
-        keywords = frozenset().union(*map(words_of, around))
+        keywords = naming.words_around(shape)
         is_called_arrow = bool(keywords & naming.ARROWS) or shape.element.get("id", "").startswith("Arrow ")
-        if keywords & NOT_PROVINCES or any(node.tag == "use" for node in around):
+        if keywords & naming.NOT_PROVINCES or shape.use:
             continue
         longest = max(shape.lines, key=lambda line: float(np.ptp(line, axis=0).max())) * grid
         if (longest[0] != longest[-1]).any() and (not shape.paint() or len(longest) == 2):

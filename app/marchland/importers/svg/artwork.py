@@ -10,7 +10,8 @@ from marchland.formats.svg.shapes import Drawing, Node
 from marchland.formats.xmltree import local_name
 from marchland.importers.svg import naming
 from marchland.importers.svg.colours import clean_copy, colour_of, is_blue
-from marchland.importers.svg.layers import Layer, Piece
+from marchland.importers.svg.layers import Layer
+from marchland.importers.svg.pieces import Piece
 from marchland.importers.svg.regions import Region
 from marchland.mapmodel.model import Artwork, Cover, Map, Point
 from marchland.mapmodel.shapes import ground_at, line_of
@@ -57,7 +58,7 @@ def _is_redrawn(piece: Piece, map: Map) -> bool:
         return False
     x, y = piece.area.point_on_surface().coords[0]
     ground = ground_at(map, (x * map.grid, y * map.grid))
-    return ground.cover is (Cover.WATER if is_blue(colour_of(piece.shapes[0])) else Cover.LAND)
+    return ground.cover is (Cover.WATER if piece.is_blue else Cover.LAND)
 
 
 def game_captions(drawing: Drawing) -> list[Node]:
@@ -81,10 +82,10 @@ def border_lines(shapes: Sequence[Node], map: Map, reach: float) -> list[Node]:
         shape
         for shape in shapes
         if shape.lines
-        and (shape.style.get("fill") == "none" or shape.tag == "line")
+        and (shape.unfilled or shape.tag == "line")
         and not shape.hidden
         and not is_blue(colour_of(shape, "stroke"))
-        and all(node.tag != "use" for node in shape.ancestors_or_self())
+        and not shape.use
         and follows(shape)
     ]
 

@@ -22,10 +22,10 @@ def join_channels(
     """Merge each small unnamed water between two banks into the one named province among them."""
     result = dict(seen)
     seas = [region for region in seen if region.terrain is Terrain.SEA]
-    if 2 * sum(map(_is_named, seas)) <= len(seas):
+    if 2 * sum(sea.is_named for sea in seas) <= len(seas):
         return result
     for water in seas:
-        if _is_named(water) or water.centre or seen[water].area > (_MAX_WIDTH * typical) ** 2:
+        if water.is_named or water.centre or seen[water].area > (_MAX_WIDTH * typical) ** 2:
             continue
         reach = seen[water].buffer(tolerance)
         banks = [
@@ -35,7 +35,7 @@ def join_channels(
             for part in polygons(shape)
             if part.boundary.intersection(reach).length > _BANK * reach.length
         ]
-        if len(banks) < 2 or len(named := set(filter(_is_named, banks))) != 1:
+        if len(banks) < 2 or len(named := {bank for bank in banks if bank.is_named}) != 1:
             continue
         owner = named.pop()
         for other in dict.fromkeys(region for region in (water, *banks) if region is not owner):
@@ -43,7 +43,3 @@ def join_channels(
             owner.pieces, owner.centre = owner.pieces + other.pieces, owner.centre or other.centre
         owner.shape, owner.water = result[owner], owner.water.union(seen[water])
     return result
-
-
-def _is_named(region: Region) -> bool:
-    return bool(region.keys or region.abbreviation)

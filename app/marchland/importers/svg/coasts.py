@@ -66,10 +66,7 @@ def _water_links(region: Region, found: Sequence[Coast], typical: float) -> bool
 
 
 def _coast_markers(region: Region) -> CoastMarks:
-    """Return where each coast is marked.
-
-    Unit positions are more often right than click shapes, so they win.
-    """
+    """Return where each coast is marked. Unit positions are more often right than click shapes."""
     placed = {
         coast: region.coasts.get(coast, shapely.Point(at)) for coast, at in region.units.items() if coast
     }
@@ -77,7 +74,7 @@ def _coast_markers(region: Region) -> CoastMarks:
 
 
 def _add_marked_straits(map: Map, id: str, marks: Mapping[str, CoastMarks]) -> Map:
-    """Return where each coast is marked. Unit positions are more reliable than click shapes."""
+    """Add a strait for each coast that is marked along a land border, as Spain's are at Gibraltar."""
     for mark in marks[id].values():
         found = coasts(map, id)
         if len(found) >= len(marks[id]):

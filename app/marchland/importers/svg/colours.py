@@ -143,9 +143,8 @@ def clean_copy(drawing: Drawing, hiding: Collection[Element] = ()) -> Element:
 
 
 def _is_unwanted(element: Element) -> bool:
-    if not local_name(element) or etree.QName(element).namespace not in (SVG, None):
-        return True
-    return is_placeholder(element)
+    is_foreign = not local_name(element) or etree.QName(element).namespace not in (SVG, None)
+    return is_foreign or is_placeholder(element)
 
 
 def is_placeholder(element: Element) -> bool:

@@ -15,7 +15,6 @@ from marchland.formats.xmltree import href
 from marchland.importers.result import Note
 from marchland.importers.svg import naming
 from marchland.importers.svg.colours import ColourSampler, is_placeholder
-from marchland.importers.svg.layers import NOT_PROVINCES
 from marchland.importers.svg.regions import Region
 from marchland.importers.svg.terrain import WaterColours
 from marchland.mapmodel.model import Cover, Map
@@ -27,14 +26,7 @@ _MIN_EXTENT, _MIN_PIXELS = 0.3, 12
 _MIN_PART = 0.2
 """A line divides a province if it cuts off this fraction of it."""
 _MAX_NOTES, _MAX_NAMES = 40, 4
-_ANIMATIONS = (
-    "{*}set",
-    "{*}animate",
-    "{*}animateColor",
-    "{*}animateMotion",
-    "{*}animateTransform",
-    "{*}discard",
-)
+_ANIMATIONS = ("set", "animate", "animateColor", "animateMotion", "animateTransform", "discard")
 
 
 def picture_notes(map: Map, drawing: Drawing, sampler: ColourSampler, typical: float) -> list[Note]:
@@ -103,7 +95,7 @@ def _unread_notes(map: Map, drawing: Drawing) -> Iterator[Note]:
     if animated := _animated(drawing):
         unread = {"an animation": animated, **unread}
     for what, nodes in list(unread.items())[:_MAX_NOTES]:
-        lines = [line for part in nodes[0].walk() for line in part.lines]
+        lines = nodes[0].all_lines
         at = on_grid((np.vstack(lines).mean(axis=0) * map.grid).clip(0, map.size)) if lines else None
         more = f" and in {counted(len(nodes) - 1, 'more place')}" * (len(nodes) > 1)
         yield Note(
@@ -114,7 +106,7 @@ def _unread_notes(map: Map, drawing: Drawing) -> Iterator[Note]:
 def _animated(drawing: Drawing) -> list[Node]:
     """Return the parts that move, show, hide or change colour with no help from the reader."""
     targets = set()
-    for step in drawing.root.element.iter(*_ANIMATIONS):
+    for step in drawing.root.element.iter(*(f"{{*}}{tag}" for tag in _ANIMATIONS)):
         starts = step.get("begin", "0").split(";")
         is_timed = any(re.match(r"\s*[-+]?\.?\d|.*\.(begin|end)", start) for start in starts)
         if is_timed and not step.get("attributeName", "").startswith("stroke"):
@@ -152,9 +144,7 @@ def province_notes(
     rough = {region.id for region in regions if region.pieces[0].invisible}
     tree, divided = shapely.STRtree(bodies), {}
     for shape in drawing.shapes():
-        if shape in own or shape in used or shape.hidden or _pen(shape) not in pens:
-            continue
-        if any(node.tag == "use" for node in shape.ancestors_or_self()):
+        if shape in own or shape in used or shape.hidden or shape.use or _pen(shape) not in pens:
             continue
         for line in (shapely.LineString(line * map.grid) for line in shape.lines):
             for number in tree.query(line, "intersects").tolist():
@@ -185,7 +175,7 @@ def unshaped_notes(map: Map, regions: Sequence[Region], typical: float) -> Itera
             is_sized = _MIN_EXTENT * typical < size * map.grid < typical / _MIN_EXTENT
             if name and is_sized and not node.hidden and ((place > 0) & (place < map.size)).all():
                 at = on_grid(place)
-                if not ground_at(map, at).province and not naming.words(name) & NOT_PROVINCES:
+                if not ground_at(map, at).province and not naming.words(name) & naming.NOT_PROVINCES:
                     yield Note(f"{name} is {what}, not a shape, so it is no province.", at=at)
 
 

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from marchland.importers.svg import naming
 from marchland.importers.svg.colours import Colour, colour_of, is_blue
-from marchland.importers.svg.layers import Piece
+from marchland.importers.svg.pieces import Piece
 
 Shapes = Mapping[Piece, BaseGeometry]
 
@@ -37,16 +37,16 @@ def remove_decorations(shapes: Shapes) -> Shapes:
     filled = [shape.area for piece, shape in solid.items() if not piece.unfilled]
     areas = [shape.area for shape in (solid or shapes).values()]
     typical = _typical_area(filled if 3 * sum(filled) > sum(areas) else areas)
-    colours = {colour_of(p.shapes[0]) for p, shape in solid.items() if shape.area > typical / 4}
+    colours = {p.colour for p, shape in solid.items() if shape.area > typical / 4}
 
     def is_lettering(piece: Piece, shape: BaseGeometry) -> bool:
         """Whether a shape is lettering. An archipelago is as thin, but has the colour of other land."""
         fine = piece not in solid and 2 * shape.area < _MAX_LETTER_STROKE * math.sqrt(typical) * shape.length
-        return fine and not piece.name and (piece.unfilled or colour_of(piece.shapes[0]) not in colours)
+        return fine and not piece.name and (piece.unfilled or piece.colour not in colours)
 
     seas: dict[Colour, list[BaseGeometry]] = {}
     for piece, shape in solid.items():
-        if shape.area > typical / 4 and is_blue(colour := colour_of(piece.shapes[0])):
+        if shape.area > typical / 4 and is_blue(colour := piece.colour):
             seas.setdefault(colour, []).append(shape)
 
     large = [piece for piece, shape in solid.items() if shape.area > typical * _SPECK]
@@ -56,7 +56,7 @@ def remove_decorations(shapes: Shapes) -> Shapes:
         """A patch of sea colour marks a channel if it joins two seas, or lies on one up to its shores."""
         if shape.area >= typical * _SPECK:
             return False
-        if not is_blue(colour := colour_of(piece.shapes[0])):
+        if not is_blue(colour := piece.colour):
             near = {large[i]: solid[large[i]] for i in tree.query(shape, "dwithin", shape.length * _TOUCH)}
             return shape.area < typical * _SPECK / 4 or not _adjoins_its_like(piece, shape, near)
         met = [sea for sea in seas.get(colour, ()) if shape.dwithin(sea.boundary, math.sqrt(shape.area) / 20)]
@@ -134,7 +134,7 @@ def named_symbols(shapes: Shapes) -> set[Piece]:
     for clone in (piece for piece in shapes if piece.name and piece.clone_of):
         under = [grounds[i] for i in tree.query(shapes[clone].centroid, "within")]
         if ground := min(under, key=lambda piece: shapes[piece].area, default=None):
-            is_land = not is_blue(colour_of(ground.shapes[0]))
+            is_land = not ground.is_blue
             shares_name = naming.key(naming.split_coast(clone.name)[0]) in names
             if shares_name or (is_land and shapes[ground].area > 4 * shapes[clone].area):
                 standing.setdefault(ground, []).append(clone)
@@ -148,9 +148,7 @@ def named_symbols(shapes: Shapes) -> set[Piece]:
 def _remove_symbols(shapes: Shapes) -> Shapes:
     """Remove unnamed clones that have several colours or stand on land. They are symbols, such as units."""
     clones = {piece: piece.clone_of for piece in shapes if piece.clone_of and not piece.name}
-    land = shapely.STRtree(
-        [s for piece, s in shapes.items() if piece not in clones and not is_blue(colour_of(piece.shapes[0]))]
-    )
+    land = shapely.STRtree([s for piece, s in shapes.items() if piece not in clones and not piece.is_blue])
     copies = Counter(clones.values())
     on_land = Counter(to for piece, to in clones.items() if land.query(shapes[piece].centroid, "within").size)
     symbols = {

@@ -23,9 +23,10 @@ from marchland.importers.svg.colours import ColourSampler
 from marchland.importers.svg.comparison import picture_notes, province_notes, unshaped_notes
 from marchland.importers.svg.decorations import named_symbols
 from marchland.importers.svg.labels import assign_ids, possible_names, read_labels, stray_name_notes
-from marchland.importers.svg.layers import layers_of, named_layers, province_layers
+from marchland.importers.svg.layer_choice import named_layers, province_layers
+from marchland.importers.svg.layers import layers_of
 from marchland.importers.svg.lettering import find_texts
-from marchland.importers.svg.map_parts import layout_of, page_of, province_for, title_of
+from marchland.importers.svg.map_parts import page_of, province_for, title_of, with_layouts
 from marchland.importers.svg.markers import read_markers
 from marchland.importers.svg.regions import Region, join_grouped_islands, regions_of
 from marchland.importers.svg.seas import add_sea_regions, background_water
@@ -34,7 +35,7 @@ from marchland.importers.svg.terrain import mark_scenery, read_terrain
 from marchland.importers.topology import corner_notes
 from marchland.mapgen.inputs import Progress
 from marchland.mapmodel.index import index_of
-from marchland.mapmodel.model import Layout, Map
+from marchland.mapmodel.model import Map
 from marchland.mapmodel.validate import validation_error
 
 
@@ -110,8 +111,7 @@ def import_shapes(
     map = Map(size, arcs, provinces, Setup(title=title_of(drawing)), grid)
 
     progress(0.8, "Finding the coasts")
-    layouts = {region.id: layout for region in kept if (layout := layout_of(map, region)) != Layout()}
-    map, coast_notes = importer.finish(replace(map, layouts=layouts), kept, typical)
+    map, coast_notes = importer.finish(with_layouts(map, kept), kept, typical)
     notes += coast_notes + corner_notes(map, corners) + stray_name_notes(map, texts, names)
     notes += [
         Note(f"The shape {_shape_name(region)} is hidden under others, so it was left out.")

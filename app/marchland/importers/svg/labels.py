@@ -13,7 +13,6 @@ from marchland.importers import ocr
 from marchland.importers.coverage import typical_width
 from marchland.importers.result import Note
 from marchland.importers.svg import naming
-from marchland.importers.svg.colours import colour_of, is_blue
 from marchland.importers.svg.regions import Region, RegionIndex, by_key, is_impassable
 from marchland.importers.svg.text import Text, is_caption, join_lines
 from marchland.mapmodel.model import OFF_PAGE, Cover, Map
@@ -196,12 +195,12 @@ def _place_spilt_names(
 
 def _wants_name(region: Region, regions: Sequence[Region], width: float) -> bool:
     """Whether a region is surely a province: it has a centre, or is sizeable and adjoins one of its kind."""
-    if region.keys or region.abbreviation or (region.pieces and is_impassable(region.pieces[0])):
+    if region.is_named or (region.pieces and is_impassable(region.pieces[0])):
         return False
     if region.centre or region.shape.area < (_MIN_WIDTH * width) ** 2 or not region.pieces:
         return bool(region.centre)
-    wet = is_blue(colour_of(region.pieces[0].shapes[0]))
-    alike = [r.shape for r in regions if r is not region and is_blue(colour_of(r.pieces[0].shapes[0])) == wet]
+    wet = region.pieces[0].is_blue
+    alike = [r.shape for r in regions if r is not region and r.pieces[0].is_blue == wet]
     return bool(shapely.dwithin(region.shape, alike, width / 50).any())
 
 
@@ -271,13 +270,13 @@ def assign_ids(regions: Sequence[Region]) -> list[Note]:
             if not region.id and is_id(id) and id not in taken:
                 region.id = id
                 taken.add(id)
-    no_letters = []
+    unnamed = []
     for region in regions:
         known = naming.id_to_words(region.source_id or region.abbreviation)
         if not region.name and not known:
-            no_letters.append(region)
+            unnamed.append(region)
         region.name = region.name or (naming.capitalised(known) if known.islower() else known)
-        region.name = region.name or f"Province {len(no_letters)}"
+        region.name = region.name or f"Province {len(unnamed)}"
         region.id = region.id or propose_id(region.name, taken)
         taken.add(region.id)
     provinces = [region for region in regions if region.is_province]
@@ -289,7 +288,7 @@ def assign_ids(regions: Sequence[Region]) -> list[Note]:
         for region in provinces
         if region.is_name_doubtful
     ]
-    if ids := tuple(region.id for region in no_letters if region.is_province):
+    if ids := tuple(region.id for region in unnamed if region.is_province):
         listed = ", ".join(ids) if len(ids) <= 8 else f"{ids[0]} and {len(ids) - 1} other provinces"
         notes.append(Note(f"The drawing gives no name to {listed}.", ids, until_named=True))
     return notes

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
-from PIL import Image, ImageChops, ImageDraw
+from PIL import Image, ImageChops
 
+from marchland.formats.svg.expected_picture import draw_polygons
 from marchland.formats.svg.shapes import Drawing, Node
 from marchland.importers import ocr
 from marchland.importers.coverage import typical_width
@@ -60,7 +61,7 @@ def _letter_shapes(
     pieces = [piece for region in regions for piece in region.pieces]
     taken = {shape for piece in pieces for shape in piece.shapes if shape not in piece.marks}
     taken |= {shape for text in texts for shape in text.node.walk()}
-    grounds = {colour_of(piece.shapes[0]) for piece in pieces if not (piece.invisible or piece.unfilled)}
+    grounds = {piece.colour for piece in pieces if not (piece.invisible or piece.unfilled)}
     largest = _MAX_LETTER * typical_width(region.shape for region in regions) / grid
     shapes = [
         shape
@@ -92,17 +93,14 @@ def _recognised(drawing: Drawing, letters: Sequence[Node], grid: int) -> list[Te
     usual = float(np.median([np.ptp(line, axis=0).max() for shape in letters for line in shape.lines]))
     zoom = min(_LETTER_PIXELS / (usual or 1), _MAX_PIXELS / max(drawing.size))
     size = math.ceil(drawing.size[0] * zoom), math.ceil(drawing.size[1] * zoom)
-    ink = Image.new("1", size)
-    pen = ImageDraw.Draw(ink)
-    parts = (part for shape in letters for part in shape.area.geoms)
-    for part in sorted(parts, key=lambda part: -part.envelope.area):
-        for ring, colour in ((part.exterior, 1), *((hole, 0) for hole in part.interiors)):
-            pen.polygon((shapely.get_coordinates(ring) * zoom).ravel().tolist(), colour)
+    ink = Image.new("L", size)
+    draw_polygons(ink, (part for shape in letters for part in shape.area.geoms), lambda xy: xy * zoom, 255)
     middles = shapely.STRtree([shapely.MultiLineString(shape.lines).envelope for shape in letters])
     texts = []
-    for line in ocr.read_text(ImageChops.invert(ink.convert("L"))):
+    for line in ocr.read_text(ImageChops.invert(ink)):
         corners = shapely.get_coordinates(line.box) / zoom
-        nodes = [_drawn_by(letters[i]) for i in sorted(middles.query(shapely.Polygon(corners), "intersects"))]
+        found = sorted(middles.query(shapely.Polygon(corners), "intersects"))
+        nodes = [letters[i].use or letters[i] for i in found]  # Many words may share one letter's shape.
         if nodes and len(naming.key(line.text)) > 1:
             (x, y), (across, down) = corners[:4].mean(axis=0) * grid, (corners[1] - corners[0]) * grid
             angle, height = round(math.degrees(math.atan2(down, across))), math.dist(*corners[1:3]) * grid
@@ -112,8 +110,3 @@ def _recognised(drawing: Drawing, letters: Sequence[Node], grid: int) -> list[Te
         for text in texts:  # Without serifs, a capital I is the same as an l.
             text.words = re.sub(r"^l(?=[a-z]{3})", "I", text.words)
     return texts
-
-
-def _drawn_by(letter: Node) -> Node:
-    """Return the `use` of a letter that many words share, or else the letter."""
-    return next((node for node in letter.ancestors_or_self() if node.tag == "use"), letter)

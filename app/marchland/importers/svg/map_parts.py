@@ -1,6 +1,8 @@
 """The parts of a map that are made in the same way from shapes and from line drawings."""
 
 import math
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import PurePath
 
 import shapely
@@ -45,7 +47,12 @@ def province_for(region: Region) -> Province:
     return Province(region.id, region.name, region.terrain, supply_centre=centre)
 
 
-def layout_of(map: Map, region: Region) -> Layout:
+def with_layouts(map: Map, regions: Iterable[Region]) -> Map:
+    layouts = {region.id: _layout_of(map, region) for region in regions if region.id in map.provinces}
+    return replace(map, layouts={id: layout for id, layout in layouts.items() if layout != Layout()})
+
+
+def _layout_of(map: Map, region: Region) -> Layout:
     """Return the drawing's unit and centre positions, if they are inside the province and do not overlap.
 
     Name positions are not kept, since names in another font size would run into each other.

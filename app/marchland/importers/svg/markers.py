@@ -15,7 +15,8 @@ from marchland.formats.svg.values import length
 from marchland.formats.xmltree import Element
 from marchland.importers.coverage import typical_width
 from marchland.importers.svg import naming
-from marchland.importers.svg.layers import Layer, Piece
+from marchland.importers.svg.layers import Layer
+from marchland.importers.svg.pieces import Piece
 from marchland.importers.svg.regions import Region, RegionIndex, centre_of
 from marchland.importers.svg.text import Text
 from marchland.mapmodel.model import Point

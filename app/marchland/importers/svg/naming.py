@@ -28,6 +28,7 @@ _GENERATED_ID = re.compile(
 _LAYER = re.compile(r"(layer|ebene|calque|capa|livello)[\d_-]+|\w+Layer", re.IGNORECASE)
 _CACHE_SIZE = 4096
 _COASTS: WeakKeyDictionary[Node, dict[str, set[str]]] = WeakKeyDictionary()
+_WORDS_AROUND: WeakKeyDictionary[Node, frozenset[str]] = WeakKeyDictionary()
 _COMPASS = r"(?:[ns][ew]|[nsew])c"
 _COAST = re.compile(
     rf"(.+?)(?:/(\w+)|[ _-]*[ _(-]({_COMPASS})\)?|[ _-]*\((north|south|east|west) coast\))", re.IGNORECASE
@@ -50,6 +51,7 @@ ARROWS = frozenset({"arrow", "arrows", "bridge", "bridges", "crossing", "crossin
 DECORATION = frozenset(
     {"legend", "key", "logo", "compass", "banner", "banners", "cartouche", "decoration", "rings"}
 )
+NOT_PROVINCES = LABELS | UNITS | CENTRES | DECORATION
 SEA_NAMES = frozenset(
     {"sea", "ocean", "gulf", "bay", "channel", "strait", "straits", "bight", "sound"}
     | {"mare", "mer", "mar", "meer", "golfe", "golfo", "oceano", "ozean"}
@@ -126,6 +128,13 @@ def node_words(node: Node) -> frozenset[str]:
     """Return the words of a node's names. In `Spain (sc)` the coast is left out, or it would be a centre."""
     found = words(re.sub(r"\(sc\)|/sc\b", "", f"{given_id(node)} {given_label(node)}", flags=re.IGNORECASE))
     return found - {"sc"} if "sc" in found and is_coast(node) else found
+
+
+def words_around(node: Node) -> frozenset[str]:
+    """Return the words of a node's names, and of its groups' and layers'."""
+    if node.parent and node not in _WORDS_AROUND:
+        _WORDS_AROUND[node] = node_words(node) | words_around(node.parent)
+    return _WORDS_AROUND.get(node, frozenset())
 
 
 def is_coast(node: Node) -> bool:

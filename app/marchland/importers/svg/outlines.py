@@ -5,7 +5,8 @@ from statistics import median
 
 import shapely
 
-from marchland.importers.svg.layers import Layer, Piece
+from marchland.importers.svg.layers import Layer
+from marchland.importers.svg.pieces import Piece
 from marchland.mapmodel.shapes import polygons
 
 _GAP = 0.02

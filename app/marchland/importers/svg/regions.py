@@ -14,10 +14,11 @@ from marchland.board import Terrain
 from marchland.formats.svg.shapes import Node
 from marchland.importers.coverage import scaled, typical_width
 from marchland.importers.svg import naming
-from marchland.importers.svg.colours import WHITE, Colour, colour_of, is_blue
+from marchland.importers.svg.colours import WHITE, Colour
 from marchland.importers.svg.decorations import Shapes, remove_decorations
-from marchland.importers.svg.layers import NOT_PROVINCES, Layer, Piece
+from marchland.importers.svg.layers import Layer
 from marchland.importers.svg.outlines import joined_outlines
+from marchland.importers.svg.pieces import Piece
 from marchland.mapmodel.model import LAKE, SCENERY, Ground, Point
 from marchland.mapmodel.shapes import Place
 
@@ -61,6 +62,10 @@ class Region:
         return {naming.key(self.source_id), naming.key(self.name)} - {""}
 
     @property
+    def is_named(self) -> bool:
+        return bool(self.keys or self.abbreviation)
+
+    @property
     def ground(self) -> Ground:
         return Ground(self.id) if self.is_province else LAKE if self.terrain is Terrain.SEA else SCENERY
 
@@ -97,7 +102,7 @@ def regions_of(chosen: Sequence[Layer], layers: Sequence[Layer], grid: int) -> l
                     same.visible_piece, same.shown = piece, placed(piece)
                 elif piece.name and is_impassable(piece) and (shape := placed(piece)).area:
                     regions.append(Region([piece], shape, *_id_and_name(piece), visible_piece=piece))
-                elif not piece.name and not piece.unfilled and is_blue(colour_of(piece.shapes[0])):
+                elif not piece.name and not piece.unfilled and piece.is_blue:
                     _add_painted_water(
                         [r for r in regions if r.visible_piece and r.visible_piece.layer is layer],
                         piece,
@@ -127,7 +132,7 @@ def _add_painted_water(
 
 def _is_visible_copy(layer: Layer, outlines: Layer) -> bool:
     """Whether a layer paints the provinces whose outlines are in another layer."""
-    if layer.invisible or layer.words & NOT_PROVINCES or not layer.repeats(outlines):
+    if layer.invisible or layer.words & naming.NOT_PROVINCES or not layer.repeats(outlines):
         return False
     return outlines.is_click_layer or bool(outlines.words & naming.PROVINCES and outlines.words & naming.LAND)
 
@@ -160,10 +165,7 @@ def _id_and_name(piece: Piece) -> tuple[str, str]:
 
 
 def _group_by_name(shapes: Shapes) -> list[Region]:
-    """Make one region for each name.
-
-    A coast's shape marks that coast, and is the province if it has no other.
-    """
+    """Make one region for each name. A coast's shape is the province too, if that has no other."""
     named: dict[str | Piece, list[Piece]] = {}
     for piece in shapes:
         named.setdefault(naming.key(naming.split_coast(piece.name)[0]) or piece, []).append(piece)
@@ -227,8 +229,7 @@ class RegionIndex:
 
 
 def centre_of(node: Node, grid: int) -> Place | None:
-    lines = [line for shape in node.walk() for line in shape.lines]
-    if not lines:
+    if not (lines := node.all_lines):
         return None
     points = np.vstack(lines)
     x, y = ((points.min(axis=0) + points.max(axis=0)) / 2 * grid).tolist()
@@ -242,14 +243,12 @@ def join_grouped_islands(regions: Sequence[Region]) -> list[Region]:
         groups.setdefault(region.pieces[0].node.parent, []).append(region)
     least, islands = _MIN_ISLAND_GAP * typical_width(region.shape for region in regions), set()
     for group, members in groups.items():
-        named = [region for region in members if region.keys or region.abbreviation]
+        named = [region for region in members if region.is_named]
         if len(named) != 1 or not group or naming.is_layer(group) or group is members[0].pieces[0].layer.node:
             continue
         (main,), others = named, [region for region in members if region not in named]
-        paint = colour_of(main.pieces[0].shapes[0])
-        if all(
-            colour_of(r.pieces[0].shapes[0]) == paint and r.shape.distance(main.shape) > least for r in others
-        ):
+        paint = main.pieces[0].colour
+        if all(r.pieces[0].colour == paint and r.shape.distance(main.shape) > least for r in others):
             for island in others:
                 main.pieces, main.shape = main.pieces + island.pieces, main.shape.union(island.shape)
                 main.centre = main.centre or island.centre

@@ -12,8 +12,8 @@ from shapely.geometry.base import BaseGeometry
 from marchland.formats.svg.shapes import Drawing, Node
 from marchland.importers.coverage import estimate_tolerance, remove_thin_parts, scaled, typical_width
 from marchland.importers.svg import naming
-from marchland.importers.svg.colours import colour_of, is_blue
-from marchland.importers.svg.layers import NOT_PROVINCES, Layer, Piece
+from marchland.importers.svg.layers import Layer
+from marchland.importers.svg.pieces import Piece
 from marchland.importers.svg.regions import Region
 from marchland.importers.svg.text import text_positions
 from marchland.mapmodel.shapes import polygons
@@ -37,13 +37,11 @@ def background_water(layers: Sequence[Layer], regions: Sequence[Region], grid: i
         if not (piece.invisible or piece.unfilled) and piece.share > 0.5
         if piece.is_background or (piece.name and naming.words(piece.name) <= naming.WATER)
     ]
-    if not backgrounds or not (
-        is_blue(colour_of(backgrounds[-1].shapes[0])) or _has_sea_names(backgrounds[-1], regions, grid)
-    ):
+    if not backgrounds or not (backgrounds[-1].is_blue or _has_sea_names(backgrounds[-1], regions, grid)):
         return None
     others = [region for region in regions if backgrounds[-1] not in region.pieces]
     bare = backgrounds[-1].area.area * grid**2 - sum(region.shape.area for region in others)
-    blue = sum(region.shape.area for region in others if is_blue(colour_of(region.pieces[0].shapes[0])))
+    blue = sum(region.shape.area for region in others if region.pieces[0].is_blue)
     return backgrounds[-1] if others and bare > max(blue, backgrounds[-1].area.area * grid**2 / 20) else None
 
 
@@ -111,11 +109,9 @@ def _lines_at_sea(
 
 def _is_plain_line(shape: Node) -> bool:
     stroked = shape.style.get("stroke", "none") != "none" and "clip-path" not in shape.style
-    unfilled = shape.style.get("fill") == "none" or all(len(line) == 2 for line in shape.lines)
-    excluded = (
-        node.tag == "use" or naming.node_words(node) & NOT_PROVINCES for node in shape.ancestors_or_self()
-    )
-    return stroked and unfilled and not shape.hidden and not any(excluded)
+    unfilled = shape.unfilled or all(len(line) == 2 for line in shape.lines)
+    is_other = shape.hidden or shape.use or naming.words_around(shape) & naming.NOT_PROVINCES
+    return stroked and unfilled and not is_other
 
 
 def _extend_line(line: LineString, reach: float) -> LineString:

@@ -12,7 +12,7 @@ from marchland.board import Terrain
 from marchland.importers.result import Note
 from marchland.importers.svg import naming
 from marchland.importers.svg.colours import SAME_COLOUR, WHITE, Colour, ColourSampler, is_blue, matches_any
-from marchland.importers.svg.layers import Piece
+from marchland.importers.svg.pieces import Piece
 from marchland.importers.svg.regions import Region, classes, is_impassable
 from marchland.mapmodel.shapes import on_grid, polygons
 
@@ -60,16 +60,17 @@ class WaterColours:
     def is_at_odds(self, area: BaseGeometry, terrain: Terrain) -> bool:
         """Whether much of some land is painted like the seas, or much of a sea like the land."""
         other = self._sea if terrain is Terrain.LAND else self._land
-        apart = self._sampler.samples(area)[:, None] - np.reshape(list(other), (-1, 3))
-        return bool(
-            _AT_ODDS < (np.linalg.norm(apart, axis=2) < SAME_COLOUR).any(axis=1).mean() < 1 - _AT_ODDS / 3
-        )
+        return _AT_ODDS < self._share(area, other) < 1 - _AT_ODDS / 3
+
+    def _share(self, area: BaseGeometry, colours: set[Colour]) -> float:
+        """Return the fraction of an area that has one of some colours."""
+        apart = self._sampler.samples(area)[:, None] - np.reshape(list(colours), (-1, 3))
+        return float((np.linalg.norm(apart, axis=2) < SAME_COLOUR).any(axis=1).mean())
 
     def painted_within(self, area: BaseGeometry) -> BaseGeometry:
         """Return the water that visible shapes paint inside an area, unless there is very little."""
         water: BaseGeometry = shapely.Polygon()
-        apart = self._sampler.samples(area)[:, None] - np.reshape(list(self._sea), (-1, 3))
-        if (np.linalg.norm(apart, axis=2) < SAME_COLOUR).any(axis=1).mean() > _MUCH_WATER:
+        if self._share(area, self._sea) > _MUCH_WATER:
             for colour, painted in self._sampler.fills(area):
                 if matches_any(colour, self._sea):
                     water = water.union(painted)
@@ -96,9 +97,9 @@ def read_terrain(seen: Mapping[Region, BaseGeometry], sampler: ColourSampler) ->
         region.colour = colours[region]
         region.terrain = stated.get(region, Terrain.SEA if region in seas else Terrain.LAND)
     waters = WaterColours(sampler, colours)
-    if groups := [region for region in seas if _is_island_group(region, seen[region], waters)]:
-        for region in groups:
-            region.terrain, region.water = Terrain.LAND, waters.water_around_islands(seen[region])
+    groups = [region for region in seas if _is_island_group(region, seen[region], waters)]
+    for region in groups:
+        region.terrain, region.water = Terrain.LAND, waters.water_around_islands(seen[region])
     _mark_grey_land([r for r in seen if r.terrain is Terrain.LAND and r not in groups], rest)
     return waters
 
@@ -140,34 +141,31 @@ def _seas_by_colour(regions: Sequence[Region], colours: Mapping[Region, Colour])
     """Return the regions that have a sea's colour, judged by blueness, names, centres and size."""
     groups: dict[Colour, list[Region]] = {}
     for region in sorted(regions, key=lambda region: -region.shape.area):
-        like = (colour_key for colour_key in groups if math.dist(colour_key, colours[region]) < SAME_COLOUR)
+        like = (colour for colour in groups if math.dist(colour, colours[region]) < SAME_COLOUR)
         groups.setdefault(next(like, colours[region]), []).append(region)
     if len(groups) < 2 and len(regions) == len(colours):
         return []
     centres = fmean(bool(region.centre) for region in colours)
     typical = median(region.shape.area for region in colours)
 
-    def sea_score(colour_key: Colour) -> float:
-        group = groups[colour_key]
+    def sea_score(colour: Colour) -> float:
+        group = groups[colour]
         named = fmean(map(_named_as_sea, group))
         with_centres = fmean(bool(region.centre) for region in group)
         # On a map with centres, a large group that has none is probably sea.
         empty = 0 if with_centres else 1 - (1 - centres) ** (len(group) / 4)
         large = median(region.shape.area for region in group) > typical
-        return 1.3 * is_blue(colour_key) + 3 * named - 4 * with_centres + 0.7 * empty + 0.25 * large
+        return 1.3 * is_blue(colour) + 3 * named - 4 * with_centres + 0.7 * empty + 0.25 * large
 
-    scores = {colour_key: sea_score(colour_key) for colour_key in groups}
-    best = max(
-        scores, key=lambda colour_key: scores[colour_key] * len(groups[colour_key]) ** 0.25, default=None
-    )
+    scores = {colour: sea_score(colour) for colour in groups}
+    best = max(scores, key=lambda colour: scores[colour] * len(groups[colour]) ** 0.25, default=None)
     if best is None or scores[best] < _LIKELY:
         return []
     # Seas may come in several shades, but a power's blue is seldom one of them.
     return [
         region
-        for colour_key, group in groups.items()
-        if scores[colour_key] >= _SURE
-        or (scores[colour_key] >= _LIKELY and math.dist(colour_key, best) < _SHADE_OF_SEA)
+        for colour, group in groups.items()
+        if scores[colour] >= _SURE or (scores[colour] >= _LIKELY and math.dist(colour, best) < _SHADE_OF_SEA)
         for region in group
     ]
 

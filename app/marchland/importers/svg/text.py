@@ -11,12 +11,12 @@ import numpy as np
 import shapely
 
 from marchland.formats.svg.shapes import Drawing, Node
-from marchland.formats.svg.text_layout import labels_of
+from marchland.formats.svg.text_layout import LITTLE_WORDS, labels_of
 from marchland.formats.svg.values import length
 from marchland.formats.xmltree import local_name
 from marchland.importers.svg import naming
 from marchland.importers.svg.colours import is_placeholder
-from marchland.importers.svg.layers import Piece
+from marchland.importers.svg.pieces import Piece
 from marchland.importers.svg.regions import centre_of
 from marchland.mapmodel.shapes import Place
 
@@ -24,7 +24,6 @@ _LETTER_STEP, _WORD_STEP = 1.5, 1.1
 """In font sizes: the most between the middles of one name's letters, and the least across a space."""
 _SAME_WORD = 0.012
 """How much the signatures of two copies of an outlined word may differ."""
-_LITTLE_WORDS = naming.words("of the and de du la le del di von van am")
 _COMMON_NOUNS = (naming.SEA_NAMES | naming.WATER | naming.PROVINCES) | naming.words(
     "basin canal city coast delta desert forest highlands hills island islands isle isles lowlands marsh "
     "mountains pass peninsula plain plains plateau river steppe territory valley north south east west"
@@ -103,7 +102,7 @@ def _join_pieces(texts: Sequence[Text]) -> list[Text]:
 
 def _continues(last: Text, text: Text) -> bool:
     word = text.words.partition(" ")[0]
-    if not (word[:1].islower() and last.words[-1:].isalpha()) or word in _COMMON_NOUNS | _LITTLE_WORDS:
+    if not (word[:1].islower() and last.words[-1:].isalpha()) or word in _COMMON_NOUNS | LITTLE_WORDS:
         return False
     offset = complex(*text.line.coords[0]) - complex(*last.line.coords[1])
     step = offset / cmath.rect(1, math.radians(last.angle))
@@ -145,10 +144,7 @@ def _without_copies(texts: Sequence[Text]) -> list[Text]:
 
 
 def outlined_texts(pieces: Sequence[Piece], grid: int) -> list[Text]:
-    """Read text that was converted to outlines.
-
-    Its id often keeps the words, and copies are matched by shape.
-    """
+    """Read text that was converted to outlines. Its id often keeps the words, and copies have its shape."""
     named = {
         piece: naming.id_to_words(re.sub(r"[-_ ]\d+$", "", piece.name)) for piece in pieces if piece.name
     }
@@ -169,12 +165,8 @@ def _signature(word: Piece) -> tuple[int, float]:
 
 def is_caption(text: Text) -> bool:
     """Whether a text cannot be a name: it is in a legend, is a placeholder, or has no letters."""
-    keywords = frozenset().union(
-        *(naming.node_words(node) for node in text.node.ancestors_or_self() if node.tag == "g")
-    )
-    if is_placeholder(text.node.element):
-        return True
-    return bool(keywords & naming.DECORATION) or not naming.words(text.words)
+    in_legend = bool(text.node.parent and naming.words_around(text.node.parent) & naming.DECORATION)
+    return in_legend or is_placeholder(text.node.element) or not naming.words(text.words)
 
 
 def _typed_texts(node: Node, grid: int) -> list[Text]:
@@ -190,7 +182,7 @@ def _upright(radians: float) -> int:
 
 
 def _outlined_text(node: Node, name: str, grid: int) -> Text:
-    ink = shapely.MultiLineString([line * grid for shape in node.walk() for line in shape.lines])
+    ink = shapely.MultiLineString([line * grid for line in node.all_lines])
     x0, y0, x1, y1 = ink.bounds
     corners = shapely.get_coordinates(ink.oriented_envelope)[:3]
     height = min(math.dist(*side) for side in pairwise(corners)) if len(corners) == 3 else 0
