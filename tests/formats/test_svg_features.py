@@ -30,6 +30,12 @@ BOXES = {
     "translate": styled("translate: 200px 0"),
     "capitals": styled("TRANSFORM: TRANSLATE(200PX)"),
     "calc": "<style>:root {--a: 50px}</style>" + styled("transform: translateX(calc(var(--a) * (1 + 3)))"),
+    "em": styled("font-size: 20px; transform: translate(10em)"),
+    "clamp": styled("transform: translate(clamp(0px, max(1px, 900px), min(200px, 300px)))"),
+    "prefixed": too_large("-webkit-clip-path: inset(0 0 50px 50px)"),
+    "inverted mask": '<filter id="f"><feColorMatrix values="-1 0 0 0 1 0 -1 0 0 1 0 0 -1 0 1 0 0 0 1 0"/>'
+    f'</filter><mask id="m"><g filter="url(#f)">{WINDOW.replace("white", "black")}</g></mask>'
+    + too_large("mask: url(#m)"),
     "3d": styled("transform: matrix3d(1,0,0,0,0,1,0,0,0,0,1,0,200,0,0,1)"),
     "origin": styled("transform: rotate(.5turn); transform-origin: 150px 50px"),
     "fill box": styled("scale: 2; transform-origin: center; transform-box: fill-box", 225, 25, 50, 50),
@@ -66,6 +72,7 @@ def test_a_box_is_placed_and_clipped(way):
         "@layer a, b; @layer b {rect {fill: #a0c8e8}} @layer a {#oak {fill: tan}}",
         "svg {&amp; :is(rect) {fill: #a0c8e8}} @media print {#oak {fill: tan}}",
         "rect {fill: #a0c8e8} @media (width >= 5000px) {#oak {fill: tan}} #oak:hover {fill: tan}",
+        "@supports not (fill: no(1)) {rect {fill: #a0c8e8}} @supports (fill: no(1)) {#oak {fill: tan}}",
         "@scope (svg) {rect {fill: #a0c8e8}}",
         "@namespace s url(http://www.w3.org/2000/svg); s|rect {fill: #a0c8e8}",
     ],
@@ -91,6 +98,11 @@ NAMES = {
     "lines": '<text y="45"><tspan x="50">Ash</tspan><tspan x="50" dy="1.2em">Vale</tspan></text>',
     "on a path": '<path id="p" d="M10 60Q50 30 290 60"/><text><textPath href="#p">Ash Vale</textPath></text>',
     "on its own path": '<text><textPath path="M10 60Q50 30 90 60">Ash Vale</textPath></text>',
+    "along a measured path": '<path id="p" pathLength="1" d="M-300 50H300"/>'
+    '<text><textPath href="#p" startOffset=".55">Ash Vale</textPath></text>',
+    "squeezed": '<text x="20" y="50" font-size="40" textLength="50">Ash Vale</text>',
+    "right to left": '<text x="88" y="50" direction="rtl">Ash Vale</text>',
+    "kept line break": '<text x="50" y="40" style="font-size: 20px; white-space: pre">Ash\nVale</text>',
     "flowed": FRAME + '<text style="shape-inside: url(#r)">Ash Vale</text>',
     "halo": '<defs><text id="t" x="20" y="50">Ash Vale</text>'
     '</defs><use href="#t" stroke="white"/><use href="#t"/>',
@@ -109,6 +121,16 @@ def test_a_name_is_read_whole_and_in_its_place(way):
     (text,) = texts_of(drawing(f'<g font-size="8">{NAMES[way]}</g>'), 1)
     assert text.words == "Ash Vale"
     assert shapely.box(10, 20, 90, 60).contains(shapely.Point(text.middle))
+
+
+def test_each_path_of_one_text_has_its_own_name():
+    runs = '<textPath path="M0 9H90">Shef\ufb01eld</textPath><textPath path="M0 99H90">York</textPath>'
+    assert [text.words for text in texts_of(drawing(f"<text>{runs}</text>"), 1)] == ["Sheffield", "York"]
+
+
+def test_a_clone_may_take_the_fill_of_its_use():
+    body = f'<defs>{box("a", 0, 0, 9, 9, "context-fill")}</defs><use href="#a" fill="blue"/>'
+    assert [shape.paint().colour for shape in drawing(body).shapes()] == [(0, 0, 255)]
 
 
 def test_a_coastline_that_clips_every_province_counts_once_towards_the_limit(monkeypatch):

@@ -123,14 +123,34 @@ def regions(document):
         lambda name: {"shapeISO": name[:2].upper(), "shapeName": name, "shapeGroup": "XXX"},
         lambda name: {"LAD23CD": f"E0{len(name)}", "LAD23NM": name},
         lambda name: {"tags": {"name": name[::-1], "name:en": name}},
+        lambda name: {"names": {"primary": name}, "subtype": "region"},
+        lambda name: {"dep_name": [name], "dep_name_upper": name.upper()},
+        lambda name: {"ADM1_FR": name, "ADM1_REF": name[::-1], "admin1AltName1": name[1:]},
+        lambda name: {"Name": f"kml_{len(name)}", "REGION_N": name},
         lambda name: {"code": len(name), "provincia": name},
     ],
-    ids=["GADM", "geoBoundaries", "ONS", "OpenStreetMap", "unknown"],
+    ids=[
+        "GADM",
+        "geoBoundaries",
+        "ONS",
+        "OpenStreetMap",
+        "Overture",
+        "Opendatasoft",
+        "HDX",
+        "KML",
+        "unknown",
+    ],
 )
 def test_names_come_from_the_property_that_holds_them(properties):
     names = ["Ash Vale", "Birch", "Elm"]
     document = {"type": "FeatureCollection", "features": features(*map(properties, names))}
     assert sorted(region.name for region in regions(json.dumps(document))) == names
+
+
+def test_collections_may_be_nested_and_utf_8_may_have_been_misread():
+    layers = [{"type": "FeatureCollection", "features": features({"name": "KÃ¶ln"}, {"name": "Élan"})}]
+    found = regions(json.dumps({"type": "FeatureCollection", "features": layers}))
+    assert sorted(region.name for region in found) == ["Köln", "Élan"]
 
 
 def test_features_may_stand_one_to_a_line():

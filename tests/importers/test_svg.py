@@ -9,11 +9,9 @@ from marchland.errors import MarchlandError
 from marchland.formats import native, xmltree
 from marchland.formats.importing import import_map
 from marchland.formats.svg.shapes import Drawing
-from marchland.importers.result import ImportOptions
 from marchland.mapmodel.derive import derive
 from marchland.mapmodel.model import LAKE, SCENERY, Cover, Ground
 from marchland.mapmodel.shapes import ground_at, outline
-from marchland.mapmodel.validate import validation_error
 from tests.importers.drawings import (
     BORDERS,
     LAND,
@@ -28,18 +26,6 @@ from tests.importers.drawings import (
     svg,
     text,
 )
-
-
-@pytest.fixture
-def imported(tmp_path):
-    def run(body, *page, **options):
-        path = tmp_path / "drawing.svg"
-        path.write_text(svg(body, *page), encoding="utf-8")
-        result = import_map([path], ImportOptions(**options))
-        assert validation_error(result.map) is None
-        return result
-
-    return run
 
 
 def seas_of(map):

@@ -106,7 +106,7 @@ def outlined(qapp):
     for name, (x, y) in NAMES.items():
         (letters := QPainterPath()).addText(-170, 30, font, name)
         rings = (" ".join(f"{at.x()} {at.y()}" for at in ring) for ring in letters.toSubpathPolygons())
-        paths += f'<path transform="translate({x} {y}) scale(.14)" d="M{"zM".join(rings)}z"/>'
+        paths += f'<path transform="translate({x} {y}) scale(.22)" d="M{"zM".join(rings)}z"/>'
     return boxes(SEAS, SEA, named=False) + boxes(LANDS, named=False) + paths
 
 

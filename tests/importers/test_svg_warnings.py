@@ -20,6 +20,7 @@ CASES = {
     "“fill: rgb(from blue r g b)” on line 1": boxes(SEAS, "rgb(from blue r g b)") + boxes(LANDS),
     "“clip-path: shape(from 0 0)”": plain(more='style="clip-path: shape(from 0 0)"'),
     "style rule “@container (width > 1px)”": "<style>@container (width > 1px) {}</style>" + plain(),
+    "“offset-path: ray(0deg)”": plain(more='style="offset-path: ray(0deg)"'),
     "style sheet in another file": "<style>@import 'colours.css';</style>" + plain(),
     "a picture that is in another file": '<image href="back.png" width="300" height="200"/>' + plain(),
     "an animation on line 1,": plain() + '<set href="#oak" attributeName="display" to="none"/>',

@@ -3,9 +3,8 @@
 import pytest
 
 from marchland.board import Terrain
-from marchland.formats.importing import import_map
 from marchland.mapmodel.derive import derive
-from tests.importers.drawings import BORDERS, LAND, LANDS, SEA, SEAS, box, boxes, pairs, plain, svg
+from tests.importers.drawings import BORDERS, LAND, LANDS, SEA, SEAS, box, boxes, pairs, plain
 
 GRID = {
     f"{row}{column}": (60 * x, 50 * y, 60, 50)
@@ -13,15 +12,6 @@ GRID = {
     for x, column in enumerate("vwxyz")
 }
 SHORE = box("sou", 0, 150, 300, 50, SEA)
-
-
-@pytest.fixture
-def imported(tmp_path):
-    def read(body):
-        (path := tmp_path / "woods.svg").write_text(svg(body), encoding="utf-8")
-        return import_map(path)
-
-    return read
 
 
 def borders(result):

@@ -90,7 +90,13 @@ def _items(document: Any, source: str) -> list[Any]:
         return [document]
     if not isinstance(items := document.get(key[kind]), list):
         raise MarchlandError(f"{source}: a {kind} needs a list of {key[kind]}")
-    return [{"type": "Polygon", "coordinates": rings} for rings in items] if kind == "MultiPolygon" else items
+    if kind == "MultiPolygon":
+        return [{"type": "Polygon", "coordinates": rings} for rings in items]
+    # A file of several layers may have a collection for each.
+    layers = (
+        _items(item, source) if isinstance(item, dict) and "features" in item else [item] for item in items
+    )
+    return [item for layer in layers for item in layer]
 
 
 def _features(documents: list[Any], source: str) -> Iterator[tuple[BaseGeometry, Properties]]:
@@ -111,9 +117,11 @@ def _features(documents: list[Any], source: str) -> Iterator[tuple[BaseGeometry,
 
 
 def _properties(item: Any) -> Properties:
-    own = item.get("properties") or {}
-    tags = own["tags"] if isinstance(own.get("tags"), dict) else {}  # As OpenStreetMap's tools nest them.
-    return {key.lower(): value for key, value in {"id": item.get("id"), **tags, **own}.items()}
+    own = {"id": item.get("id"), "name": item.get("name"), **(item.get("properties") or {})}
+    # OpenStreetMap's tools nest the tags, and Overture the names.
+    tags, names = (own[key] if isinstance(own.get(key), dict) else {} for key in ("tags", "names"))
+    given = (each for part in ({"name": names.get("primary")}, tags, own) for each in part.items())
+    return {key.lower(): value for key, value in given if value is not None}
 
 
 def _polygons(geometry: Any) -> Iterator[list[Line]]:

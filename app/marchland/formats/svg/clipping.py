@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,7 +10,7 @@ import shapely
 from shapely import MultiPolygon
 from shapely.geometry.base import BaseGeometry
 
-from marchland.formats.svg.paths import Line, fill_area, flatten, parse_path
+from marchland.formats.svg.paths import Line, fill_area, flatten, numbers, parse_path
 from marchland.formats.svg.transforms import Matrix, corners, onto, position, transformed
 from marchland.formats.svg.values import MAX_NUMBER, length
 from marchland.formats.xmltree import Element, local_name
@@ -78,12 +78,21 @@ def _uncovered(content: "Node", by_alpha: bool = False) -> BaseGeometry:
             area = part.area
             if name == "stroke":
                 area = part.clipped(shapely.MultiLineString(part.lines).buffer(part.stroke_width / 2))
-            light = 1 if by_alpha else float(_LUMINANCE @ paint.colour)
+            light = 1 if by_alpha else float(_LUMINANCE @ _filtered(part, paint.colour))
             if light * paint.opacity > _FAINT:
                 shown.append(area)
             elif paint.opacity > 1 - _FAINT:
                 shown = [shapely.union_all(shown).difference(area)]
     return shapely.union_all(shown)
+
+
+def _filtered(part: "Node", colour: Sequence[float]) -> Sequence[float]:
+    """Apply the colour matrices with which Illustrator inverts a mask, and Cairo makes one white."""
+    filters = (part.drawing.linked(node.style.get("filter", "")) for node in part.ancestors_or_self())
+    for step in (step for each in filters if each is not None for step in each.iterfind("{*}feColorMatrix")):
+        if len(values := numbers(step.get("values", ""))) == 20:
+            colour = (np.reshape(values, (4, 5))[:3] @ (*colour, 255, 255)).clip(0, 255).tolist()
+    return colour
 
 
 def _mask(node: "Node", mask: Element) -> BaseGeometry:

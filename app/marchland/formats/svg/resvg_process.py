@@ -13,8 +13,10 @@ from collections.abc import Sequence
 from marchland import limits
 from marchland.bundled import resource
 from marchland.errors import MarchlandError
+from marchland.formats import xmltree
+from marchland.formats.svg import resvg_script
+from marchland.formats.svg.nested_masks import count_nested_masks
 
-_FONT = "Charis SIL"
 _PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 _NEEDS_SYSTEM_FONTS = re.compile("[\u0370-\u03ff\u0530-\u1cff\u2e80-\ud7ff]")
 
@@ -28,9 +30,10 @@ def render_pngs(svg: str, width: int, height: int, style_sheets: Sequence[str]) 
     """Render a drawing once with each style sheet, until one fails. Raises ValueError if the first does."""
     if "mask" in svg or "pattern" in svg:
         _check_masks(svg)
+    settings = limits.ARTWORK_BYTES, resource("fonts"), bool(_NEEDS_SYSTEM_FONTS.search(svg)), width, height
     try:
         done = subprocess.run(
-            [sys.executable, "-P", "-m", __name__, str(width), str(height), *style_sheets],
+            [sys.executable, "-P", resvg_script.__file__, *map(str, settings), *style_sheets],
             input=svg.encode(),
             capture_output=True,
             timeout=limits.ARTWORK_SECONDS,
@@ -39,10 +42,8 @@ def render_pngs(svg: str, width: int, height: int, style_sheets: Sequence[str]) 
         )
         output, cause = done.stdout, _error_message(done.stderr.decode(errors="replace"))
     except subprocess.TimeoutExpired as late:
-        output, cause = (
-            late.stdout or b"",
-            f"it takes more than the limit of {limits.ARTWORK_SECONDS} seconds",
-        )
+        output = late.stdout or b""
+        cause = f"it takes more than the limit of {limits.ARTWORK_SECONDS} seconds"
     except OSError as error:
         raise ValueError(f"the renderer cannot be started: {error.strerror}") from None
     if not (pngs := [png + _PNG_END for png in output.split(_PNG_END)[:-1]]):
@@ -51,9 +52,6 @@ def render_pngs(svg: str, width: int, height: int, style_sheets: Sequence[str]) 
 
 
 def _check_masks(svg: str) -> None:
-    from marchland.formats import xmltree  # The subprocess has no use for these, and starts sooner without.
-    from marchland.formats.svg.nested_masks import count_nested_masks
-
     with contextlib.suppress(MarchlandError):  # The renderer says what is wrong with broken XML.
         if count_nested_masks(xmltree.parse(svg.encode(), "", "utf-8")) > limits.NESTED_MASKS:
             raise ValueError(f"its masks or patterns multiply past the limit of {limits.NESTED_MASKS:,}")
@@ -64,41 +62,3 @@ def _error_message(stderr: str) -> str:
         return f"it needs more than the limit of {limits.ARTWORK_BYTES // limits.MB:,} MB of memory"
     last = (stderr.strip().splitlines() or [""])[-1]
     return last.removeprefix("ValueError: ") if last.startswith("ValueError: ") else "the renderer stopped"
-
-
-def _main(arguments: Sequence[str]) -> None:
-    """Run in the subprocess: read SVG from standard input, and write PNG to standard output."""
-    import resvg_py
-
-    _cap_memory()
-    width, height, *style_sheets = arguments
-    svg = sys.stdin.buffer.read().decode()
-    for style_sheet in style_sheets:
-        png = resvg_py.svg_to_bytes(
-            svg,
-            width=int(width),
-            height=int(height),
-            dpi=96,
-            style_sheet=style_sheet or None,
-            skip_system_fonts=not _NEEDS_SYSTEM_FONTS.search(svg),
-            font_dirs=[str(resource("fonts"))],
-            font_family=_FONT,
-            serif_family=_FONT,
-            sans_serif_family=_FONT,
-            monospace_family=_FONT,
-        )
-        sys.stdout.buffer.write(png)
-        sys.stdout.buffer.flush()
-
-
-def _cap_memory() -> None:
-    if sys.platform != "win32":
-        import resource as system
-
-        # There may be a lower cap already, or the system may have none.
-        with contextlib.suppress(ValueError, OSError):
-            system.setrlimit(system.RLIMIT_DATA, (limits.ARTWORK_BYTES, limits.ARTWORK_BYTES))
-
-
-if __name__ == "__main__":
-    _main(sys.argv[1:])

@@ -116,6 +116,8 @@ class Node:
         """Return what the fill or the stroke is painted with, if anything."""
         value = self.style.get(part, "black" if part == "fill" else "none")
         opacity = self.opacity * _fraction(self.style.get(f"{part}-opacity"))
+        if value in ("context-fill", "context-stroke") and self.parent and self.parent.use:
+            return self.parent.use.paint(value.removeprefix("context-"))
         if value.startswith("url("):
             if (server := self.drawing.linked(value)) is not None:
                 *colour, alpha = self.drawing.mean_colour(server)
@@ -128,6 +130,12 @@ class Node:
     def stroke_width(self) -> float:
         """On the page."""
         return max(0, length(self.style.get("stroke-width"), max(self.room), 1)) * self.scale
+
+    @property
+    def pen(self) -> tuple[object, ...] | None:
+        """Equal for shapes whose strokes look alike."""
+        paint = self.paint("stroke")
+        return paint and (paint, f"{self.stroke_width:.2g}", self.style.get("stroke-dasharray", "none"))
 
     @property
     def font_size(self) -> float:

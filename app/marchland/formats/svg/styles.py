@@ -30,12 +30,13 @@ TRANSFORMS = frozenset({"transform", "translate", "rotate", "scale", "transform-
 _INHERITED = frozenset(
     {"fill", "fill-rule", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"}
     | {"color", "clip-rule", "visibility", "marker-start", "marker-end"}
-    | {"font-size", "text-anchor", "dominant-baseline", "writing-mode"}
+    | {"font-size", "text-anchor", "dominant-baseline", "writing-mode", "direction", "white-space"}
 )
 _ATTRIBUTES = _INHERITED | {"display", "opacity", "clip-path", "mask", "mask-type", "overflow", "filter"}
 _ATTRIBUTES |= {"stop-color", "stop-opacity", "flood-color", "transform-origin"}
 """The presentation attributes that are read."""
-_SHAPING = TRANSFORMS | GEOMETRY | {"fill", "clip-path", "mask"}
+_SHAPING = TRANSFORMS | GEOMETRY | {"fill", "clip-path", "mask", "offset-path", "all"}
+_ALIASES = {"mask-image": "mask", "-webkit-mask-image": "mask", "-webkit-clip-path": "clip-path"}
 _INITIAL = {"fill": "black", "color": "black", "stroke": "none", "visibility": "visible", "font-size": "16"}
 _INITIAL |= {"fill-opacity": "1", "fill-rule": "nonzero", "text-anchor": "start"}
 _EMBEDDED_FILE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]+")
@@ -70,7 +71,7 @@ class StyleSheet:
         sheets = [
             (sheet.text or "") + "".join(child.tail or "" for child in sheet)
             for sheet in root.iter("{*}style")
-            if _is_for_screen(sheet.get("media", "all"))
+            if _is_for_screen(sheet.get("media", "all")) and sheet.get("type", "").lower() in ("", "text/css")
         ]
         self._checked("".join(sheets))
         parsed = (tinycss2.parse_stylesheet(self._checked(css), skip_comments=True) for css in sheets)
@@ -106,7 +107,7 @@ class StyleSheet:
                     self._layers.setdefault(inner, len(self._layers))
             elif item.lower_at_keyword == "scope" and " to " not in head and head.startswith("("):
                 selectors = f":is{head}"
-            elif item.lower_at_keyword in ("scope", "container"):
+            elif item.lower_at_keyword in ("scope", "container", "property"):
                 self.unread_rules.append(f"@{item.lower_at_keyword} {head}")
                 continue
             elif item.lower_at_keyword == "namespace":
@@ -196,8 +197,7 @@ def _block(items: Any) -> _Block:
     for item in items:
         if item.type != "declaration" or (written := _text(item.value)) is None:
             continue
-        name = item.name if item.name.startswith("--") else item.lower_name
-        name = "mask" if name in ("mask-image", "-webkit-mask-image") else name
+        name = item.name if item.name.startswith("--") else _ALIASES.get(item.lower_name, item.lower_name)
         values = block.important if item.important else block.normal
         if (value := plain_value(name, written)) is None:
             block.unread[name] = written
@@ -213,7 +213,11 @@ def _block(items: Any) -> _Block:
 def _applies(keyword: str, condition: str) -> bool:
     if keyword == "media":
         return _is_for_screen(condition)
-    return keyword == "supports" and not condition.lower().startswith("not")
+    tested = re.fullmatch(r"(?:not\s*)?\(\s*([\w-]+)\s*:(.*)\)", condition := condition.lower())
+    is_known = (
+        not tested or " and " in condition or " or " in condition or plain_value(tested[1], tested[2].strip())
+    )
+    return keyword == "supports" and bool(is_known) != condition.startswith("not")
 
 
 def _is_for_screen(queries: str) -> bool:

@@ -61,7 +61,11 @@ class _Line:
     @property
     def box(self) -> tuple[float, float, float, float]:
         (left, top), (right, bottom) = np.min(self.points, axis=0), np.max(self.points, axis=0)
-        lead = (right - left) * _LEAD.get(self.span.style.get("text-anchor", ""), 0) * (self.anchors < 2)
+        if stated := next(filter(None, (n.measure("textLength") for n in self.span.ancestors_or_self())), 0):
+            right = left + stated
+        lead = _LEAD.get(self.span.style.get("text-anchor", ""), 0)
+        lead = 1 - lead if self.span.style.get("direction") == "rtl" else lead
+        lead *= (right - left) * (self.anchors < 2)
         return left - lead, top, right - lead, bottom
 
 
@@ -75,18 +79,22 @@ def labels_of(node: Node) -> list[Label]:
     frame = node.drawing.linked(node.style.get("shape-inside", ""))
     if frame is not None and not any(span.element.get("x") for span in node.walk()):
         return _flowed(node, frame, [node.element])
-    path = next((span for span in node.walk() if span.tag == "textPath"), None)
-    groups: list[list[_Line]] = []
-    for line in _lines(_letters(node, path is not None)):
-        if groups and _gap(groups[-1][-1], line) < _NEW_LABEL * line.span.font_size:
-            groups[-1].append(line)
-        else:
-            groups.append([line])
-    labels = (_label(node, lines, path) for lines in groups)
+    paths = [span for span in node.walk() if span.tag == "textPath"]
+    labels = (_label(node, lines, run) for run in paths or [node] for lines in _blocks(run))
     return [label for label in labels if math.isfinite(sum(label.middle) + label.width + label.angle)]
 
 
-def _letters(node: Node, on_path: bool) -> list[_Letter]:
+def _blocks(run: Node) -> list[list[_Line]]:
+    blocks: list[list[_Line]] = []
+    for line in _lines(_letters(run)):
+        if blocks and _gap(blocks[-1][-1], line) < _NEW_LABEL * line.span.font_size:
+            blocks[-1].append(line)
+        else:
+            blocks.append([line])
+    return blocks
+
+
+def _letters(node: Node) -> list[_Letter]:
     letters: list[_Letter] = []
 
     def add(text: str | None, span: Node) -> None:
@@ -107,7 +115,7 @@ def _letters(node: Node, on_path: bool) -> list[_Letter]:
             if element in inner and inner[element].style.get("display") != "none":
                 visit(inner[element])
             add(element.tail, span)
-        for name in () if on_path and span is node else ("x", "y", "dx", "dy"):
+        for name in () if span.tag == "textPath" else ("x", "y", "dx", "dy"):
             values = span.element.get(name, "").replace(",", " ").split()
             for index, value in zip(range(first, len(letters)), values, strict=False):
                 letters[index].places.setdefault(
@@ -127,7 +135,9 @@ def _lines(letters: list[_Letter]) -> Iterator[_Line]:
     for index, letter in enumerate(letters):
         size, places, was = letter.span.font_size, letter.places, (x, y)
         x, y = places.get("x", x) + places.get("dx", 0), places.get("y", y) + places.get("dy", 0)
-        if letter.starts_line and line and "y" not in places and "dy" not in places:
+        is_break = space == "\n" and letter.span.style.get("white-space", "").startswith("pre")
+        starts_line = letter.starts_line or (is_break and not letter.text.isspace())
+        if starts_line and line and "y" not in places and "dy" not in places:
             x, y = line.points[0][0], y + size
         step = _LETTER_WIDTH * size
         ahead = (
@@ -137,7 +147,7 @@ def _lines(letters: list[_Letter]) -> Iterator[_Line]:
             space = letter.text if "\n" in (space, letter.text) else space + letter.text
         else:
             drops = abs(y - was[1]) > _NEW_LINE * size and not letter.is_placed_singly
-            if line and (drops or letter.starts_line or math.dist(was, (x, y)) > _NEW_LABEL * size):
+            if line and (drops or starts_line or math.dist(was, (x, y)) > _NEW_LABEL * size):
                 yield line
                 line = None
             line = line or _Line(letter.span)
@@ -178,12 +188,13 @@ def _gap(one: _Line, other: _Line) -> float:
     return max(other_left - right, left - other_right, other_top - bottom, top - other_bottom)
 
 
-def _label(node: Node, lines: list[_Line], path: Node | None) -> Label:
+def _label(node: Node, lines: list[_Line], path: Node) -> Label:
+    """`path` is the `textPath` that the lines are in, or else the text itself."""
     boxes, span = np.array([line.box for line in lines]), lines[0].span
     (left, top), (right, bottom) = boxes[:, :2].min(axis=0).tolist(), boxes[:, 2:].max(axis=0).tolist()
     lift = _ABOVE_BASELINE.get(span.style.get("dominant-baseline", ""), 0.35) * span.font_size
     x, y, texts = (left + right) / 2, (top + bottom) / 2 - lift, [_unspaced(line.text) for line in lines]
-    if not path:
+    if path is node:
         return _on_page(node, texts, (x, y), right - left, span.font_size)
     target = node.drawing.target(href(path.element))
     if data := path.element.get("path"):
@@ -191,7 +202,8 @@ def _label(node: Node, lines: list[_Line], path: Node | None) -> Label:
     guide = [] if target is None else node.drawing.build_definition(target, node.matrix, node).lines
     if not guide or not (curve := shapely.MultiLineString(guide)).length:
         return Label(texts, (math.nan, math.nan), 0, 0, 0)
-    along = length(path.element.get("startOffset"), curve.length / node.scale) + x
+    whole = length(None if target is None else target.get("pathLength")) or curve.length / node.scale
+    along = length(path.element.get("startOffset"), whole) / whole * curve.length / node.scale + x
     steps = np.clip((along + np.array([-0.5, 0, 0.5]) * (right - left)) * node.scale, 0, curve.length)
     start, middle, end = shapely.get_coordinates(shapely.line_interpolate_point(curve, steps)) @ (1, 1j)
     angle = float(np.angle(end - start))

@@ -8,7 +8,7 @@ import svgelements
 from numpy.typing import ArrayLike, NDArray
 
 from marchland.formats.svg.styles import Style
-from marchland.formats.svg.values import MAX_NUMBER, NUMBER, length
+from marchland.formats.svg.values import FONT_SIZE, MAX_NUMBER, NUMBER, length
 
 Matrix = NDArray[np.float64]
 Box = tuple[float, float, float, float]
@@ -54,7 +54,8 @@ def css_transform(style: Style, attribute: str | None, box: Box) -> Matrix:
     """Return the transform that CSS properties give, about their origin in the reference box."""
     single = (f"{name}({style[name]})" for name in ("translate", "rotate", "scale") if name in style)
     functions = _FUNCTION.findall(" ".join([*single, style.get("transform", "")]).lower())
-    listed = " ".join(_in_svg(name, _ARGUMENT.findall(values), box) for name, values in functions)
+    em = length(style.get("font-size"), default=FONT_SIZE)
+    listed = " ".join(_in_svg(name, _ARGUMENT.findall(values), box, em) for name, values in functions)
     matrix = attribute_transform(listed) @ attribute_transform(None if "transform" in style else attribute)
     x, y = position(style.get("transform-origin", "0 0"), box)
     return shift(x, y) @ matrix @ shift(-x, -y)
@@ -69,7 +70,7 @@ def position(text: str, box: Box) -> tuple[float, float]:
     return box[0] + x, box[1] + y
 
 
-def _in_svg(name: str, values: list[str], box: Box) -> str:
+def _in_svg(name: str, values: list[str], box: Box, em: float) -> str:
     """Write a CSS transform function as the attribute would have it. The third dimension is dropped."""
     kind, axis = re.findall(r"(translate|scale|rotate|skew|matrix|)(.*)", name)[0]
     if not values or not kind:
@@ -88,7 +89,7 @@ def _in_svg(name: str, values: list[str], box: Box) -> str:
     if kind == "skew":
         return f"matrix(1 {math.tan(math.radians(_degrees(y)))} {math.tan(math.radians(_degrees(x)))} 1 0 0)"
     width, height = (1, 1) if kind == "scale" else box[2:]
-    return f"{kind}({length(x, width)} {length(y, height)})"
+    return f"{kind}({length(x, width, em=em)} {length(y, height, em=em)})"
 
 
 def _degrees(angle: str) -> float:

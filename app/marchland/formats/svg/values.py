@@ -31,6 +31,7 @@ _KEYWORDS = {
     "text-anchor": {"start", "middle", "end"},
 }
 _KNOWN_CLIP = re.compile(r"\b(url|inset|rect|xywh|circle|ellipse|polygon|path)\(")
+_CALC = re.compile(r"\b(calc|min|max|clamp)\(")
 _LONGEST_COLOUR = 200
 
 
@@ -107,9 +108,11 @@ def plain_value(name: str, value: str) -> str | None:
     lower = value.lower()
     if name.startswith("--") or "var(" in lower:
         return value
-    if "calc(" in lower:
+    if _CALC.search(lower):
         plain = without_calc(value)
-        return plain_value(name, plain) if plain and "calc(" not in plain.lower() else None
+        return plain_value(name, plain) if plain and not _CALC.search(plain.lower()) else None
+    if name in ("offset-path", "all") and lower != "none":
+        return None
     if name == "clip-path" and "(" in value and not _KNOWN_CLIP.search(lower):
         return None
     if lower in WIDE_KEYWORDS or lower == "none" or name in ("display", "overflow", "mask-type"):

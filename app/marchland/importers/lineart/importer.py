@@ -27,15 +27,19 @@ from marchland.importers.result import Imported, ImportOptions, Note, Source
 from marchland.importers.sea_guessing import guess_seas
 from marchland.importers.svg import naming
 from marchland.importers.svg.artwork import artwork_of
+from marchland.importers.svg.coast_labels import mark_coasts, take_coast_labels
+from marchland.importers.svg.coasts import fit_coasts
 from marchland.importers.svg.colours import ColourSampler
 from marchland.importers.svg.comparison import picture_notes
+from marchland.importers.svg.ids import assign_ids
 from marchland.importers.svg.importer import DrawingImporter, NoProvincesError, import_shapes
-from marchland.importers.svg.labels import assign_ids, read_labels, stray_name_notes
+from marchland.importers.svg.labels import read_labels, stray_name_notes
 from marchland.importers.svg.layers import layers_of
 from marchland.importers.svg.lettering import find_texts
 from marchland.importers.svg.map_parts import page_of, province_for, title_of, with_layouts
 from marchland.importers.svg.markers import read_markers
 from marchland.importers.svg.regions import Region
+from marchland.importers.svg.seas import with_page_colour
 from marchland.importers.topology import corner_notes
 from marchland.mapgen.inputs import Progress
 from marchland.mapmodel.build import arcs_from_shapes
@@ -51,14 +55,15 @@ _SHORTEST_BORDER = 0.02
 
 def import_drawing(drawing: Drawing, options: ImportOptions, progress: Progress) -> Imported:
     """Import a drawing's shapes, or its lines if the shapes are only a few islands among them."""
-    strokes = strokes_of(drawing)
+    strokes = strokes_of(drawing := with_page_colour(drawing))
     loose = {name: count for name, nodes in strokes.items() if (count := count_open_lines(nodes))}
     if options.layers and _mostly_loose(options.layers, strokes, loose):
         return _import_lines(drawing, strokes, options, progress)
     try:
         from_shapes = import_shapes(drawing, options, progress, DrawingImporter())
     except NoProvincesError:
-        if not loose or options.layers:
+        is_compound = any(len(borders_in(shape)) > 1 for shapes in strokes.values() for shape in shapes)
+        if options.layers or not (loose or is_compound):
             raise
         return _import_lines(drawing, strokes, options, progress)
     if not options.layers and _is_sparse(from_shapes.map, sum(loose.values())):
@@ -108,11 +113,13 @@ def _import_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, pr
         )
 
     progress(0.6, "Reading the names")
+    sampler = ColourSampler(drawing, grid)
     typical, layers = typical_width(region.shape for region in regions), layers_of(drawing)
     texts, notes = find_texts(drawing, layers, regions, grid)
+    texts, coast_labels = take_coast_labels(texts, regions)
     read_markers(drawing, layers, regions, texts, grid)
     names = read_labels(texts, regions)
-    are_marked = read_terrain(drawing, regions, grid)
+    are_marked = read_terrain(drawing, regions, sampler, grid)
     lakes = mark_scenery(regions, typical)
     named = [region for region in regions if region.is_province and region.is_named]
     notes += assign_ids(named)
@@ -133,8 +140,10 @@ def _import_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, pr
     if not (are_marked or guesses):
         guesses = [Note("The drawing does not mark its seas, so only areas named like seas became sea.")]
     notes += [*_loose_end_notes(map, loose_ends), *guesses, *lakes, *corner_notes(map, corners)]
-    notes += stray_name_notes(map, texts, names)
-    notes += picture_notes(map, drawing, ColourSampler(drawing, grid), typical)
+    mark_coasts(map, kept := [region for region in regions if region.id in provinces], coast_labels)
+    map, coast_notes = fit_coasts(map, [region for region in kept if region.coasts], typical)
+    notes += coast_notes + stray_name_notes(map, texts, names)
+    notes += picture_notes(map, drawing, sampler, typical)
     used = replace(options, layers=tuple(chosen), tolerance=tolerance / grid)
     return Imported(map, tuple(notes), used, tuple(strokes), Source.LINES)
 

@@ -12,6 +12,7 @@ from marchland.formats.svg.shapes import Drawing
 from marchland.importers.lineart.lines import borders_in
 from marchland.importers.result import Note
 from marchland.importers.svg import naming
+from marchland.importers.svg.colours import ColourSampler, is_blue
 from marchland.importers.svg.regions import Region, RegionIndex, centre_of
 from marchland.mapmodel.shapes import on_grid
 
@@ -25,11 +26,8 @@ _MANY = 20
 _MIN_SEAS = 3
 
 
-def read_terrain(drawing: Drawing, regions: Sequence[Region], grid: int) -> bool:
-    """Set terrain from markers in a sea or impassable layer, or else from names.
-
-    Returns whether seas are marked.
-    """
+def read_terrain(drawing: Drawing, regions: Sequence[Region], sampler: ColourSampler, grid: int) -> bool:
+    """Set terrain from markers, blue paint or names. Returns whether seas are marked or painted."""
     index, marked = RegionIndex(regions), dict[Region, Terrain]()
     for group in (node for node in drawing.root.walk() if node.tag == "g"):
         keywords = naming.node_words(group)
@@ -37,6 +35,9 @@ def read_terrain(drawing: Drawing, regions: Sequence[Region], grid: int) -> bool
         if keywords & (naming.IMPASSABLE | naming.WATER) and not keywords & naming.LAND:
             marks = (centre_of(node, grid) for node in group.walk() if node.is_shape and not borders_in(node))
             marked |= {region: terrain for place in marks if place and (region := index.at(place))}
+    blue = [region for region in regions if is_blue(sampler.colour(region.shape))]
+    if Terrain.SEA not in marked.values() and len(blue) < len(regions) and not any(r.centre for r in blue):
+        marked = dict.fromkeys(blue, Terrain.SEA) | marked
     has_marks, page = Terrain.SEA in marked.values(), shapely.box(0, 0, *np.multiply(drawing.size, grid))
     in_capitals = _in_capitals(regions)
     for region in regions:

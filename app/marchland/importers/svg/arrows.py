@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 import shapely
+import shapely.affinity
 from shapely import LineString
 
 from marchland.board import Terrain, province_of
@@ -13,6 +14,7 @@ from marchland.formats.svg.shapes import Drawing, Node
 from marchland.importers.result import Note
 from marchland.importers.svg import naming
 from marchland.importers.svg.colours import colour_of, is_blue
+from marchland.importers.svg.seas import extend_line
 from marchland.mapmodel import edits
 from marchland.mapmodel.borders import borders_of
 from marchland.mapmodel.model import Cover, Map
@@ -21,7 +23,7 @@ from marchland.mapmodel.shapes import ground_at, line_of, on_grid
 # As fractions of a typical province's width.
 _MAX_HEAD = 0.35
 _MAX_BRIDGE = 1.5
-_ON_BORDER = 0.02
+_ON_BORDER, _AT_SHORE = 0.02, 0.01
 
 _STEPS = (np.arange(12) + 0.5) / 12
 
@@ -43,10 +45,13 @@ def read_arrows(
 
     borders = shapely.multilinestrings([line_of(arc) for arc in map.arcs])
     shapely.prepare(borders)
-    used, notes = [], []
-    for shape, line, is_called_arrow in _lines(shapes, map.grid):
-        ends = shapely.get_point(line, [0, -1])
-        first, second = (ground_at(map, (end.x, end.y)).province for end in ends)
+    used, notes, border_pens = [], [], {shape.pen for shape in taken}
+    for shape, drawn, is_called_arrow in _lines(shapes, map.grid):
+        ends = shapely.get_point(drawn, [0, -1])
+        # A line from shore to shore is a crossing, unless it is drawn like the borders between seas.
+        is_short = shape.pen not in border_pens and shapely.dwithin(borders, ends, _AT_SHORE * typical).any()
+        line = extend_line(drawn, _ON_BORDER * typical) if is_short else drawn
+        first, second = (ground_at(map, (x, y)).province for x, y in shapely.get_coordinates(line)[[0, -1]])
         if not first or not second or first == second or second in borders_of(map, first):
             continue
         if any({province_of(a.start), province_of(a.end)} == {first, second} for a in map.arrows):
@@ -91,9 +96,21 @@ def _lines(shapes: Collection[Node], grid: int) -> Iterator[tuple[Node, LineStri
         if (longest[0] != longest[-1]).any() and (not shape.paint() or len(longest) == 2):
             if shape.paint("stroke") and len(shape.lines) <= 3:
                 yield shape, LineString(longest), is_called_arrow
-        elif is_called_arrow:
+        elif is_called_arrow or _is_block_arrow(longest):
             start = max(longest, key=lambda point: math.dist(point, longest[0]))
             yield shape, LineString([start, max(longest, key=lambda point: math.dist(point, start))]), True
+
+
+def _is_block_arrow(ring: np.ndarray) -> bool:
+    """Whether an outline is a long shaft with a head at each end: ten corners, six of them on its hull."""
+    if len(ring) not in (11, 12):
+        return False
+    shape = shapely.Polygon(ring)
+    is_symmetric = (
+        shape.is_valid
+        and shape.hausdorff_distance(shapely.affinity.rotate(shape, 180, "centroid")) < shape.length / 50
+    )
+    return is_symmetric and len(shapely.get_coordinates(shape.convex_hull)) == 7
 
 
 def _is_bridge(map: Map, line: LineString, typical: float) -> bool:

@@ -7,7 +7,6 @@ import shapely
 from lxml import etree
 
 from marchland.formats.svg.shapes import Drawing, Node
-from marchland.formats.xmltree import local_name
 from marchland.importers.svg import naming
 from marchland.importers.svg.colours import clean_copy, colour_of, is_blue
 from marchland.importers.svg.layers import Layer
@@ -46,10 +45,7 @@ def plain_fills(
 
 def _is_plain(piece: Piece) -> bool:
     """Whether it has a colour or a gradient. The map cannot draw a pattern itself."""
-    servers = (shape.drawing.linked(shape.style.get("fill", "")) for shape in piece.shapes)
-    return not piece.invisible and not any(
-        each is not None and local_name(each) == "pattern" for each in servers
-    )
+    return not (piece.invisible or piece.is_patterned)
 
 
 def _is_redrawn(piece: Piece, map: Map) -> bool:

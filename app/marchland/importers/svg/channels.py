@@ -40,6 +40,6 @@ def join_channels(
         owner = named.pop()
         for other in dict.fromkeys(region for region in (water, *banks) if region is not owner):
             result[owner] = only_polygons(shapely.union_all([result[owner], result.pop(other)]))
-            owner.pieces, owner.centre = owner.pieces + other.pieces, owner.centre or other.centre
+            owner.absorb(other)
         owner.shape, owner.water = result[owner], owner.water.union(seen[water])
     return result

@@ -18,6 +18,7 @@ from marchland.importers.coasts import (
 )
 from marchland.importers.result import Note
 from marchland.importers.svg.regions import Region
+from marchland.mapmodel import edits
 from marchland.mapmodel.borders import borders_of
 from marchland.mapmodel.coasts import Coast, coasts
 from marchland.mapmodel.model import Map
@@ -47,7 +48,10 @@ def fit_coasts(map: Map, regions: Sequence[Region], typical: float) -> tuple[Map
             if lost := sorted(marks[id].keys() - {coast.name for coast in coasts(map, id)}):
                 message = f"The drawing marks coasts of {region.name} that are not separate on its shore"
                 notes.append(Note(f"{message}: {', '.join(lost)}.", (id,)))
-        elif len(found := coasts(map, id)) > 1 and not (complete or _water_links(region, found, typical)):
+        elif len(found := coasts(map, id)) > 1 and len(region.coasts) == 1:
+            ((name, mark),) = region.coasts.items()
+            map = edits.name_coast(map, id, min(found, key=lambda c: c.lines.distance(mark)).name, name)
+        elif len(found) > 1 and not (complete or _water_links(region, found, typical)):
             message = f"{region.name} has {len(found)} separate coasts. If it should have one, draw a canal."
             notes.append(Note(message, (id,), found[0].point))
         elif len(found) > 1:

@@ -55,7 +55,8 @@ def picture_notes(map: Map, drawing: Drawing, sampler: ColourSampler, typical: f
             f"The drawing shows something {where} that could not be read. Compare the map with it there."
         )
         middle = places[np.hypot(*(places - places.mean(axis=0)).T).argmin()]
-        notes.append(Note(message, ids[:_MAX_NAMES], on_grid(middle)))
+        if all(note.message != message for note in notes):
+            notes.append(Note(message, ids[:_MAX_NAMES], on_grid(middle)))
     if (more := len(patches) - _MAX_NOTES) > 0:
         notes.append(Note(f"The drawing differs from what was read in {more} smaller places too."))
     return notes
@@ -139,12 +140,12 @@ def province_notes(
                 Note(f"{name} is a sea with a supply centre. Is its dot meant for the shore?", (id,))
             )
     own = {shape for region in regions for piece in region.pieces for shape in piece.shapes}
-    pens = {_pen(shape) for shape in drawing.shapes() if shape in own or shape in used} - {None}
+    pens = {shape.pen for shape in drawing.shapes() if shape in own or shape in used} - {None}
     # A shape that a game program uses to find clicks need not follow the lines.
     rough = {region.id for region in regions if region.pieces[0].invisible}
     tree, divided = shapely.STRtree(bodies), {}
     for shape in drawing.shapes():
-        if shape in own or shape in used or shape.hidden or shape.use or _pen(shape) not in pens:
+        if shape in own or shape in used or shape.hidden or shape.use or shape.pen not in pens:
             continue
         for line in (shapely.LineString(line * map.grid) for line in shape.lines):
             for number in tree.query(line, "intersects").tolist():
@@ -177,11 +178,6 @@ def unshaped_notes(map: Map, regions: Sequence[Region], typical: float) -> Itera
                 at = on_grid(place)
                 if not ground_at(map, at).province and not naming.words(name) & naming.NOT_PROVINCES:
                     yield Note(f"{name} is {what}, not a shape, so it is no province.", at=at)
-
-
-def _pen(shape: Node) -> tuple[object, ...] | None:
-    paint = shape.paint("stroke")
-    return paint and (paint, f"{shape.stroke_width:.2g}", shape.style.get("stroke-dasharray", "none"))
 
 
 def _cut(area: shapely.MultiPolygon, line: shapely.LineString) -> tuple[int, int] | None:

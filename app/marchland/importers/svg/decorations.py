@@ -1,6 +1,7 @@
 """Filtering out the shapes in a province layer that are not provinces: dots, letters, symbols and copies."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import fmean, median
@@ -24,6 +25,7 @@ _MAX_LETTER_STROKE = 0.06
 """As a fraction of a typical province's width."""
 _MAX_SYMBOLS = 4
 """More clones than this on one shape are the tiles of a board."""
+_UNIT = re.compile(r"[AF][ _-]\w{3}|(?i:army|fleet|unit)(?![a-z])")
 _MIN_ROUNDNESS = 0.1
 """A circle has 1, a square 0.79 and a word about 0.03."""
 
@@ -95,7 +97,9 @@ def _is_decoration(piece: Piece, speck: bool) -> bool:
     if keywords and (keywords <= naming.DECORATION | naming.LABELS | naming.ARROWS or "supply" in keywords):
         return not piece.is_ordinary_province
     return speck and (
-        not piece.name or bool(keywords & naming.CENTRES and not naming.split_coast(piece.name)[1])
+        bool(_UNIT.match(piece.name))
+        or not piece.name
+        or bool(keywords & naming.CENTRES and not naming.split_coast(piece.name)[1])
     )
 
 

@@ -11,32 +11,41 @@ from marchland.board import Setup, Terrain
 from marchland.errors import MarchlandError
 from marchland.formats import file_types
 from marchland.formats.svg.paths import check_overlaps
-from marchland.formats.svg.shapes import Drawing
+from marchland.formats.svg.shapes import Drawing, Node
 from marchland.importers.coverage import estimate_tolerance, typical_width
 from marchland.importers.result import Imported, ImportOptions, Note
 from marchland.importers.svg.arcs import build_arcs, handle_uncovered_areas, visible_parts
 from marchland.importers.svg.arrows import read_arrows
 from marchland.importers.svg.artwork import artwork_of, border_lines, game_captions, plain_fills
+from marchland.importers.svg.callouts import follow_leaders, plates
 from marchland.importers.svg.channels import join_channels
+from marchland.importers.svg.coast_labels import mark_coasts, take_coast_labels
 from marchland.importers.svg.coasts import fit_coasts
 from marchland.importers.svg.colours import ColourSampler
 from marchland.importers.svg.comparison import picture_notes, province_notes, unshaped_notes
 from marchland.importers.svg.decorations import named_symbols
-from marchland.importers.svg.labels import assign_ids, possible_names, read_labels, stray_name_notes
+from marchland.importers.svg.ids import assign_ids
+from marchland.importers.svg.labels import possible_names, read_labels, stray_name_notes
 from marchland.importers.svg.layer_choice import named_layers, province_layers
 from marchland.importers.svg.layers import layers_of
 from marchland.importers.svg.lettering import find_texts
 from marchland.importers.svg.map_parts import page_of, province_for, title_of, with_layouts
 from marchland.importers.svg.markers import read_markers
-from marchland.importers.svg.regions import Region, join_grouped_islands, regions_of
-from marchland.importers.svg.seas import add_sea_regions, background_water
+from marchland.importers.svg.regions import Region, join_grouped_islands, join_namesakes, regions_of
+from marchland.importers.svg.scenery import isolation_notes, mark_scenery
+from marchland.importers.svg.seas import add_sea_regions, background_water, plain_lines
 from marchland.importers.svg.splitting import share_stacked_shapes, split_by_names
-from marchland.importers.svg.terrain import mark_scenery, read_terrain
+from marchland.importers.svg.terrain import read_terrain
+from marchland.importers.svg.text import Text
 from marchland.importers.topology import corner_notes
 from marchland.mapgen.inputs import Progress
 from marchland.mapmodel.index import index_of
 from marchland.mapmodel.model import Map
+from marchland.mapmodel.shapes import on_grid
 from marchland.mapmodel.validate import validation_error
+
+_TINT = 0.7
+"""A shape that is less opaque than this, and covers others, only colours them."""
 
 
 class NoProvincesError(MarchlandError):
@@ -82,12 +91,12 @@ def import_shapes(
     is_ours = file_types.is_own_export(drawing.root.element)
     guesses = importer.has_only_the_drawing and not is_ours
     texts, notes = find_texts(drawing, layers, regions, grid, recognise=guesses)
-    share_stacked_shapes(regions)
-    regions = split_by_names(regions, possible_names(texts))
-    redrawn, names = read_markers(drawing, layers, regions, texts, grid), read_labels(texts, regions)
-    redrawn += [node for text in names for node in text.nodes]
+    texts, coast_labels = take_coast_labels(texts, regions)
+    regions, redrawn = _fit_to_names(drawing, regions, possible_names(texts), grid)
+    redrawn += read_markers(drawing, layers, regions, texts, grid)
+    names = read_labels(texts, regions)
     redrawn += [piece.node for piece in named_symbols({p: p.area for layer in chosen for p in layer.ground})]
-    regions = join_grouped_islands(regions)
+    regions = join_namesakes(join_grouped_islands(regions))
 
     progress(0.3, "Telling sea from land")
     waters = read_terrain(seen := visible_parts(regions), sampler)
@@ -111,20 +120,18 @@ def import_shapes(
     map = Map(size, arcs, provinces, Setup(title=title_of(drawing)), grid)
 
     progress(0.8, "Finding the coasts")
+    mark_coasts(map, kept, coast_labels)
+    redrawn += [node for text in (*coast_labels, *(t for r in kept for t in r.texts)) for node in text.nodes]
     map, coast_notes = importer.finish(with_layouts(map, kept), kept, typical)
     notes += coast_notes + corner_notes(map, corners) + stray_name_notes(map, texts, names)
-    notes += [
-        Note(f"The shape {_shape_name(region)} is hidden under others, so it was left out.")
-        for region in regions
-        if region.is_province and region not in kept
-    ]
+    notes += [_hidden_note(r) for r in regions if r.is_province and r not in kept and not _is_tint(r)]
     lines = border_lines(list(drawing.shapes()), map, max(tolerance, 2) / 2)
     if guesses:
         own = {shape for region in regions for piece in region.pieces for shape in piece.shapes}
-        map, arrows, arrow_notes = read_arrows(map, drawing, {*own, *lines}, typical)
+        map, arrows, arrow_notes = read_arrows(map, drawing, {*own, *lines, *redrawn}, typical)
         redrawn += arrows
         notes += arrow_notes + province_notes(map, drawing, regions, waters, {*lines, *arrows})
-        notes += unshaped_notes(map, regions, typical)
+        notes += [*unshaped_notes(map, regions, typical), *isolation_notes(map, kept, typical)]
     if not is_ours:
         notes += picture_notes(map, drawing, sampler, typical)
     if fault := validation_error(map):
@@ -142,8 +149,26 @@ def import_shapes(
     return Imported(map, tuple(notes), used, tuple(dict.fromkeys(layer.name for layer in layers)))
 
 
-def _shape_name(region: Region) -> str:
-    return region.name or region.pieces[0].node.element.get("id", "")
+def _fit_to_names(
+    drawing: Drawing, regions: Sequence[Region], names: Sequence[Text], grid: int
+) -> tuple[list[Region], list[Node]]:
+    """Split and drop regions as the names show. Also returns the plates and lines that only serve names."""
+    share_stacked_shapes(regions)
+    lines, backing = plain_lines(drawing), plates(regions, names)
+    regions = [region for region in regions if region not in backing]
+    leaders = follow_leaders(regions, names, lines, grid)
+    regions = split_by_names(regions, names, lines, grid)
+    return regions, leaders + [region.pieces[0].node for region in backing]
+
+
+def _hidden_note(region: Region) -> Note:
+    name, at = region.name or region.source_id or "A shape", on_grid(region.shape.point_on_surface())
+    return Note(f"{name} is hidden under other shapes, so it was left out.", at=at)
+
+
+def _is_tint(region: Region) -> bool:
+    paint = region.pieces[0].shapes[0].paint()
+    return bool(paint and 0 < paint.opacity < _TINT)
 
 
 def _is_line_drawing(drawing: Drawing, regions: Sequence[Region]) -> bool:

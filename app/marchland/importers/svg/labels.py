@@ -3,7 +3,8 @@
 import cmath
 import math
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from statistics import median
 
 import shapely
@@ -14,9 +15,8 @@ from marchland.importers.coverage import typical_width
 from marchland.importers.result import Note
 from marchland.importers.svg import naming
 from marchland.importers.svg.regions import Region, RegionIndex, by_key, is_impassable
-from marchland.importers.svg.text import Text, is_caption, join_lines
+from marchland.importers.svg.text import CENTRE_SIGNS, Text, is_caption, is_tail, join_lines, unit_letters
 from marchland.mapmodel.model import OFF_PAGE, Cover, Map
-from marchland.mapmodel.naming import MAX_ID_LENGTH, is_id, propose_id
 from marchland.mapmodel.shapes import ground_at, on_grid
 
 _MAX_LINE_SPACING = 6
@@ -30,33 +30,29 @@ _MIN_WIDTH = 0.35
 _MAX_NAME_LENGTH = 48
 _MAX_NOTES = 8
 """If more names than this are outside the provinces, they share one note."""
-_COAST_LABEL = re.compile(r"\(?([nsew]\.?c\.?|(north|south|east|west) coast)\)?", re.IGNORECASE)
+_WITH_ABBREVIATION = re.compile(r"((\w).+) \((\2\w\w?)\)", re.IGNORECASE)
 
 
 def possible_names(texts: Sequence[Text]) -> list[Text]:
-    return [
-        text
-        for text in texts
-        if len(text.words) <= _MAX_NAME_LENGTH
-        and not (_COAST_LABEL.fullmatch(text.words) or is_caption(text))
-    ]
+    names = [text for text in texts if len(text.words) <= _MAX_NAME_LENGTH and not is_caption(text)]
+    units = unit_letters(names)
+    return [text for text in names if text not in units]
 
 
 def read_labels(texts: Sequence[Text], regions: Sequence[Region]) -> list[Text]:
-    """Name the regions. Returns the texts that were used, which the map draws itself."""
-    used = [text for text in texts if _COAST_LABEL.fullmatch(text.words)]
-    texts = possible_names(texts)
+    """Name the regions. Returns the texts that were used."""
+    texts, has_centres = possible_names(texts), any(region.centre for region in regions)
     short = [text for text in texts if naming.is_abbreviation(text.words)]
     if 2 * len(short) < len(regions):
         # If there are this few, they are words such as "Sea" and "New", unless they match ids.
         ids = by_key(regions)
-        short = [text for text in short if naming.key(text.words) in ids and not _is_tail(text.words)]
+        short = [text for text in short if naming.key(text.words) in ids and not is_tail(text.words)]
     full = [text for text in texts if text not in short]
     abbreviations = _match_texts(short, regions)
     for region, text in abbreviations.items():
         region.abbreviation = text.words
-        used.append(text)
-    heads = [text for text in full if not _is_tail(text.words)]
+        region.texts.append(text)
+    heads = [text for text in full if not is_tail(text.words)]
     matched = _match_texts(heads, regions)
     spare = [text for text in heads if text not in matched.values()]
     index = RegionIndex(regions)
@@ -72,23 +68,24 @@ def read_labels(texts: Sequence[Text], regions: Sequence[Region]) -> list[Text]:
         turn = cmath.rect(1, math.radians(75 + text.angle))
         lines.sort(key=lambda line: (complex(*line.middle) / turn).real)
         written = join_lines([line.words for line in lines])
+        if not has_centres and written != written.strip(CENTRE_SIGNS):
+            region.centre = on_grid(region.shape.point_on_surface())
+        written = written.strip(CENTRE_SIGNS + " ")
+        if both := _WITH_ABBREVIATION.fullmatch(written):
+            written, region.abbreviation = both[1], region.abbreviation or both[3]
         if region.name and naming.key(region.name) != naming.key(written) and not region.name.islower():
             continue
-        if (
-            text.confidence
-            and region.source_id
-            and not _similarity(*map(naming.key, (region.source_id[:1], written)))
-        ):
+        if text.confidence and not naming.key(written).startswith(naming.key(region.source_id[:1])):
             region.is_name_doubtful = True
         region.name = naming.capitalised(written)
         region.is_name_doubtful |= any((line.confidence or 1) < ocr.SURE for line in lines)
-        used += lines
-    return used
+        region.texts += lines
+    return [text for region in regions for text in region.texts]
 
 
 def stray_name_notes(map: Map, texts: Sequence[Text], used: Sequence[Text]) -> list[Note]:
     """Warn of names that are on no province, since each may belong to a province that was missed."""
-    taken, heights = set(used), {round(text.height) for text in used}
+    taken, heights = set(used), {round(text.height) for text in used or texts}
     known = {naming.key(name) for province in map.provinces.values() for name in (province.id, province.name)}
     spare = [
         (text, ground)
@@ -100,7 +97,7 @@ def stray_name_notes(map: Map, texts: Sequence[Text], used: Sequence[Text]) -> l
     seconds = [
         (text, map.provinces[ground.province])
         for text, ground in spare
-        if ground.cover is Cover.OWN and not _is_tail(text.words)
+        if used and ground.cover is Cover.OWN and not is_tail(text.words)
         if not _similarity(naming.key(text.words), naming.key(map.provinces[ground.province].name))
         if not _similarity(naming.key(ground.province), naming.key(text.words))
     ]
@@ -136,50 +133,56 @@ def _missing_province_notes(strays: Sequence[Text]) -> list[Note]:
 def _match_texts(texts: Sequence[Text], regions: Sequence[Region]) -> dict[Region, Text]:
     """Choose a text for each region: a nearby one that resembles its id, or else one inside it."""
     index, width = RegionIndex(regions), typical_width(region.shape for region in regions)
-    candidates = []
-    for text in texts:
-        home = index.at(text.middle)
+    candidates, homes = [], {text: index.at(text.middle) for text in texts}
+    # Provinces' names have the size that is in the most regions. Those of towns and countries have others.
+    sizes = Counter(size for size, _ in {(_size(text), home) for text, home in homes.items()})
+    for text, home in homes.items():
         for region in index.near(text.middle, width * _MAX_LABEL_DISTANCE):
             similarity = max((_similarity(key, naming.key(text.words)) for key in region.keys), default=0)
             if region is home or similarity >= 1:
                 distance = region.shape.distance(shapely.Point(text.middle)) / width
-                candidates.append((similarity + 1.2 * (region is home) - distance, region, text))
+                fit = similarity + 1.2 * (region is home) - distance
+                candidates.append(
+                    ((fit, not text.node.hidden, sizes[_size(text)], _size(text)), region, text)
+                )
     matched: dict[Region, Text] = {}
     taken = set()
-    for _, region, text in sorted(candidates, key=lambda candidate: -candidate[0]):
+    for _, region, text in sorted(candidates, key=lambda candidate: candidate[0], reverse=True):
         if region not in matched and text not in taken:
             matched[region] = text
             taken.add(text)
-    _place_spilt_names(matched, texts, regions, index, width)
+    _place_spilt_names(matched, homes, regions, width)
     return matched
 
 
+def _size(text: Text) -> int:
+    """Return the same for typed texts of nearly one size, and for all outlined ones, whose height varies."""
+    return round(5 * math.log1p(abs(text.height))) if text.node.tag == "text" else 0
+
+
 def _place_spilt_names(
-    matched: dict[Region, Text],
-    texts: Sequence[Text],
-    regions: Sequence[Region],
-    index: RegionIndex,
-    width: float,
+    matched: dict[Region, Text], homes: Mapping[Text, Region | None], regions: Sequence[Region], width: float
 ) -> None:
     """Give an unnamed province the nearest name that lies beside it, in a region that has another name."""
     if 2 * len(matched) < len(regions):
         return
-    homes, written = {text: index.at(text.middle) for text in texts}, dict[Region | None, list[Text]]()
+    texts, written = list(homes), dict[Region | None, list[Text]]()
     for text, home in homes.items():
         written.setdefault(home, []).append(text)
     wanting = [region for region in regions if region not in matched and _wants_name(region, regions, width)]
-    usual, lines = median(text.height for text in matched.values()), [text.line for text in texts]
-    tree, offers = shapely.STRtree(lines), []
+    usual = median(text.height for text in matched.values())
+    tree, offers = shapely.STRtree([text.line for text in texts]), []
     for region in wanting:
-        for number in tree.query(
-            region.shape, "dwithin", min(_MAX_SPILL * usual, _MAX_LABEL_DISTANCE * width)
-        ):
-            text = texts[number]
-            if math.isclose(text.height, usual, rel_tol=0.4):
-                away = region.shape.distance(lines[number]) + region.shape.distance(
-                    shapely.Point(text.middle)
-                )
-                offers.append((away, region, text))
+        near = tree.query(region.shape, "dwithin", min(_MAX_SPILL * usual, _MAX_LABEL_DISTANCE * width))
+        offers += [
+            (
+                region.shape.distance(text.line) + region.shape.distance(shapely.Point(text.middle)),
+                region,
+                text,
+            )
+            for text in (texts[number] for number in near)
+            if math.isclose(text.height, usual, rel_tol=0.4)
+        ]
     for _, region, text in sorted(offers, key=lambda offer: offer[0]):
         home, holder = homes[text], next((other for other, own in matched.items() if own is text), None)
         others = [other for other in written[home] if other is not text]
@@ -222,11 +225,6 @@ def _similarity(id: str, name: str) -> float:
     return 1 if id[0] == name[:1] and all(letter in letters for letter in id) else 0
 
 
-def _is_tail(text: str) -> bool:
-    """Whether a text is only the end of a name, such as `Sea` or `of Dover`."""
-    return text.lower().startswith("of ") or text.lower() in ("sea", "ocean")
-
-
 def _head_of(tail: Text, texts: Sequence[Text], index: RegionIndex) -> Text | None:
     def distance(text: Text) -> float:
         return math.dist(text.middle, tail.middle)
@@ -251,7 +249,10 @@ def _lines_of_name(text: Text, spare: list[Text], region: Region) -> list[Text]:
             is_stacked = _is_next_line(line, other) and other.node.tag == line.node.tag
             alike = alike or is_stacked or bool(line.confidence and other.confidence)
             alike = alike and math.isclose(other.height, line.height, rel_tol=slack)
-            alike = alike and bool(line.confidence) == bool(other.confidence)
+            alike = alike and (bool(line.confidence), line.node.hidden) == (
+                bool(other.confidence),
+                other.node.hidden,
+            )
             near = math.dist(line.middle, other.middle) < _MAX_LINE_SPACING * line.height
             reach = line.height / 2 if is_stacked or not line.confidence else 0
             if alike and near and region.shape.dwithin(shapely.Point(other.middle), reach):
@@ -259,40 +260,3 @@ def _lines_of_name(text: Text, spare: list[Text], region: Region) -> list[Text]:
                 if all(naming.key(other.words) not in naming.key(kept.words) for kept in lines):
                     lines.append(other)
     return lines
-
-
-def assign_ids(regions: Sequence[Region]) -> list[Note]:
-    """Give each region an id and a name, keeping the drawing's own where it has them."""
-    taken: set[str] = set()
-    for proposal in (lambda region: region.source_id, lambda region: region.abbreviation, _short_name):
-        for region in regions:
-            id = re.sub(r"\W+", "_", proposal(region).upper()).strip("_")[:MAX_ID_LENGTH]
-            if not region.id and is_id(id) and id not in taken:
-                region.id = id
-                taken.add(id)
-    unnamed = []
-    for region in regions:
-        known = naming.id_to_words(region.source_id or region.abbreviation)
-        if not region.name and not known:
-            unnamed.append(region)
-        region.name = region.name or (naming.capitalised(known) if known.islower() else known)
-        region.name = region.name or f"Province {len(unnamed)}"
-        region.id = region.id or propose_id(region.name, taken)
-        taken.add(region.id)
-    provinces = [region for region in regions if region.is_province]
-    notes = [
-        Note(region.doubt.replace("{}", region.name), (region.id,)) for region in provinces if region.doubt
-    ]
-    notes += [
-        Note(f"The name {region.name} was hard to read. Check it.", (region.id,), until_named=True)
-        for region in provinces
-        if region.is_name_doubtful
-    ]
-    if ids := tuple(region.id for region in unnamed if region.is_province):
-        listed = ", ".join(ids) if len(ids) <= 8 else f"{ids[0]} and {len(ids) - 1} other provinces"
-        notes.append(Note(f"The drawing gives no name to {listed}.", ids, until_named=True))
-    return notes
-
-
-def _short_name(region: Region) -> str:
-    return region.name if naming.is_abbreviation(region.name) else ""

@@ -1,6 +1,7 @@
 """Sorting a drawing's shapes into layers."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 import shapely
 
 from marchland.formats.svg.shapes import Drawing, Node
+from marchland.formats.xmltree import href
 from marchland.importers.svg import naming
 from marchland.importers.svg.pieces import Piece, closed_shapes, use_above
 
@@ -78,8 +80,15 @@ def layers_of(drawing: Drawing) -> list[Layer]:
     def gather(group: Node, layer: Layer) -> None:
         nodes = [node for node in group.children if not naming.outlined_text(node) and closed_shapes(node)]
         objects = _single_objects(nodes)
+        cloned = Counter(href(node.element) for node in nodes if node.tag == "use")
         for node in nodes:
-            if node.is_shape or node in objects:
+            # A web page may define each province once, and then show it with a `use` that has no name.
+            is_only_clone = (
+                len(cloned) >= _MANY_OBJECTS and node.tag == "use" and cloned[href(node.element)] == 1
+            )
+            if is_only_clone and node.children[0].is_shape and not naming.name_of(node):
+                layer.pieces.append(Piece(node.children[0], layer))
+            elif node.is_shape or node in objects:
                 layer.pieces.append(Piece(node, layer))
             elif naming.is_layer(node) or naming.name_of(node) or node.hidden != group.hidden:
                 layers.append(Layer(node))

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from marchland.importers.svg import naming
 from marchland.importers.svg.layers import Layer
 from marchland.importers.svg.pieces import Piece
 from marchland.importers.svg.regions import Region, RegionIndex, centre_of
-from marchland.importers.svg.text import Text
+from marchland.importers.svg.text import CENTRE_SIGNS, Text, unit_letters
 from marchland.mapmodel.model import Point
 from marchland.mapmodel.shapes import Place, on_grid
 
@@ -63,7 +63,12 @@ def read_markers(
     _read_jdip_table(drawing, index, grid)
     _read_coast_markers(layers, index, grid)
     if not any(region.centre for region in regions):
-        used += _read_dots(layers, regions, {node for text in texts for node in text.nodes}, grid)
+        used += _read_dots(layers, regions, texts, grid)
+    if not any(region.centre for region in regions):
+        for sign in (text for text in texts if text.words and not text.words.strip(CENTRE_SIGNS)):
+            if region := index.at(sign.middle):
+                region.centre = on_grid(sign.middle)
+                used += sign.nodes
     return used
 
 
@@ -139,11 +144,14 @@ class _Dot(NamedTuple):
 
 
 def _read_dots(
-    layers: Sequence[Layer], regions: Sequence[Region], letters: Collection[Node], grid: int
+    layers: Sequence[Layer], regions: Sequence[Region], texts: Sequence[Text], grid: int
 ) -> list[Node]:
     """Give a centre to each region that has a small round shape or a star. Returns those shapes."""
+    letters, units = {node for text in texts for node in text.nodes}, unit_letters(texts)
     dots = [
-        dot for dot in _round_markers(layers, regions, RegionIndex(regions), grid) if dot.node not in letters
+        dot
+        for dot in _round_markers(layers, regions, RegionIndex(regions), grid)
+        if dot.node not in letters and all(math.dist(dot.at, unit.middle) > dot.width / 2 for unit in units)
     ]
     # Islets are round too, but no two are of one size.
     widths = [width for _, width in {(dot.at, round(dot.width)) for dot in dots}]

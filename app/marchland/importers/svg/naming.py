@@ -5,6 +5,7 @@ import string
 from collections import defaultdict
 from contextlib import suppress
 from functools import lru_cache
+from urllib.parse import unquote
 from weakref import WeakKeyDictionary
 
 from marchland.formats.svg.shapes import Node
@@ -15,14 +16,22 @@ _SOURCES_OF_ID = ("data-name", "{http://www.serif.com/}id")
 _CODES = ("data-code", "data-id", "data-abbr", "data-province", "data-territory")
 """Where a web page keeps the `PAR` of an id such as `province-PAR`."""
 _TITLES = ("title", "data-title", "data-label", "{http://www.w3.org/1999/xlink}title")
-_LABELS = (f"{_INKSCAPE}label", *_SOURCES_OF_ID, "aria-label", "name", *_TITLES)
-_NAME_PROPERTY = re.compile(r"data-(name|nom|nombre)(?:[_-]\w+)?", re.IGNORECASE)
+_LABELS = (
+    f"{_INKSCAPE}label",
+    *_SOURCES_OF_ID,
+    "{http://vectornator.io}layerName",
+    "aria-label",
+    "name",
+    *_TITLES,
+)
+_NAME_PROPERTY = re.compile(r"data-(name|nom|nombre|region|state|country)(?:[_-]\w+)?", re.IGNORECASE)
 _GENERATED_ID = re.compile(
-    r"(path|rect(angle)?|polygon|polyline|line|circle|ellipse|oval|star|g|use|svg|text|tspan|image|shape|layer"
-    r"|group|vector|fill|xmlid|svgid|(combined|compound)[ _-](shape|path)|ebene|calque|capa|livello"
-    r"|(mask|clip[ _-]path)[ _-]group|(frame|artboard|page|patch|curves?|arrow)(?=[ _-]?\d)|curves?|subtract"
-    r"|intersect|exclude|pfad|gruppe|rechteck|tracé|groupe|trazado|grupo|tracciato|gruppo|vector \(stroke\))"
-    r"(?<!^g$)([ _-]|\d|copy)*",
+    r"<?(path|rect(angle)?|polygon|polyline|line|circle|ellipse|oval|star|g|use|svg|text|tspan|image|shape"
+    r"|layer|group|vector|fill|xmlid|svgid|(combined|compound)[ _-](shape|path)|ebene|calque|capa|livello"
+    r"|(mask|clip[ _-]path)[ _-]group|(frame|artboard|page|patch|arrow|id|surface)(?=[ _-]?\d)|curves?"
+    r"|subtract|intersect|exclude|pfad|gruppe|rechteck|tracé|groupe|trazado|grupo|tracciato|gruppo"
+    r"|パス|контур)(?<!^g$)>?([ _-]|\d|copy|\(stroke\))*"
+    r"|(\w+-)?[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{8,}",
     re.IGNORECASE,
 )
 _LAYER = re.compile(r"(layer|ebene|calque|capa|livello)[\d_-]+|\w+Layer", re.IGNORECASE)
@@ -46,6 +55,7 @@ LABELS = frozenset({"name", "names", "label", "labels", "title", "titles", "text
 UNITS = frozenset({"unit", "units", "army", "armies", "fleet", "fleets"})
 CENTRES = frozenset({"sc", "scs", "center", "centers", "centre", "centres", "supply", "dots"})
 BACKGROUND = frozenset({"background", "bg", "backdrop", "frame", "paper", "noise"})
+LAKES = frozenset({"lake", "loch", "lough", "lac", "lago", "lagoon", "reservoir"})
 ISLANDS = frozenset({"island", "islands", "isle", "isles", "archipelago"})
 ARROWS = frozenset({"arrow", "arrows", "bridge", "bridges", "crossing", "crossings", "links", "connections"})
 DECORATION = frozenset(
@@ -76,13 +86,14 @@ def given_id(node: Node) -> str:
     element = node.element
     id = re.sub(r"_x([0-9A-Fa-f]{2,4})_", lambda code: chr(int(code[1], 16)), element.get("id", ""))
     id = re.sub(r"_\d+_$|_\d{20,}_?$", "", id).lstrip("_")
-    # Figma, which gives the page no fill, numbers the second layer of one name.
+    # Figma, which gives the page no fill, numbers layers of one name, and calls joined shapes Union.
     stem = re.sub(r"_\d+$", "", id)
-    if stem != id and node.drawing.root.element.get("fill") == "none":
-        id = id if node.drawing.target(f"#{stem}") is None else stem
+    if node.drawing.root.element.get("fill") == "none":
+        id = "" if stem == "Union" else id if node.drawing.target(f"#{stem}") is None else stem
     id = next(
         (code for code in codes_of(node) if re.search(rf"[ _-]{re.escape(code)}$", id, re.IGNORECASE)), id
     )
+    id = id if _unless_generated(id) or not node.is_shape else next(iter(codes_of(node)), id)
     source = next(filter(None, map(element.get, _SOURCES_OF_ID)), "")
     if source and _ascii_key(source) in (_ascii_key(id), _ascii_key(id).rstrip(string.digits)):
         id = id if key(id) == key(source) else source
@@ -177,19 +188,27 @@ def is_abbreviation(text: str) -> bool:
 def capitalised(name: str) -> str:
     if not (name.isupper() or name.islower()):
         return name
-    return re.sub(r" (Of|The|And)\b", lambda word: word[0].lower(), string.capwords(name))
+    name = re.sub(r"(?<![\w'’])\w|(?<=\b[dlo]['’])\w", lambda first: first[0].upper(), name.lower())
+    return re.sub(r" (Of\b|The\b|And\b|D['’])", lambda word: word[0].lower(), " ".join(name.split()))
 
 
-def id_to_words(id: str) -> str:
+def id_to_words(id: str, has_real_hyphens: bool = False) -> str:
     if " " in id and "_" not in id:
         return id  # It is as a person typed it.
-    return " ".join(re.sub(r"[_-]+|(?<=[a-z])(?=[A-Z])", " ", id).split())
+    id = id if has_real_hyphens and not id.islower() else id.replace("-", " ")
+    return " ".join(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", id).split())
+
+
+def tidied(text: str) -> str:
+    with suppress(
+        UnicodeError
+    ):  # Figma, and converters of shapefiles, write each byte of UTF-8 as a character.
+        text = text.encode("latin-1").decode()
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 @lru_cache(maxsize=_CACHE_SIZE)
 def _unless_generated(text: str) -> str:
     """Tidy a name, or return nothing if a drawing program generated it."""
-    with suppress(UnicodeError):  # Figma writes each byte of UTF-8 as a character.
-        text = text.encode("latin-1").decode()
-    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    text = tidied(unquote(text))
     return "" if _GENERATED_ID.fullmatch(text) or not key(text) else text

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from marchland.formats.svg.shapes import Node
 from marchland.formats.svg.values import length
-from marchland.formats.xmltree import href
+from marchland.formats.xmltree import href, local_name
 from marchland.importers.svg import naming
 from marchland.importers.svg.colours import Colour, colour_of, is_blue
 from marchland.importers.svg.glyphs import spells
@@ -109,6 +109,11 @@ class Piece:
     @property
     def is_blue(self) -> bool:
         return is_blue(self.colour)
+
+    @property
+    def is_patterned(self) -> bool:
+        servers = (shape.drawing.linked(shape.style.get("fill", "")) for shape in self.shapes)
+        return any(each is not None and local_name(each) == "pattern" for each in servers)
 
     @cached_property
     def name(self) -> str:

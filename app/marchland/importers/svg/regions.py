@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
@@ -21,6 +22,9 @@ from marchland.importers.svg.outlines import joined_outlines
 from marchland.importers.svg.pieces import Piece
 from marchland.mapmodel.model import LAKE, SCENERY, Ground, Point
 from marchland.mapmodel.shapes import Place
+
+if TYPE_CHECKING:
+    from marchland.importers.svg.text import Text
 
 _SIMPLIFY_TOLERANCE = 0.0035
 """As a fraction of a typical province's width. Simplifying first speeds up the later steps."""
@@ -40,6 +44,8 @@ class Region:
     id: str = ""
     abbreviation: str = ""
     """As it is written on the drawing."""
+    texts: "list[Text]" = field(default_factory=list)
+    """Its name and its abbreviation."""
     visible_piece: Piece | None = None
     """The piece that shows the region, if its own shape is only there to be clicked."""
     shown: BaseGeometry | None = None
@@ -64,6 +70,10 @@ class Region:
     @property
     def is_named(self) -> bool:
         return bool(self.keys or self.abbreviation)
+
+    def absorb(self, other: "Region") -> None:
+        self.pieces, self.shape = self.pieces + other.pieces, self.shape.union(other.shape)
+        self.centre, self.texts = self.centre or other.centre, self.texts + other.texts
 
     @property
     def ground(self) -> Ground:
@@ -250,7 +260,19 @@ def join_grouped_islands(regions: Sequence[Region]) -> list[Region]:
         paint = main.pieces[0].colour
         if all(r.pieces[0].colour == paint and r.shape.distance(main.shape) > least for r in others):
             for island in others:
-                main.pieces, main.shape = main.pieces + island.pieces, main.shape.union(island.shape)
-                main.centre = main.centre or island.centre
+                main.absorb(island)
             islands.update(others)
     return [region for region in regions if region not in islands]
+
+
+def join_namesakes(regions: Sequence[Region]) -> list[Region]:
+    """Merge shapes that lie close together, have no ids, and have one name written on each."""
+    firsts, reach = dict[object, Region](), typical_width(region.shape for region in regions) / 2
+    joined = set()
+    for region in (region for region in regions if region.name and not region.source_id):
+        first = firsts.setdefault((naming.key(region.name), region.pieces[0].is_blue), region)
+        if first is not region and first.shape.dwithin(region.shape, reach):
+            first.absorb(region)
+            first.doubt = "{} is written on several shapes, so they became one province."
+            joined.add(region)
+    return [region for region in regions if region not in joined]

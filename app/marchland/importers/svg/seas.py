@@ -10,8 +10,10 @@ from shapely import LineString
 from shapely.geometry.base import BaseGeometry
 
 from marchland.formats.svg.shapes import Drawing, Node
+from marchland.formats.svg.values import rgba
 from marchland.importers.coverage import estimate_tolerance, remove_thin_parts, scaled, typical_width
 from marchland.importers.svg import naming
+from marchland.importers.svg.colours import is_blue
 from marchland.importers.svg.layers import Layer
 from marchland.importers.svg.pieces import Piece
 from marchland.importers.svg.regions import Region
@@ -24,6 +26,19 @@ _SHORE = 0.02
 _MAX_GAP = 0.08
 """How far short of a shore, or of another line, a line may stop."""
 _MIN_SEA = 0.25
+
+
+def with_page_colour(drawing: Drawing) -> Drawing:
+    """Put a blue rectangle under a drawing whose sea is only the page's colour, in CSS or in Inkscape."""
+    root, style = drawing.root.element, drawing.root.style
+    pages = (view.get("pagecolor", "") for view in root.iterfind("{*}namedview"))
+    colour = rgba(style.get("background-color") or style.get("background") or next(pages, ""))
+    if not (colour and colour[3] and is_blue(colour[:3])):
+        return drawing
+    place = zip(("x", "y", "width", "height"), map(str, (*drawing.origin, *drawing.size)), strict=True)
+    fill = "fill: rgb({} {} {}) !important".format(*colour)
+    root.insert(0, root.makeelement("rect", {**dict(place), "style": fill}))
+    return Drawing(root, drawing.source)
 
 
 def background_water(layers: Sequence[Layer], regions: Sequence[Region], grid: int) -> Piece | None:
@@ -99,12 +114,14 @@ def _lines_at_sea(
     open_water = water.buffer(-_SHORE * typical, quad_segs=1)
     shapely.prepare(open_water)
     lines = (
-        LineString(line * grid)
-        for shape in drawing.shapes()
-        if shape not in own and _is_plain_line(shape)
-        for line in shape.lines
+        LineString(line * grid) for shape in plain_lines(drawing) if shape not in own for line in shape.lines
     )
-    return [_extend_line(line, _MAX_GAP * typical) for line in lines if open_water.intersects(line)]
+    return [extend_line(line, _MAX_GAP * typical) for line in lines if open_water.intersects(line)]
+
+
+def plain_lines(drawing: Drawing) -> list[Node]:
+    """Return the strokes that could be borders."""
+    return list(filter(_is_plain_line, drawing.shapes()))
 
 
 def _is_plain_line(shape: Node) -> bool:
@@ -114,7 +131,7 @@ def _is_plain_line(shape: Node) -> bool:
     return stroked and unfilled and not is_other
 
 
-def _extend_line(line: LineString, reach: float) -> LineString:
+def extend_line(line: LineString, reach: float) -> LineString:
     if line.is_closed:
         return line
     points = shapely.get_coordinates(line)

@@ -1,18 +1,21 @@
 """Dividing a shape that stands for several provinces."""
 
 import math
+import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import combinations
 from statistics import median
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from marchland.formats.svg.shapes import Node
 from marchland.importers.coverage import only_polygons, typical_width
 from marchland.importers.svg import naming
+from marchland.importers.svg.colours import colour_of, is_blue
 from marchland.importers.svg.regions import Region, RegionIndex
-from marchland.importers.svg.text import Text
+from marchland.importers.svg.text import Text, is_tail
 from marchland.mapmodel.shapes import polygons
 from marchland.wording import listed
 
@@ -22,33 +25,53 @@ _MIN_PART = 0.3
 
 _ONE_NAME = 2.5
 """Texts that are closer than this many times their height are lines of one name."""
+_GRID_LINE = 0.6
+"""A line that crosses this fraction of the page is no border."""
+_GENERAL = "(main)?lands?|continents?|provinces|regions|waters?|seas|oceans?"
+"""A shape that is called only this is not yet one province."""
 _SAME_AREA = 0.02
 
 
-def split_by_names(regions: Sequence[Region], names: Sequence[Text]) -> list[Region]:
-    """Split each unnamed shape that shows in separate parts, if different names are written in them."""
+def split_by_names(
+    regions: Sequence[Region], names: Sequence[Text], lines: Sequence[Node], grid: int
+) -> list[Region]:
+    """Split each unnamed shape whose parts have different names. Gaps, subpaths and `lines` part it."""
     if not names:
         return list(regions)
     index, typical = RegionIndex(regions), typical_width(region.shape for region in regions)
     usual, written = median(text.height for text in names), dict[Region | None, list[Text]]()
     for text in names:
-        if math.isclose(text.height, usual, rel_tol=0.3):
+        if math.isclose(text.height, usual, rel_tol=0.3) and not is_tail(text.words):
             written.setdefault(index.at(text.middle), []).append(text)
-    tree, result = shapely.STRtree([region.shape for region in regions]), []
+    strokes = [
+        (shapely.LineString(line * grid), is_blue(colour_of(node, "stroke")))
+        for node in lines
+        for line in node.lines
+        if (np.ptp(line, axis=0) < np.multiply(_GRID_LINE, node.drawing.size)).all()
+    ]
+    tree, crossing = shapely.STRtree([r.shape for r in regions]), shapely.STRtree([s for s, _ in strokes])
+    result = []
     for number, region in enumerate(regions):
-        parts = []
-        if not region.keys and len(texts := written.get(region, [])) > 1:
+        parts, piece, texts = [], region.pieces[0], written.get(region, [])
+        texts = [text for text in texts if not naming.is_abbreviation(text.words)] or texts
+        if len(texts) > 1 and all(re.fullmatch(_GENERAL, key) for key in region.keys):
             above = [regions[i].shape for i in tree.query(region.shape, "intersects") if i > number]
-            parts = _named_parts(region.shape.difference(shapely.union_all(above)), texts, typical)
-        result += [replace(region, shape=part, units={}) for part in parts] if len(parts) > 1 else [region]
+            across = (strokes[i] for i in crossing.query(region.shape))
+            cuts = [line for line, is_river in across if piece.is_blue or not is_river]
+            cuts += [shapely.LineString(line * grid) for line in piece.node.all_lines]
+            shown = region.shape.difference(shapely.union_all(above))
+            parts = _named_parts(shown, shapely.MultiLineString(cuts), texts, typical)
+        result += [Region(region.pieces, part) for part in parts] if len(parts) > 1 else [region]
     return result
 
 
-def _named_parts(shape: BaseGeometry, texts: Sequence[Text], typical: float) -> list[BaseGeometry]:
+def _named_parts(
+    shape: BaseGeometry, cuts: BaseGeometry, texts: Sequence[Text], typical: float
+) -> list[BaseGeometry]:
     neck = _NECK * typical
-    parts = [
-        core.buffer(neck + 1, join_style="mitre", mitre_limit=3) for core in polygons(shape.buffer(-neck))
-    ]
+    inner = shape.buffer(-neck)
+    cores = polygons(inner.difference(cuts.simplify(1).intersection(inner).buffer(neck, quad_segs=2)))
+    parts = [core.buffer(neck + 1, join_style="mitre", mitre_limit=3) for core in cores]
     named: dict[BaseGeometry, Text] = {}
     for text in texts:
         part = next((part for part in parts if part.contains(shapely.Point(text.middle))), None)

@@ -1,7 +1,7 @@
 """Telling sea from land, by class or layer if the drawing says, and otherwise by colour."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean, median
 
 import numpy as np
@@ -9,12 +9,11 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from marchland.board import Terrain
-from marchland.importers.result import Note
 from marchland.importers.svg import naming
 from marchland.importers.svg.colours import SAME_COLOUR, WHITE, Colour, ColourSampler, is_blue, matches_any
 from marchland.importers.svg.pieces import Piece
 from marchland.importers.svg.regions import Region, classes, is_impassable
-from marchland.mapmodel.shapes import on_grid, polygons
+from marchland.mapmodel.shapes import polygons
 
 _MAX_LINE_BRIGHTNESS = 70
 """Out of 255, in the brightest channel of a border line."""
@@ -27,10 +26,6 @@ _SHADE_OF_SEA = 68
 """How far in RGB two shades of sea may be apart."""
 
 _NEARLY_ALL = 0.85
-_MANY = 20
-"""With fewer regions than this, a small one is more likely a province than a detail of the coast."""
-_KINDS = naming.WATER | {"island", "islands", "islet", "islets"}
-"""An id such as `island3` says what a shape is, and does not name it."""
 
 
 class WaterColours:
@@ -100,7 +95,10 @@ def read_terrain(seen: Mapping[Region, BaseGeometry], sampler: ColourSampler) ->
     groups = [region for region in seas if _is_island_group(region, seen[region], waters)]
     for region in groups:
         region.terrain, region.water = Terrain.LAND, waters.water_around_islands(seen[region])
-    _mark_grey_land([r for r in seen if r.terrain is Terrain.LAND and r not in groups], rest)
+    lands = [region for region in seen if region.terrain is Terrain.LAND and region not in groups]
+    if any(region.centre for region in lands):
+        _mark_grey_land(lands, rest)
+        _mark_hatched_land(lands, rest)
     return waters
 
 
@@ -115,12 +113,20 @@ def _mark_grey_land(lands: Sequence[Region], undeclared: Sequence[Region]) -> No
     """Where land has one colour, make impassable the odd grey, black or white province that has no centre."""
     usual = max((region.colour for region in lands), key=[r.colour for r in lands].count, default=WHITE)
     odd = [region for region in lands if not matches_any(region.colour, [usual])]
-    if len(odd) > len(lands) * (1 - _NEARLY_ALL) / 2 or not any(region.centre for region in lands):
+    if len(odd) > len(lands) * (1 - _NEARLY_ALL) / 2:
         return
     for region in odd:
         if region in undeclared and region.keys and not region.centre and np.ptp(region.colour) < 6:
             shade = "grey" if max(region.colour) < 230 else "white"
             region.terrain, region.doubt = Terrain.IMPASSABLE, f"{{}} is {shade}, so it became impassable."
+
+
+def _mark_hatched_land(lands: Sequence[Region], undeclared: Sequence[Region]) -> None:
+    """Make impassable the few provinces that have a pattern, unless one of them has a centre or a unit."""
+    hatched = [region for region in lands if region.pieces[0].is_patterned and region.keys]
+    if len(hatched) <= len(lands) / 4 and not any(region.centre or region.units for region in hatched):
+        for region in (region for region in hatched if region in undeclared):
+            region.terrain, region.doubt = Terrain.IMPASSABLE, "{} is hatched, so it became impassable."
 
 
 def _declared_terrain(piece: Piece) -> Terrain | None:
@@ -168,69 +174,3 @@ def _seas_by_colour(regions: Sequence[Region], colours: Mapping[Region, Colour])
         if scores[colour] >= _SURE or (scores[colour] >= _LIKELY and math.dist(colour, best) < _SHADE_OF_SEA)
         for region in group
     ]
-
-
-def mark_scenery(seen: Mapping[Region, BaseGeometry], tolerance: float) -> list[Note]:
-    """Mark the regions that are not provinces, with a note for each large one that was a guess."""
-    regions, typical = list(seen), median(shape.area for shape in seen.values())
-    tree = shapely.STRtree(list(seen.values()))
-
-    def beside(region: Region, terrain: Terrain) -> list[Region]:
-        near = (regions[i] for i in tree.query(seen[region], "dwithin", tolerance))
-        return [other for other in near if other is not region and other.terrain is terrain]
-
-    def nearly_all(have: Callable[[Region], bool]) -> bool:
-        weights = [min(1, math.sqrt(shape.area / typical)) for shape in seen.values()]
-        return fmean([have(region) for region in regions], weights) > _NEARLY_ALL
-
-    labelled = nearly_all(_has_label_or_centre)
-    seas = [region for region in regions if region.terrain is Terrain.SEA and seen[region].area > typical]
-
-    def is_named(region: Region) -> bool:
-        is_kind = labelled and bool(naming.words(region.source_id) & _KINDS) and seas != [region]
-        return _has_label_or_centre(region) or (bool(region.source_id) and not is_kind)
-
-    units_placed = fmean(bool(region.units or region.centre) for region in seen) > _NEARLY_ALL
-    names_given, guesses, unplaced = nearly_all(is_named), [], []
-    colours = {region.colour for region in regions if is_named(region)}
-    for region, shape in seen.items():
-        if naming.words(f"{region.source_id} {region.name}") & naming.IMPASSABLE:
-            region.is_province = False
-        elif region.terrain is Terrain.IMPASSABLE:
-            region.is_province = bool(region.keys and beside(region, Terrain.LAND))
-        elif region.pieces[0].layer.is_click_layer:
-            region.is_province = bool(region.keys)
-        elif units_placed and not (region.units or region.centre):
-            # The position may have been forgotten. Land that adjoins the rest may also be a Switzerland.
-            is_likely = is_named(region) and shape.area > typical / 4 and bool(beside(region, region.terrain))
-            region.is_province = is_likely and region.terrain is Terrain.SEA
-            if is_likely and not region.is_province:
-                unplaced.append(region)
-        elif not is_named(region):
-            neighbours = beside(region, region.terrain)
-            if names_given:
-                # A name may have been forgotten, but not on an island, a lake, or ground of its own colour.
-                usual = matches_any(region.colour, colours) or 2 * len(colours) > len(regions)
-                joined = any(map(is_named, neighbours)) or len(regions) < _MANY
-                region.is_province = shape.area > typical / 4 and joined and usual
-            elif not neighbours and len(regions) >= _MANY:
-                region.is_province = shape.area > typical / (2 if region.terrain is Terrain.SEA else 8)
-            if not region.is_province and shape.area > typical / 4:
-                guesses.append(region)
-    notes = [_scenery_note(region, seen[region]) for region in guesses]
-    return notes + [_unplaced_note(region, seen[region]) for region in unplaced]
-
-
-def _unplaced_note(region: Region, shape: BaseGeometry) -> Note:
-    name = region.name or region.source_id or region.abbreviation
-    return Note(f"{name} has no unit position, so it became scenery.", at=on_grid(shape.point_on_surface()))
-
-
-def _has_label_or_centre(region: Region) -> bool:
-    return bool(region.name or region.abbreviation or region.centre)
-
-
-def _scenery_note(region: Region, shape: BaseGeometry) -> Note:
-    what, kind = ("Water", "a lake") if region.terrain is Terrain.SEA else ("Land", "scenery")
-    message = f"{what} with no name became {kind}, not a province."
-    return Note(message, at=on_grid(shape.point_on_surface()))

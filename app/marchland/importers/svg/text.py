@@ -3,6 +3,7 @@
 import cmath
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -19,6 +20,8 @@ from marchland.importers.svg.colours import is_placeholder
 from marchland.importers.svg.pieces import Piece
 from marchland.importers.svg.regions import centre_of
 from marchland.mapmodel.shapes import Place
+
+CENTRE_SIGNS = "•●○◉◎⦿⊙★☆✪"
 
 _LETTER_STEP, _WORD_STEP = 1.5, 1.1
 """In font sizes: the most between the middles of one name's letters, and the least across a space."""
@@ -169,6 +172,17 @@ def is_caption(text: Text) -> bool:
     return in_legend or is_placeholder(text.node.element) or not naming.words(text.words)
 
 
+def is_tail(text: str) -> bool:
+    """Whether a text is only the end of a name, such as `Sea` or `of Dover`."""
+    return text.lower().startswith("of ") or text.lower() in ("sea", "ocean")
+
+
+def unit_letters(texts: Sequence[Text]) -> set[Text]:
+    """Return each A and F that stands for a unit, unless the provinces are known by letters."""
+    is_lettered = any(text.words in ("B", "C") for text in texts)
+    return set() if is_lettered else {text for text in texts if text.words in ("A", "F")}
+
+
 def _typed_texts(node: Node, grid: int) -> list[Text]:
     return [
         Text(node, join_lines(lines), (x * grid, y * grid), height * grid, _upright(angle), width * grid)
@@ -199,4 +213,5 @@ def join_lines(lines: Sequence[str]) -> str:
     if len(lines) > 1 and _ends_a_word(lines[-1], lines[-2]):
         lines = [*lines[:-2], lines[-2] + lines[-1]]
     text = re.sub(r"-\n(?=[a-z])", "", "\n".join(lines)).replace("-\n", "-").replace("\n", " ")
+    text = re.sub("[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     return text.replace(" ", "") if re.fullmatch(r"(\S ){3,}\S", text) else text
