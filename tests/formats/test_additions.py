@@ -13,6 +13,7 @@ from tests.files import samples
 from tests.files.inkscape import inkscape
 
 STANDARD = map_path("standard").read_text(encoding="utf-8")
+SMALL = samples.map_text()
 ADDITIONS = {
     "text": '<text x="500" y="500" fill="red">Paris</text>',
     "circle": '<circle cx="9" cy="9" r="5" fill="white" stroke="red"/>',
@@ -43,7 +44,7 @@ def shapes(data):
     ],
 )
 def test_a_shape_is_kept_in_any_group(place, kind):
-    (shape,) = kept(re.sub(place, lambda found: found[0] + ADDITIONS[kind], STANDARD, count=1))
+    (shape,) = kept(re.sub(place, lambda found: found[0] + ADDITIONS[kind], SMALL, count=1))
     assert (shape.text, shape.attrib) == ((added := etree.fromstring(ADDITIONS[kind])).text, added.attrib)
 
 
@@ -78,12 +79,12 @@ def test_a_clone_of_a_province_keeps_its_shape():
 
 
 def test_a_description_is_kept():
-    (description,) = kept(STANDARD.replace("</title>", "</title><desc>Drawn for the club</desc>"))
+    (description,) = kept(SMALL.replace("</title>", "</title><desc>Drawn for the club</desc>", 1))
     assert description.text == "Drawn for the club"
 
 
 def test_a_name_that_inkscape_duplicated_is_kept(tmp_path):
-    (path := tmp_path / "map.svg").write_text(samples.map_text(), encoding="utf-8")
+    (path := tmp_path / "map.svg").write_text(SMALL, encoding="utf-8")
     inkscape(path, path)
     label = next(etree.parse(path).iter("{*}text"))
     inkscape(path, path, f"--actions=select-by-id:{label.get('id')};duplicate;transform-translate:20,20")

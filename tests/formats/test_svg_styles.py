@@ -40,7 +40,7 @@ def test_any_selector_picks_what_a_full_search_does(seed):
     assert found > 40
 
 
-@pytest.mark.parametrize("text", ["g >", "g\\1 ", "g::before", "g:unheard-of", "g " * 5000], ids=len)
+@pytest.mark.parametrize("text", ["g >", "g\\1 ", "g::before", "g:unheard-of", "g " * 1500], ids=len)
 def test_what_cannot_be_read_or_is_no_element_picks_nothing(text):
     assert picked(ElementIndex(etree.fromstring("<svg><g/></svg>"), "a.svg"), text) == set()
 

@@ -7,9 +7,7 @@ from marchland.formats.svg.shapes import Drawing
 from marchland.mapmodel.derive import derive
 from marchland.mapmodel.model import LAKE, SCENERY, Cover, Ground
 from tests.importers.drawings import BORDERS, LAND, LANDS, SEA, SEAS, box, boxes, layer, pairs, plain, text
-from tests.importers.test_svg import at, imported, seas_of
-
-__all__ = ["imported"]
+from tests.importers.test_svg import at, seas_of
 
 HIDDEN = 'style="display:none"'
 NAMES = "".join(text(id, x + 50, y + 50) for id, (x, y, _, _) in (LANDS | SEAS).items())

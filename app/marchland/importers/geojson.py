@@ -117,7 +117,7 @@ def _features(documents: list[Any], source: str) -> Iterator[tuple[BaseGeometry,
 
 
 def _properties(item: Any) -> Properties:
-    own = {"id": item.get("id"), "name": item.get("name"), **(item.get("properties") or {})}
+    own: Any = {"id": item.get("id"), "name": item.get("name"), **(item.get("properties") or {})}
     # OpenStreetMap's tools nest the tags, and Overture the names.
     tags, names = (own[key] if isinstance(own.get(key), dict) else {} for key in ("tags", "names"))
     given = (each for part in ({"name": names.get("primary")}, tags, own) for each in part.items())

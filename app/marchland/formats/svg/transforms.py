@@ -24,7 +24,7 @@ def shift(x: float, y: float) -> Matrix:
     return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], dtype=np.float64)
 
 
-def transformed(points: ArrayLike, matrix: Matrix) -> NDArray[np.float64]:
+def transformed(points: ArrayLike, matrix: NDArray[np.floating]) -> NDArray[np.float64]:
     with np.errstate(all="ignore"):
         return np.asarray(points, dtype=np.float64) @ matrix[:2, :2].T + matrix[:2, 2]
 

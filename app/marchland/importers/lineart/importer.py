@@ -9,6 +9,7 @@ from shapely import LineString, Polygon
 
 from marchland import limits
 from marchland.board import Province, Setup, Terrain
+from marchland.formats import file_types
 from marchland.formats.svg.shapes import Drawing
 from marchland.importers import topology
 from marchland.importers.coverage import typical_width
@@ -52,9 +53,17 @@ from marchland.mapmodel.shapes import ground_at, on_grid, outline
 _SLIVER = 0.06
 _SHORTEST_BORDER = 0.02
 
+_OWN_LETTERING = ("names", "ornaments")
+"""These layers of an exported picture hold half of its points, and nothing that an import needs."""
+
 
 def import_drawing(drawing: Drawing, options: ImportOptions, progress: Progress) -> Imported:
     """Import a drawing's shapes, or its lines if the shapes are only a few islands among them."""
+    if file_types.description(drawing.root.element) == file_types.OWN_PICTURE:
+        for node in drawing.root.walk():
+            node.children = [
+                child for child in node.children if child.element.get("id") not in _OWN_LETTERING
+            ]
     strokes = strokes_of(drawing := with_page_colour(drawing))
     loose = {name: count for name, nodes in strokes.items() if (count := count_open_lines(nodes))}
     if options.layers and _mostly_loose(options.layers, strokes, loose):
@@ -95,7 +104,9 @@ def _import_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, pr
     page, chosen = shapely.box(0, 0, *size), chosen_layers(strokes, options.layers, drawing.source)
     shapes = [shape for name in chosen for shape in strokes[name]]
     shapes = [shape for shape in shapes if not shape.hidden] or shapes
-    lines = [LineString(line * grid).simplify(1) for shape in shapes for line in borders_in(shape)]
+    lines = [
+        LineString(LineString(line * grid).simplify(1)) for shape in shapes for line in borders_in(shape)
+    ]
     if len(lines) > limits.LOOSE_LINES:
         raise NoProvincesError(
             f"{drawing.source}: has {len(lines):,} loose lines; the limit is {limits.LOOSE_LINES:,}"

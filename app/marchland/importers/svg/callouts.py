@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import permutations
 
 import numpy as np
 import shapely
@@ -35,8 +36,7 @@ def follow_leaders(
     index, tree = RegionIndex(regions), shapely.STRtree([text.line for text in names])
     counts, used = Counter(index.at(text.middle) for text in names), []
     for node in (node for node in lines if names and len(node.lines) == 1 and len(node.lines[0]) <= 3):
-        ends = node.lines[0][[0, -1]] * grid
-        for start, tip in shapely.points([ends, ends[::-1]]):
+        for start, tip in permutations(map(shapely.Point, node.lines[0][[0, -1]] * grid)):
             text = names[tree.nearest(start)]
             home, target = index.at(text.middle), index.at((tip.x, tip.y))
             is_spare = not home or counts[home] > 1

@@ -66,8 +66,8 @@ def read_markers(
         used += _read_dots(layers, regions, texts, grid)
     if not any(region.centre for region in regions):
         for sign in (text for text in texts if text.words and not text.words.strip(CENTRE_SIGNS)):
-            if region := index.at(sign.middle):
-                region.centre = on_grid(sign.middle)
+            if home := index.at(sign.middle):
+                home.centre = on_grid(sign.middle)
                 used += sign.nodes
     return used
 
