@@ -15,7 +15,7 @@ import pytest
 from marchland.decoding import decode_text
 from marchland.errors import MarchlandError
 from marchland.formats import game, native
-from marchland.formats.file_types import is_map
+from marchland.formats.file_types import saved_kind
 from tests.files import samples
 
 SAVED = {
@@ -144,7 +144,7 @@ def test_a_map_may_be_compressed_and_is_still_known_for_one(marchland, tmp_path)
     native.write(samples.named(), path := tmp_path / "small.SVGZ")
     assert gzip.decompress(path.read_bytes()).decode() == samples.map_text()
     assert native.read(path) == samples.named()
-    assert is_map(path)
+    assert saved_kind(path) == "map"
     (wide := tmp_path / "wide.svg").write_text(samples.map_text(), encoding="utf-16")
     assert "holds a map" in marchland("export", path, "-o", wide).err
 

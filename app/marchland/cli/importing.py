@@ -100,7 +100,7 @@ def import_command(
         raise MarchlandError("--map and --game are for another program's game")
     from marchland.cli.maps import read_map
     from marchland.formats import native
-    from marchland.formats.file_types import is_map
+    from marchland.formats.file_types import saved_kind
     from marchland.importers.dispatch import import_map
     from marchland.importers.name_list import split_names
     from marchland.importers.result import Imported, ImportOptions
@@ -114,7 +114,7 @@ def import_command(
     generator = GeneratorOptions(provinces, powers, seed)
     options = ImportOptions(layers, tolerance, variant, generator, chosen, known, names_picture)
     paths = [map_path(file) for file in files]
-    if len(paths) == 1 and is_map(paths[0]):
+    if len(paths) == 1 and saved_kind(paths[0]) == "map":
         imported = Imported(_reshaped(paths[0]) if take_shapes else read_map(paths[0]))
     elif take_shapes:
         raise MarchlandError("--take-shapes is for one Marchland map that another program has changed")

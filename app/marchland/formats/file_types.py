@@ -58,16 +58,16 @@ def is_own_export(root: xmltree.Element) -> bool:
     return description(root) in (OWN_PICTURE, OWN_VARIANT_PICTURE)
 
 
-def is_map(path: Path) -> bool:
-    return saved_kind(path) == "map"
-
-
 def saved_kind(path: Path) -> Literal["map", "game"] | None:
     """Which of Marchland's own files is at a path, if either."""
     try:
-        data = xmltree.unzipped(peek(path), str(path))
+        return saved_kind_of(peek(path), str(path))
     except MarchlandError:
         return None
+
+
+def saved_kind_of(data: bytes, source: str) -> Literal["map", "game"] | None:
+    data = xmltree.unzipped(data, source)
     if ascii_start(data).startswith("{"):
         return "game" if b'"marchland-game"' in _without_nuls(data) else None
     return "map" if _OUR_NAMESPACE.search(_without_nuls(data)) else None

@@ -9,11 +9,12 @@ from functools import cache, partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QProgressDialog, QWidget
+from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
 from shiboken6 import isValid
 
 from marchland.errors import MarchlandError
-from marchland.ui.widgets.controls import button, label
+from marchland.ui.widgets.controls import button, label, named
+from marchland.ui.widgets.layouts import row
 
 T = TypeVar("T")
 
@@ -218,16 +219,11 @@ class TaskBar(QWidget):
         self._pause.timeout.connect(self.due)
         self._poll = QTimer(self, interval=80)
         self._poll.timeout.connect(self._show_progress)
-        self._bar = QProgressBar(maximum=1000, textVisible=False)
-        self._bar.setAccessibleName("Progress")
+        self._bar = named(QProgressBar(maximum=1000, textVisible=False), "Progress")
         self._bar.setFixedWidth(200)
-        self.stop_button = button("Stop", on_stop)
-        self.stop_button.setAutoDefault(False)
+        self.stop_button = button("Stop", on_stop, takes_enter=False)
         self._step = label(quiet=True, wrap=False)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        for part in (self._bar, self.stop_button, self._step):
-            row.addWidget(part)
+        self.setLayout(row(self._bar, self.stop_button, self._step))
 
     @property
     def busy(self) -> bool:

@@ -69,7 +69,8 @@ def test_two_years_at_an_open_table(play, monkeypatch, tmp_path):
     wealth = player.pane.figures.section("Wealth as each year opens")
     assert wealth.chart and wealth.panel.series["FRANCE"] == (6, 13, 15)
     path = tmp_path / "ledger.csv"
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: 1)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(path)])
     player.push("Save as CSV", player.pane.figures.section("Ledger 1902"))
     rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
     assert ",".join(row["France"] for row in rows) == "13,-3,-5,5,0,4,2,0,0,2,2,,0,15"

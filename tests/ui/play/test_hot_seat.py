@@ -149,7 +149,8 @@ def test_a_players_copy_holds_no_one_elses_orders_and_never_replaces_the_game(pl
     player.click("PAR", "BUR", "BUD", "SER")
     player.mode.document.path = tmp_path / "game.json"
     names = iter([tmp_path / "game.json", tmp_path / "copy.json"])
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(next(names)), ""))
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: 1)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(next(names))])
     player.choose("Game", "Save a Player's Copy…")
     for _ in range(2):
         player.push("Save…", player.dialog)

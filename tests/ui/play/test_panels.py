@@ -72,7 +72,8 @@ def test_throws_can_be_typed_in(play, auction):
 
 def test_a_table_is_copied_saved_enlarged_and_folded(play, auction, tmp_path, monkeypatch):
     path = tmp_path / "ledger.csv"
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: 1)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(path)])
     player = play(auction)
     player.open_tab("Figures")
     ledger = player.pane.figures.section("Ledger")

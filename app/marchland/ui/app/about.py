@@ -11,11 +11,11 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
 from marchland import __version__
+from marchland.ui.widgets.layouts import DIALOG_MARGIN, column
 from marchland.ui.widgets.tab_order import Dialog
 
 _ABOUT = f"""
@@ -64,9 +64,7 @@ def show_shortcuts(parent: QWidget, bar: QMenuBar) -> None:
     tree.resizeColumnToContents(0)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
-    column = QVBoxLayout(dialog)
-    column.addWidget(tree)
-    column.addWidget(buttons)
+    dialog.setLayout(column(tree, buttons, margin=DIALOG_MARGIN))
     dialog.resize(660, 560)
     dialog.show()
 

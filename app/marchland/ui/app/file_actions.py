@@ -15,8 +15,9 @@ from marchland.files import read_text
 from marchland.mapmodel.model import Map
 from marchland.ui.app import saving
 from marchland.ui.app.documents import Document, GameDocument, MapDocument
+from marchland.ui.app.file_dialogs import choose_file
 from marchland.ui.app.mode_window import ModeWindow
-from marchland.ui.app.opening import Foreign, Opened, holds_game, holds_geojson, load
+from marchland.ui.app.opening import Foreign, Opened, foreign, load
 from marchland.ui.app.pictures import RASTER_SUFFIXES, choose_picture
 from marchland.ui.app.preferences import remember_file, working_folder
 from marchland.ui.app.recovery import Autosave, RecoveryCopy, recovery_copies
@@ -128,18 +129,22 @@ class FileActions(QObject):
 
     def choose_and_import(self) -> None:
         names, _ = QFileDialog.getOpenFileNames(self._window, "Import", str(working_folder()), _IMPORTS)
-        if names:
+        if names[1:]:
             self.import_files([Path(name) for name in names])
+        elif names:
+            self._import(foreign(Path(names[0])))
 
-    def import_files(self, paths: Sequence[Path], mode: str | None = None) -> None:
-        if len(paths) == 1 and holds_game(paths[0]):
-            self._bring_game(partial(read_text, paths[0]), str(paths[0]), paths[0].name)
-            return
-        if len(paths) == 1 and holds_geojson(paths[0]):
+    def _import(self, file: Foreign, mode: str | None = None) -> None:
+        if file.holds == "game":
+            self._bring_game(partial(read_text, file.path), str(file.path), file.path.name)
+        elif file.holds == "geojson":
             from marchland.ui.dialogs.world_map import GeoJsonSource
 
-            self._make_map(GeoJsonSource(paths[0]))
-            return
+            self._make_map(GeoJsonSource(file.path))
+        else:
+            self.import_files([file.path], mode)
+
+    def import_files(self, paths: Sequence[Path], mode: str | None = None) -> None:
         from marchland.ui.dialogs.import_wizard import ImportWizard
 
         def take(document: MapDocument, naming: bool) -> None:
@@ -190,11 +195,8 @@ class FileActions(QObject):
             self._window.show_mode("play")
 
     def choose_and_open(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(
-            self._window, "Open", str(working_folder()), ";;".join(_FILTERS)
-        )
-        if name:
-            self.open(Path(name))
+        if path := choose_file(self._window, "Open", ";;".join(_FILTERS)):
+            self.open(path)
 
     def open(self, path: Path, mode: str | None = None) -> None:
         """What is open now stays so until the file has been read."""
@@ -225,7 +227,7 @@ class FileActions(QObject):
 
     def _take(self, opened: Opened | Foreign, mode: str | None) -> None:
         if isinstance(opened, Foreign):
-            self.import_files([opened.path], mode)
+            self._import(opened, mode)
             return
         answer = self._ask_about_shapes(opened.path, opened.reshaped) if opened.reshaped else None
         if answer == CANCEL or not self.may_close():

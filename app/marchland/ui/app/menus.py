@@ -15,7 +15,8 @@ from marchland.ui.app.mode_window import MODES, ModeWindow
 from marchland.ui.app.preferences import forget_files, recent_files
 from marchland.ui.canvas import MapView
 from marchland.ui.canvas.gestures import ZOOM_STEP
-from marchland.ui.widgets.actions import Keys, action, fill, icon, literal, menu
+from marchland.ui.widgets.actions import Keys, action, fill, literal, menu
+from marchland.ui.widgets.icons import icon
 
 _Key = QKeySequence.StandardKey
 
@@ -178,11 +179,9 @@ class Menus:
         ]
         self._switches, group = {}, QActionGroup(window)
         for n, (name, kind) in enumerate(MODES.items(), 1):
-            self._switches[name] = switch = make(
-                kind.title, partial(window.show_mode, name), keys=f"Ctrl+{n}", hint=kind.hint
+            self._switches[name] = make(
+                kind.title, partial(window.show_mode, name), keys=f"Ctrl+{n}", hint=kind.hint, group=group
             )
-            switch.setCheckable(True)
-            group.addAction(switch)
         self._toggle = make(
             "&Switch Edit and Play",
             window.toggle_mode,
@@ -202,8 +201,8 @@ class Menus:
         )
         self._schemes, schemes = QMenu("&Appearance", window), QActionGroup(window)
         for name in appearance.SCHEMES:
-            entry = action(schemes, f"&{name}", partial(appearance.choose_scheme, name), hint="Light or dark")
-            entry.setCheckable(True)
+            choose = partial(appearance.choose_scheme, name)
+            entry = action(schemes, f"&{name}", choose, hint="Light or dark", group=schemes)
             entry.setChecked(name == appearance.chosen_scheme())
             self._schemes.addAction(entry)
         self._need_workspace += [*self._switches.values(), self._toggle]

@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QMainWindow, QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QMenu, QTabWidget, QWidget
 
 from marchland.ui.app.documents import Document
 from marchland.ui.canvas import MapView
 from marchland.ui.widgets.actions import Entries
 from marchland.ui.widgets.controls import label, tool_button
+from marchland.ui.widgets.layouts import row
 
 
 class Mode(QMainWindow):
@@ -120,9 +121,7 @@ def _title_bar(dock: QDockWidget) -> QFrame:
     bar, title = QFrame(), label(dock.windowTitle(), bold=True, wrap=False)
     bar.setObjectName("dock-title")
     dock.windowTitleChanged.connect(title.setText)
-    row = QHBoxLayout(bar)
-    row.setContentsMargins(10, 0, 2, 0)
-    row.addWidget(title, 1)
-    row.addWidget(close := tool_button(f"Close {dock.windowTitle()}", "close", dock.close))
+    close = tool_button(f"Close {dock.windowTitle()}", "close", dock.close)
     close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    bar.setLayout(row((title, 1), close, margin=(10, 0, 2, 0)))
     return bar

@@ -18,7 +18,7 @@ from marchland.ui.app.start_game import Advice, AdvicePage, prepare
 from marchland.ui.app.workspace import Workspace
 from marchland.ui.overrides import qt_override
 from marchland.ui.widgets.controls import Banners, label
-from marchland.ui.widgets.layouts import column
+from marchland.ui.widgets.layouts import column, widget_of
 from marchland.ui.widgets.message_boxes import tell
 from marchland.ui.widgets.tab_order import tab_on
 
@@ -84,19 +84,15 @@ class ModeWindow(QMainWindow):
         self._built: dict[str, _Built] = {}
         self.page: QWidget | None = None
         """A mode, the start screen, or advice in place of the board."""
-        self._pages = QWidget()
-        self._pages.setLayout(stack := column())
-        self._stack = stack
+        self._stack = column()
         """Holds every page until it is deleted, all but one hidden. A QStackedWidget would be as large as
         its largest page, and PySide leaks a page that is deleted after `removeWidget`."""
-        self.banners = Banners()
+        self._pages, self.banners = widget_of(self._stack), Banners()
         self._hint = label(wrap=False)
         self._hint.setIndent(6)
         self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.statusBar().addWidget(self._hint, 1)
-        self.setCentralWidget(centre := QWidget())
-        centre.setLayout(whole := column(self.banners, self._pages, spacing=0))
-        whole.setStretch(1, 1)
+        self.setCentralWidget(widget_of(column(self.banners, (self._pages, 1), spacing=0)))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
     @property

@@ -1,15 +1,22 @@
 """Reading any file that the window can open. Nothing here needs Qt, or the main thread."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from marchland.atomic_write import digest_of
 from marchland.bundled import is_bundled
 from marchland.errors import MarchlandError
 from marchland.files import read_bytes
 from marchland.formats import game, native
-from marchland.formats.file_types import drawing_in, is_diplicity, is_geojson, is_picture, saved_kind
+from marchland.formats.file_types import (
+    drawing_in,
+    is_diplicity,
+    is_geojson,
+    is_picture,
+    saved_kind_of,
+)
 from marchland.game.session import Session
 from marchland.mapmodel.model import Map
 
@@ -33,22 +40,24 @@ class Foreign:
     """A file in another program's format, to be imported."""
 
     path: Path
+    holds: Literal["map", "geojson", "game"] = "map"
 
 
-def holds_game(path: Path) -> bool:
+def foreign(path: Path) -> Foreign:
+    """A file that cannot be read is left to the import wizard, which says why."""
+    try:
+        return _foreign(path, read_bytes(path))
+    except MarchlandError:
+        return Foreign(path)
+
+
+def _foreign(path: Path, data: bytes) -> Foreign:
     from marchland.importers.games.importer import is_foreign_game
 
-    try:
-        return not path.is_dir() and is_foreign_game(read_bytes(path), str(path))
-    except MarchlandError:
-        return False
-
-
-def holds_geojson(path: Path) -> bool:
-    try:
-        return is_geojson(read_bytes(path))
-    except MarchlandError:
-        return False
+    with suppress(MarchlandError):
+        if is_foreign_game(data, str(path)):
+            return Foreign(path, "game")
+    return Foreign(path, "geojson" if is_geojson(data) else "map")
 
 
 def load(path: Path) -> Opened | Foreign:
@@ -56,12 +65,12 @@ def load(path: Path) -> Opened | Foreign:
         return Foreign(path)
     data = read_bytes(path)
     if is_picture(data) or is_geojson(data) or is_diplicity(data) or path.suffix.lower() in _NOT_XML:
-        return Foreign(path)
+        return _foreign(path, data)
     digest = digest_of(data)
     if is_bundled(path) and path.suffix == ".svg":
         return Opened(path, game.map_in(data.decode()), digest)
-    if saved_kind(path) is None and holds_game(path):
-        return Foreign(path)
+    if not saved_kind_of(data, str(path)) and (other := _foreign(path, data)).holds == "game":
+        return other
     if game.opens_as_game(data):
         return Opened(path, game.from_file(data, path), digest)
     if not native.is_native(root := drawing_in(data, str(path))):

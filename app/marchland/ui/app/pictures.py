@@ -3,13 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from marchland.files import read_bytes
 from marchland.formats import xmltree
 from marchland.formats.svg import sanitise
 from marchland.mapmodel.model import Artwork, Point
-from marchland.ui.app.preferences import working_folder
+from marchland.ui.app.file_dialogs import choose_file
 
 RASTER_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff")
 _TRACING_OPACITY = 0.6
@@ -17,10 +17,7 @@ _TRACING_OPACITY = 0.6
 
 def choose_picture(parent: QWidget) -> Path | None:
     patterns = " ".join(f"*{suffix}" for suffix in (*RASTER_SUFFIXES, ".svg", ".svgz"))
-    name, _ = QFileDialog.getOpenFileName(
-        parent, "Choose a picture", str(working_folder()), f"Pictures ({patterns})"
-    )
-    return Path(name) if name else None
+    return choose_file(parent, "Choose a picture", f"Pictures ({patterns})")
 
 
 def read_picture(path: Path) -> Artwork:

@@ -1,21 +1,16 @@
 """What the window remembers between runs, and where."""
 
 import logging
-import os
 from functools import cache
 from pathlib import Path
 
 import platformdirs
 from PySide6.QtCore import QSettings
 
+from marchland.files import is_file, user_folder
 from marchland.ui.overrides import qt_override
 
 _RECENT = 8
-
-
-def _folder(standard: Path) -> Path:
-    home = os.environ.get("MARCHLAND_HOME")
-    return Path(home) if home else standard
 
 
 class _Settings(QSettings):
@@ -37,23 +32,22 @@ def _warn_unsaved(file: str) -> None:
 
 
 def settings() -> QSettings:
-    folder = _folder(platformdirs.user_config_path("marchland", appauthor=False))
-    return _Settings(str(folder / "settings.ini"), QSettings.Format.IniFormat)
+    return _Settings(str(user_folder("config") / "settings.ini"), QSettings.Format.IniFormat)
 
 
 def thumbnail_folder() -> Path:
-    return _folder(platformdirs.user_cache_path("marchland", appauthor=False)) / "thumbnails"
+    return user_folder("cache") / "thumbnails"
 
 
 def recovery_folder() -> Path:
-    return _folder(platformdirs.user_state_path("marchland", appauthor=False)) / "recovery"
+    return user_folder("state") / "recovery"
 
 
 def recent_files() -> list[Path]:
     """The newest first, without those that have gone."""
     stored = settings().value("recent", [])
     names = stored if isinstance(stored, list) else [stored]
-    return [Path(name) for name in names if isinstance(name, str) and os.path.isfile(name)]  # noqa: PTH113
+    return [Path(name) for name in names if isinstance(name, str) and is_file(Path(name))]
 
 
 def remember_file(path: Path) -> None:

@@ -4,7 +4,7 @@ import re
 from itertools import count
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from marchland.atomic_write import digest_on_disk, locked
 from marchland.bundled import is_bundled
@@ -12,17 +12,23 @@ from marchland.errors import MarchlandError
 from marchland.formats.file_types import saved_kind
 from marchland.overwriting import is_replaceable
 from marchland.ui.app.documents import Document, GameDocument
+from marchland.ui.app.file_dialogs import choose_save_path
 from marchland.ui.app.preferences import remember_file, working_folder
 from marchland.ui.app.workspace import Workspace
 from marchland.ui.widgets.message_boxes import CANCEL, ask, tell
 
-_TIMEOUT = 3
+LOCK_SECONDS = 3
 """How long to wait for the file's lock while a command is using the same file."""
 
 
 def own_file(document: Document) -> Path | None:
     """Where Save writes without asking. A bundled map is never written: saving it makes a copy."""
     return None if document.path is None or is_bundled(document.path) else document.path
+
+
+def folder_of(document: Document) -> Path:
+    """Where to suggest a file that belongs with the document."""
+    return document.path.parent if document.path else working_folder()
 
 
 def changed_on_disk(document: Document) -> bool:
@@ -34,7 +40,7 @@ def changed_on_disk(document: Document) -> bool:
 
 def write(document: Document, path: Path, unchanged: bool = False) -> None:
     """With `unchanged`, the file is replaced only if no other program has changed it."""
-    with document.file_lock, locked(path, document.digest if unchanged else None, _TIMEOUT):
+    with document.file_lock, locked(path, document.digest if unchanged else None, LOCK_SECONDS):
         document.write(path)
         document.digest = digest_on_disk(path)
     document.mark_saved(path)
@@ -55,15 +61,12 @@ def save(parent: QWidget, workspace: Workspace, document: Document) -> bool:
 
 
 def save_as(parent: QWidget, workspace: Workspace, document: Document) -> bool:
-    dialog = QFileDialog(parent, f"Save {document.kind}", str(_suggestion(workspace, document)))
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilter(f"Marchland {document.kind}s (*{document.suffix})")
-    dialog.setDefaultSuffix(document.suffix)
-    chosen = dialog.selectedFiles() if dialog.exec() else []
-    dialog.deleteLater()
-    if not chosen:
+    kind, suggested = document.kind, _suggestion(workspace, document)
+    if not (
+        path := choose_save_path(parent, f"Save {kind}", suggested, f"Marchland {kind}s", document.suffix)
+    ):
         return False
-    if is_bundled(path := Path(chosen[0])):
+    if is_bundled(path):
         tell(parent, "That folder holds Marchland's own maps", "Save your copy somewhere else.")
         return False
     if path != document.path and _is_another_kind(document, path):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from msgspec import structs
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from marchland.errors import MarchlandError
 from marchland.formats import game
@@ -20,6 +20,7 @@ from marchland.ui.app.documents import GameDocument
 from marchland.ui.app.saving import may_close
 from marchland.ui.app.workspace import Workspace
 from marchland.ui.widgets.controls import button, label
+from marchland.ui.widgets.layouts import column, row
 from marchland.ui.widgets.message_boxes import CANCEL, ask
 
 _REPAIR, _RESTART, _KEEP = "Repair the Game", "Start Again", "Keep the Old Map"
@@ -163,25 +164,18 @@ class AdvicePage(QWidget):
         card = QFrame()
         card.setObjectName("card")
         card.setFixedWidth(620)
-        column = QVBoxLayout(card)
-        column.setContentsMargins(30, 26, 30, 24)
-        column.setSpacing(10)
-        column.addWidget(label(advice.heading, scale=1.5, bold=True))
-        for line in advice.lines:
-            column.addWidget(label(line))
-        column.addWidget(label("F5 switches between Edit and Play, and loses nothing.", quiet=True))
-        column.addSpacing(8)
-        column.addLayout(row := QHBoxLayout())
         offers: dict[str, Callable[[], object]] = {f"Open the {advice.panel} Panel": edit}
         if advice.fix:
             offers = {advice.fix.label: partial(apply_fix, advice.fix), **offers}
         if advice.session:
             offers["Play Anyway"] = partial(play, advice.session)
         (text, run), *others = offers.items()
-        row.addWidget(first := button(text, run, kind="primary"))
-        for text, run in others:
-            row.addWidget(button(text, run))
-        row.addStretch()
+        first = button(text, run, kind="primary")
+        buttons = row(first, *(button(text, run) for text, run in others), None, spacing=10)
+        heading = label(advice.heading, scale=1.5, bold=True)
+        note = label("F5 switches between Edit and Play, and loses nothing.", quiet=True)
+        lines = (heading, *map(label, advice.lines), note)
+        card.setLayout(column(*lines, 8, buttons, margin=(30, 26, 30, 24), spacing=10))
         self.setFocusProxy(first)
         grid = QGridLayout(self)
         grid.addWidget(card, 1, 1)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
 
 from marchland.bundled import bundled_maps
 from marchland.formats.game import is_game
@@ -17,6 +17,7 @@ from marchland.ui.app.thumbnails import SUMMARY, TITLE, fetch_thumbnail
 from marchland.ui.overrides import qt_override
 from marchland.ui.widgets.actions import literal
 from marchland.ui.widgets.controls import button, label
+from marchland.ui.widgets.layouts import column, row, widget_of
 
 _SIDE_WIDTH = 300
 _PAST_THE_FRAME = 1.05
@@ -83,11 +84,7 @@ class _Card(QFrame):
         foot.addWidget(self._summary, 1, 0)
         foot.addWidget(edit, 0, 1, 2, 1)
         foot.addWidget(play, 0, 2, 2, 1)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self._thumbnail, 1)
-        column.addLayout(foot)
+        self.setLayout(column((self._thumbnail, 1), foot, spacing=0))
         fetch_thumbnail(self, path, self._show, lambda error: self._summary.setText(str(error)))
 
     def _show(self, image: QImage) -> None:
@@ -108,13 +105,8 @@ class StartScreen(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Start screen")
-        self._recent = QVBoxLayout()
-        self._recent.setSpacing(0)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(36, 28, 36, 28)
-        row.setSpacing(36)
-        row.addWidget(self._side())
-        row.addLayout(cards := QGridLayout(), 1)
+        self._recent, cards = column(spacing=0), QGridLayout()
+        self.setLayout(row(self._side(), (cards, 1), margin=(36, 28, 36, 28), spacing=36))
         cards.setSpacing(18)
         maps = bundled_maps()
         columns = math.ceil(math.sqrt(len(maps)))
@@ -125,34 +117,20 @@ class StartScreen(QWidget):
             cards.setColumnStretch(n % columns, 1)
 
     def _side(self) -> QWidget:
-        side, logo, brand = QWidget(), QLabel(), QHBoxLayout()
-        side.setFixedWidth(_SIDE_WIDTH)
-        logo.setPixmap(application_icon().pixmap(56))
-        brand.addWidget(logo)
-        brand.addSpacing(10)
-        brand.addWidget(label("Marchland", scale=2.4, bold=True), 1)
-        column = QVBoxLayout(side)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addLayout(brand)
-        column.addSpacing(12)
-        column.addWidget(
-            label("Draw a Diplomacy variant and play on it. The picture is the rules.", quiet=True)
-        )
-        column.addSpacing(24)
-        for text, icon_name, signal in (
+        logo = QLabel(pixmap=application_icon().pixmap(56))
+        brand = row(logo, 10, (label("Marchland", scale=2.4, bold=True), 1), spacing=0)
+        motto = label("Draw a Diplomacy variant and play on it. The picture is the rules.", quiet=True)
+        starts = (
             ("New map…", "map-plus", self.new_asked),
             ("From the world…", "earth", self.world_asked),
             ("Invent a map…", "dice-multiple-outline", self.invention_asked),
             ("Trace a picture…", "image-edit-outline", self.trace_asked),
             ("Open a map, a game or an SVG…", "folder-open-outline", self.open_asked),
-        ):
-            column.addWidget(button(f" {text}", signal.emit, icon_name=icon_name, kind="row"))
-        column.addSpacing(24)
-        column.addWidget(label("Recent", bold=True))
-        column.addSpacing(6)
-        column.addLayout(self._recent)
-        column.addStretch()
+        )
+        buttons = (button(f" {text}", asked.emit, icon_name=name, kind="row") for text, name, asked in starts)
+        recent = label("Recent", bold=True)
+        side = widget_of(column(brand, 12, motto, 24, *buttons, 24, recent, 6, self._recent, None, spacing=0))
+        side.setFixedWidth(_SIDE_WIDTH)
         return side
 
     @qt_override

@@ -8,16 +8,11 @@ from PySide6.QtWidgets import QApplication
 
 from marchland.ui.canvas.tool import Pointer, Tool
 from marchland.ui.canvas.viewport import Camera
+from marchland.ui.widgets.actions import ARROWS
 
 ZOOM_STEP = 1.3
 _NOTCH = 120
 _KEY_PAN = 80
-_ARROWS: dict[int, QPointF] = {
-    Qt.Key.Key_Left: QPointF(1, 0),
-    Qt.Key.Key_Right: QPointF(-1, 0),
-    Qt.Key.Key_Up: QPointF(0, 1),
-    Qt.Key.Key_Down: QPointF(0, -1),
-}
 
 
 class _Left(Enum):
@@ -125,8 +120,8 @@ class Gestures:
             pass
         elif event.key() == Qt.Key.Key_Space:
             self._space = True
-        elif event.key() in _ARROWS:
-            self._camera.pan_by(_ARROWS[event.key()] * _KEY_PAN, glide=True)
+        elif event.key() in ARROWS:
+            self._camera.pan_by(QPointF(*ARROWS[event.key()]) * -_KEY_PAN, glide=True)
         else:
             return False
         return True

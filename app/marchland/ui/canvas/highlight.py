@@ -10,6 +10,7 @@ from marchland.mapmodel.model import Map
 from marchland.mapmodel.shapes import outline
 from marchland.render.drawing import Drawing
 from marchland.render.terrain import provinces_within
+from marchland.ui.widgets.colours import tinted
 
 
 def pen(colour: QColor | str, width: float = 2, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
@@ -37,10 +38,8 @@ def highlight(
 
     Call it from `Tool.paint` for a few, and from an overlay (`MapView.set_overlay`) for many.
     """
-    tint = QColor(colour)
-    tint.setAlphaF(fill)
     painter.save()
-    painter.setBrush(tint if fill else Qt.BrushStyle.NoBrush)
+    painter.setBrush(tinted(colour, fill) if fill else Qt.BrushStyle.NoBrush)
     painter.setPen(pen(colour, width) if width else Qt.PenStyle.NoPen)
     window = QRectF(painter.viewport()).adjusted(-width, -width, width, width)
     seen = painter.transform().inverted()[0].mapRect(window)

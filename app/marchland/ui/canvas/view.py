@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
-    QColor,
     QFocusEvent,
     QKeyEvent,
     QMouseEvent,
@@ -33,6 +32,7 @@ from marchland.ui.canvas.tiles import Job, Paint
 from marchland.ui.canvas.tool import Tool
 from marchland.ui.canvas.viewport import Camera, Viewport
 from marchland.ui.overrides import qt_override
+from marchland.ui.widgets.colours import scheme_colour
 from marchland.wording import capitalised
 
 _QUIET_MS = 250
@@ -304,8 +304,7 @@ class MapView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         self._measure()
         with QPainter(self) as painter:
-            dark = self.palette().window().color().lightness() < 128
-            painter.fillRect(self.rect(), QColor("#1b1f23" if dark else "#d5d2cb"))
+            painter.fillRect(self.rect(), scheme_colour(("#d5d2cb", "#1b1f23")))
             if not self._layers.drawing:
                 return
             if self._zooming:

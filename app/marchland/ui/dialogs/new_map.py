@@ -3,13 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from marchland.errors import MarchlandError
 from marchland.mapmodel.build import blank
 from marchland.mapmodel.model import Artwork, Map
 from marchland.ui.app.pictures import choose_picture, fitted, read_picture
-from marchland.ui.widgets.controls import button, label
+from marchland.ui.widgets.controls import button, label, named
+from marchland.ui.widgets.layouts import row
 from marchland.ui.widgets.message_boxes import FormDialog
 
 _PAGES = {
@@ -57,13 +58,11 @@ class NewMapDialog(FormDialog):
         )
 
     def _lay_out(self, form: QFormLayout) -> None:
-        size, picture = QHBoxLayout(), QHBoxLayout()
-        for side, name in zip(self.sides, ("Width", "Height"), strict=True):
-            side.setAccessibleName(name)
-            size.addWidget(side, 1)
-        size.insertWidget(1, label("×"))
-        picture.addWidget(self._picture, 1)
-        picture.addWidget(button("&Choose…", self._choose, icon_name="image-outline"))
+        width, height = map(named, self.sides, ("Width", "Height"))
+        size = row((width, 1), label("×"), (height, 1), spacing=9)
+        picture = row(
+            (self._picture, 1), button("&Choose…", self._choose, icon_name="image-outline"), spacing=9
+        )
         form.addRow("&Title", self.title)
         form.addRow("&Page", self.shape)
         form.addRow("Size", size)

@@ -14,6 +14,7 @@ from marchland.mapmodel.shapes import Place
 from marchland.render.drawing import Drawing
 from marchland.render.primitives import area_path, polylines
 from marchland.ui.canvas import highlight, pen
+from marchland.ui.widgets.colours import tinted
 
 ACCENT = "#7a3df0"
 """What is selected or being drawn. No theme and no overlay uses violet."""
@@ -28,12 +29,6 @@ FEW_SELECTED = 2
 def pixel(painter: QPainter) -> float:
     """The size of one pixel in grid steps."""
     return 1 / painter.transform().m11()
-
-
-def tinted(colour: str, opacity: float) -> QColor:
-    made = QColor(colour)
-    made.setAlphaF(opacity)
-    return made
 
 
 @lru_cache(maxsize=64)

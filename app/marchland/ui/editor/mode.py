@@ -17,7 +17,8 @@ from marchland.ui.editor.tools.drawing import Draw
 from marchland.ui.editor.tools.naming import Name
 from marchland.ui.editor.tools.select import Select
 from marchland.ui.overrides import qt_override
-from marchland.ui.widgets.actions import Entries, action, icon, menu
+from marchland.ui.widgets.actions import Entries, action, menu
+from marchland.ui.widgets.icons import icon
 
 
 class EditMode(Mode):

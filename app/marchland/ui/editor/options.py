@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import (
     QCheckBox,
-    QHBoxLayout,
     QLabel,
     QSizePolicy,
     QSlider,
@@ -17,6 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from marchland.ui.widgets.actions import Keys, action, literal
+from marchland.ui.widgets.controls import named
+from marchland.ui.widgets.layouts import action_button, add_parts, row
 
 _Value = TypeVar("_Value")
 
@@ -30,15 +31,13 @@ class Option(QWidget):
 
     def __init__(self, caption: str = "") -> None:
         super().__init__()
-        self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(8, 0, 8, 0)
-        self.row.setSpacing(2)
+        self.row = row(margin=(8, 0, 8, 0), spacing=2)
+        self.setLayout(self.row)
         self.setAccessibleName(caption)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         if caption:
             self.caption = QLabel(f"{caption}:")
-            self.row.addWidget(self.caption)
-            self.row.addSpacing(4)
+            add_parts(self.row, self.caption, 4)
 
     def command(
         self, text: str, keys: Keys, hint: str, run: Callable[[], object], checked: bool | None = None
@@ -52,13 +51,7 @@ class Option(QWidget):
     def button(self, text: str, keys: Keys, hint: str, run: Callable[[], object]) -> None:
         entry = self.command(f"{self.accessibleName()} {text}", keys, hint, run)
         entry.setIconText(text)
-        self._add_button(entry)
-
-    def _add_button(self, entry: QAction) -> None:
-        button = QToolButton(self, autoRaise=True)
-        button.setDefaultAction(entry)
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.row.addWidget(button)
+        self.row.addWidget(action_button(entry))
 
     def withdraw(self, group: QActionGroup) -> None:
         for old in group.actions():
@@ -103,7 +96,7 @@ class Choice(Option, Generic[_Value]):
             entry = self.command(text, keys, hint, self.changed.emit, checked=number == 0)
             entry.setIconText(literal(name))
             self._group.addAction(entry)
-            self._add_button(entry)
+            self.row.addWidget(action_button(entry))
         self.offered.emit()
 
 
@@ -144,11 +137,10 @@ class Size(Option):
 
     def __init__(self, caption: str, hint: str, least: int, usual: int, most: int) -> None:
         super().__init__(caption)
-        self._slider = QSlider(Qt.Orientation.Horizontal)
+        self._slider = named(QSlider(Qt.Orientation.Horizontal), caption)
         self._slider.setRange(least, most)
         self._slider.setValue(usual)
         self._slider.setFixedWidth(130)
-        self._slider.setAccessibleName(caption)
         self._slider.setStatusTip(hint)
         self._slider.setToolTip("Keys [ and ]")
         self._slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)

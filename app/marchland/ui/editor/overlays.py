@@ -16,6 +16,7 @@ from marchland.ui.canvas import pen
 from marchland.ui.editor import marks
 from marchland.ui.editor.links import paint_links
 from marchland.ui.editor.state import EditorState
+from marchland.ui.widgets.colours import tinted
 
 _COAST_COLOURS = ("#0f6fde", "#f07800", "#0a9a6b", "#d6338a")
 _PEN_PIXELS = 4
@@ -105,5 +106,5 @@ class Overlays(QObject):
             painter.save()
             painter.setClipPath(sea, Qt.ClipOperation.IntersectClip)
             for coast, colour in zip(self._split[id], cycle(_COAST_COLOURS)):
-                painter.strokePath(marks.outline_path(coast.lines), pen(marks.tinted(colour, 0.45), 5))
+                painter.strokePath(marks.outline_path(coast.lines), pen(tinted(colour, 0.45), 5))
             painter.restore()

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QLabel, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QLabel, QSpinBox, QWidget
 
 from marchland.mapmodel import edits
 from marchland.mapmodel.validate import MAX_PAGE_STEPS
@@ -10,6 +10,8 @@ from marchland.ui.canvas import pen
 from marchland.ui.editor import marks
 from marchland.ui.editor.state import EditorState
 from marchland.ui.overrides import qt_override
+from marchland.ui.widgets.colours import tinted
+from marchland.ui.widgets.layouts import DIALOG_MARGIN, column
 from marchland.ui.widgets.tab_order import Dialog
 
 _CELLS = {"Left": (1, 0), "Top": (0, 1), "Right": (1, 2), "Bottom": (2, 1)}
@@ -34,7 +36,7 @@ class _Preview(QWidget):
             painter.translate(QRectF(self.rect()).center())
             painter.scale(scale, scale)
             painter.translate(-both.center())
-            painter.fillRect(self.page, marks.tinted(self._sea, 1))
+            painter.fillRect(self.page, tinted(self._sea, 1))
             painter.drawImage(self._old, self._image)
             painter.setPen(pen(marks.ACCENT))
             painter.drawRect(self.page)
@@ -59,11 +61,8 @@ class PageDialog(Dialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.accepted.connect(self._resize)
-        column = QVBoxLayout(self)
-        column.addWidget(QLabel("Add room at each side, or trim it with a negative number."))
-        column.addLayout(grid)
-        column.addWidget(self._summary)
-        column.addWidget(buttons)
+        note = QLabel("Add room at each side, or trim it with a negative number.")
+        self.setLayout(column(note, grid, self._summary, buttons, margin=DIALOG_MARGIN))
         self.sides["Left"].selectAll()
         self._show()
 

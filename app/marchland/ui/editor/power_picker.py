@@ -12,7 +12,9 @@ from marchland.ui.editor.options import Option, digit_key
 from marchland.ui.editor.state import EditorState
 from marchland.ui.editor.text_entry import Entry
 from marchland.ui.widgets.actions import action, literal
+from marchland.ui.widgets.controls import named
 from marchland.ui.widgets.icons import swatch
+from marchland.ui.widgets.layouts import add_parts
 
 
 class PowerPicker(Option):
@@ -20,8 +22,7 @@ class PowerPicker(Option):
         super().__init__("Power")
         self._editor = editor
         self._powers: tuple[Power, ...] = ()
-        self._list = QComboBox(placeholderText="None yet")
-        self._list.setAccessibleName("Power")
+        self._list = named(QComboBox(placeholderText="None yet"), "Power")
         self.caption.setBuddy(self._list)
         self._list.setToolTip("Keys 1 to 9, [ and ]")
         self._list.setMinimumContentsLength(11)
@@ -33,13 +34,11 @@ class PowerPicker(Option):
         self.entry.setFixedWidth(180)
         self.entry.returnPressed.connect(self.add_typed)
         self.entry.escaped.connect(self._leave)
-        self.row.addWidget(self._list)
-        self.row.addSpacing(6)
-        self.row.addWidget(self.entry)
-        self.row.addWidget(add := QToolButton(autoRaise=True))
         hint = "Add the powers that are typed here, or one to be named later."
+        add = QToolButton(autoRaise=True)
         add.setDefaultAction(action(add, "Add Power", self._add_any, icon_name="plus", hint=hint))
         add.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        add_parts(self.row, self._list, 6, self.entry, add)
         self._choices = QActionGroup(self)
         self._list.currentIndexChanged.connect(self._tick)
         self.command("Add Powers…", ("Return", "Enter"), self.entry.statusTip(), self.entry.setFocus)

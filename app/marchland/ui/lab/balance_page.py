@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from marchland import lab
 from marchland.lab import balancing
@@ -19,7 +19,7 @@ from marchland.ui.lab.page import Notice, Page
 from marchland.ui.lab.searches import SearchBar
 from marchland.ui.widgets.actions import literal
 from marchland.ui.widgets.controls import button, label
-from marchland.ui.widgets.layouts import column, row
+from marchland.ui.widgets.layouts import column, row, widget_of
 from marchland.wording import counted, listed
 
 _ABOUT = (
@@ -38,16 +38,12 @@ class BalancePage(Page):
         self.lock_power.setMenu(powers := QMenu(self))
         powers.aboutToShow.connect(partial(self._offer_powers, powers))
         self.unlock = button("Unlock All", lambda: self._lock(model.document.map.locked, False))
-        self._locking = QWidget()
-        self._locking.setLayout(locking := row(self.locks, self.lock_power, self.unlock))
-        locking.setStretch(0, 1)
+        locking = widget_of(row((self.locks, 1), self.lock_power, self.unlock))
         self.bar = SearchBar(model.balance_search, search, "balancing", balancing.SECONDS)
         self.verdict, self.cards = Notice("Verdict on balancing"), list[Notice]()
         self._cards = column(spacing=6)
         self.figure = TableFigure("Mean centres", exporter, self._table)
-        self.add(label(_ABOUT, quiet=True), self._locking, self.bar, self.verdict)
-        self.body.addLayout(self._cards)
-        self.add(self.figure, None)
+        self.add(label(_ABOUT, quiet=True), locking, self.bar, self.verdict, self._cards, self.figure, None)
 
     def toggle_lock(self, province: str) -> None:
         self._lock([province], province not in self.model.document.map.locked)

@@ -24,7 +24,7 @@ from marchland.ui.lab.plots import (
 )
 from marchland.ui.overrides import qt_override
 from marchland.ui.widgets.charts import round_step, static_plot
-from marchland.ui.widgets.colours import faint, sized
+from marchland.ui.widgets.colours import faint, sized, tinted
 from marchland.ui.widgets.controls import shortened
 from marchland.ui.widgets.layouts import column
 from marchland.wording import counted
@@ -126,8 +126,7 @@ class Chart(QWidget):
         self.plot.setRange(xRange=across, yRange=(-0.5, len(entries) - 0.5), padding=0)
         self.setFixedHeight(round(len(entries) * height * self._metrics.height()) + _AXIS_HEIGHT)
         for row in (row for row, entry in enumerate(entries) if entry.power == power):
-            light = QColor(self.palette().highlight().color())
-            light.setAlphaF(0.2)
+            light = tinted(self.palette().highlight().color(), 0.2)
             self._bars([across[0]], [across[1]], [row], 1, [light]).setZValue(-1)
 
     def _room(self) -> float:
@@ -274,9 +273,8 @@ class Chart(QWidget):
         anyone = power in [entry.power for entry in entries]
         for entry in sorted(entries, key=lambda entry: entry.power == power):
             value, low, high = zip(*entry.values, strict=True)
-            colour, band = QColor(entry.colour), QColor(entry.colour)
-            colour.setAlphaF(1 if (entry.power == power if anyone else entry in named) else 0.3)
-            band.setAlphaF(0.16)
+            strong = entry.power == power if anyone else entry in named
+            colour, band = tinted(entry.colour, 1 if strong else 0.3), tinted(entry.colour, 0.16)
             if entry.power == power or (not anyone and plot.banded):
                 edges = (pyqtgraph.PlotCurveItem(list(steps), list(edge)) for edge in (low, high))
                 self.plot.addItem(pyqtgraph.FillBetweenItem(*edges, brush=band))

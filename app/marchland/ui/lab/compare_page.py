@@ -17,7 +17,7 @@ from marchland.ui.lab.model import LabModel
 from marchland.ui.lab.page import Notice, Page
 from marchland.ui.lab.result_pages import MeasureBox
 from marchland.ui.lab.runs import Run
-from marchland.ui.widgets.controls import button, label
+from marchland.ui.widgets.controls import button, label, named
 from marchland.ui.widgets.layouts import action_button, row
 
 _MOST_CHANGES = 12
@@ -43,14 +43,12 @@ class ComparePage(Page):
         self._listed: tuple[Run, Run] | None = None
         self._choose = button("Compare with a File…", with_file.trigger, icon_name="folder-open-outline")
         self.placeholder.body.insertLayout(4, row(None, self._choose, None))
-        self.before = QComboBox()
-        self.before.setAccessibleName("Earlier version")
+        self.before = named(QComboBox(), "Earlier version")
         self.before.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.before.activated.connect(lambda index: model.compare_with(self._offered[index]))
         caption = label("Before", bold=True)
         caption.setBuddy(self.before)
-        self.body.addLayout(top := row(caption, self.before, action_button(with_file)))
-        top.setStretch(1, 1)
+        self.add(row(caption, (self.before, 1), action_button(with_file)))
         self.verdict, self.measure = Notice("Verdict of the comparison"), MeasureBox("Figure to compare")
         self.figure = ChartFigure("Before and after", exporter, self._table, self.measure)
         self.changes = Notice("What was changed")

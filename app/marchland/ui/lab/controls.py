@@ -1,15 +1,15 @@
 """The bottom of the pane: the trial's settings, the Run button and the progress bar."""
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QProgressBar, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QSizePolicy, QSpinBox, QWidget
 
 from marchland import lab
 from marchland.bots.registry import installed_bots
 from marchland.ui.app.preferences import settings
 from marchland.ui.lab.model import LabModel
-from marchland.ui.lab.searches import BAR_STYLE
-from marchland.ui.widgets.actions import icon
-from marchland.ui.widgets.controls import button, label
+from marchland.ui.lab.searches import progress_bar
+from marchland.ui.widgets.controls import button, label, named
+from marchland.ui.widgets.icons import icon
 from marchland.ui.widgets.layouts import column
 from marchland.wording import counted
 
@@ -29,16 +29,12 @@ class Controls(QWidget):
         self.games.setToolTip("Four times as many games halve the confidence intervals")
         self.years.setToolTip("The survivors draw after this long")
         self.seed.setToolTip("The same seed gives the same games")
-        self.bot = QComboBox()
-        self.bot.setAccessibleName("Bots")
+        self.bot = named(QComboBox(), "Bots")
         self.bot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.go = button("", lambda: (stop if model.runner.active else run).trigger(), kind="primary")
         self.go.setFixedWidth(self.fontMetrics().horizontalAdvance("Run Games") + 70)
         self.go.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setStyleSheet(BAR_STYLE)
-        self.bar.setFixedHeight(6)
-        self.bar.setAccessibleName("Games played")
+        self.bar = progress_bar("Games played")
         self.state, self.caveat = label(), label(lab.CAVEAT, quiet=True, scale=0.9)
         self._titles: dict[QWidget, QLabel] = {}
         grid = QGridLayout()
@@ -113,5 +109,4 @@ def _number(key: str) -> QSpinBox:
     first, least, most = _NUMBERS[key]
     made, stored = QSpinBox(minimum=least, maximum=most), str(settings().value(f"lab/{key}", ""))
     made.setValue(min(int(stored), most) if stored.isdecimal() else first)
-    made.setAccessibleName(key.title())
-    return made
+    return named(made, key.title())

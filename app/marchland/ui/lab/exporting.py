@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QPoint, Qt
 from PySide6.QtGui import QImage, QPainter, QPalette, QPixmap
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from marchland import lab
 from marchland.errors import MarchlandError
@@ -17,9 +17,9 @@ from marchland.lab.lines import lines_table
 from marchland.mapmodel.model import Map
 from marchland.overwriting import is_replaceable, write_exports
 from marchland.render.drawing import Drawing
+from marchland.ui.app.file_dialogs import ask_path, choose_folder, remember_folder
 from marchland.ui.app.preferences import working_folder
 from marchland.ui.app.saving import file_stem
-from marchland.ui.dialogs.export.dialog import ask_path, remember_folder
 from marchland.ui.lab import plots
 from marchland.ui.lab.colourings import LAYERS, Colouring, Key, Layer, without_styling
 from marchland.ui.lab.inspect_tool import paint_tags
@@ -57,10 +57,8 @@ class Exporter:
 
     def save_all(self) -> None:
         """Every table, chart and map that there is so far, into a folder."""
-        name = QFileDialog.getExistingDirectory(self._parent, "Export everything to", str(working_folder()))
-        if not name:
+        if not (folder := choose_folder(self._parent, "Export everything to", working_folder())):
             return
-        folder = Path(name)
         files = {
             folder / f"{self._stem(title)}{suffix}": maker for title, suffix, maker in self._everything()
         }

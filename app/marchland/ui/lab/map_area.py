@@ -52,13 +52,11 @@ class MapArea(QWidget):
         self.choice.activated.connect(lambda index: self.show_layer(self.offered[index]))
         self.title, self.legend = label(), Legend()
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._pair = row(self.before, self.after, spacing=2)
-        self._pair.setStretch(0, 1)
-        self._pair.setStretch(1, 1)
-        top = row(label_for(self.choice, "Show"), self.choice, self.title, action_button(save), spacing=10)
-        top.setStretch(2, 1)
-        self.setLayout(whole := column(self._pair, column(top, self.legend, margin=8, spacing=4), spacing=0))
-        whole.setStretch(0, 1)
+        self._pair = row((self.before, 1), (self.after, 1), spacing=2)
+        top = row(
+            label_for(self.choice, "Show"), self.choice, (self.title, 1), action_button(save), spacing=10
+        )
+        self.setLayout(column((self._pair, 1), column(top, self.legend, margin=8, spacing=4), spacing=0))
         self._later = QTimer(self, singleShot=True, interval=_WAIT_MS)
         self._later.timeout.connect(self._follow_model)
         model.changed.connect(self._follow_model)

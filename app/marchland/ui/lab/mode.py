@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from marchland import lab
 from marchland.errors import MarchlandError
@@ -15,9 +15,9 @@ from marchland.formats import game
 from marchland.game.session import Session
 from marchland.lab.lines import set_up
 from marchland.ui.app.documents import MapDocument
+from marchland.ui.app.file_dialogs import choose_file
 from marchland.ui.app.mode import Mode
 from marchland.ui.app.opening import Foreign, load
-from marchland.ui.app.preferences import working_folder
 from marchland.ui.lab.colourings import CHANGES, LAYERS, LINE, PROPOSALS, PROSPECTS, SPHERES, Layer
 from marchland.ui.lab.exporting import Exporter
 from marchland.ui.lab.map_area import MapArea
@@ -121,9 +121,8 @@ class LabMode(Mode):
         self._layers, group = dict[Layer, QAction](), QActionGroup(self)
         for number, layer in enumerate(LAYERS, 1):
             look = partial(self.maps.show_layer, layer)
-            made = action(self, f"&{number} {layer.title}", look, keys=str(number), hint=layer.hint)
-            made.setCheckable(True)
-            self._layers[layer] = group.addAction(made)
+            text = f"&{number} {layer.title}"
+            self._layers[layer] = action(self, text, look, keys=str(number), hint=layer.hint, group=group)
         self._view_entries = [menu(self, "&Colour the Map By", self._layers.values())]
         games: Entries = [
             self._run,
@@ -239,10 +238,8 @@ class LabMode(Mode):
             self._work("Setting up the line", lambda: set_up(game.new(map), line), self.game_offered.emit)
 
     def _choose_other(self) -> None:
-        kinds = "Marchland maps and games (*.svg *.json)"
-        name, _ = QFileDialog.getOpenFileName(self, "Compare with", str(working_folder()), kinds)
-        if name:
-            self._exporter.compared_files.add(path := Path(name))
+        if path := choose_file(self, "Compare with", "Marchland maps and games (*.svg *.json)"):
+            self._exporter.compared_files.add(path)
             self._work(
                 f"Opening {path.name}", partial(_other_version, path), partial(self._compare, path.name)
             )

@@ -5,15 +5,15 @@ from html import escape
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QPainter, QPen, QShowEvent
-from PySide6.QtWidgets import QScrollArea, QStackedLayout, QWidget
+from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from marchland.ui.lab.colourings import Layer
 from marchland.ui.lab.model import LabModel
 from marchland.ui.overrides import qt_override
-from marchland.ui.widgets.actions import icon
 from marchland.ui.widgets.colours import WARNING, faint, scheme_colour
 from marchland.ui.widgets.controls import button, label
-from marchland.ui.widgets.layouts import Card, column, discard, row
+from marchland.ui.widgets.icons import icon
+from marchland.ui.widgets.layouts import Card, Part, add_parts, column, discard, row, scroll_area, widget_of
 
 Buttons = Mapping[str, Callable[[], object]]
 
@@ -24,10 +24,9 @@ class Notice(Card):
     def __init__(self, name: str, warning: bool = False) -> None:
         super().__init__()
         self._warning = warning
-        self.heading, self.text = label(bold=True), label()
+        self.heading, self.text = label(bold=True), label(selectable=True)
         self.lines: list[str] = []
         self.text.setTextFormat(Qt.TextFormat.RichText)
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._offered: list[str] = []
         self._buttons = QWidget()
         self._column = column(self.heading, self.text, self._buttons, margin=10, spacing=4)
@@ -47,8 +46,8 @@ class Notice(Card):
             part.setVisible(bool(text))
         if [*buttons] != self._offered:
             discard(self._buttons)
-            self._offered, self._buttons = [*buttons], QWidget()
-            self._buttons.setLayout(row(*(button(text, run) for text, run in buttons.items()), None))
+            self._offered = [*buttons]
+            self._buttons = widget_of(row(*(button(text, run) for text, run in buttons.items()), None))
             self._column.addWidget(self._buttons)
         self._buttons.setVisible(bool(buttons))
         self.setHidden(not (heading or self.text.text()))
@@ -93,12 +92,7 @@ class Page(QWidget):
         super().__init__()
         self.model, self.placeholder = model, Placeholder(self.icon_name)
         self.body = column(margin=10, spacing=10)
-        self.scroller = QScrollArea(widgetResizable=True)
-        self.scroller.setFrameShape(QScrollArea.Shape.NoFrame)
-        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        (content := QWidget()).setLayout(self.body)
-        self.scroller.setWidget(content)
+        self.scroller = scroll_area(widget_of(self.body))
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.placeholder)
         self._stack.addWidget(self.scroller)
@@ -109,13 +103,8 @@ class Page(QWidget):
         """Show the model as it is; or tell `placeholder` why there is nothing, and return False."""
         raise NotImplementedError
 
-    def add(self, *parts: QWidget | None) -> None:
-        """None stands for a stretch."""
-        for part in parts:
-            if part:
-                self.body.addWidget(part)
-            else:
-                self.body.addStretch()
+    def add(self, *parts: Part) -> None:
+        add_parts(self.body, *parts)
 
     def refresh(self) -> None:
         if self.isVisible():

@@ -19,7 +19,7 @@ from marchland.ui.lab.result_pages import ConflictPage, GamesPage, OutcomesPage,
 from marchland.ui.lab.survey_page import SurveyPage
 from marchland.ui.overrides import qt_override
 from marchland.ui.widgets.controls import flat_tabs
-from marchland.ui.widgets.layouts import column
+from marchland.ui.widgets.layouts import column, widget_of
 
 _WIDTH, _NARROWEST = 590, 460
 _PREVIEW = (
@@ -43,10 +43,8 @@ class Pane(QWidget):
         self.survey, self.outcomes = SurveyPage(model, exporter), OutcomesPage(model, exporter)
         self.timeline, self.conflict = TimelinePage(model, exporter), ConflictPage(model, exporter)
         self.games, self.compare = GamesPage(model, exporter), ComparePage(model, exporter, with_file)
-        self.lines, self.balance = (
-            LinesPage(model, exporter, find_lines),
-            BalancePage(model, exporter, balance),
-        )
+        self.lines = LinesPage(model, exporter, find_lines)
+        self.balance = BalancePage(model, exporter, balance)
         self.pages: list[Page] = [
             self.survey,
             self.outcomes,
@@ -61,16 +59,11 @@ class Pane(QWidget):
             self.tabs.addTab(page, page.title.replace("&", ""))
         self.controls = Controls(model, self._run, stop)
         self._placeholder = Placeholder("flask-empty-outline")
-        self._foot, rule = QWidget(), QFrame()
+        self._foot, rule = widget_of(column(self.notice, margin=10)), QFrame()
         rule.setStyleSheet("background: palette(mid)")
-        self._foot.setLayout(column(self.notice, margin=10))
         rule.setFixedHeight(1)
-        self.setLayout(
-            whole := column(self.tabs, self._placeholder, self._foot, rule, self.controls, spacing=0)
-        )
-        whole.setContentsMargins(0, 4, 0, 0)
-        whole.setStretch(0, 1)
-        whole.setStretch(1, 1)
+        parts = (self.tabs, 1), (self._placeholder, 1), self._foot, rule, self.controls
+        self.setLayout(column(*parts, margin=(0, 4, 0, 0), spacing=0))
         self.setMinimumWidth(_NARROWEST)
         model.changed.connect(self._warn)
         self.tabs.currentChanged.connect(self._warn)

@@ -123,9 +123,7 @@ class ConflictPage(ResultPage):
         self.attacks = self.chart(plots.ATTACKS, "attacks")
         self.fought = TableFigure("Most fought over", exporter, partial(self.table, "provinces"), most_rows=6)
         self.unused = TableFigure("Least used", exporter, partial(self.table, "provinces"), most_rows=6)
-        self.add(self.attacks)
-        self.body.addLayout(row(self.fought, self.unused, spacing=16))
-        self.add(None)
+        self.add(self.attacks, row(self.fought, self.unused, spacing=16), None)
         for figure, layer in ((self.fought, FIGHTING), (self.unused, USE)):
             figure.table.picked.connect(lambda province: model.pick(model.power, province))
             figure.table.picked.connect(lambda _, layer=layer: self.layer_wanted.emit(layer))

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QProgressBar, QSpinBox, QWidget
 
 from marchland.errors import MarchlandError
 from marchland.ui.tasks import Task
-from marchland.ui.widgets.actions import icon
-from marchland.ui.widgets.controls import button, label, label_for
+from marchland.ui.widgets.controls import button, label, label_for, named
+from marchland.ui.widgets.icons import icon
 from marchland.ui.widgets.layouts import column, row
 
-BAR_STYLE = """
+_BAR_STYLE = """
 QProgressBar { border: none; border-radius: 3px; background: palette(mid); }
 QProgressBar::chunk { border-radius: 3px; background: palette(highlight); }
 """
@@ -87,6 +87,13 @@ class Search(QObject):
         self.failed.emit(str(error))
 
 
+def progress_bar(name: str) -> QProgressBar:
+    bar = named(QProgressBar(maximum=1000, textVisible=False), name)
+    bar.setStyleSheet(_BAR_STYLE)
+    bar.setFixedHeight(6)
+    return bar
+
+
 class SearchBar(QWidget):
     def __init__(self, search: Search, start: QAction, name: str, seconds: int, *options: QWidget) -> None:
         """`name` tells this bar's field from another's, for a screen reader."""
@@ -95,10 +102,7 @@ class SearchBar(QWidget):
         self.seconds = QSpinBox(minimum=1, maximum=86_400, value=seconds, singleStep=30, suffix=" s")
         self.seconds.setAccessibleName(f"Time limit for {name}")
         self.go = button("", lambda: search.stop() if search.progress else start.trigger(), kind="primary")
-        self._bar, self._step = QProgressBar(maximum=1000, textVisible=False), label(quiet=True)
-        self._bar.setStyleSheet(BAR_STYLE)
-        self._bar.setFixedHeight(6)
-        self._bar.setAccessibleName(f"Progress of {name}")
+        self._bar, self._step = progress_bar(f"Progress of {name}"), label(quiet=True)
         top = row(self.go, label_for(self.seconds, "Time limit"), self.seconds, None, spacing=8)
         self.setLayout(column(top, *options, self._bar, self._step, spacing=5))
         search.advanced.connect(self._follow)

@@ -22,7 +22,8 @@ from marchland.ui.play.history_actions import HistoryActions
 from marchland.ui.play.model import PlayModel
 from marchland.ui.play.paste import PasteDialog
 from marchland.ui.play.phones import Phones
-from marchland.ui.widgets.actions import action, icon, literal, menu
+from marchland.ui.widgets.actions import action, literal, menu
+from marchland.ui.widgets.icons import icon
 from marchland.ui.widgets.message_boxes import CANCEL, ask
 from marchland.wording import capitalised, counted
 
@@ -105,10 +106,8 @@ class PlayActions(QObject):
         make, group = partial(action, self._window), QActionGroup(self)
         self.ways: dict[Mode, QAction] = {}
         for way, (text, name, hint) in _WAYS.items():
-            made = self.ways[way] = make(text, partial(self._set_way, way), icon_name=name, hint=hint)
-            made.setCheckable(True)
-            made.setIconVisibleInMenu(False)
-            group.addAction(made)
+            self.ways[way] = make(text, partial(self._set_way, way), icon_name=name, hint=hint, group=group)
+            self.ways[way].setIconVisibleInMenu(False)
         self.clock = make("Cloc&k…", partial(self._open, dialogs.ClockDialog), icon_name="timer-outline")
         self.pin = make(
             "Set a P&IN…",

@@ -3,27 +3,25 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from marchland.game.deal_sheet import DealRow, MenuEntry, answer_in_words
 from marchland.game.dealing import REFUSALS
 from marchland.game.deals import Deal
 from marchland.ui.play.model import PlayModel
 from marchland.ui.widgets.actions import literal
-from marchland.ui.widgets.colours import BAD, scheme_colour, swatch_of
+from marchland.ui.widgets.colours import BAD, scheme_colour, swatch_label, swatch_of
 from marchland.ui.widgets.controls import button, label
-from marchland.ui.widgets.layouts import Card, column, discard, row
+from marchland.ui.widgets.layouts import Card, column, discard, row, scroll_area, widget_of
 
 
 class DealCard(Card):
     def __init__(self, model: PlayModel, deal: DealRow) -> None:
         super().__init__()
         self._model, self.row = model, deal
-        colour, warning = QLabel(), label(deal.warning)
-        colour.setPixmap(swatch_of(model.snapshot.board, deal.power).pixmap(16))
+        warning = label(deal.warning)
         warning.setStyleSheet(f"color: {scheme_colour(BAD).name()}")
-        heading = row(colour, label(deal.heading, bold=True))
-        heading.setStretch(1, 1)
+        heading = row(swatch_label(model.snapshot.board, deal.power), (label(deal.heading, bold=True), 1))
         lines = column(heading, label(deal.text), margin=8, spacing=3)
         for line in (label(deal.note, quiet=True), warning):
             if line.text():
@@ -50,12 +48,8 @@ class DealsPage(QWidget):
         self.offer, self.menu, self.hint = QPushButton("Offer a Deal"), QMenu(self), label(quiet=True)
         self.offer.setMenu(self.menu)
         self.menu.aboutToShow.connect(self._fill_menu)
-        self._list, sheet, area = column(None, margin=8), QWidget(), QScrollArea(widgetResizable=True)
-        sheet.setLayout(self._list)
-        area.setWidget(sheet)
-        area.setFrameShape(area.Shape.NoFrame)
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list = column(None, margin=8)
+        area = scroll_area(widget_of(self._list))
         self.setLayout(column(column(self.offer, self.hint, margin=8), area, spacing=0))
         self.setAccessibleName("Deals")
         model.changed.connect(self._follow)
@@ -69,9 +63,8 @@ class DealsPage(QWidget):
         self.hint.setText(sheet.hint if sheet else "")
         if rows != tuple(card.row for card in self.cards):
             for card in self.cards:
-                if card.isAncestorOf(
-                    self.focusWidget()
-                ):  # Or Qt would pass the focus down the list, and scroll.
+                # Or Qt would pass the focus down the list, and scroll.
+                if card.isAncestorOf(self.focusWidget()):
                     self.offer.setFocus()
                 discard(card)
             self.cards = [DealCard(self._model, deal) for deal in rows]

@@ -1,16 +1,15 @@
 """The small dialogs of Play mode. Each acts when it is accepted, and stays open if that is refused."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from marchland.errors import MarchlandError
 from marchland.formats import game as game_format
 from marchland.game import MASTER, PUBLIC
 from marchland.game.hot_seat import pins_needed
-from marchland.ui.app.preferences import working_folder
-from marchland.ui.app.saving import file_stem
+from marchland.ui.app.file_dialogs import choose_save_path
+from marchland.ui.app.saving import file_stem, folder_of
 from marchland.ui.overrides import qt_override
 from marchland.ui.play.model import PlayModel
 from marchland.ui.play.seats import SeatsEditor
@@ -189,14 +188,10 @@ class CopyDialog(PlayDialog):
     def act(self) -> bool:
         document, viewer = self.model.document, self.viewer.currentData()
         whose = "".join(filter(str.isalnum, viewer)).lower() or "public"
-        suggested = (document.path.parent if document.path else working_folder()) / (
-            f"{file_stem(document)} {whose}{document.suffix}"
-        )
-        kinds = f"Marchland games (*{document.suffix})"
-        name, _ = QFileDialog.getSaveFileName(self, "Save a player's copy", str(suggested), kinds)
-        if not name:
+        suggested = folder_of(document) / f"{file_stem(document)} {whose}{document.suffix}"
+        path = choose_save_path(self, "Save a player's copy", suggested, "Marchland games", document.suffix)
+        if not path:
             return False
-        path = Path(name)
         if document.path and path.resolve() == document.path.resolve():
             raise MarchlandError(f"{path.name} is the game itself: give the copy another name")
         game_format.write(document.session, path, viewer, force=True)

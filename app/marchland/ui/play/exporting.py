@@ -1,15 +1,13 @@
 """What Play mode exports: a phase's report with its picture, the private briefings, and the game's record."""
 
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from marchland.errors import MarchlandError
-from marchland.formats.file_types import saved_kind
 from marchland.overwriting import write_exports
-from marchland.ui.app.preferences import working_folder
-from marchland.ui.app.saving import file_stem
+from marchland.ui.app.file_dialogs import check_not_saved_work, choose_folder, choose_save_path
+from marchland.ui.app.saving import file_stem, folder_of
 from marchland.ui.play.model import PlayModel
 from marchland.ui.tasks import one_by_one
 from marchland.wording import counted
@@ -28,17 +26,15 @@ def export_report(parent: QWidget, model: PlayModel) -> None:
 def export_briefings(parent: QWidget, model: PlayModel) -> None:
     from marchland.render.export.briefings import powers_to_brief, write_briefing
 
-    path = model.document.path
-    start = path.parent if path else working_folder()
-    if not (folder := QFileDialog.getExistingDirectory(parent, "A Folder for the Briefings", str(start))):
+    if not (folder := choose_folder(parent, "A Folder for the Briefings", folder_of(model.document))):
         return
-    write = partial(write_briefing, model.controller.session, folder=Path(folder))
+    write = partial(write_briefing, model.controller.session, folder=folder)
     try:
         saved = one_by_one(parent, "Drawing the briefings…", powers_to_brief(model.controller.session), write)
     except MarchlandError as error:
         model.document.refused.emit(str(error))
     else:
-        model.said.emit(f"Saved {counted(saved, 'briefing')} in {Path(folder).name}.")
+        model.said.emit(f"Saved {counted(saved, 'briefing')} in {folder.name}.")
 
 
 def export_saved_game(parent: QWidget, model: PlayModel) -> None:
@@ -46,10 +42,8 @@ def export_saved_game(parent: QWidget, model: PlayModel) -> None:
 
     document, stem = model.document, file_stem(model.document)
     data, notes = saved_game(document.session, stem, model.snapshot.viewer)
-    suggested = (document.path.parent if document.path else working_folder()) / f"{stem} record.json"
-    name, _ = QFileDialog.getSaveFileName(parent, "Export the game's record", str(suggested), "JSON (*.json)")
-    if name:
-        if saved_kind(path := Path(name)):
-            raise MarchlandError(f"{path.name} is one of Marchland's own files: choose another name")
+    suggested = folder_of(document) / f"{stem} record.json"
+    if path := choose_save_path(parent, "Export the game's record", suggested, "JSON", ".json"):
+        check_not_saved_work(path)
         write_exports({path: data}, force=True)
         model.said.emit(" ".join([f"Saved {path.name}.", *notes]))

@@ -12,7 +12,8 @@ from marchland.game.snapshot import Snapshot
 from marchland.game.view import Stage
 from marchland.ui.play.dialogs import BranchDialog
 from marchland.ui.play.model import PlayModel
-from marchland.ui.widgets.actions import action, fill, icon, literal, menu
+from marchland.ui.widgets.actions import action, fill, literal, menu
+from marchland.ui.widgets.icons import icon
 from marchland.ui.widgets.message_boxes import CANCEL, ask, tell
 
 _STAGES = {
@@ -50,12 +51,11 @@ class HistoryActions(QObject):
         self.take_back = make(
             "Take &Back the Last Resolution", self._take_back, hint="Its orders can then be changed"
         )
-        self.stages = {}
         group = QActionGroup(self)
-        for stage, (text, hint) in _STAGES.items():
-            made = self.stages[stage] = make(text, partial(self._set_stage, stage), hint=hint)
-            made.setCheckable(True)
-            group.addAction(made)
+        self.stages = {
+            stage: make(text, partial(self._set_stage, stage), hint=hint, group=group)
+            for stage, (text, hint) in _STAGES.items()
+        }
         self.to_real = make("Back to the Real &Game", self._to_real, icon_name="arrow-u-left-top")
         self.make_real = make("&Make This the Real Game", self._make_real)
         self.rename = make("&Rename Branch…", self._rename)

@@ -16,8 +16,8 @@ from marchland.ui.line_picture import line_scene, line_shading, orders_text
 from marchland.ui.play.model import PlayModel
 from marchland.ui.tasks import TaskBar
 from marchland.ui.widgets.colours import swatch_of
-from marchland.ui.widgets.controls import button, label
-from marchland.ui.widgets.layouts import column, row
+from marchland.ui.widgets.controls import button, label, named
+from marchland.ui.widgets.layouts import column, row, widget_of
 from marchland.wording import counted, listed
 
 _SECONDS = 30
@@ -35,14 +35,13 @@ class HoldDialog(QDialog):
         self._rules, board = states.rules, self._shown.board
         self._state: State = self._rules.load(board, states.options, self._shown.position)
         self.hold: Hold | None = None
-        self.powers = QListWidget()
-        self.powers.setAccessibleName("Powers that hold the line")
+        self.powers = named(QListWidget(), "Powers that hold the line")
         for power in (power for power, units in self._state.forces.items() if units):
             item = QListWidgetItem(swatch_of(board, power), self._shown.name(power), self.powers)
             item.setData(Qt.ItemDataRole.UserRole, power)
             item.setCheckState(Qt.CheckState.Checked if power == model.active else Qt.CheckState.Unchecked)
-        self.heading, self.answer, self.orders = label(bold=True), label(), label(quiet=True)
-        self.orders.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.heading, self.answer = label(bold=True), label()
+        self.orders = label(quiet=True, selectable=True)
         self.bar, self.view = TaskBar(self._stop), MapView()
         self.give = button("Give These Orders", self._give, kind="primary")
         self._lay_out()
@@ -57,13 +56,10 @@ class HoldDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.addButton(self.give, QDialogButtonBox.ButtonRole.ActionRole)
         buttons.rejected.connect(self.reject)
-        side = QWidget()
-        side.setFixedWidth(_SIDE)
         text = label("Tick the powers that stand together against all the others.", quiet=True)
-        side.setLayout(column(text, self.powers, self.heading, self.answer, self.orders, None, spacing=8))
-        self.setLayout(whole := column(top := row(side, self.view), row(self.bar, None, buttons), margin=12))
-        top.setStretch(1, 1)
-        whole.setStretch(0, 1)
+        side = widget_of(column(text, self.powers, self.heading, self.answer, self.orders, None, spacing=8))
+        side.setFixedWidth(_SIDE)
+        self.setLayout(column((row(side, (self.view, 1)), 1), row(self.bar, None, buttons), margin=12))
         self.resize(1060, 700)
 
     def _ticked(self) -> list[str]:

@@ -13,7 +13,7 @@ from marchland.game.snapshot import Snapshot
 from marchland.ui.overrides import qt_override
 from marchland.ui.play.model import PlayModel
 from marchland.ui.widgets.colours import BAD, WARNING, scheme_colour, sized, swatch_of
-from marchland.ui.widgets.controls import button, label
+from marchland.ui.widgets.controls import button, label, named
 from marchland.ui.widgets.layouts import Card, column, row
 
 _HURRY = 30
@@ -58,15 +58,13 @@ class Curtain(Veil):
         self._screen = model.screen
         self._shown_for: object = None
         self.colour, self.heading, self.text = QLabel(), label(scale=1.5, bold=True), label(quiet=True)
-        self.log = label()
-        self.log.setAccessibleName("What every player should know")
+        self.log = named(label(), "What every player should know")
         self.log.setStyleSheet(f"color: {scheme_colour(WARNING).name()}")
         self.look = button("Look at the Board", self.hide)
         self.master = button("Game Master", partial(model.screen.call, MASTER))
         self.go_on = go_on
         self.card.setFixedWidth(420)
-        title = row(self.colour, self.heading)
-        title.setStretch(1, 1)
+        title = row(self.colour, (self.heading, 1))
         self.card.setLayout(
             column(title, self.text, self.log, go_on, row(self.look, self.master), margin=26, spacing=12)
         )

@@ -1,15 +1,13 @@
 """New Game > House Rules: rules for one game, laid over those of its map."""
 
-from pathlib import Path
-
-from PySide6.QtWidgets import QFileDialog, QLabel, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 
 from marchland.board.variant_words import special_rules
 from marchland.files import read_text
 from marchland.formats.house_rules import lay_file_over
 from marchland.mapmodel.model import Map
 from marchland.ui.app.documents import MapDocument
-from marchland.ui.app.preferences import working_folder
+from marchland.ui.app.file_dialogs import choose_file
 from marchland.ui.editor.panels.rules import Rules
 from marchland.ui.editor.panels.variant import Variant
 from marchland.ui.widgets.controls import button, label
@@ -37,11 +35,9 @@ class HouseRulesDialog(FormDialog):
         for caption in captions:
             caption.setMinimumWidth(max(each.sizeHint().width() for each in captions))
         buttons = (
-            button("From a File…", self._load),
-            button("Only the Map’s Own", lambda: document.apply("Reset", lambda _: own)),
+            button("From a File…", self._load, takes_enter=False),
+            button("Only the Map’s Own", lambda: document.apply("Reset", lambda _: own), takes_enter=False),
         )
-        for each in buttons:
-            each.setAutoDefault(False)
         note = label(
             "These hold in this game alone. A file can also place crossings and build sites.", quiet=True
         )
@@ -60,6 +56,5 @@ class HouseRulesDialog(FormDialog):
         self._words.setPlainText("\n\n".join(special_rules(self._document.board)))
 
     def _load(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, "House rules", str(working_folder()), "Rules (*.json)")
-        if name:
-            self._document.apply("Load", lambda map: lay_file_over(map, read_text(Path(name)), name))
+        if path := choose_file(self, "House rules", "Rules (*.json)"):
+            self._document.apply("Load", lambda map: lay_file_over(map, read_text(path), str(path)))

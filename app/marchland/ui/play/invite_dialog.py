@@ -14,9 +14,9 @@ from marchland.server.invitation import SeatRequest
 from marchland.ui.play.dialogs import PlayDialog, with_pins
 from marchland.ui.play.model import PlayModel
 from marchland.ui.play.phones import Phones
-from marchland.ui.widgets.colours import swatch_of
-from marchland.ui.widgets.controls import button, label
-from marchland.ui.widgets.layouts import column, row
+from marchland.ui.widgets.colours import swatch_label
+from marchland.ui.widgets.controls import button, label, named
+from marchland.ui.widgets.layouts import column, row, widget_of
 from marchland.ui.widgets.tab_order import Dialog
 
 _MODULE_PIXELS = 7
@@ -53,10 +53,8 @@ class InviteDialog(Dialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         code = QLabel(pixmap=_qr_code(phones.invitation_link), alignment=Qt.AlignmentFlag.AlignCenter)
         code.setAccessibleName("QR code of the invitation")
-        self.link = label(phones.invitation_link, quiet=True, wrap=False, scale=0.85)
-        self.link.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.players = QScrollArea(widgetResizable=True)
-        self.players.setAccessibleName("Players")
+        self.link = label(phones.invitation_link, quiet=True, wrap=False, scale=0.85, selectable=True)
+        self.players = named(QScrollArea(widgetResizable=True), "Players")
         self.players.setMinimumWidth(400)
         self.players.setFrameShape(QFrame.Shape.NoFrame)
         stop, close = button("Stop Hosting", phones.stop), button("Close", self.accept)
@@ -77,7 +75,7 @@ class InviteDialog(Dialog):
         listed = self._phones.invitation.waiting, links, shown.players, shown.bots
         if listed == self._listed:
             return
-        self._listed, sheet = listed, QWidget()
+        self._listed = listed
         lines = [self._request_line(request) for request in self._phones.invitation.waiting]
         for seat in (seat for seat in shown.board.powers if seat in shown.public.scores):
             state: QWidget = label(
@@ -89,7 +87,7 @@ class InviteDialog(Dialog):
                 )
                 state.setAccessibleName(f"Revoke the link of {shown.name(seat)}")
             lines.append(self._line(seat, label(shown.with_player(seat)), state))
-        sheet.setLayout(column(*lines, None, spacing=2))
+        sheet = widget_of(column(*lines, None, spacing=2))
         if old := self.players.takeWidget():
             old.deleteLater()  # One of its buttons may be what was just pressed.
         self.players.setWidget(sheet)
@@ -104,10 +102,8 @@ class InviteDialog(Dialog):
         return self._line(request.seat, text, admit, button("Refuse", partial(self._phones.refuse, request)))
 
     def _line(self, seat: str, text: QLabel, *controls: QWidget) -> QWidget:
-        line = QWidget(minimumHeight=30)
-        parts = row(QLabel(pixmap=swatch_of(self._model.snapshot.board, seat).pixmap(16)), text, *controls)
-        parts.setStretch(1, 1)
-        line.setLayout(parts)
+        line = widget_of(row(swatch_label(self._model.snapshot.board, seat), (text, 1), *controls))
+        line.setMinimumHeight(30)
         return line
 
     def _admit(self, request: SeatRequest) -> None:

@@ -20,7 +20,7 @@ from marchland.ui.play.results_tool import ResultsTool
 from marchland.ui.play.sandbox import PlaceTool
 from marchland.ui.play.timeline import Timeline
 from marchland.ui.widgets.actions import Entries
-from marchland.ui.widgets.layouts import action_button, column, row
+from marchland.ui.widgets.layouts import action_button, column, row, widget_of
 
 
 class PlayMode(Mode):
@@ -36,17 +36,9 @@ class PlayMode(Mode):
         self.curtain = Curtain(model, self.view, GoOn(commands.go_on))
         self.ending = GameOver(model, self.view, commands.resume.trigger)
         self._menus = commands.menus()
-        self._tools = [
-            each and self._with_text(each)
-            for each in (
-                commands.way.menuAction(),
-                commands.seats,
-                None,
-                commands.paste,
-                commands.suggest,
-                commands.preview,
-            )
-        ]
+        way = commands.way.menuAction()
+        tools = way, commands.seats, None, commands.paste, commands.suggest, commands.preview
+        self._tools = [each and self._with_text(each) for each in tools]
         self._drawn_for: object = None
         self._labels = LabelChoice(self)
         self._lay_out()
@@ -62,16 +54,16 @@ class PlayMode(Mode):
         return holder
 
     def _lay_out(self) -> None:
-        commands, centre = self.commands.history, QWidget()
+        commands = self.commands.history
         steps = [action_button(each) for each in (commands.earlier, commands.later, commands.latest)]
         self.branch_button = action_button(commands.branches.menuAction(), text=True)
         self.branch_button.setMaximumWidth(220)
         self.retry_button = action_button(commands.retry, text=True)
-        strip = row(*steps, self.timeline, self.retry_button, self.branch_button, spacing=0)
-        strip.setContentsMargins(4, 1, 4, 0)
+        strip = row(
+            *steps, self.timeline, self.retry_button, self.branch_button, margin=(4, 1, 4, 0), spacing=0
+        )
         self.takeCentralWidget()
-        centre.setLayout(column(self.ordering.bar, self.view, strip, spacing=0))
-        self.setCentralWidget(centre)
+        self.setCentralWidget(widget_of(column(self.ordering.bar, self.view, strip, spacing=0)))
         self.view.show()
         self.dock = self.add_dock("Game", self.pane)
         self.dock.setTitleBarWidget(QWidget())
@@ -103,10 +95,8 @@ class PlayMode(Mode):
         if shown.showing.past is not None:
             tool = self.reviewing
         elif self.pane.tabs.currentWidget() is self.pane.sandbox:
-            tool, scene = (
-                self.placing,
-                self.document.session.past(shown.moment, shown.viewer, Stage.POSITION).scene,
-            )
+            tool = self.placing
+            scene = self.document.session.past(shown.moment, shown.viewer, Stage.POSITION).scene
         if self.view.tool is not tool and self.view.tool is self.ordering:
             self.ordering.put_away()
         if (occasion := (shown.viewer, shown.moment, tool)) != self._drawn_for:

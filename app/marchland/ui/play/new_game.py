@@ -19,7 +19,7 @@ from marchland.mapmodel.model import Map
 from marchland.ui.overrides import qt_override
 from marchland.ui.play.house_rules import HouseRulesDialog
 from marchland.ui.play.seats import SeatsEditor
-from marchland.ui.widgets.controls import button, label, label_for
+from marchland.ui.widgets.controls import button, label, label_for, named
 from marchland.ui.widgets.fields import FieldEditor, field_editor, field_value
 from marchland.ui.widgets.layouts import row
 from marchland.ui.widgets.message_boxes import CANCEL, FormDialog, ask
@@ -54,10 +54,9 @@ class NewGameDialog(FormDialog):
         self.form.addRow("S&eed", self.seed)
         self.form.addRow("&Rules", self.rules)
         self._house = label("None", quiet=True)
-        self._house_row = row(self._house, None, change := button("Change…", self._ask_house_rules))
+        change = named(button("Change…", self._ask_house_rules, takes_enter=False), "Change the house rules")
+        self._house_row = row(self._house, None, change)
         self.form.addRow("House rules", self._house_row)
-        change.setAccessibleName("Change the house rules")
-        change.setAutoDefault(False)
         self._show_options()
 
     @qt_override
@@ -86,10 +85,8 @@ class NewGameDialog(FormDialog):
         try:
             return start()
         except game.MapErrors as error:
-            heading, text = (
-                "This map has errors that would spoil a game",
-                "The Problems panel in Edit shows each.",
-            )
+            heading = "This map has errors that would spoil a game"
+            text = "The Problems panel in Edit shows each."
             answer = ask(self, heading, text, ["Play Anyway"], error.errors)
             return None if answer == CANCEL else start(ignore_errors=True)
 

@@ -34,10 +34,7 @@ class OrderBar(QFrame):
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.buttons = QToolBar("Orders")
         self.buttons.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
-        line = row(self.caption, self.buttons, None, spacing=10)
-        line.setContentsMargins(10, 0, 4, 0)
-        line.setStretch(0, 1)
-        self.setLayout(line)
+        self.setLayout(row((self.caption, 1), self.buttons, None, margin=(10, 0, 4, 0), spacing=10))
         self.setFixedHeight(self.fontMetrics().height() + 20)
         view.hint_changed.connect(self._show_hint)
 

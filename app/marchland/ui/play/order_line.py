@@ -15,9 +15,10 @@ from marchland.game.messages.pasting import paste
 from marchland.ui.overrides import qt_override
 from marchland.ui.play.completions import completions
 from marchland.ui.play.model import PlayModel
-from marchland.ui.play.order_tool import ENTER
 from marchland.ui.play.readings import described, links
+from marchland.ui.widgets.actions import ENTER
 from marchland.ui.widgets.colours import coloured, faint
+from marchland.ui.widgets.controls import named
 from marchland.ui.widgets.layouts import column
 from marchland.wording import capitalised
 
@@ -39,8 +40,7 @@ class OrderLine(QWidget):
         self._readings: Sequence[Reading] = ()
         self.reading = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, indent=4)
         self.reading.linkActivated.connect(lambda number: self._give(*self.offers[int(number)]))
-        self.edit = QLineEdit(placeholderText="Type an order", maxLength=400)
-        self.edit.setAccessibleName("Order")
+        self.edit = named(QLineEdit(placeholderText="Type an order", maxLength=400), "Order")
         self.edit.setTextMargins(3, 2, 3, 2)
         self.edit.textChanged.connect(self._read)
         self.edit.installEventFilter(self)

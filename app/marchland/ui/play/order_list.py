@@ -3,8 +3,6 @@
 from functools import lru_cache
 
 from PySide6.QtCore import (
-    QModelIndex,
-    QPersistentModelIndex,
     QRect,
     QSignalBlocker,
     QSize,
@@ -20,11 +18,10 @@ from marchland.game.snapshot import Snapshot
 from marchland.render.symbols import unit_icon
 from marchland.ui.overrides import qt_override
 from marchland.ui.play.model import PlayModel
-from marchland.ui.play.order_tool import ENTER
 from marchland.ui.widgets import colours
-from marchland.ui.widgets.actions import icon
-
-Index = QModelIndex | QPersistentModelIndex
+from marchland.ui.widgets.actions import ENTER
+from marchland.ui.widgets.icons import icon
+from marchland.ui.widgets.tables import Index
 
 _INDENT, _RIGHT, _CROSS = 32, 8, 22
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip

@@ -16,6 +16,7 @@ from marchland.ui.play.hit_test import distance, nearest_location, next_towards,
 from marchland.ui.play.model import PlayModel
 from marchland.ui.play.order_bar import Entry, OrderBar
 from marchland.ui.play.picker import Option, Picker
+from marchland.ui.widgets.actions import ARROWS, ENTER
 from marchland.wording import capitalised, listed
 
 _GRIP_UNITS, _GRIP_PIXELS = 2.5, 40
@@ -25,13 +26,6 @@ _SLIP_PIXELS = 9
 _TINY_PIXELS = 12
 _TYPING_MS = 1500
 """How soon a second letter must follow a key that gave an order, for the two to be the start of a word."""
-_WAYS: dict[int, Place] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
-ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class _FirstKey(NamedTuple):
@@ -202,9 +196,9 @@ class OrderTool(Tool):
             self._offered.run()
         elif key in ENTER and self.pointed:
             self._choose([self.pointed])
-        elif key in _WAYS and (start := (self.pointed and self.pointed.at) or self.picker.latest):
+        elif key in ARROWS and (start := (self.pointed and self.pointed.at) or self.picker.latest):
             places = {option.at: option for option in self._cycle() if option.at}
-            self._point_at(places.get(next_towards(self.view.drawing, start, places, _WAYS[key]) or ""))
+            self._point_at(places.get(next_towards(self.view.drawing, start, places, ARROWS[key]) or ""))
         elif key == Qt.Key.Key_Backspace and self.picker.path:
             self.picker.back()
             self._show_step()

@@ -24,7 +24,7 @@ from marchland.ui.play.panels import Panels
 from marchland.ui.play.sandbox import SandboxPage
 from marchland.ui.widgets.colours import coloured, status_colour
 from marchland.ui.widgets.controls import flat_tabs, label
-from marchland.ui.widgets.layouts import Card, action_button, column, row
+from marchland.ui.widgets.layouts import Card, action_button, column, row, widget_of
 from marchland.wording import capitalised
 
 _WIDTH = 340
@@ -53,8 +53,8 @@ class Why(Card):
     def __init__(self, model: PlayModel) -> None:
         super().__init__()
         self._model = model
-        self.order, self.text = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), label()
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.order = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.text = label(selectable=True)
         self.setLayout(column(self.order, self.text, margin=9, spacing=3))
         self.setAccessibleName("Why")
         model.changed.connect(self._follow)
@@ -86,14 +86,11 @@ class Pane(QWidget):
         self.go_back = _button_while_visible(actions.go_back)
         self.branch = actions.history.branch_name
         self.to_real = _button_while_visible(actions.history.to_real)
-        self.review_bar = QWidget()
         stages = [action_button(stage) for stage in actions.history.stages.values()]
         copy = action_button(actions.copy.menuAction(), text=True)
-        self.review_bar.setLayout(row(*stages, None, copy, spacing=2))
+        self.review_bar = widget_of(row(*stages, None, copy, spacing=2))
         self.tabs = self._make_tabs()
-        heading = row(column(self.title, self.state, spacing=1), self.clock, margin=10)
-        heading.setStretch(0, 1)
-        heading.setContentsMargins(10, 8, 10, 2)
+        heading = row((column(self.title, self.state, spacing=1), 1), self.clock, margin=(10, 8, 10, 2))
         foot = column(self.branch, self.to_real, self.go_back, self.go_on, margin=8)
         self.setLayout(column(heading, self.tabs, foot, spacing=0))
         self.setMinimumWidth(270)
@@ -113,13 +110,9 @@ class Pane(QWidget):
         (self.orders if self.orders.isVisible() else self.tabs.tabBar()).setFocus()
 
     def _make_tabs(self) -> QTabWidget:
-        self.order_page = QWidget()
-        foot = column(self.why, self.line, self.review_bar)
-        foot.setContentsMargins(8, 0, 8, 0)
-        page = column(self.orders, self.notes, None, foot)
-        page.setStretch(0, 1)
+        foot = column(self.why, self.line, self.review_bar, margin=(8, 0, 8, 0))
+        self.order_page = widget_of(column((self.orders, 1), self.notes, None, foot))
         self.orders.setMinimumHeight(120)
-        self.order_page.setLayout(page)
         tabs = flat_tabs("Game")
         tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         pages = {

@@ -2,11 +2,10 @@
 
 from html import escape
 from itertools import groupby
-from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer, QUrl
-from PySide6.QtWidgets import QComboBox, QFileDialog, QPlainTextEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTextBrowser, QWidget
 
 from marchland import limits
 from marchland.errors import MarchlandError
@@ -14,13 +13,13 @@ from marchland.files import read_text
 from marchland.game import MASTER, Reading
 from marchland.game.drafts import Drafts
 from marchland.game.messages.pasting import paste
-from marchland.ui.app.preferences import working_folder
+from marchland.ui.app.file_dialogs import choose_file
 from marchland.ui.overrides import qt_override
 from marchland.ui.play.model import PlayModel
 from marchland.ui.play.readings import described
 from marchland.ui.widgets.actions import action
 from marchland.ui.widgets.colours import coloured, faint, swatch_of
-from marchland.ui.widgets.controls import button, label, label_for
+from marchland.ui.widgets.controls import button, label, label_for, named
 from marchland.ui.widgets.layouts import column, row
 from marchland.ui.widgets.tab_order import Dialog
 from marchland.wording import capitalised, counted
@@ -38,11 +37,9 @@ class PasteDialog(Dialog):
         self.setWindowTitle("Paste Orders")
         self.sent_by = _senders(model)
         self.sent_by.currentIndexChanged.connect(self._read)
-        self.message = QPlainTextEdit(tabChangesFocus=True)
-        self.message.setAccessibleName("Message")
+        self.message = named(QPlainTextEdit(tabChangesFocus=True), "Message")
         self.message.setPlaceholderText("Paste the message here.")
-        self.read_as = QTextBrowser(openLinks=False)
-        self.read_as.setAccessibleName("How each line is read")
+        self.read_as = named(QTextBrowser(openLinks=False), "How each line is read")
         self.read_as.anchorClicked.connect(self._settle)
         self.count = label()
         self.give = button("Give Orders", self.accept, kind="primary")
@@ -50,14 +47,11 @@ class PasteDialog(Dialog):
         self.load = button("Open File…", self.ask_for_file)
         sender = row(label_for(self.sent_by, "This message is from"), self.sent_by, None, spacing=8)
         sides = row(
-            column(label("As it was sent", bold=True), self.message),
-            column(label("As it is read", bold=True), self.read_as),
+            (column(label("As it was sent", bold=True), self.message), 2),
+            (column(label("As it is read", bold=True), self.read_as), 3),
             spacing=12,
         )
-        sides.setStretch(0, 2)
-        sides.setStretch(1, 3)
-        foot = row(self.load, self.count, button("Cancel", self.reject), self.give, spacing=10)
-        foot.setStretch(1, 1)
+        foot = row(self.load, (self.count, 1), button("Cancel", self.reject), self.give, spacing=10)
         self.setLayout(column(sender, sides, foot, margin=14, spacing=12))
         self.give.setDefault(True)
         self.resize(860, 540)
@@ -69,13 +63,10 @@ class PasteDialog(Dialog):
         self._read()
 
     def ask_for_file(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(
-            self, "Open Orders", str(working_folder()), "Text files (*.txt *.md);;All files (*)"
-        )
-        if not name:
+        if not (path := choose_file(self, "Open Orders", "Text files (*.txt *.md);;All files (*)")):
             return
         try:
-            limits.check_orders(text := read_text(Path(name)), name)
+            limits.check_orders(text := read_text(path), str(path))
         except MarchlandError as error:
             self.count.setText(str(error))
             return

@@ -13,13 +13,12 @@ from marchland.errors import MarchlandError
 from marchland.formats import game as game_format
 from marchland.game.record import Mode, Record
 from marchland.server.invitation import Invitation, SeatRequest
+from marchland.ui.app.saving import LOCK_SECONDS
 from marchland.ui.play.model import PlayModel
 from marchland.ui.tasks import Task
 
 if TYPE_CHECKING:
     from marchland.server.web_server import Server
-
-_LOCK_SECONDS = 3
 
 
 class Phones(QObject):
@@ -96,7 +95,7 @@ class Phones(QObject):
         yield
         document = self._document
         assert document.path
-        with document.file_lock, locked(document.path, document.digest, _LOCK_SECONDS):
+        with document.file_lock, locked(document.path, document.digest, LOCK_SECONDS):
             session = copy.copy(document.session)
             write_atomic(document.path, data := game_format.dumps(session))
             document.digest = digest_of(data)

@@ -11,7 +11,7 @@ from marchland.ui.canvas import MapView, Pointer, Tool
 from marchland.ui.play import highlights
 from marchland.ui.play.hit_test import piece_spots, province_meant
 from marchland.ui.play.model import PlayModel
-from marchland.ui.play.order_tool import ENTER
+from marchland.ui.widgets.actions import ENTER
 
 _GLIDE_MS = 800
 

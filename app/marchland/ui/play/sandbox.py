@@ -29,9 +29,9 @@ from marchland.ui.canvas import MapView, Pointer, Tool, highlight
 from marchland.ui.play import highlights
 from marchland.ui.play.hit_test import nearest_location, piece_spots, province_meant
 from marchland.ui.play.model import PlayModel
-from marchland.ui.widgets.actions import icon
 from marchland.ui.widgets.colours import swatch_of
-from marchland.ui.widgets.controls import button, label
+from marchland.ui.widgets.controls import button, label, named
+from marchland.ui.widgets.icons import icon
 from marchland.ui.widgets.layouts import column, row
 from marchland.wording import capitalised
 
@@ -51,10 +51,8 @@ class SandboxPage(QWidget):
         self._board: Board | None = None
         self._special: Mapping[str, str] = {}
         """The brushes that the rules add in this phase."""
-        self.powers = QListWidget()
-        self.powers.setAccessibleName("Power")
-        self.brushes = QListWidget()
-        self.brushes.setAccessibleName("What a click does")
+        self.powers = named(QListWidget(), "Power")
+        self.brushes = named(QListWidget(), "What a click does")
         self.powers.currentRowChanged.connect(self._paint_brushes)
         self.phase = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.phase.activated.connect(self._set_phase)

@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QGridLayout, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
 
 from marchland.board import Board
 from marchland.bots.registry import installed_bots
 from marchland.game.bot_seats import ADVISER
 from marchland.game.deals import negotiable
 from marchland.game.registry import find_rules
-from marchland.ui.widgets.colours import swatch_of
-from marchland.ui.widgets.controls import label_for
-from marchland.ui.widgets.layouts import column, row
+from marchland.ui.widgets.colours import swatch_label, swatch_of
+from marchland.ui.widgets.controls import label_for, named
+from marchland.ui.widgets.layouts import column, row, scroll_area
 
 _EVERY, _NO_POWER = "every power", "no power"
 """In lower case, as no power's id is."""
@@ -27,9 +27,8 @@ class SeatsEditor(QWidget):
     def __init__(self, board: Board, rules: str, seated: Mapping[str, str], deals: bool = True) -> None:
         super().__init__()
         titles = {name: f"{bot.title} bot" for name, bot in installed_bots(rules).items()}
-        self.own, self.rival = QComboBox(placeholderText="Several powers"), QComboBox()
-        self.own.setAccessibleName("You play")
-        self.rival.setAccessibleName("The bot for the other powers")
+        self.own = named(QComboBox(placeholderText="Several powers"), "You play")
+        self.rival = named(QComboBox(), "The bot for the other powers")
         self.own.addItem("Every power", _EVERY)
         for power in board.powers.values():
             self.own.addItem(swatch_of(board, power.id), power.name, power.id)
@@ -38,8 +37,8 @@ class SeatsEditor(QWidget):
             self.rival.addItem(f"{title}s", name)
         self.rival.setCurrentIndex(max(self.rival.findData(next(iter(seated.values()), ADVISER)), 0))
         self.seats = {power: self._choice(titles, seated.get(power)) for power in board.powers}
-        usual = row(label_for(self.own, "You play"), self.own, label_for(self.rival, "against"), self.rival)
-        usual.setStretch(1, 1)
+        against = label_for(self.rival, "against")
+        usual = row(label_for(self.own, "You play"), (self.own, 1), against, self.rival)
         self.deals = QCheckBox("Powers make deals, such as alliances")
         self.deals.setChecked(deals)
         self.deals.setToolTip("Without deals, every bot fights alone")
@@ -72,8 +71,7 @@ class SeatsEditor(QWidget):
         grid.setColumnMinimumWidth(3, 14)
         for number, (power, box) in enumerate(self.seats.items()):
             side, line = divmod(number, rows)
-            colour, name = QLabel(), board.powers[power].name
-            colour.setPixmap(swatch_of(board, power).pixmap(16))
+            colour, name = swatch_label(board, power), board.powers[power].name
             short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 150)
             box.setAccessibleName(name)
             for offset, widget in enumerate((colour, label_for(box, short), box)):
@@ -81,10 +79,7 @@ class SeatsEditor(QWidget):
             grid.setColumnStretch(4 * side + 2, 1)
         if rows <= _ROWS_SHOWN:
             return sheet
-        area, size = QScrollArea(widgetResizable=True), sheet.sizeHint()
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        area.setWidget(sheet)
+        area, size = scroll_area(sheet, sideways=True), sheet.sizeHint()
         area.setMinimumWidth(size.width() + area.verticalScrollBar().sizeHint().width() + 6)
         area.setFixedHeight(round(size.height() * (_ROWS_SHOWN + 0.5) / rows))
         return area

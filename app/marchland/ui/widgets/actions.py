@@ -3,15 +3,21 @@
 from collections.abc import Callable, Iterable
 from html import escape
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar, QWidget
 
 from marchland.ui.widgets.icons import icon
 
-__all__ = ["Entries", "Keys", "action", "fill", "icon", "literal", "menu"]
-
 Keys = str | QKeySequence.StandardKey | tuple[str | QKeySequence.StandardKey, ...]
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+"""Which way each arrow key points on the screen."""
 Entries = Iterable[QAction | QMenu | None]
 """None stands for a separator."""
 
@@ -25,9 +31,11 @@ def action(
     keys: Keys = (),
     hint: str = "",
     checked: bool | None = None,
+    group: QActionGroup | None = None,
 ) -> QAction:
     """Given `checked`, the action is a toggle and `run` gets its new state; otherwise `run` gets nothing.
 
+    In a `group`, it is one of several choices, of which one is ticked.
     With a widget for `parent`, the shortcut works while that widget is visible.
     """
     made = QAction(text, parent)
@@ -45,6 +53,9 @@ def action(
         made.setCheckable(True)
         made.setChecked(checked)
         made.setIconVisibleInMenu(False)
+    if group:
+        made.setCheckable(True)
+        group.addAction(made)
     if run and checked is not None:
         made.toggled.connect(lambda on: run(on))
     elif run:

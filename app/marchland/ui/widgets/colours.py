@@ -3,7 +3,7 @@
 from html import escape
 
 from PySide6.QtGui import QColor, QFont, QIcon
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from marchland.board import Board
 from marchland.game import Status
@@ -13,17 +13,17 @@ GOOD, WARNING, BAD = ("#26713f", "#7ccb95"), ("#96590a", "#eab761"), ("#b0322a",
 """Each for a light window and for a dark one."""
 
 
-def _dark() -> bool:
+def is_dark() -> bool:
     return QApplication.palette().window().color().lightness() < 128
 
 
 def scheme_colour(pair: tuple[str, str]) -> QColor:
-    return QColor(pair[_dark()])
+    return QColor(pair[is_dark()])
 
 
 def legible(colour: QColor) -> QColor:
     """A power's colour, made light or dark enough for a thin line on the window's."""
-    low, high = (0.55, 1.0) if _dark() else (0.0, 0.58)
+    low, high = (0.55, 1.0) if is_dark() else (0.0, 0.58)
     return QColor.fromHslF(
         colour.hslHueF(), colour.hslSaturationF(), min(max(colour.lightnessF(), low), high)
     )
@@ -58,9 +58,19 @@ def coloured(text: str, colour: QColor) -> str:
     return f'<span style="color: {colour.name()}">{escape(text)}</span>'
 
 
+def tinted(colour: QColor | str, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
+
+
 def colour_of(board: Board, seat: str) -> QColor:
     return QColor(board.powers[seat].colour if seat in board.powers else "#808080")
 
 
 def swatch_of(board: Board, seat: str) -> QIcon:
     return swatch(colour_of(board, seat).name())
+
+
+def swatch_label(board: Board, seat: str) -> QLabel:
+    return QLabel(pixmap=swatch_of(board, seat).pixmap(16))

@@ -1,26 +1,45 @@
 """Small widgets that several parts of the window use. All of them show text as plain text."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QFrame,
-    QHBoxLayout,
     QLabel,
+    QListWidget,
     QPushButton,
     QTabWidget,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
-from marchland.ui.widgets.actions import icon, literal
+from marchland.ui.widgets.actions import literal
+from marchland.ui.widgets.icons import icon
+from marchland.ui.widgets.layouts import column, row
+
+W = TypeVar("W", bound=QWidget)
+_TICKS = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
+
+
+def named(widget: W, name: str) -> W:
+    """Give a widget the name that a screen reader says."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def label(
-    text: str = "", *, scale: float = 1, bold: bool = False, quiet: bool = False, wrap: bool = True
+    text: str = "",
+    *,
+    scale: float = 1,
+    bold: bool = False,
+    quiet: bool = False,
+    wrap: bool = True,
+    selectable: bool = False,
 ) -> QLabel:
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    if selectable:
+        made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     if quiet:
         made.setObjectName("quiet")
     if bold or scale != 1:
@@ -38,9 +57,16 @@ def label_for(control: QWidget, text: str) -> QLabel:
     return made
 
 
-def button(text: str, run: Callable[[], object], *, icon_name: str = "", kind: str = "") -> QPushButton:
-    """`kind` is "primary" for the one to press, or "row" for one of a list."""
+def button(
+    text: str, run: Callable[[], object], *, icon_name: str = "", kind: str = "", takes_enter: bool = True
+) -> QPushButton:
+    """`kind` is "primary" for the one to press, or "row" for one of a list.
+
+    Without `takes_enter`, it never becomes a dialog's default button, and leaves Enter to the fields.
+    """
     made = QPushButton(text)
+    if not takes_enter:
+        made.setAutoDefault(False)
     made.setObjectName(kind)
     if icon_name:
         made.setIcon(icon(icon_name, "white" if kind == "primary" else None))
@@ -58,10 +84,39 @@ def tool_button(name: str, icon_name: str, run: Callable[[], object]) -> QToolBu
 
 
 def flat_tabs(name: str) -> QTabWidget:
-    made = QTabWidget()
-    made.setAccessibleName(name)
+    made = named(QTabWidget(), name)
     made.tabBar().setAccessibleName(name)
     return made
+
+
+def wrapping_list(name: str) -> QListWidget:
+    """A list of sentences, each shown whole."""
+    made = named(QListWidget(), name)
+    made.setWordWrap(True)
+    made.setTextElideMode(Qt.TextElideMode.ElideNone)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+    return made
+
+
+class CheckList(QListWidget):
+    """Names to tick. `itemChanged` fires only for the user's own ticks."""
+
+    @property
+    def names(self) -> list[str]:
+        return [self.item(n).text() for n in range(self.count())]
+
+    @property
+    def ticked(self) -> list[str]:
+        return [name for n, name in enumerate(self.names) if self.item(n).checkState() is _TICKS[True]]
+
+    def offer(self, names: Sequence[str], ticked: Collection[str]) -> None:
+        with QSignalBlocker(self):
+            if list(names) != self.names:
+                self.clear()
+                self.addItems(names)
+            for n, name in enumerate(names):
+                self.item(n).setCheckState(_TICKS[name in ticked])
 
 
 def shortened(name: str, names: Iterable[str]) -> str:
@@ -79,12 +134,9 @@ class Banner(QFrame):
         self.setObjectName("banner")
         self.setAccessibleName("Notice")
         self.text = text
-        row = QHBoxLayout(self)
-        row.setContentsMargins(12, 5, 6, 5)
-        row.addWidget(label(text), 1)
-        for name, run in offers.items():
-            row.addWidget(button(name, run))
-        row.addWidget(tool_button("Dismiss", "close", self.hide))
+        buttons = (button(name, run) for name, run in offers.items())
+        dismiss = tool_button("Dismiss", "close", self.hide)
+        self.setLayout(row((label(text), 1), *buttons, dismiss, margin=(12, 5, 6, 5)))
 
 
 class Banners(QWidget):
@@ -92,9 +144,8 @@ class Banners(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(0)
+        self._column = column(spacing=0)
+        self.setLayout(self._column)
         self._posted: dict[str, Banner] = {}
 
     def post(self, topic: str, text: str, offers: Mapping[str, Callable[[], object]]) -> None:

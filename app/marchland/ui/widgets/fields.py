@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
 from marchland.game.view import Field
+from marchland.ui.widgets.controls import named
 
 FieldEditor = QSpinBox | QComboBox | QLineEdit
 _ANY_NUMBER = (-(10**9), 10**9)
@@ -24,8 +25,7 @@ def field_editor(field: Field) -> FieldEditor:
         editor.setCurrentText(field.value)
     else:
         editor = QLineEdit(field.value)
-    editor.setAccessibleName(field.label)
-    return editor
+    return named(editor, field.label)
 
 
 def field_value(editor: FieldEditor) -> int | str:

@@ -1,5 +1,7 @@
 """Rows, columns and cards, to put widgets together in a line of code."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QAction, QPainter
 from PySide6.QtWidgets import (
@@ -7,12 +9,19 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QLayout,
+    QScrollArea,
     QToolButton,
     QWidget,
 )
 
 from marchland.ui.overrides import qt_override
 from marchland.ui.widgets.colours import faint
+
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | int | None
+"""A pair is a part with its stretch factor, a number is a gap in pixels, and None is a gap that stretches."""
+Margins = int | tuple[int, int, int, int]
+DIALOG_MARGIN = -1
+"""Leaves the margin to the platform's style."""
 
 
 def action_button(action: QAction, text: bool = False) -> QToolButton:
@@ -27,29 +36,50 @@ def action_button(action: QAction, text: bool = False) -> QToolButton:
     return made
 
 
-def row(*parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
-    """None stands for a stretch."""
+def row(*parts: Part, margin: Margins = 0, spacing: int = 6) -> QBoxLayout:
     return _box(QBoxLayout.Direction.LeftToRight, parts, margin, spacing)
 
 
-def column(*parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+def column(*parts: Part, margin: Margins = 0, spacing: int = 6) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, parts, margin, spacing)
 
 
-def _box(
-    direction: QBoxLayout.Direction, parts: tuple[QWidget | QLayout | None, ...], margin: int, spacing: int
-) -> QBoxLayout:
+def _box(direction: QBoxLayout.Direction, parts: Iterable[Part], margin: Margins, spacing: int) -> QBoxLayout:
     box = QBoxLayout(direction)
-    box.setContentsMargins(margin, margin, margin, margin)
+    box.setContentsMargins(*(margin if isinstance(margin, tuple) else [margin] * 4))
     box.setSpacing(spacing)
-    for part in parts:
+    add_parts(box, *parts)
+    return box
+
+
+def add_parts(box: QBoxLayout, *parts: Part) -> None:
+    for each in parts:
+        part, stretch = each if isinstance(each, tuple) else (each, 0)
         if part is None:
             box.addStretch()
+        elif isinstance(part, int):
+            box.addSpacing(part)
         elif isinstance(part, QWidget):
-            box.addWidget(part)
+            box.addWidget(part, stretch)
         else:
-            box.addLayout(part)
-    return box
+            box.addLayout(part, stretch)
+
+
+def widget_of(layout: QLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
+    return made
+
+
+def scroll_area(content: QWidget, sideways: bool = False) -> QScrollArea:
+    """It has no frame and takes no focus. It scrolls `sideways` only if asked to."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    if not sideways:
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
 
 
 def discard(widget: QWidget) -> None:

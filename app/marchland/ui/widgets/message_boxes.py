@@ -10,12 +10,12 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
     QPlainTextEdit,
-    QVBoxLayout,
     QWidget,
 )
 
-from marchland.ui.widgets.actions import icon
-from marchland.ui.widgets.controls import label
+from marchland.ui.widgets.controls import label, named
+from marchland.ui.widgets.icons import icon
+from marchland.ui.widgets.layouts import column
 from marchland.ui.widgets.tab_order import Dialog
 
 CANCEL = "Cancel"
@@ -46,12 +46,10 @@ class Question(Dialog):
         grid.setColumnStretch(1, 1)
         grid.addWidget(sign, 0, 0, 2, 1, Qt.AlignmentFlag.AlignTop)
         grid.addWidget(label(heading, scale=1.15, bold=True), 0, 1)
-        grid.addWidget(body := label(text), 1, 1)
-        body.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        grid.addWidget(label(text, selectable=True), 1, 1)
         if details:
             listing = QPlainTextEdit("\n".join(details), readOnly=True, tabChangesFocus=True)
-            listing.setAccessibleName("Details")
-            grid.addWidget(listing, 2, 1)
+            grid.addWidget(named(listing, "Details"), 2, 1)
         grid.addWidget(buttons := QDialogButtonBox(), 3, 0, 1, 2)
         # A lone answer confirms a loss, which a stray Enter must not.
         default = CANCEL if list(answers[1:]) == [CANCEL] else answers[0]
@@ -101,14 +99,10 @@ class FormDialog(Dialog):
         buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(20, 20, 20, 16)
-        column.setSpacing(14)
-        column.addStrut(430)
-        column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
-        column.addLayout(self.form)
-        column.addWidget(self._error)
-        column.addWidget(buttons)
+        whole = column(self.form, self._error, buttons, margin=(20, 20, 20, 16), spacing=14)
+        whole.addStrut(430)
+        whole.setSizeConstraint(whole.SizeConstraint.SetFixedSize)
+        self.setLayout(whole)
 
     def show_error(self, reason: str) -> None:
         self._error.setText(reason)

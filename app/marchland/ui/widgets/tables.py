@@ -14,9 +14,10 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QTableView
 
 from marchland.game.report import delimited
 from marchland.ui.overrides import qt_override
+from marchland.ui.widgets.actions import ENTER
 from marchland.ui.widgets.colours import sized
 
-_Index = QModelIndex | QPersistentModelIndex
+Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _NARROWEST_TEXT = 90
@@ -68,15 +69,15 @@ class _Model(QAbstractTableModel):
         self.endResetModel()
 
     @qt_override
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.keys)
 
     @qt_override
-    def columnCount(self, parent: _Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows.columns)
 
     @qt_override
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         key, column = self.keys[index.row()], index.column()
         match role:
             case _Role.DisplayRole:
@@ -252,7 +253,7 @@ class TableView(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             QApplication.clipboard().setText(delimited(self._texts_to_copy(), "\t"))
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.key and not self._select_cells:
+        elif event.key() in ENTER and self.key and not self._select_cells:
             self._tell_opened()
         else:
             super().keyPressEvent(event)

@@ -1,7 +1,7 @@
 """The dialog that saves or copies a picture of a map or a game."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,16 +19,13 @@ from PySide6.QtGui import (
     QShortcut,
 )
 from PySide6.QtWidgets import (
+    QDialog,
     QDialogButtonBox,
-    QFileDialog,
-    QHBoxLayout,
     QSizePolicy,
-    QVBoxLayout,
     QWidget,
 )
 
 from marchland.errors import MarchlandError
-from marchland.formats.file_types import saved_kind
 from marchland.game import PUBLIC
 from marchland.game.session import Session
 from marchland.mapmodel.model import Map
@@ -39,18 +36,18 @@ from marchland.render.export.layout import PageLayout
 from marchland.render.export.options import Content, Format, Options, format_named
 from marchland.render.export.pictures import artwork_width, check_size, export, omissions
 from marchland.render.export.scenes import leaves_out_orders, select_scenes
-from marchland.ui.app.preferences import settings, working_folder
+from marchland.ui.app.file_dialogs import ask_path, check_not_saved_work, remember_folder
 from marchland.ui.dialogs.export.form import OptionsForm
 from marchland.ui.overrides import qt_override
 from marchland.ui.tasks import ProgressDialog, Task
 from marchland.ui.widgets.controls import label
+from marchland.ui.widgets.layouts import DIALOG_MARGIN, column, row
 from marchland.ui.widgets.tab_order import Dialog
 from marchland.wording import counted
 
 _PREVIEW_ARTWORK = 1000
 _PREVIEW_MARGIN = 12
 _PAUSE_MS = 120
-_FOLDER = "export-folder"
 
 
 def show_export_dialog(
@@ -77,33 +74,6 @@ def show_export_dialog(
     return dialog.saved
 
 
-def _last_folder() -> Path:
-    folder = Path(str(settings().value(_FOLDER, "")))
-    return folder if folder.is_absolute() and folder.is_dir() else working_folder()
-
-
-def ask_folder(parent: QWidget, name: str) -> Path | None:
-    """Ask where the folder `name` goes. Choosing an earlier export of that name means that folder itself."""
-    title = f"Choose Where to Put the Folder {name}"
-    if not (chosen := QFileDialog.getExistingDirectory(parent, title, str(_last_folder()))):
-        return None
-    return Path(chosen) if Path(chosen).name == name else Path(chosen, name)
-
-
-def ask_path(parent: QWidget, stem: str, kind: str, suffix: str) -> Path | None:
-    dialog = QFileDialog(parent, "Export", str(_last_folder() / f"{stem}{suffix}"))
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilter(f"{kind} (*{suffix})")
-    dialog.setDefaultSuffix(suffix)
-    chosen = dialog.selectedFiles() if dialog.exec() else []
-    dialog.deleteLater()
-    return Path(chosen[0]) if chosen else None
-
-
-def remember_folder(path: Path) -> None:
-    settings().setValue(_FOLDER, str(path.parent))
-
-
 class ExportDialog(Dialog):
     def __init__(
         self, parent: QWidget | None, map: Map, session: Session | None, viewers: Sequence[str], name: str
@@ -119,7 +89,8 @@ class ExportDialog(Dialog):
         self.save_button = buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.AcceptRole)
         self.copy_button.setToolTip("Copy the picture to the clipboard")
         self.save_button.setDefault(True)
-        self._lay_out(buttons)
+        side = column(self.form, None, self.note, buttons)
+        self.setLayout(row((self.preview, 1), 6, side, margin=DIALOG_MARGIN))
 
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._refresh)
@@ -130,20 +101,9 @@ class ExportDialog(Dialog):
         QShortcut(QKeySequence.StandardKey.Copy, self).activated.connect(self.copy_button.click)
         self._artwork_width = 0
         if visible_artwork(map):
-            work = partial(fetch_artwork, map, _PREVIEW_ARTWORK)
+            work = partial(_fetch_artwork, map, _PREVIEW_ARTWORK)
             Task(self, work, lambda _: self._show_artwork(), lambda error: self.note.setText(str(error)))
         self._refresh()
-
-    def _lay_out(self, buttons: QDialogButtonBox) -> None:
-        side = QVBoxLayout()
-        side.addWidget(self.form)
-        side.addStretch()
-        side.addWidget(self.note)
-        side.addWidget(buttons)
-        whole = QHBoxLayout(self)
-        whole.addWidget(self.preview, 1)
-        whole.addSpacing(6)
-        whole.addLayout(side)
 
     def _show_artwork(self) -> None:
         self._artwork_width = _PREVIEW_ARTWORK
@@ -207,10 +167,7 @@ class ExportDialog(Dialog):
         stem = re.sub(r'[\\/:*?"<>|]', "_", " ".join(filter(None, (self._name, ending, whose))))
         if not (path := ask_path(self, stem, self.form.format.currentText(), suffix)):
             return None
-        if kind := saved_kind(path):
-            raise MarchlandError(
-                f"{path}: that is a {kind}, which the picture would replace: use another name"
-            )
+        check_not_saved_work(path)
         if format_named(path.suffix) not in (None, options.format):
             raise MarchlandError(f"{path}: end the name in {suffix}, or choose another format")
         return path
@@ -219,12 +176,7 @@ class ExportDialog(Dialog):
         self.save_button.setEnabled(False)
         self.copy_button.setEnabled(False)
         try:
-            with ProgressDialog(self, "Drawing…") as progress:
-                self.rejected.connect(progress.cancel)
-                if visible_artwork(self._map):
-                    progress.wait_for(partial(fetch_artwork, self._map, artwork_width(options)))
-                # Pages share the window's caches, so they are drawn on its thread.
-                picture = export(self._map, self._session, options, progress.advance)
+            picture = draw(self, self._map, options, partial(export, self._map, self._session, options))
         except MarchlandError as error:
             self.note.setText(f"Nothing was saved. {error}")
             return None
@@ -279,7 +231,18 @@ class Preview(QWidget):
                 painter.drawRect(cut & page_layout.box)
 
 
-def fetch_artwork(map: Map, width: int) -> None:
+def draw(
+    dialog: QDialog, map: Map, options: Options, make: Callable[[Callable[[int, int], None]], bytes]
+) -> bytes:
+    """Make an export behind a progress dialog. It is drawn on the main thread, whose caches it shares."""
+    with ProgressDialog(dialog, "Drawing…") as progress:
+        dialog.rejected.connect(progress.cancel)
+        if visible_artwork(map):
+            progress.wait_for(partial(_fetch_artwork, map, artwork_width(options)))
+        return make(progress.advance)
+
+
+def _fetch_artwork(map: Map, width: int) -> None:
     """Render the map's artwork into the cache, where a picture then finds it."""
     for layer in visible_artwork(map):
         render_artwork(layer, width)

@@ -34,6 +34,7 @@ from marchland.render.export.options import (
     Paper,
 )
 from marchland.ui.app.preferences import settings
+from marchland.ui.widgets.controls import named
 
 WHOLE_GAME, PREVIEWED = "*", "?"
 _REMEMBERED = "export-choices"
@@ -94,8 +95,7 @@ class OptionsForm(QWidget):
         self.heading, self.legend = QCheckBox("&Title"), QCheckBox("&Legend")
         self.report = QCheckBox("&Report")
         self.report.setToolTip("Put the phase's report, or a power's briefing, under the map")
-        self.title = QLineEdit(placeholderText=map.setup.title)
-        self.title.setAccessibleName("Title text")
+        self.title = named(QLineEdit(placeholderText=map.setup.title), "Title text")
         self.title.setEnabled(False)
         self.pixels = QSpinBox(
             minimum=MIN_WIDTH, maximum=EXPORT_SIDE, value=defaults.width, singleStep=200, suffix=" pixels"

@@ -6,17 +6,15 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QWidget
 
 from marchland.errors import MarchlandError
-from marchland.formats.file_types import saved_kind
 from marchland.mapmodel.model import Map
 from marchland.overwriting import write_exports
-from marchland.render.artwork import visible_artwork
 from marchland.render.export.options import Options, Paper
-from marchland.render.export.pictures import artwork_width, omissions
+from marchland.render.export.pictures import omissions
 from marchland.render.export.sheet import sheet
-from marchland.ui.dialogs.export.dialog import ask_path, fetch_artwork, remember_folder
+from marchland.ui.app.file_dialogs import ask_path, check_not_saved_work, remember_folder
+from marchland.ui.dialogs.export.dialog import draw
 from marchland.ui.dialogs.export.form import choose, combo_box, labels_box, labels_in, theme_box
 from marchland.ui.overrides import qt_override
-from marchland.ui.tasks import ProgressDialog
 from marchland.ui.widgets.controls import label
 from marchland.ui.widgets.message_boxes import FormDialog
 
@@ -43,12 +41,8 @@ class SheetDialog(FormDialog):
         theme = self.theme.currentData() or None
         options = Options(paper=Paper(self.paper.currentData()), theme=theme, labels=labels_in(self.labels))
         try:
-            if kind := saved_kind(path):
-                raise MarchlandError(f"{path}: that is a {kind}, which would be lost: use another name")
-            with ProgressDialog(self, "Drawing…") as progress:
-                if visible_artwork(self._map):
-                    progress.wait_for(partial(fetch_artwork, self._map, artwork_width(options)))
-                data = sheet(self._map, options, progress.advance)
+            check_not_saved_work(path)
+            data = draw(self, self._map, options, partial(sheet, self._map, options))
             write_exports({path: data}, force=True)
         except MarchlandError as error:
             self.show_error(f"Nothing was saved. {error}")

@@ -9,10 +9,10 @@ from marchland.errors import MarchlandError, OverwriteError
 from marchland.exporters.export_map import FORMATS, BoardFormat, save
 from marchland.exporters.result import Exported
 from marchland.mapmodel.model import Map
-from marchland.ui.dialogs.export.dialog import ask_folder, ask_path, remember_folder
+from marchland.ui.app.file_dialogs import ask_folder, ask_path, remember_folder
 from marchland.ui.overrides import qt_override
 from marchland.ui.tasks import Task
-from marchland.ui.widgets.controls import label
+from marchland.ui.widgets.controls import label, named
 from marchland.ui.widgets.message_boxes import FormDialog, ask, tell
 from marchland.wording import listed, sentence
 
@@ -26,8 +26,7 @@ class VariantExportDialog(FormDialog):
         self._save_when_ready = False
         self.format, self._about = QComboBox(), label(quiet=True)
         self.format.addItems([format.title for format in FORMATS.values()])
-        self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.notes.setAccessibleName("What is left out or changed")
+        self.notes = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "What is left out or changed")
         self.notes.setMinimumWidth(500)
         self.form.addRow("&Format", self.format)
         self.form.addRow("", self._about)

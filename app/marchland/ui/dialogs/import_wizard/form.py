@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
@@ -10,7 +11,6 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QInputDialog,
     QListWidget,
-    QListWidgetItem,
     QSizePolicy,
     QWidget,
 )
@@ -19,7 +19,7 @@ from marchland.errors import MarchlandError
 from marchland.importers.name_list import split_names
 from marchland.importers.result import Imported, ImportOptions, Source
 from marchland.ui.app.pictures import choose_picture
-from marchland.ui.widgets.controls import button
+from marchland.ui.widgets.controls import CheckList, button, named
 from marchland.ui.widgets.message_boxes import tell
 
 _MAX_ROWS = 6
@@ -37,28 +37,24 @@ class OptionsForm(QWidget):
         super().__init__()
         self.options = ImportOptions()
         """The options that the author has set. The importer chooses the rest."""
-        self._variant = QComboBox()
-        self._variant.setAccessibleName("Variant")
+        self._variant = named(QComboBox(), "Variant")
         self._variant.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._variant.textActivated.connect(lambda name: self._choose(ImportOptions(variant=name)))
-        self._layers = QListWidget()
-        self._layers.setAccessibleName("Layers")
+        self._layers = named(CheckList(), "Layers")
         self._layers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._layers.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self._layers.itemChanged.connect(self._choose_layers)
-        self._tolerance = QDoubleSpinBox()
-        self._tolerance.setAccessibleName("Tolerance")
+        self._tolerance = named(QDoubleSpinBox(), "Tolerance")
         self._tolerance.setKeyboardTracking(False)
         self._tolerance.valueChanged.connect(self._choose_tolerance)
-        self._reset = button("Choose for Me", self._use_automatic, icon_name="auto-fix")
-        self._names = button("List of Names…", self._ask_for_names, icon_name="format-list-text")
+        make = partial(button, takes_enter=False)
+        self._reset = make("Choose for Me", self._use_automatic, icon_name="auto-fix")
+        self._names = make("List of Names…", self._ask_for_names, icon_name="format-list-text")
         self._names.setToolTip("Paste the provinces' names, and what was read is corrected against them.")
-        self._names_picture = button("Picture of Names…", self._ask_for_picture, icon_name="image-text")
+        self._names_picture = make("Picture of Names…", self._ask_for_picture, icon_name="image-text")
         self._names_picture.setToolTip(
             "Choose a second picture, which holds the names and fits over this one."
         )
-        for each in (self._reset, self._names, self._names_picture):
-            each.setAutoDefault(False)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
@@ -76,7 +72,7 @@ class OptionsForm(QWidget):
         """Show the options that an import used, given those that it was `asked` for."""
         used, self.options = imported.options, asked
         self._reset.setEnabled(bool(asked.layers) or asked.tolerance is not None)
-        with QSignalBlocker(self._variant), QSignalBlocker(self._layers), QSignalBlocker(self._tolerance):
+        with QSignalBlocker(self._variant), QSignalBlocker(self._tolerance):
             self._variant.clear()
             self._variant.addItems(imported.variants)
             self._variant.setCurrentText(used.variant or "")
@@ -101,26 +97,17 @@ class OptionsForm(QWidget):
             self._rows.setRowVisible(row, imported.kind not in (Source.GEOJSON, Source.WEBDIPLOMACY))
 
     def _show_layers(self, names: tuple[str, ...], chosen: tuple[str, ...]) -> None:
-        if names != tuple(item.text() for item in self._items()):
-            self._layers.clear()
-            self._layers.addItems(names)
-            rows = min(len(names), _MAX_ROWS)
-        else:
-            rows = 0
-        for item in self._items():
-            item.setCheckState(Qt.CheckState.Checked if item.text() in chosen else Qt.CheckState.Unchecked)
-        if rows:
-            self._layers.setFixedHeight(rows * self._layers.sizeHintForRow(0) + 2 * self._layers.frameWidth())
-            self._layers.scrollToItem(
-                next((i for i in self._items() if i.text() in chosen), self._items()[0])
+        layers, is_new = self._layers, list(names) != self._layers.names
+        layers.offer(names, chosen)
+        if names and is_new:
+            layers.setFixedHeight(
+                min(len(names), _MAX_ROWS) * layers.sizeHintForRow(0) + 2 * layers.frameWidth()
             )
-
-    def _items(self) -> list[QListWidgetItem]:
-        return [self._layers.item(row) for row in range(self._layers.count())]
+            layers.scrollToItem(layers.item(next((n for n, name in enumerate(names) if name in chosen), 0)))
 
     def _choose_layers(self) -> None:
         # With no layer ticked, wait for the author to tick another.
-        if names := tuple(i.text() for i in self._items() if i.checkState() is Qt.CheckState.Checked):
+        if names := tuple(self._layers.ticked):
             self._choose(ImportOptions(names, self.options.tolerance, self.options.variant))
 
     def _choose_tolerance(self, width: float) -> None:

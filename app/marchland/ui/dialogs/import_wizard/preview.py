@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from marchland.importers.result import Imported
 from marchland.mapmodel.check import Problem
@@ -18,7 +18,8 @@ from marchland.ui.dialogs.import_wizard.tools import CorrectionBar
 from marchland.ui.editor import marks
 from marchland.ui.editor.state import EditorState
 from marchland.ui.editor.tools.base import EditTool
-from marchland.ui.widgets.controls import label
+from marchland.ui.widgets.controls import label, named
+from marchland.ui.widgets.layouts import add_parts, column, row
 
 _BROKEN = "#d0453a"
 
@@ -34,10 +35,9 @@ class Preview(QWidget):
         self.document.changed.connect(self._show)
         self.document.selection_changed.connect(self.view.refresh)
         original = next((layer for layer in imported.map.artwork if layer.reference), None)
-        self._original = QSlider(Qt.Orientation.Horizontal)
+        self._original = named(QSlider(Qt.Orientation.Horizontal), "Original")
         self._original.setMaximum(10)
         self._original.setPageStep(5)
-        self._original.setAccessibleName("Original")
         self._original.setValue(round(10 * original.opacity) if original and original.visible else 0)
         self._original.setFixedWidth(120)
         self._original.valueChanged.connect(self._show)
@@ -45,17 +45,11 @@ class Preview(QWidget):
         hint = label(quiet=True, wrap=False)
         hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.view.hint_changed.connect(hint.setText)
-        foot = QHBoxLayout()
-        foot.addWidget(hint, 1)
+        foot = row((hint, 1), spacing=4)
         if original:
-            foot.addWidget(label("Original:", wrap=False))
-            foot.addWidget(self._original)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
-        column.addWidget(CorrectionBar(self, EditorState(self.document, self.view)))
-        column.addWidget(self.view, 1)
-        column.addLayout(foot)
+            add_parts(foot, label("Original:", wrap=False), self._original)
+        tools = CorrectionBar(self, EditorState(self.document, self.view))
+        self.setLayout(column(tools, (self.view, 1), foot, spacing=4))
 
     @property
     def edited(self) -> bool:

@@ -129,8 +129,9 @@ class CorrectionBar(QToolBar):
         tools += [kind(editor) for kind in (_Land, _Sea, _Impassable, _Scenery, CentreStamp)]
         for tool in tools:
             use = partial(self._use, tool)
-            made = action(self, tool.title, use, icon_name=tool.icon, keys=tool.shortcut, checked=False)
-            choices.addAction(made)
+            action(
+                self, tool.title, use, icon_name=tool.icon, keys=tool.shortcut, checked=False, group=choices
+            )
         self.insertSeparator(choices.actions()[2])
         self.addSeparator()
         keys, document = QKeySequence.StandardKey, editor.document

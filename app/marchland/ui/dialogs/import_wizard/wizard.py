@@ -8,12 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QDialog,
-    QHBoxLayout,
-    QListWidget,
     QPushButton,
     QStackedWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -29,11 +27,13 @@ from marchland.ui.app.documents import MapDocument
 from marchland.ui.app.pictures import RASTER_SUFFIXES
 from marchland.ui.dialogs.import_wizard.form import OptionsForm
 from marchland.ui.dialogs.import_wizard.preview import Preview
-from marchland.ui.editor.tools.base import EditTool, is_enter
+from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.naming import to_name, unnamed
 from marchland.ui.overrides import qt_override
 from marchland.ui.tasks import TaskBar
-from marchland.ui.widgets.controls import button, label
+from marchland.ui.widgets.actions import ENTER
+from marchland.ui.widgets.controls import button, label, wrapping_list
+from marchland.ui.widgets.layouts import DIALOG_MARGIN, column, row, widget_of
 from marchland.ui.widgets.message_boxes import CANCEL, ask, tell
 from marchland.wording import counted
 
@@ -58,19 +58,15 @@ class ImportWizard(QDialog):
         self._shown: tuple[Imported, ImportOptions] | None = None
         self._listed: list[Problem] = []
         self._paths, self._work, self._form = paths, TaskBar(self._restore_preview), OptionsForm()
-        self._message = label(f"Reading {paths[0].name}…", scale=1.15)
+        self._message = label(f"Reading {paths[0].name}…", scale=1.15, selectable=True)
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._message.setMargin(48)
-        self._message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._message)
         self._side = self._make_side(paths[0].name)
-        top, column = QHBoxLayout(), QVBoxLayout(self)
-        top.setSpacing(14)
-        top.addWidget(self._pages, 1)
-        top.addWidget(self._side)
-        column.addLayout(top, 1)
-        column.addLayout(self._make_buttons(paths[0].suffix.lower() in RASTER_SUFFIXES))
+        top = row((self._pages, 1), self._side, spacing=14)
+        buttons = self._make_buttons(paths[0].suffix.lower() in RASTER_SUFFIXES)
+        self.setLayout(column((top, 1), buttons, margin=DIALOG_MARGIN))
         self.resize(_SIZE.boundedTo(self.screen().availableSize() * 0.92))
         self._work.done.connect(self._show_result)
         self._work.failed.connect(self._show_error)
@@ -85,43 +81,25 @@ class ImportWizard(QDialog):
     def _make_side(self, name: str) -> QWidget:
         self._kind, self._summary = label(quiet=True), label()
         self._heading = label(bold=True)
-        self._guesses = QListWidget()
-        self._guesses.setAccessibleName("Places to check")
-        self._guesses.setWordWrap(True)
+        self._guesses = wrapping_list("Places to check")
         self._guesses.setAlternatingRowColors(True)
-        self._guesses.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._guesses.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self._guesses.setTextElideMode(Qt.TextElideMode.ElideNone)
         self._guesses.itemSelectionChanged.connect(self._visit)
         self._guesses.itemClicked.connect(self._visit)
-        column = QVBoxLayout(side := QWidget())
-        column.setContentsMargins(0, 4, 0, 0)
-        for part in (
-            label(name, scale=1.25, bold=True),
-            self._kind,
-            self._summary,
-            self._form,
-            self._heading,
-        ):
-            column.addSpacing(10 if part in (self._form, self._heading) else 0)
-            column.addWidget(part)
-        column.addWidget(self._guesses, 1)
-        column.addStretch()
+        about = label(name, scale=1.25, bold=True), self._kind, self._summary
+        parts = column(
+            *about, 10, self._form, 10, self._heading, (self._guesses, 1), None, margin=(0, 4, 0, 0)
+        )
+        side = widget_of(parts)
         side.setFixedWidth(_SIDE_IN_LINES * self.fontMetrics().height())
         side.hide()
         return side
 
-    def _make_buttons(self, is_picture: bool) -> QHBoxLayout:
-        self._name = button("Name the Provinces", lambda: self._finish(naming=True), icon_name="form-textbox")
-        self._open = button("Open in the Editor", lambda: self._finish(naming=False), kind="primary")
-        row = QHBoxLayout()
-        row.addWidget(self._work)
-        row.addStretch()
-        by_hand = [button("Trace by Hand…", self._trace_by_hand)] if is_picture else []
-        for each in (*by_hand, button("Cancel", self.reject), self._name, self._open):
-            each.setAutoDefault(False)
-            row.addWidget(each)
-        return row
+    def _make_buttons(self, is_picture: bool) -> QBoxLayout:
+        make = partial(button, takes_enter=False)
+        self._name = make("Name the Provinces", lambda: self._finish(naming=True), icon_name="form-textbox")
+        self._open = make("Open in the Editor", lambda: self._finish(naming=False), kind="primary")
+        by_hand = [make("Trace by Hand…", self._trace_by_hand)] if is_picture else []
+        return row(self._work, None, *by_hand, make("Cancel", self.reject), self._name, self._open)
 
     # Importing
 
@@ -228,15 +206,13 @@ class ImportWizard(QDialog):
         """Enter and Escape belong to the map's tools and to the fields before they belong to the dialog."""
         focus = self.focusWidget()
         tool = self.preview.view.tool if self.preview else None
-        if is_enter(event):
-            if isinstance(focus, QPushButton):
-                focus.click()
-            elif not self._form.isAncestorOf(focus or self) and not (
-                isinstance(tool, EditTool) and tool.busy
-            ):
-                self._open.click()
-        else:
+        in_gesture = isinstance(tool, EditTool) and tool.busy
+        if event.key() not in ENTER:
             super().keyPressEvent(event)
+        elif isinstance(focus, QPushButton):
+            focus.click()
+        elif not (self._form.isAncestorOf(focus or self) or in_gesture):
+            self._open.click()
 
 
 def _import(paths: Sequence[Path], options: ImportOptions, progress: Progress) -> Imported:

@@ -6,14 +6,13 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
+    QBoxLayout,
     QCheckBox,
     QDialog,
     QFormLayout,
-    QHBoxLayout,
     QLineEdit,
     QSpinBox,
     QStackedWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -25,7 +24,8 @@ from marchland.ui.canvas import MapView
 from marchland.ui.dialogs.world_map.sources import Source
 from marchland.ui.overrides import qt_override
 from marchland.ui.tasks import TaskBar
-from marchland.ui.widgets.controls import button, label
+from marchland.ui.widgets.controls import button, label, named
+from marchland.ui.widgets.layouts import DIALOG_MARGIN, column, row
 from marchland.wording import counted
 
 _SIZE = QSize(1320, 820)
@@ -60,12 +60,8 @@ class GeneratorDialog(QDialog):
         self._pages = QStackedWidget()
         self._pages.addWidget(self._message)
         self._pages.addWidget(self.view)
-        top, column = QHBoxLayout(), QVBoxLayout(self)
-        top.setSpacing(14)
-        top.addWidget(self._make_form())
-        top.addWidget(self._pages, 1)
-        column.addLayout(top, 1)
-        column.addLayout(self._make_buttons())
+        top = row(self._make_form(), (self._pages, 1), spacing=14)
+        self.setLayout(column((top, 1), self._make_buttons(), margin=DIALOG_MARGIN))
         self.resize(_SIZE.boundedTo(self.screen().availableSize() * 0.92))
         self._work.done.connect(self._show_result)
         self._work.failed.connect(self._show_message)
@@ -96,11 +92,9 @@ class GeneratorDialog(QDialog):
         self.crossings.setChecked(True)
         self.landscape.setChecked(True)
         self._summary, self._notes = label(bold=True), label(quiet=True)
-        seed = QHBoxLayout()
-        seed.addWidget(self.source.seed, 1)
-        seed.addWidget(another := button("&Another", self.source.shuffle, icon_name="dice-multiple-outline"))
-        another.setAutoDefault(False)
-        self.source.seed.setAccessibleName("Seed")
+        another = button(
+            "&Another", self.source.shuffle, icon_name="dice-multiple-outline", takes_enter=False
+        )
         form = QFormLayout(side := QWidget())
         form.setContentsMargins(0, 0, 0, 0)
         form.setSpacing(6)
@@ -108,11 +102,8 @@ class GeneratorDialog(QDialog):
         form.addRow("Pro&vinces", self.provinces)
         form.addRow("Po&wers", self.powers)
         form.addRow("&Named", self.power_names)
-        form.addRow("Seed", seed)
-        extras = QHBoxLayout()
-        extras.addWidget(self.crossings)
-        extras.addWidget(self.landscape)
-        form.addRow(extras)
+        form.addRow("Seed", row((named(self.source.seed, "Seed"), 1), another))
+        form.addRow(row(self.crossings, self.landscape))
         self.landscape.setVisible(self.source.has_landscape)
         form.addRow(self._summary)
         form.addRow(self._notes)
@@ -121,18 +112,11 @@ class GeneratorDialog(QDialog):
         side.setFixedWidth(_SIDE_WIDTH)
         return side
 
-    def _make_buttons(self) -> QHBoxLayout:
-        self._play = button("&Play", lambda: self.opening.emit(self.map, "play"), icon_name="play")
-        self._edit = button(
-            "Open in the &Editor", lambda: self.opening.emit(self.map, "edit"), kind="primary"
-        )
-        cancel, row = button("Cancel", self.reject), QHBoxLayout()
-        for part in (self._work, cancel, self._play, self._edit):
-            row.addWidget(part)
-        row.insertStretch(1)
-        for each in (cancel, self._play, self._edit):
-            each.setAutoDefault(False)  # Enter belongs to the fields.
-        return row
+    def _make_buttons(self) -> QBoxLayout:
+        make = partial(button, takes_enter=False)
+        self._play = make("&Play", lambda: self.opening.emit(self.map, "play"), icon_name="play")
+        self._edit = make("Open in the &Editor", lambda: self.opening.emit(self.map, "edit"), kind="primary")
+        return row(self._work, None, make("Cancel", self.reject), self._play, self._edit)
 
     def _schedule(self) -> None:
         self._work.await_changes()

@@ -1,12 +1,20 @@
 """The form rows for each source of land: the real world, a GeoJSON file, or a random seed."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QGridLayout, QSlider, QSpinBox
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QGridLayout,
+    QSlider,
+    QSpinBox,
+    QWidget,
+)
 
 from marchland.files import read_bytes
 from marchland.importers import geojson
@@ -15,9 +23,9 @@ from marchland.mapgen.inputs import GeneratorOptions, Geography
 from marchland.mapgen.natural_earth import Bounds
 from marchland.mapgen.random_land import random_geography
 from marchland.mapmodel.model import Projection
-from marchland.ui.dialogs.world_map.country_list import CountryList
 from marchland.ui.dialogs.world_map.world_view import WorldView
-from marchland.ui.widgets.controls import label
+from marchland.ui.widgets.controls import CheckList, button, label, named
+from marchland.ui.widgets.layouts import column, row
 
 MAX_SEEDS = 99_999
 
@@ -93,10 +101,10 @@ class EarthSource(_Projected):
 
     def add_rows(self, form: QFormLayout) -> None:
         edges = QGridLayout()
-        for column, name in enumerate(("West", "South", "East", "North")):
-            self._edges[column].setAccessibleName(name)
-            edges.addWidget(label(name, quiet=True), 0, column)
-            edges.addWidget(self._edges[column], 1, column)
+        for n, name in enumerate(("West", "South", "East", "North")):
+            self._edges[n].setAccessibleName(name)
+            edges.addWidget(label(name, quiet=True), 0, n)
+            edges.addWidget(self._edges[n], 1, n)
         edges.setVerticalSpacing(2)
         form.addRow("&Region", self._presets)
         form.addRow(self.world)
@@ -115,7 +123,8 @@ class EarthSource(_Projected):
         return load if chosen is None else with_choice
 
     def show_geography(self, geography: Geography) -> None:
-        self.countries.offer(countries_of(geography), geography.in_play)
+        countries = countries_of(geography)
+        self.countries.list.offer(countries, countries if geography.in_play is None else geography.in_play)
 
     def _set_frame(self, frame: Bounds) -> None:
         self.world.show_frame(frame)
@@ -169,3 +178,34 @@ class RandomSource(Source):
         slider.setValue(usual)
         slider.valueChanged.connect(self._emit_changed)
         return slider
+
+
+class CountryList(QWidget):
+    """The list in which an author ticks the countries that are in play."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.chosen: frozenset[str] | None = None
+        """None until the author changes a tick."""
+        self.list = named(CheckList(), "Countries in play")
+        self.list.setToolTip("The others are drawn as scenery.")
+        self.list.setMinimumHeight(4 * self.fontMetrics().height())
+        self.list.itemChanged.connect(self._read_ticks)
+        every = button("All", lambda: self._tick(self.list.names), takes_enter=False)
+        none = button("None", lambda: self._tick(()), takes_enter=False)
+        self.setLayout(row(self.list, column(every, none, None)))
+
+    def forget(self) -> None:
+        self.chosen = None
+        self.list.clear()
+
+    def _tick(self, countries: Collection[str]) -> None:
+        if self.list.names:
+            self.list.offer(self.list.names, countries)
+            self._read_ticks()
+
+    def _read_ticks(self) -> None:
+        self.chosen = frozenset(self.list.ticked)
+        self.changed.emit()

@@ -25,18 +25,13 @@ from marchland.mapmodel.palette import palette_of
 from marchland.mapmodel.shapes import polygons_in
 from marchland.ui.overrides import qt_override
 from marchland.ui.tasks import Task
+from marchland.ui.widgets.actions import ARROWS
 
 _GRAB_DISTANCE = 6
 """How close to an edge, in pixels, a press grabs it."""
 _MAX_ZOOM = 40.0
 """In pixels per degree."""
 _WEST, _SOUTH, _EAST, _NORTH = range(4)
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
 _CURSORS = {
     frozenset[int](): Qt.CursorShape.CrossCursor,
     frozenset({_WEST}): Qt.CursorShape.SizeHorCursor,
@@ -217,8 +212,8 @@ class WorldView(QWidget):
 
     @qt_override
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if step := _ARROWS.get(Qt.Key(event.key())):
+        if step := ARROWS.get(event.key()):
             resizing = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            self._move(self.frame, frozenset({_EAST, _NORTH}) if resizing else _ALL_EDGES, *step)
+            self._move(self.frame, frozenset({_EAST, _NORTH}) if resizing else _ALL_EDGES, step[0], -step[1])
         else:
             super().keyPressEvent(event)

@@ -12,13 +12,22 @@ from marchland.mapmodel.edits.setup import validated
 from marchland.mapmodel.model import Artwork, Map
 from marchland.ui.app.documents import MapDocument
 from marchland.ui.app.pictures import choose_picture, fitted, read_picture
-from marchland.ui.editor.panels.controls import CheckBox, Control, Number, Percentage
-from marchland.ui.editor.panels.panel import ListPanel, add_rows
-from marchland.ui.widgets.actions import icon
+from marchland.ui.editor.panels.controls import CheckBox, Number, Percentage
+from marchland.ui.editor.panels.panel import FieldRow, ListPanel, add_rows
 from marchland.ui.widgets.controls import button, tool_button
+from marchland.ui.widgets.icons import icon
 
 _NONE_YET = "Add a picture to trace, or artwork to show under the map."
 _MAX_OFFSET = 99_999
+
+
+def picture_rows() -> list[FieldRow]:
+    return [
+        ("opacity", Percentage(), "Opacity", "How strongly the picture shows"),
+        ("above", CheckBox(), "Over the map", "It covers borders, and names keep clear of it"),
+        ("visible", CheckBox(), "Visible", "A hidden picture is still kept in the file"),
+        ("reference", CheckBox(), "Only for tracing", "Show it in the editor, but not in games or exports"),
+    ]
 
 
 class ArtworkLayers(ListPanel):
@@ -27,21 +36,7 @@ class ArtworkLayers(ListPanel):
 
     def __init__(self, document: MapDocument) -> None:
         super().__init__(document, "Pictures", "picture", _NONE_YET, rows=4)
-        rows: tuple[tuple[str, Control, str, str], ...] = (
-            ("opacity", Percentage(), "Opacity", "How strongly the picture shows"),
-            ("above", CheckBox(), "Over the map", "It covers borders, and names keep clear of it"),
-            ("visible", CheckBox(), "Visible", "A hidden picture is still kept in the file"),
-            (
-                "reference",
-                CheckBox(),
-                "Only for tracing",
-                "Show it in the editor, but not in games or exports",
-            ),
-        )
-        self._controls = {
-            key: self.bind(control, title, partial(self._set, key), hint)
-            for key, control, title, hint in rows
-        }
+        self._controls = self.bind_all(picture_rows(), self._set)
         self._box = [
             self.bind(Number(least, _MAX_OFFSET), title, partial(self._set_box, n), "In the page's own units")
             for n, (title, least) in enumerate((("Left", -_MAX_OFFSET), ("Top", -_MAX_OFFSET), ("Width", 1)))

@@ -1,7 +1,6 @@
 """Controls that all work alike: `put` shows a value, and `committed` fires only for the user's own change."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, Signal
@@ -10,7 +9,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QColorDialog,
     QComboBox,
-    QFileDialog,
     QGridLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -22,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from marchland.mapmodel.palette import POWER_COLOURS
-from marchland.ui.app.preferences import working_folder
+from marchland.ui.app.file_dialogs import choose_file
 from marchland.ui.overrides import qt_override
 from marchland.ui.widgets.icons import swatch
 
@@ -144,8 +142,8 @@ class Dropdown(QComboBox):
     def _commit(self, index: int) -> None:
         if not isinstance(value := self._options[index].value, FromFile):
             self.committed.emit(value)
-        elif name := QFileDialog.getOpenFileName(self, value.caption, str(working_folder()), value.filter)[0]:
-            self.committed.emit(Path(name))
+        elif path := choose_file(self, value.caption, value.filter):
+            self.committed.emit(path)
         else:
             self.setCurrentIndex(self._shown)
 

@@ -1,7 +1,6 @@
 """The fields of the decoration or picture that is picked."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,21 +14,21 @@ from marchland.mapmodel.validate_decorations import MAX_COLUMNS, MAX_SPACING
 from marchland.render.lettering import Lettering
 from marchland.render.style import style_of
 from marchland.ui.editor.hit_test import kind_of
+from marchland.ui.editor.panels.artwork import picture_rows
 from marchland.ui.editor.panels.controls import (
     CheckBox,
     Colour,
-    Control,
     Dropdown,
     MultilineText,
     Number,
     Option,
-    Percentage,
     Text,
 )
-from marchland.ui.editor.panels.panel import Panel, add_rows, new_form
+from marchland.ui.editor.panels.panel import FieldRow, Panel, add_rows, new_form
 from marchland.ui.editor.state import EditorState
 from marchland.ui.editor.tools.grips import changed
 from marchland.ui.widgets.controls import label
+from marchland.ui.widgets.layouts import add_parts
 
 _INKS = {
     "land_name": "As names on land",
@@ -53,7 +52,7 @@ _FIELDS: dict[type, tuple[str, ...]] = {
 }
 
 
-def _rows() -> list[tuple[str, Control, str, str]]:
+def _rows() -> list[FieldRow]:
     faces = [Option(face, title) for face, title in model.FACE_TITLES.items()]
     return [
         ("words", MultilineText(), "Words", "They are kept when you leave the field"),
@@ -73,9 +72,7 @@ def _rows() -> list[tuple[str, Control, str, str]]:
         ("height", Number(1, 99_999), "Height", "In the page's own units"),
         ("angle", Number(-180, 180), "Angle", "Degrees clockwise"),
         ("curved", CheckBox(), "On a curve", "Drag the curve's points to bend the text"),
-        ("opacity", Percentage(), "Opacity", "How strongly the picture shows"),
-        ("above", CheckBox(), "Over the map", "It covers borders, and names keep clear of it"),
-        ("reference", CheckBox(), "Only for tracing", "Show it in the editor, but not in games or exports"),
+        *picture_rows(),
     ]
 
 
@@ -86,13 +83,9 @@ class DecorationFields(Panel):
         self._thing: Any = None
         """What the fields show. A field that loses the keyboard to a click still belongs to it."""
         self._heading, self._form = label(bold=True), new_form()
-        self._controls = {
-            key: self.bind(control, title, partial(self._set, key), hint)
-            for key, control, title, hint in _rows()
-        }
+        self._controls = self.bind_all(_rows(), self._set)
         add_rows(self._form, *self._controls.values())
-        self.column.addWidget(self._heading)
-        self.column.addLayout(self._form)
+        add_parts(self.column, self._heading, self._form)
         editor.picked_changed.connect(self._refresh)
 
     def subject(self) -> object:

@@ -5,15 +5,14 @@ from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDockWidget, QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDockWidget, QWidget
 
 from marchland.mapmodel.edits.decorating import Decor
 from marchland.ui.app.mode import Mode
 from marchland.ui.editor.panels.artwork import ArtworkLayers
 from marchland.ui.editor.panels.decoration import DecorationFields
 from marchland.ui.editor.panels.inspector import Inspector
-from marchland.ui.editor.panels.lettering import LetteringAndUnits
-from marchland.ui.editor.panels.look import Looks
+from marchland.ui.editor.panels.look import LetteringAndUnits, Looks
 from marchland.ui.editor.panels.panel import Panel
 from marchland.ui.editor.panels.powers import Powers
 from marchland.ui.editor.panels.problems import Problems
@@ -23,6 +22,7 @@ from marchland.ui.editor.panels.unit_kinds import UnitKinds
 from marchland.ui.editor.panels.variant import Variant
 from marchland.ui.editor.state import EditorState
 from marchland.ui.widgets.actions import action
+from marchland.ui.widgets.layouts import column, scroll_area, widget_of
 
 _RIGHT, _BOTTOM = Qt.DockWidgetArea.RightDockWidgetArea, Qt.DockWidgetArea.BottomDockWidgetArea
 _WIDTH_IN_LINES = 23
@@ -38,21 +38,12 @@ _ENTRIES = (
 
 
 def _add_tab(mode: Mode, title: str, *panels: Panel) -> QDockWidget:
-    column = QVBoxLayout(content := QWidget())
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(0)
-    for panel in panels:
-        column.addWidget(panel)
-    column.addStretch()
-    scroller = QScrollArea(widgetResizable=True)
-    scroller.setFrameShape(QFrame.Shape.NoFrame)
-    scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    content = widget_of(column(*panels, None, spacing=0))
+    scroller = scroll_area(content, sideways=True)
     scroller.setMinimumWidth(_WIDTH_IN_LINES * scroller.fontMetrics().height())
-    scroller.setWidget(content)
     dock = mode.add_dock(title, scroller)
     # The tab names it, so all that it needs above is a strip to drag it by.
-    dock.setTitleBarWidget(handle := QWidget())
-    QVBoxLayout(handle).setContentsMargins(0, 6, 0, 0)
+    dock.setTitleBarWidget(handle := widget_of(column(margin=(0, 6, 0, 0))))
     handle.setCursor(Qt.CursorShape.OpenHandCursor)
     # Qt only moves a tab that is behind out of sight, where it would still be filled and tabbed through.
     content.hide()

@@ -12,6 +12,7 @@ from marchland.ui.editor.panels.controls import MIXED, Dropdown, Option, Text
 from marchland.ui.editor.panels.panel import Panel, add_rows, describe, new_form
 from marchland.ui.editor.panels.province_fields import FIELDS, UNIT_POWER, MapLookup, ProvinceField
 from marchland.ui.widgets.controls import button, label
+from marchland.ui.widgets.layouts import add_parts
 from marchland.wording import counted
 
 _NOTHING = "Click a province to edit it. Select several to change them all at once."
@@ -33,8 +34,7 @@ class Inspector(Panel):
             add_rows(self._form, control, *([self._unit_coast] if fact is UNIT_POWER else []))
         self._coasts: list[Text] = []
         self._auto_place = button("Place Name, Unit and Centre Automatically", self._reset_positions)
-        for widget in (self._heading, self._body, self._summary, self._auto_place):
-            self.column.addWidget(widget)
+        add_parts(self.column, self._heading, self._body, self._summary, self._auto_place)
 
     @property
     def _ids(self) -> list[str]:

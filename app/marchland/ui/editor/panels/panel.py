@@ -1,21 +1,25 @@
 """What the panels have in common."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QListWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 
 from marchland.mapmodel.model import Map
 from marchland.ui.app.documents import MapDocument
 from marchland.ui.editor.panels.controls import CheckBox, Control, Number, Percentage
 from marchland.ui.overrides import qt_override
-from marchland.ui.widgets.actions import literal
-from marchland.ui.widgets.controls import button, label, label_for, tool_button
+from marchland.ui.widgets.actions import ENTER, literal
+from marchland.ui.widgets.controls import button, label, label_for, named, tool_button
+from marchland.ui.widgets.layouts import add_parts, column, row
 from marchland.wording import counted
 
 C = TypeVar("C", bound=Control)
+FieldRow = tuple[str, Control, str, str]
+"""A key, its control, a title and a hint."""
 
 
 class Panel(QWidget):
@@ -27,8 +31,8 @@ class Panel(QWidget):
     def __init__(self, document: MapDocument) -> None:
         super().__init__()
         self.document = document
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(10, 8, 10, 8)
+        self.column = column(margin=(10, 8, 10, 8))
+        self.setLayout(self.column)
         self._shown: object = None
         document.changed.connect(self._refresh)
         document.selection_changed.connect(self._refresh)
@@ -64,6 +68,12 @@ class Panel(QWidget):
         describe(control, title, hint)
         return control
 
+    def bind_all(self, rows: Iterable[FieldRow], write: Callable[[str, Map, Any], Map]) -> dict[str, Control]:
+        """Bind each row's control to `write`, which is given the row's key. Return the controls by key."""
+        return {
+            key: self.bind(control, title, partial(write, key), hint) for key, control, title, hint in rows
+        }
+
     def run_key(self) -> object:
         return None
 
@@ -73,7 +83,7 @@ class Panel(QWidget):
 
     @qt_override
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+        if event.key() in (*ENTER, Qt.Key.Key_Escape):
             self.finished.emit()
         else:
             event.ignore()
@@ -114,23 +124,17 @@ class ListPanel(Panel):
         super().__init__(document)
         self._noun, self._rows = noun, rows
         self._count = label(bold=True)
-        self.list = QListWidget()
-        self.list.setAccessibleName(title)
+        self.list = named(QListWidget(), title)
         self.list.setIconSize(QSize(18, 18))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._fill_form)
         self._empty = label(when_empty, quiet=True)
         self._remove = tool_button(f"Remove this {noun}", "trash-can-outline", self.remove)
-        self.heading = QHBoxLayout()
-        self.heading.addWidget(self._count, 1)
-        self.heading.addWidget(add := button("Add", self.add, icon_name="plus"))
-        self.heading.addWidget(self._remove)
-        add.setAccessibleName(f"Add {noun}")
+        add = named(button("Add", self.add, icon_name="plus"), f"Add {noun}")
+        self.heading = row((self._count, 1), add, self._remove)
         self._details = QWidget()
         self.form = new_form(self._details)
-        self.column.addLayout(self.heading)
-        for widget in (self._empty, self.list, self._details):
-            self.column.addWidget(widget)
+        add_parts(self.column, self.heading, self._empty, self.list, self._details)
 
     @property
     def row(self) -> int:

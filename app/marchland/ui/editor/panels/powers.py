@@ -3,31 +3,42 @@
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
+from pathlib import Path
 from typing import Any
 
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QFormLayout
 
 from marchland.board import Power
 from marchland.errors import MarchlandError
+from marchland.formats.svg.symbol import read_flag
 from marchland.game.registry import find_rules
 from marchland.game.view import Field
-from marchland.mapmodel import edits
+from marchland.mapmodel import edits, flags
+from marchland.mapmodel.decorations import Symbol
+from marchland.mapmodel.edits.decorating import set_flag
 from marchland.mapmodel.model import Map
+from marchland.render.symbols import flag_image
 from marchland.ui.app.documents import MapDocument
-from marchland.ui.editor.panels.controls import Colour, Dropdown, Number, Option, Text
-from marchland.ui.editor.panels.flag_fields import FlagFields
-from marchland.ui.editor.panels.panel import ListPanel, add_rows
+from marchland.ui.editor.panels.controls import SVG_FILE, Colour, Dropdown, Number, Option, Text
+from marchland.ui.editor.panels.panel import ListPanel, Panel, add_rows
 from marchland.ui.editor.panels.province_fields import province_called
-from marchland.ui.widgets.controls import button
+from marchland.ui.widgets.controls import button, label_for
 from marchland.ui.widgets.fields import bounds_of
 from marchland.ui.widgets.icons import swatch
+from marchland.ui.widgets.layouts import row
 from marchland.wording import counted
 
 _NONE_YET = "A game needs powers. Add one, name it, and give it the selected provinces as homes."
+
+
+_OWN = object()
+_OTHER_COLOURS = ("#fffdf6", "#221d19")
+_PLACES = ("first", "second", "third")
 
 
 class Powers(ListPanel):
@@ -154,3 +165,59 @@ def _control_for(field: Field) -> Text | Dropdown | Number:
 
 def _whole(text: str) -> int | None:
     return int(text) if re.fullmatch(r"-?[0-9]{1,9}", text) else None
+
+
+class FlagFields:
+    """The fields that give a power its flag."""
+
+    def __init__(self, panel: Panel, form: QFormLayout, power: Callable[[], Power]) -> None:
+        self._panel, self._power = panel, power
+        self._flag = panel.bind(
+            Dropdown(), "Flag", self._set, "It shows in the legend, and where the Ornament tool puts it"
+        )
+        self._colours = [
+            panel.bind(Colour(), f"Flag's {place} colour", partial(self._recolour, n), "Change this colour")
+            for n, place in enumerate(_PLACES)
+        ]
+        for colour in self._colours:
+            colour.setToolTip(colour.accessibleName())
+        form.addRow(label_for(self._flag, "Flag"), row((self._flag, 1), *self._colours, spacing=0))
+
+    def fill(self) -> None:
+        map = self._panel.map
+        flag = self._flag_on(map)
+        pattern = flag and flags.pattern_of(flag)
+        offered: dict[object, Symbol] = {name: self._patterned(map, name) for name in flags.PATTERNS}
+        options = [Option(None, "None"), *(Option(name, name) for name in flags.PATTERNS)]
+        if flag and not pattern:
+            offered[_OWN] = flag
+            options.append(Option(_OWN, "Its own"))
+        self._flag.offer([*options, Option(SVG_FILE, "From an SVG file…")])
+        self._flag.show_icons(
+            {key: QIcon(QPixmap(flag_image(map, each, 48))) for key, each in offered.items()}
+        )
+        self._flag.put(pattern or (flag and _OWN))
+        colours = flags.colours_of(flag) if flag and pattern else []
+        for n, control in enumerate(self._colours):
+            control.setVisible(n < len(colours))
+            control.put(colours[n] if n < len(colours) else "")
+
+    def _flag_on(self, map: Map) -> Symbol | None:
+        return next((flag for flag in map.flags if flag.name == self._power().id), None)
+
+    def _patterned(self, map: Map, pattern: str) -> Symbol:
+        """In the colours that the flag has so far."""
+        flag, colours = self._flag_on(map), [self._power().colour, *_OTHER_COLOURS]
+        kept = flags.colours_of(flag) if flag and flags.pattern_of(flag) else []
+        return flags.pattern_flag(self._power().id, pattern, [*kept, *colours[len(kept) :]])
+
+    def _set(self, map: Map, choice: object) -> Map:
+        if choice is _OWN:
+            return map
+        if isinstance(choice, Path):
+            return set_flag(map, self._power().id, read_flag(choice))
+        return set_flag(map, self._power().id, self._patterned(map, str(choice)) if choice else None)
+
+    def _recolour(self, number: int, map: Map, colour: str) -> Map:
+        flag = self._flag_on(map)
+        return set_flag(map, flag.name, flags.recoloured(flag, number, colour)) if flag else map

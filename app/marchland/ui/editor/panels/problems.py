@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton
+from PySide6.QtWidgets import QListWidgetItem, QPushButton
 
 from marchland.mapmodel.check import Fix, Problem, Severity, check
 from marchland.mapmodel.edits import EditRefused
@@ -17,8 +17,10 @@ from marchland.ui.app.start_game import PLACE_POWERS
 from marchland.ui.canvas import MapView, pen
 from marchland.ui.editor.panels.panel import Panel
 from marchland.ui.tasks import Task
-from marchland.ui.widgets.actions import icon, literal
-from marchland.ui.widgets.controls import button, label
+from marchland.ui.widgets.actions import literal
+from marchland.ui.widgets.controls import button, label, wrapping_list
+from marchland.ui.widgets.icons import icon
+from marchland.ui.widgets.layouts import add_parts
 from marchland.wording import counted
 
 _DELAY_MS = 80
@@ -47,13 +49,8 @@ class Problems(Panel):
         self._timer.timeout.connect(self._check)
         self._note = label("Checking…", quiet=True)
         self._note.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.list = QListWidget()
-        self.list.setWordWrap(True)
+        self.list = wrapping_list("Problems")
         self.list.setSpacing(1)
-        self.list.setAccessibleName("Problems")
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setMinimumHeight(5 * self.fontMetrics().height())
         self.list.setIconSize(QSize(18, 18))
         self.list.hide()
@@ -62,8 +59,7 @@ class Problems(Panel):
         self._fixes: list[QPushButton] = []
         self.column.setContentsMargins(4, 4, 4, 4)
         self.column.setSpacing(3)
-        self.column.addWidget(self.list)
-        self.column.addWidget(self._note)
+        add_parts(self.column, self.list, self._note)
         self.setFocusProxy(self.list)
         document.selection_changed.connect(self._deselect)
 
@@ -92,10 +88,8 @@ class Problems(Panel):
             self._mark()
 
     def _list(self, picked: Problem | None) -> None:
-        signs, scrolled = (
-            {key: icon(*sign) for key, sign in _SIGNS.items()},
-            self.list.verticalScrollBar().value(),
-        )
+        signs = {key: icon(*sign) for key, sign in _SIGNS.items()}
+        scrolled = self.list.verticalScrollBar().value()
         with QSignalBlocker(self.list):
             self.list.clear()
             for problem in self.problems[:_MOST_SHOWN]:

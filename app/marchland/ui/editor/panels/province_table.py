@@ -10,13 +10,11 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
-    QPersistentModelIndex,
     Qt,
     QTimer,
 )
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import (
-    QHBoxLayout,
     QLineEdit,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -37,10 +35,11 @@ from marchland.ui.editor.panels.province_fields import (
     ProvinceField,
 )
 from marchland.ui.overrides import qt_override
-from marchland.ui.widgets.controls import label
+from marchland.ui.widgets.controls import label, named
 from marchland.ui.widgets.icons import swatch
+from marchland.ui.widgets.layouts import add_parts, row
+from marchland.ui.widgets.tables import Index
 
-_Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Role, _Select = Qt.ItemDataRole, QItemSelectionModel.SelectionFlag
 # Plain numbers, since Qt asks for seven roles of every cell at each repaint.
@@ -87,11 +86,11 @@ class _Model(QAbstractTableModel):
         self._arrange()
 
     @qt_override
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.ids)
 
     @qt_override
-    def columnCount(self, parent: _Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = _ROOT) -> int:
         return len(FIELDS)
 
     @qt_override
@@ -99,11 +98,11 @@ class _Model(QAbstractTableModel):
         return FIELDS[section].title if role == _TEXT and orientation is Qt.Orientation.Horizontal else None
 
     @qt_override
-    def flags(self, index: _Index) -> Qt.ItemFlag:
+    def flags(self, index: Index) -> Qt.ItemFlag:
         return _FLAGS[index.column()]
 
     @qt_override
-    def data(self, index: _Index, role: int = _TEXT) -> object:
+    def data(self, index: Index, role: int = _TEXT) -> object:
         if role not in (_TEXT, _PICTURE, _TICK):
             return None
         fact, id = FIELDS[index.column()], self.ids[index.row()]
@@ -117,7 +116,7 @@ class _Model(QAbstractTableModel):
         return None
 
     @qt_override
-    def setData(self, index: _Index, value: object, role: int = _Role.EditRole) -> bool:
+    def setData(self, index: Index, value: object, role: int = _Role.EditRole) -> bool:
         """A change to a selected row is made to every selected row."""
         fact, id, selection = FIELDS[index.column()], self.ids[index.row()], self._panel.document.selection
         ids = (
@@ -161,7 +160,7 @@ class _Editors(QStyledItemDelegate):
         self._model = model
 
     @qt_override
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: _Index) -> QWidget:
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         fact, lookup = FIELDS[index.column()], self._model.lookup
         control = fact.control()
         control.setParent(parent)
@@ -173,15 +172,15 @@ class _Editors(QStyledItemDelegate):
         return control
 
     @qt_override
-    def setEditorData(self, editor: QWidget, index: _Index) -> None:
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
         """Done once, in `createEditor`."""
 
     @qt_override
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: _Index) -> None:
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         if isinstance(editor, Text) and editor.text() != index.data():
             model.setData(index, editor.text().strip())
 
-    def _pick(self, control: Dropdown, index: _Index, value: object) -> None:
+    def _pick(self, control: Dropdown, index: Index, value: object) -> None:
         self.closeEditor.emit(control, QStyledItemDelegate.EndEditHint.NoHint)
         self._model.setData(index, value)
 
@@ -201,7 +200,7 @@ class _Table(QTableView):
 
     @qt_override
     def selectionCommand(
-        self, index: _Index, event: QEvent | None = None
+        self, index: Index, event: QEvent | None = None
     ) -> QItemSelectionModel.SelectionFlag:
         """A click within a selection keeps it, so that a double click can edit all of its rows."""
         plain = (
@@ -229,20 +228,16 @@ class ProvinceTable(Panel):
         search.setAccessibleName("Find provinces")
         search.setFixedWidth(260)
         search.textChanged.connect(self._model.search)
-        self.table = table = _Table()
-        table.setAccessibleName("Provinces")
+        self.table = table = named(_Table(), "Provinces")
         table.setModel(self._model)
         table.setItemDelegate(_Editors(self._model))
         self._set_up(table)
         table.selectionModel().selectionChanged.connect(self._take_selection)
         self._model.modelReset.connect(self._show_selection)
-        top = QHBoxLayout()
-        top.addWidget(search)
-        top.addWidget(label("Double-click to edit. Every selected row changes.", quiet=True), 1)
+        hint = label("Double-click to edit. Every selected row changes.", quiet=True)
         self.column.setContentsMargins(4, 4, 4, 0)
         self.column.setSpacing(4)
-        self.column.addLayout(top)
-        self.column.addWidget(table)
+        add_parts(self.column, row(search, (hint, 1), spacing=4), table)
         self.setFocusProxy(table)
 
     def _set_up(self, table: QTableView) -> None:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
@@ -19,8 +18,8 @@ from marchland.mapmodel.model import Map
 from marchland.mapmodel.validate import MAX_SUPPORT_RANGE
 from marchland.render.symbols import symbol_names, unit_icon
 from marchland.ui.app.documents import MapDocument
-from marchland.ui.editor.panels.controls import SVG_FILE, CheckBox, Control, Dropdown, Number, Option, Text
-from marchland.ui.editor.panels.panel import ListPanel, add_rows
+from marchland.ui.editor.panels.controls import SVG_FILE, CheckBox, Dropdown, Number, Option, Text
+from marchland.ui.editor.panels.panel import FieldRow, ListPanel, add_rows
 
 _MOVES = [Option(Movement.ARMY, "Over land, as an army"), Option(Movement.FLEET, "By sea, as a fleet")]
 _STRENGTH = re.compile(r"[0-9]{1,4}(/[1-9][0-9]{0,2})?|[0-9]{0,4}\.[0-9]{1,3}")
@@ -46,7 +45,7 @@ class UnitKinds(ListPanel):
         super().__init__(document, "Unit kinds", "unit kind", "There are no kinds of unit.", rows=6)
         self._name = Text()
         self._symbol = Dropdown()
-        rows: tuple[tuple[str, Control, str, str], ...] = (
+        rows: tuple[FieldRow, ...] = (
             ("name", self._name, "Kind's name", "What reports call it"),
             ("letter", Text(), "Letter", "What orders call it"),
             (
@@ -65,10 +64,7 @@ class UnitKinds(ListPanel):
             ),
             ("convoyable", CheckBox(), "Can be convoyed", "Fleets may carry it"),
         )
-        self._controls = {
-            key: self.bind(control, title, partial(self._set, key), hint)
-            for key, control, title, hint in rows
-        }
+        self._controls = self.bind_all(rows, self._set)
         add_rows(self.form, *self._controls.values())
 
     @property

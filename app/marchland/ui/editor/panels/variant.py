@@ -1,7 +1,7 @@
 """The settings of the variant as a whole."""
 
 from collections.abc import Collection
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from marchland.board import BuildSites
@@ -9,8 +9,8 @@ from marchland.game.registry import rule_sets
 from marchland.mapmodel import edits
 from marchland.mapmodel.model import Map
 from marchland.ui.app.documents import MapDocument
-from marchland.ui.editor.panels.controls import Control, Dropdown, MultilineText, Number, Option, Text
-from marchland.ui.editor.panels.panel import Panel, add_rows, new_form
+from marchland.ui.editor.panels.controls import Dropdown, MultilineText, Number, Option, Text
+from marchland.ui.editor.panels.panel import FieldRow, Panel, add_rows, new_form
 
 _BUILDS = [
     Option(BuildSites.HOME, "Own home centres"),
@@ -25,7 +25,7 @@ class Variant(Panel):
         """`only` names the fields of `Setup` to show, if not all."""
         super().__init__(document)
         self._rules, self._victory = Dropdown(), Number(0, 99_999)
-        rows: tuple[tuple[str, Control, str, str], ...] = (
+        rows: tuple[FieldRow, ...] = (
             ("title", Text(), "Title", "Shown on exports"),
             ("author", Text(), "Author", "Who made the variant"),
             ("notes", MultilineText(), "Notes", "Special rules, history and credits"),
@@ -34,11 +34,7 @@ class Variant(Panel):
             ("victory", self._victory, "Centres to win", "Set it to 0 for more than half of them"),
             ("builds", Dropdown(_BUILDS), "Builds in", "Where a power may build"),
         )
-        self._controls = {
-            key: self.bind(control, title, partial(_set, key), hint)
-            for key, control, title, hint in rows
-            if key in (only or [key])
-        }
+        self._controls = self.bind_all((row for row in rows if not only or row[0] in only), _set)
         self.column.addLayout(form := new_form())
         add_rows(form, *self._controls.values())
 

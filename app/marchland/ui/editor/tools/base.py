@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeyEvent, QPainter
+from PySide6.QtGui import QAction, QPainter
 
 from marchland.mapmodel.edits.decorating import Decor
 from marchland.mapmodel.model import Map, Point
@@ -20,10 +20,6 @@ from marchland.ui.widgets.actions import menu
 
 GRAB_PIXELS = 8
 """How near the pointer must be to take hold of something."""
-
-
-def is_enter(event: QKeyEvent) -> bool:
-    return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def paint_picked(painter: QPainter, map: Map, thing: Picked) -> None:

@@ -17,6 +17,7 @@ from marchland.ui.editor.options import Size
 from marchland.ui.editor.state import EditorState
 from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.drawing import over_choice
+from marchland.ui.widgets.colours import tinted
 
 
 class Brush(EditTool):
@@ -62,7 +63,7 @@ class Brush(EditTool):
     def paint_gesture(self, painter: QPainter) -> None:
         self.light(painter, [self._ground.province if self._trail else self.province_at(self.at)])
         if self._trail:
-            brush_pen = QPen(marks.tinted(marks.ACCENT, 0.3), 2 * self._radius)
+            brush_pen = QPen(tinted(marks.ACCENT, 0.3), 2 * self._radius)
             brush_pen.setCapStyle(Qt.PenCapStyle.RoundCap)
             brush_pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
             painter.strokePath(polylines([np.vstack([np.add(self._trail[0], 0.1), self._trail])]), brush_pen)

@@ -18,6 +18,7 @@ from marchland.ui.editor.options import Choice, Switch
 from marchland.ui.editor.state import EditorState
 from marchland.ui.editor.tools.base import EditTool
 from marchland.ui.editor.tools.stroke import StrokeTool
+from marchland.ui.widgets.colours import tinted
 
 
 class ShapeKind(Enum):
@@ -103,7 +104,7 @@ class Draw(StrokeTool):
     def paint_line(self, painter: QPainter, line: list[Place]) -> None:
         palette = self.view.drawing.style.palette
         fill = palette.shallows if self.makes_water else palette.land
-        painter.fillPath(polylines([line]), marks.tinted(fill, 0.6))
+        painter.fillPath(polylines([line]), tinted(fill, 0.6))
         if self.natural or self.follows_borders:
             marks.line(painter, line)
         else:

@@ -25,6 +25,7 @@ from marchland.ui.editor import marks
 from marchland.ui.editor.hit_test import copies, kind_of
 from marchland.ui.editor.state import EditorState
 from marchland.ui.editor.tools.handles import Handle
+from marchland.ui.widgets.colours import tinted
 
 _SMALLEST = 0.25
 """In units' widths: nothing is dragged smaller than this."""
@@ -151,7 +152,7 @@ def _scaled(map: Map, thing: Any, corner: Place, opposite: Place, least: float, 
 def _handle(drawing: Drawing, thing: Decor, verb: str, at: Place, change: _Change) -> Handle:
     def paint_at(painter: QPainter, to: Point) -> None:
         if not isinstance(thing, Landscape | Box):
-            faded = marks.tinted(drawing.style.palette.paper, 0.6)
+            faded = tinted(drawing.style.palette.paper, 0.6)
             painter.fillPath(area_path(area_of(drawing.map, thing)), faded)
         preview(painter, drawing, change(to), thing)
 

@@ -23,6 +23,7 @@ from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
 from marchland.ui.editor.hit_test import copies, kind_of, path_of
 from marchland.ui.editor.state import EditorState
+from marchland.ui.widgets.colours import tinted
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def _handles_of(drawing: Drawing, id: str) -> Iterator[Handle]:
 
     def handle(what: str, stamp: Instance, shape: QPainterPath, moved: Callable[[Map, Point], Map]) -> Handle:
         def paint_at(painter: QPainter, to: Point) -> None:
-            painter.fillPath(shape, marks.tinted(style.palette.paper, 0.7))
+            painter.fillPath(shape, tinted(style.palette.paper, 0.7))
             marks.dashes(painter, [stamp.at, to])
             paint(painter, [replace(stamp, at=to)], screen=True)
 

@@ -15,7 +15,8 @@ from marchland.mapmodel.naming import is_placeholder
 from marchland.mapmodel.shapes import Place, pole, unit_size
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor.state import EditorState
-from marchland.ui.editor.tools.base import EditTool, is_enter
+from marchland.ui.editor.tools.base import EditTool
+from marchland.ui.widgets.actions import ENTER
 
 _BELOW_PRINTED_NAME = 2
 """In unit widths."""
@@ -100,7 +101,7 @@ class Name(EditTool):
             self._ask(province)
 
     def key(self, event: QKeyEvent) -> bool:
-        if starts := is_enter(event):
+        if starts := event.key() in ENTER:
             self.activate()
         return starts
 

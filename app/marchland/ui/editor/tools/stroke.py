@@ -18,7 +18,8 @@ from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
 from marchland.ui.editor.options import Switch
 from marchland.ui.editor.state import EditorState
-from marchland.ui.editor.tools.base import EditTool, is_enter
+from marchland.ui.editor.tools.base import EditTool
+from marchland.ui.widgets.actions import ENTER
 
 _SNAP_PIXELS = 10
 _SLIP_PIXELS = 14
@@ -120,7 +121,7 @@ class StrokeTool(EditTool):
             self.cancel()
 
     def key(self, event: QKeyEvent) -> bool:
-        if self._pieces and is_enter(event):
+        if self._pieces and event.key() in ENTER:
             self._complete()
         elif self._pieces and event.key() == Qt.Key.Key_Backspace:
             self.undo_step()

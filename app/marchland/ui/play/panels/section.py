@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from marchland.board import Board
 from marchland.game.view import Panel, TextPanel
-from marchland.ui.widgets.actions import icon, literal
+from marchland.ui.widgets.actions import literal
 from marchland.ui.widgets.colours import sized
 from marchland.ui.widgets.controls import label
+from marchland.ui.widgets.icons import icon
 from marchland.ui.widgets.layouts import column, row
 
 P = TypeVar("P", bound=Panel)
@@ -48,9 +49,8 @@ class Section(QWidget, Generic[P]):
 
 class TextSection(Section[TextPanel]):
     def __init__(self, panel: TextPanel) -> None:
-        self.text = label()
+        self.text = label(selectable=True)
         self.text.setTextFormat(Qt.TextFormat.RichText)
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setContentsMargins(6, 0, 6, 0)
         super().__init__(panel, self.text)
 

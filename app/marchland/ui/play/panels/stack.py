@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea
 
 from marchland.board import Board
 from marchland.game.view import FormPanel, Panel, SeriesPanel, TablePanel, TextPanel
@@ -14,7 +14,7 @@ from marchland.ui.play.panels.form import FormSection, Give
 from marchland.ui.play.panels.section import Section, TextSection
 from marchland.ui.play.panels.series import SeriesSection
 from marchland.ui.play.panels.table import TableSection
-from marchland.ui.widgets.layouts import column, discard
+from marchland.ui.widgets.layouts import column, discard, widget_of
 
 
 class Panels(QScrollArea):
@@ -24,8 +24,7 @@ class Panels(QScrollArea):
         self._sections: dict[object, Section[Any]] = {}
         self._board: Board | None = None
         self._column = column(None, spacing=8)
-        self._sheet = QWidget()
-        self._sheet.setLayout(self._column)
+        self._sheet = widget_of(self._column)
         self.setWidget(self._sheet)
         self.setFrameShape(self.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

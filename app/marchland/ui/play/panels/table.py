@@ -1,12 +1,10 @@
 """A table that can be copied, saved as CSV, and opened in a window of its own."""
 
 import re
-from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QApplication,
-    QFileDialog,
 )
 
 from marchland.atomic_write import write_atomic
@@ -14,6 +12,7 @@ from marchland.board import Board
 from marchland.errors import MarchlandError
 from marchland.game.report import NUMBER, delimited
 from marchland.game.view import TablePanel
+from marchland.ui.app.file_dialogs import choose_save_path
 from marchland.ui.app.preferences import working_folder
 from marchland.ui.play.panels.section import Section
 from marchland.ui.widgets.actions import action
@@ -81,14 +80,12 @@ class TableSection(Section[TablePanel]):
 
     def _save(self) -> None:
         stem = " ".join(re.findall(r"\w+", self.panel.title)) or "Table"
-        name, _ = QFileDialog.getSaveFileName(
-            self, "Save as CSV", str(working_folder() / f"{stem}.csv"), "CSV files (*.csv)"
-        )
-        if not name:
+        path = choose_save_path(self, "Save as CSV", working_folder() / f"{stem}.csv", "CSV files", ".csv")
+        if not path:
             return
         try:
             # Without the byte order mark, Excel takes UTF-8 for the local code page.
-            write_atomic(Path(name), delimited((self.panel.columns, *self.panel.rows)).encode("utf-8-sig"))
+            write_atomic(path, delimited((self.panel.columns, *self.panel.rows)).encode("utf-8-sig"))
         except MarchlandError as error:
             tell(self, "The table was not saved", str(error))
 
