@@ -1,9 +1,11 @@
 """How a stalemate line is shown on the map, in the lab and in a game."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from marchland.board import Board, Terrain, Unit
 from marchland.game.view import Scene
+from marchland.mapmodel.model import Look, Map
 from marchland.render.terrain import Shading
 from marchland.stalemates import Line
 from marchland.standard import Order, order_marks, piece
@@ -25,3 +27,8 @@ def line_scene(board: Board, units: Iterable[Unit], orders: Iterable[Order]) -> 
 def orders_text(orders: Iterable[Order]) -> str:
     """A label wraps it between the orders only."""
     return ", ".join(str(order).replace(" ", "\N{NO-BREAK SPACE}") for order in orders)
+
+
+def without_styling(map: Map) -> Map:
+    """The map in the default look and with no artwork, which the lab's colours are chosen for."""
+    return replace(map, look=Look(unit_size=map.look.unit_size), artwork=(), decorations=())

@@ -191,16 +191,21 @@ def one_by_one(parent: QWidget, text: str, things: Sequence[T], do: Callable[[T]
     return done
 
 
-class _Progress:
-    """The latest progress of a TaskBar's work, which the worker writes and the main thread reads."""
+class Progress:
+    """The latest progress of a long task. The worker writes it, and the main thread reads it."""
 
     def __init__(self, step: str) -> None:
-        self.share, self.step, self.cancelled = 0.0, step, False
+        self.share, self.step, self.stopped = 0.0, step, threading.Event()
+        self.so_far: object = None
 
-    def report(self, share: float, step: str) -> None:
-        if self.cancelled:
+    def report(self, share: float, step: str, so_far: object = None) -> None:
+        self.share, self.step, self.so_far = share, step, so_far
+
+    def report_or_cancel(self, share: float, step: str) -> None:
+        """For work that has no other way to stop."""
+        if self.stopped.is_set():
             raise Cancelled("Cancelled.")
-        self.share, self.step = share, step
+        self.report(share, step)
 
 
 class TaskBar(QWidget):
@@ -214,7 +219,7 @@ class TaskBar(QWidget):
     def __init__(self, on_stop: Callable[[], None]) -> None:
         super().__init__()
         self._task: Task | None = None
-        self._progress = _Progress("Waiting")
+        self._progress = Progress("Waiting")
         self._pause = QTimer(self, singleShot=True, interval=350)
         self._pause.timeout.connect(self.due)
         self._poll = QTimer(self, interval=80)
@@ -232,8 +237,8 @@ class TaskBar(QWidget):
     def start(self, work: Callable[[Callable[[float, str], object]], object]) -> None:
         """Run `work`, which is given a function to call with the share done and the name of its step."""
         self.stop()
-        self._progress = _Progress("Reading")
-        reporting = partial(work, self._progress.report)
+        self._progress = Progress("Reading")
+        reporting = partial(work, self._progress.report_or_cancel)
         self._task = Task(self, reporting, self.done.emit, lambda error: self.failed.emit(str(error)))
         self._poll.start()
         self._show_progress()
@@ -241,12 +246,12 @@ class TaskBar(QWidget):
     def await_changes(self) -> None:
         """Stop the work, which a change has made out of date, and emit `due` once the changes pause."""
         self.stop()
-        self._progress = _Progress("Waiting")
+        self._progress = Progress("Waiting")
         self._pause.start()
         self._show_progress()
 
     def stop(self) -> None:
-        self._progress.cancelled = True
+        self._progress.stopped.set()
         self._pause.stop()
         if self._task:
             self._task.cancel()

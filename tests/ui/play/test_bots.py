@@ -176,7 +176,7 @@ def test_a_suggestion_is_dropped_once_the_curtain_has_fallen(play, gate):
     player.push("I Am Austria")
     player.keys("Ctrl+J", "Ctrl+Return")
     gate.set()
-    wait_until(lambda: not player.mode.commands.bots.advising)
+    wait_until(lambda: not player.mode.commands.bots.suggesting)
     assert player.orders == []
 
 

@@ -20,7 +20,7 @@ from marchland.ui.overrides import qt_override
 from marchland.ui.widgets.controls import Banners, label
 from marchland.ui.widgets.layouts import column, widget_of
 from marchland.ui.widgets.message_boxes import tell
-from marchland.ui.widgets.tab_order import tab_on
+from marchland.ui.widgets.tab_order import move_focus
 
 
 class ModeKind(NamedTuple):
@@ -259,4 +259,4 @@ class ModeWindow(QMainWindow):
 
     @qt_override
     def focusNextPrevChild(self, next: bool) -> bool:
-        return tab_on(self, next) or super().focusNextPrevChild(next)
+        return move_focus(self, next) or super().focusNextPrevChild(next)

@@ -32,7 +32,7 @@ class Layers:
         self.ratio = 1.0
         """Device pixels to one of the view's."""
         self._references = self._in_play = False
-        self._still = Tiles(self._paint_still)
+        self._base_map = Tiles(self._paint_base_map)
         self._pieces = Tiles(self._paint_pieces)
         self._overlays: dict[str, Tiles] = {}
         # By a layer's bytes, so that moving it or changing its opacity does not render it again.
@@ -46,7 +46,7 @@ class Layers:
 
     @property
     def empty(self) -> bool:
-        return self._still.empty
+        return self._base_map.empty
 
     def show(self, map: Map, scene: Scene | None, references: bool, shading: Shading | None) -> None:
         self.preview(None)
@@ -57,7 +57,7 @@ class Layers:
         self.drawing = new
         if old:
             region = changed_region(old, new)
-            self._still.invalidate(region)
+            self._base_map.invalidate(region)
             alike = (old.scene.pieces, old.map.setup) == (new.scene.pieces, map.setup)
             if alike and region == [] and old.scene.marks and new.scene.marks and old.map is map:
                 for scale in self._pieces.scales:
@@ -83,7 +83,7 @@ class Layers:
         if map is shown or not self.drawing:
             return
         swept = swept_region(self.drawing.map, map, self.drawing.unit) if map else []
-        self._still.invalidate([*self._previewed, *swept])
+        self._base_map.invalidate([*self._previewed, *swept])
         self._preview, self._previewed = (map, self.drawing.with_borders_of(map)) if map else None, swept
         self._changed()
 
@@ -97,7 +97,7 @@ class Layers:
         self._changed()
 
     def clear(self) -> None:
-        for tiles in (self._still, *self._overlays.values(), self._pieces):
+        for tiles in (self._base_map, *self._overlays.values(), self._pieces):
             tiles.clear()
 
     def forget_pieces(self) -> None:
@@ -114,7 +114,7 @@ class Layers:
             yield from tiles.ahead(viewport)
 
     def sketch(self, viewport: Viewport) -> None:
-        self._still.sketch(viewport, self.current.paint_terrain)
+        self._base_map.sketch(viewport, self.current.paint_terrain)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if not viewport.wraps:
@@ -136,9 +136,9 @@ class Layers:
             return []
         scene = self.drawing.scene
         pieces = [self._pieces] if self.pieces_shown and (scene.pieces or scene.marks) else []
-        return [self._still, *self._overlays.values(), *pieces]
+        return [self._base_map, *self._overlays.values(), *pieces]
 
-    def _paint_still(self, painter: QPainter, area: QRectF) -> None:
+    def _paint_base_map(self, painter: QPainter, area: QRectF) -> None:
         (self._preview[1] if self._preview else self.current).paint_base_map(painter, area)
 
     def _paint_pieces(self, painter: QPainter, area: QRectF) -> None:
@@ -153,10 +153,10 @@ class Layers:
             if layer.data not in self._rendering:
                 work = partial(render_artwork, layer, _ARTWORK_WIDTH)
                 self._rendering[layer.data] = Task(
-                    self._owner, work, partial(self._arrive, layer), self._fail
+                    self._owner, work, partial(self._take_artwork, layer), self._fail
                 )
 
-    def _arrive(self, layer: Artwork, image: QImage) -> None:
+    def _take_artwork(self, layer: Artwork, image: QImage) -> None:
         self._images[layer.data] = image
         scene = self.current.scene if self._in_play else None
         self.show(self.current.map, scene, self._references, self.current.shading)

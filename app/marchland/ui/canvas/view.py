@@ -83,7 +83,7 @@ class Toast(QLabel):
 class MapView(QWidget):
     """Shows a map and a scene, pans and zooms by itself, and passes all else to its tool.
 
-    From the bottom up it draws the still map, the overlays, the pieces and marks, and what the tool
+    From the bottom up it draws the base map, the overlays, the pieces and marks, and what the tool
     paints. All but the last are kept in tiles. Points are in the map's grid steps.
     """
 

@@ -13,13 +13,13 @@ from marchland.game.view import Mark, MarkKind, Scene
 from marchland.lab.balancing import Proposal
 from marchland.lab.changes import is_open
 from marchland.lab.lines import line_summary
-from marchland.mapmodel.model import Look, Map
+from marchland.mapmodel.model import Map
 from marchland.render.drawing import opening_scene
 from marchland.render.primitives import blend
 from marchland.render.style import style_of
 from marchland.render.terrain import Shading
 from marchland.stalemates import Line
-from marchland.ui.line_picture import HELD, HELD_SEA, line_scene, line_shading
+from marchland.ui.line_picture import HELD, HELD_SEA, line_scene, line_shading, without_styling
 from marchland.wording import counted, listed
 
 # Each ramp darkens at every step, so it reads under any colour blindness and in grey.
@@ -88,11 +88,6 @@ def _opening(version: MapVersion) -> Scene:
 
 def plain(version: MapVersion) -> Colouring:
     return Colouring("The opening position", _opening(version))
-
-
-def without_styling(map: Map) -> Map:
-    """The map in the default look and with no artwork, which the layers' colours are chosen for."""
-    return replace(map, look=Look(unit_size=map.look.unit_size), artwork=(), decorations=())
 
 
 def _spheres(version: MapVersion, _: MapVersion | None, __: str) -> Colouring | None:

@@ -21,11 +21,12 @@ from marchland.ui.app.file_dialogs import ask_path, choose_folder, remember_fold
 from marchland.ui.app.preferences import working_folder
 from marchland.ui.app.saving import file_stem
 from marchland.ui.lab import plots
-from marchland.ui.lab.colourings import LAYERS, Colouring, Key, Layer, without_styling
+from marchland.ui.lab.colourings import LAYERS, Colouring, Key, Layer
 from marchland.ui.lab.inspect_tool import paint_tags
 from marchland.ui.lab.legend import Legend
 from marchland.ui.lab.model import LabModel
 from marchland.ui.lab.plots import Plot
+from marchland.ui.line_picture import without_styling
 from marchland.ui.tasks import one_by_one
 from marchland.ui.widgets.controls import label
 from marchland.ui.widgets.layouts import column

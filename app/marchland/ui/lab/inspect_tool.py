@@ -13,7 +13,8 @@ from marchland.render.painting import paint, scale_of
 from marchland.render.primitives import Shape, padded, rectangle
 from marchland.render.text import Label
 from marchland.ui.canvas import MapView, Pointer, Tool, highlight
-from marchland.ui.lab.colourings import Colouring, MapVersion, without_styling
+from marchland.ui.lab.colourings import Colouring, MapVersion
+from marchland.ui.line_picture import without_styling
 from marchland.ui.widgets.controls import label
 from marchland.ui.widgets.layouts import Card, column
 from marchland.wording import capitalised

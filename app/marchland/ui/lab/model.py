@@ -20,8 +20,8 @@ from marchland.ui.app.start_game import Advice, start_or_advise
 from marchland.ui.lab import store
 from marchland.ui.lab.colourings import MapVersion
 from marchland.ui.lab.runs import Run, Runner, kept_run
-from marchland.ui.lab.searches import Progress, Search
-from marchland.ui.tasks import Task
+from marchland.ui.lab.searches import Job
+from marchland.ui.tasks import Progress, Task
 
 _RUNS_KEPT = 12
 
@@ -112,7 +112,7 @@ class LabModel(QObject):
         """The latest, which stays while its proposals are accepted."""
         self.balancing = False
         """Whether the map shows locks and proposals."""
-        self.line_search, self.balance_search = Search(self), Search(self)
+        self.line_search, self.balance_search = Job(self), Job(self)
         self.line_search.found.connect(self._take_lines)
         self.balance_search.found.connect(self._take_balance)
         self._line: Line | None = None

@@ -1,12 +1,11 @@
 """Runs of bot games, played one after another in the background."""
 
-import threading
 import time
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from marchland import lab
 from marchland.board import Board
@@ -14,14 +13,11 @@ from marchland.errors import MarchlandError
 from marchland.formats import native
 from marchland.mapmodel.model import Map
 from marchland.ui.lab import store
-from marchland.ui.lab.colourings import without_styling
-from marchland.ui.tasks import Task
+from marchland.ui.lab.searches import Job
+from marchland.ui.line_picture import without_styling
+from marchland.ui.tasks import Progress
 from marchland.wording import counted
 
-_POLL_MS, _LONGEST_REST_MS = 250, 3000
-_REST = 15
-"""After showing new figures, the window rests so many times as long as that took."""
-_STOP_SECONDS = 2
 _MOST_KEPT = 100_000
 """A run of more games is not kept between starts."""
 _SETTLED_SECONDS = 1.5
@@ -85,28 +81,29 @@ def kept_run(map: Map, board: Board, file: Path | None) -> Run | None:
 
 
 class _ActiveRun:
-    """All that the two threads share."""
+    """What the worker finds out about a run, besides its results."""
 
     def __init__(self, run: Run) -> None:
-        self.run, self.stopped = run, threading.Event()
+        self.run = run
         self.survey: lab.Survey | None = None
-        self.latest: lab.TrialResults | None = None
         self.first: tuple[float, int] | None = None
         """When the first games came, and how many. Starting the workers says nothing of the pace."""
         self.pace = 0.0
 
-    def play(self, workers: int | None) -> lab.TrialResults:
+    def play(self, workers: int | None, progress: Progress) -> lab.TrialResults:
         self.survey = lab.survey(self.run.plan.board)
-        results = lab.run_trial(self.run.plan, workers, self._report, self.stopped.is_set)
+        results = lab.run_trial(
+            self.run.plan, workers, partial(self._report, progress), progress.stopped.is_set
+        )
         _keep(self.run, results)
         return results
 
-    def _report(self, results: lab.TrialResults) -> None:
+    def _report(self, progress: Progress, results: lab.TrialResults) -> None:
         now, games = time.monotonic(), len(results.games)
         self.first = since, before = self.first or (now, games)
         if now - since >= _SETTLED_SECONDS:
             self.pace = (games - before) / (now - since)
-        self.latest = results
+        progress.so_far = results
 
 
 class Runner(QObject):
@@ -121,9 +118,10 @@ class Runner(QObject):
         super().__init__(parent)
         self._waiting: list[Run] = []
         self._current: _ActiveRun | None = None
-        self._task: Task | None = None
-        self._poll = QTimer(self)
-        self._poll.timeout.connect(self._poll_results)
+        self._job = Job(self)
+        self._job.found.connect(self._take)
+        self._job.ended.connect(self._begin_next)
+        self._job.failed.connect(self.failed)
 
     @property
     def active(self) -> Run | None:
@@ -148,48 +146,22 @@ class Runner(QObject):
     def stop(self) -> None:
         """The games that have been played are kept."""
         self._waiting.clear()
-        if self._current:
-            self._current.stopped.set()
+        self._job.stop()
 
     def shut(self) -> None:
-        """Stop, and give the worker processes a moment to end."""
-        self.stop()
-        self._poll.stop()
-        if self._task:
-            self._task.cancel()
-            self._task.wait(_STOP_SECONDS)
-        self._current = self._task = None
+        self._job.shut()
+        self._current, self._waiting = None, []
 
-    def _begin_next(self) -> None:
+    def _begin_next(self, last_succeeded: bool = True) -> None:
+        if not last_succeeded:
+            self._waiting.clear()
         self._current = _ActiveRun(self._waiting.pop(0)) if self._waiting else None
         if self._current:
-            self._task = Task(self, partial(self._current.play, self.workers), self._end, self._fail)
-            self._poll.start(_POLL_MS)
-        else:
-            self._poll.stop()
+            self._job.start(partial(self._current.play, self.workers))
         self.advanced.emit()
 
-    def _take(self, results: lab.TrialResults | None) -> bool:
-        assert self._current
-        run = self._current.run
-        if results is None or results is run.results or not results.games:
-            return False
-        run.survey, run.results = self._current.survey, results
-        return True
-
-    def _poll_results(self) -> None:
-        assert self._current
-        if self._take(self._current.latest):
-            began = time.monotonic()
-            self.advanced.emit()
-            rest = round(_REST * 1000 * (time.monotonic() - began))
-            self._poll.start(min(max(rest, _POLL_MS), _LONGEST_REST_MS))
-
-    def _end(self, results: lab.TrialResults) -> None:
-        self._take(results)
-        self._begin_next()
-
-    def _fail(self, error: MarchlandError) -> None:
-        self.stop()
-        self._begin_next()
-        self.failed.emit(str(error))
+    def _take(self, results: lab.TrialResults) -> None:
+        if self._current and results.games:
+            self._current.run.survey, self._current.run.results = self._current.survey, results
+            if self._job.progress:  # Otherwise the run is over, and `_begin_next` announces it.
+                self.advanced.emit()

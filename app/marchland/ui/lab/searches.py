@@ -1,16 +1,15 @@
-"""A long search in the background, and the bar that starts it, shows its progress and stops it."""
+"""A long job in the background, and the bar that starts a search, shows its progress and stops it."""
 
-import threading
+import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QSpinBox, QWidget
 
 from marchland.errors import MarchlandError
-from marchland.ui.tasks import Task
+from marchland.ui.tasks import Progress, Task
 from marchland.ui.widgets.controls import button, label, label_for, named
 from marchland.ui.widgets.icons import icon
 from marchland.ui.widgets.layouts import column, row
@@ -19,27 +18,21 @@ _BAR_STYLE = """
 QProgressBar { border: none; border-radius: 3px; background: palette(mid); }
 QProgressBar::chunk { border-radius: 3px; background: palette(highlight); }
 """
-_POLL_MS = 250
+_POLL_MS, _LONGEST_REST_MS = 250, 3000
+_REST = 15
+"""After showing new results, the window rests so many times as long as that took."""
 _STOP_SECONDS = 2
 
 
-class Progress:
-    """All that the two threads share."""
+class Job(QObject):
+    """A task that reports its results so far, and keeps them when it is stopped."""
 
-    def __init__(self) -> None:
-        self.share, self.step, self.stopped = 0.0, "Starting", threading.Event()
-        self.so_far: Any = None
-
-    def report(self, share: float, step: str, so_far: object = None) -> None:
-        self.share, self.step, self.so_far = share, step, so_far
-
-
-class Search(QObject):
     advanced = Signal()
     """It has begun, made progress or ended."""
     found = Signal(object)
     """The results so far, or at the end."""
-    ended = Signal()
+    ended = Signal(bool)
+    """With False if `failed` is to follow."""
     failed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
@@ -47,15 +40,15 @@ class Search(QObject):
         self.progress: Progress | None = None
         """None unless it is running."""
         self._task: Task | None = None
-        self._told: object = None
-        self._poll = QTimer(self, interval=_POLL_MS)
-        self._poll.timeout.connect(lambda: self._tell(self.progress and self.progress.so_far))
+        self._emitted: object = None
+        self._poll = QTimer(self)
+        self._poll.timeout.connect(self._poll_progress)
 
     def start(self, work: Callable[[Progress], object]) -> None:
         if not self.progress:
-            self.progress = Progress()
+            self.progress = Progress("Starting")
             self._task = Task(self, partial(work, self.progress), self._end, self._fail)
-            self._poll.start()
+            self._poll.start(_POLL_MS)
             self.advanced.emit()
 
     def stop(self) -> None:
@@ -70,20 +63,26 @@ class Search(QObject):
             self._task.cancel()
             self._task.wait(_STOP_SECONDS)
 
-    def _tell(self, results: object) -> None:
-        if results is not None and results is not self._told:
-            self._told = results
+    def _poll_progress(self) -> None:
+        began = time.monotonic()
+        self._emit_results(self.progress and self.progress.so_far)
+        rest = round(_REST * 1000 * (time.monotonic() - began))
+        self._poll.setInterval(min(max(rest, _POLL_MS), _LONGEST_REST_MS))
+
+    def _emit_results(self, results: object) -> None:
+        if results is not None and results is not self._emitted:
+            self._emitted = results
             self.found.emit(results)
         self.advanced.emit()
 
-    def _end(self, results: object) -> None:
+    def _end(self, results: object, succeeded: bool = True) -> None:
         self.progress = self._task = None
         self._poll.stop()
-        self._tell(results)
-        self.ended.emit()
+        self._emit_results(results)
+        self.ended.emit(succeeded)
 
     def _fail(self, error: MarchlandError) -> None:
-        self._end(None)
+        self._end(None, succeeded=False)
         self.failed.emit(str(error))
 
 
@@ -95,7 +94,7 @@ def progress_bar(name: str) -> QProgressBar:
 
 
 class SearchBar(QWidget):
-    def __init__(self, search: Search, start: QAction, name: str, seconds: int, *options: QWidget) -> None:
+    def __init__(self, search: Job, start: QAction, name: str, seconds: int, *options: QWidget) -> None:
         """`name` tells this bar's field from another's, for a screen reader."""
         super().__init__()
         self._search, self._start = search, start

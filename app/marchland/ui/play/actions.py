@@ -189,8 +189,8 @@ class PlayActions(QObject):
         self._follow_bots()
         for each in (self.type, self.paste, self.load, self.clear, self.preview):
             each.setEnabled(bool(shown.seats))
-        impatient = shown.only_bots_left or (shown.taking_turns and shown.viewer == MASTER)
-        self.resolve_now.setVisible(shown.present and shown.may_resolve and impatient)
+        may_skip_waiting = shown.only_bots_left or (shown.taking_turns and shown.viewer == MASTER)
+        self.resolve_now.setVisible(shown.present and shown.may_resolve and may_skip_waiting)
         self.go_back.setVisible(shown.showing.ahead and shown.present)
         self.go_back.setText(literal(f"Back to {shown.public.title}"))
         self.dice.setEnabled(shown.present and shown.may_resolve and not self._model.screen.correcting)
@@ -212,7 +212,7 @@ class PlayActions(QObject):
     def _follow_bots(self) -> None:
         shown, active = self._model.snapshot, self._model.active
         self.go_on.setText(literal(self._next().text))
-        self.suggest.setEnabled(active in shown.board.powers and not self.bots.advising)
+        self.suggest.setEnabled(active in shown.board.powers and not self.bots.suggesting)
         whose = f" for {literal(shown.name(active))}" if len(shown.seats) > 1 else ""
         self.suggest.setText(f"&Suggest Orders{whose}")
 
@@ -241,10 +241,10 @@ class PlayActions(QObject):
                 "Show the Result" if shown.public.over and at_the_last else "Next Phase", model.go_on
             )
         if shown.refusal and not (shown.taking_turns and shown.viewer == MASTER):
-            return self._sending()._replace(run=partial(model.document.refused.emit, shown.refusal))
-        return self._sending()
+            return self._submit_step()._replace(run=partial(model.document.refused.emit, shown.refusal))
+        return self._submit_step()
 
-    def _sending(self) -> _Next:
+    def _submit_step(self) -> _Next:
         shown, screen = self._model.snapshot, self._model.screen
         if shown.following and not shown.showing.ahead and shown.seats:
             return _Next(f"On to {shown.following}", partial(self._model.write_ahead, True))
@@ -342,7 +342,10 @@ class PlayActions(QObject):
 
     def _set_way(self, way: Mode) -> None:
         model, shown = self._model, self._model.snapshot
-        question, text = self._exposure(way), "Whoever is looking will see every power's orders and secrets."
+        question, text = (
+            self._secrecy_question(way),
+            "Whoever is looking will see every power's orders and secrets.",
+        )
         if way is not shown.mode and not (
             question and ask(self._window, question[0], text, question[1:]) == CANCEL
         ):
@@ -350,7 +353,7 @@ class PlayActions(QObject):
             dialogs.with_pins(self._window, model, seat, partial(model.screen.set_mode, way))
         self._follow(model.snapshot)
 
-    def _exposure(self, way: Mode) -> list[str]:
+    def _secrecy_question(self, way: Mode) -> list[str]:
         """What to ask before a way of playing that would show secrets, and the answer that goes ahead."""
         shown, session = self._model.snapshot, self._model.controller.session
         if shown.viewer == MASTER or way is Mode.HOT_SEAT:

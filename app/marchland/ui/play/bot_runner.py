@@ -21,7 +21,7 @@ PACE_MS = 1300
 
 class BotRunner(QObject):
     changed = Signal()
-    """`waiting`, `watching` or `advising` may have changed, or one more bot has decided."""
+    """`waiting`, `watching` or `suggesting` may have changed, or one more bot has decided."""
 
     def __init__(self, model: PlayModel, parent: QObject) -> None:
         super().__init__(parent)
@@ -30,7 +30,7 @@ class BotRunner(QObject):
         """Phases in which only bots act follow one another."""
         self._then: Callable[[], object] | None = None
         self._deciding: Task | None = None
-        self._advice: Task | None = None
+        self._suggestion: Task | None = None
         self._unanswered: object = None
         """What a bot was last asked and has not answered. It is asked again only if somebody waits."""
         self._seen = self._situation(model.snapshot)
@@ -48,13 +48,13 @@ class BotRunner(QObject):
         return self._then is not None
 
     @property
-    def advising(self) -> bool:
-        return bool(self._advice and self._advice.running)
+    def suggesting(self) -> bool:
+        return bool(self._suggestion and self._suggestion.running)
 
     @property
     def progress(self) -> str:
         """What is being waited for, in words."""
-        if self.advising:
+        if self.suggesting:
             return "Thinking of a suggestion…"
         if self.watching:
             return "The bots are playing"
@@ -77,7 +77,7 @@ class BotRunner(QObject):
     def shut(self) -> None:
         self.stop()
         self._delay.stop()
-        for task in filter(None, (self._deciding, self._advice)):
+        for task in filter(None, (self._deciding, self._suggestion)):
             task.cancel()
 
     @property
@@ -104,7 +104,7 @@ class BotRunner(QObject):
         record = self._session.record
         if undecided := self._undecided:
             question = record.node.position, record.table.bots
-            busy = self.advising or (self._deciding and self._deciding.running)
+            busy = self.suggesting or (self._deciding and self._deciding.running)
             if not busy and question != self._unanswered:
                 self._unanswered = question
                 decide = partial(self._session.bot_seats.decide, record, undecided[0])
@@ -142,12 +142,14 @@ class BotRunner(QObject):
     def suggest(self) -> None:
         """Have the active seat's draft completed, as one step that can be undone."""
         shown, seat, record = self._model.snapshot, self._model.active, self._session.record
-        if seat in shown.seats and not self.advising:
+        if seat in shown.seats and not self.suggesting:
             work = partial(self._session.bot_seats.suggest, record, seat, ADVISER, shown.showing.ahead)
-            self._advice = Task(self, work, partial(self._advise, seat, shown, record.node), self._no_advice)
+            self._suggestion = Task(
+                self, work, partial(self._take_suggestion, seat, shown, record.node), self._suggestion_failed
+            )
             self.changed.emit()
 
-    def _advise(self, seat: str, asked: Snapshot, node: Node, orders: tuple[str, ...]) -> None:
+    def _take_suggestion(self, seat: str, asked: Snapshot, node: Node, orders: tuple[str, ...]) -> None:
         model, shown, name = self._model, self._model.snapshot, asked.name(seat)
         same_phase = self._session.record.node.position is node.position
         if not (same_phase and seat in shown.seats and shown.showing.ahead == asked.showing.ahead):
@@ -164,6 +166,6 @@ class BotRunner(QObject):
             model.said.emit(f"Suggested {counted(len(orders), 'order')} for {name}.")
         self._run_next()
 
-    def _no_advice(self, error: MarchlandError) -> None:
+    def _suggestion_failed(self, error: MarchlandError) -> None:
         self._model.document.refused.emit(capitalised(str(error)))
         self._run_next()

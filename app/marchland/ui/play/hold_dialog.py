@@ -11,8 +11,7 @@ from marchland.stalemates.holding import MOST_MOVES
 from marchland.standard import Standard, State
 from marchland.standard.state import MOVEMENT
 from marchland.ui.canvas import MapView
-from marchland.ui.lab.colourings import without_styling
-from marchland.ui.line_picture import line_scene, line_shading, orders_text
+from marchland.ui.line_picture import line_scene, line_shading, orders_text, without_styling
 from marchland.ui.play.model import PlayModel
 from marchland.ui.tasks import TaskBar
 from marchland.ui.widgets.colours import swatch_of
@@ -45,12 +44,12 @@ class HoldDialog(QDialog):
         self.bar, self.view = TaskBar(self._stop), MapView()
         self.give = button("Give These Orders", self._give, kind="primary")
         self._lay_out()
-        self.powers.itemChanged.connect(self._wait)
-        self.bar.due.connect(self._ask)
-        self.bar.done.connect(self._tell)
+        self.powers.itemChanged.connect(self._schedule_search)
+        self.bar.due.connect(self._start_search)
+        self.bar.done.connect(self._show_result)
         self.bar.failed.connect(partial(self._show, "The search failed"))
         self.finished.connect(self._close)
-        self._wait()
+        self._schedule_search()
 
     def _lay_out(self) -> None:
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
@@ -66,7 +65,7 @@ class HoldDialog(QDialog):
         items = (self.powers.item(number) for number in range(self.powers.count()))
         return [i.data(Qt.ItemDataRole.UserRole) for i in items if i.checkState() is Qt.CheckState.Checked]
 
-    def _wait(self) -> None:
+    def _schedule_search(self) -> None:
         self.bar.stop()
         if not self._ticked():
             self._show("Tick at least one power", "")
@@ -77,14 +76,14 @@ class HoldDialog(QDialog):
             self.bar.show()
             self.bar.await_changes()
 
-    def _ask(self) -> None:
+    def _start_search(self) -> None:
         self.bar.start(partial(_search, self._rules, self._state, self._ticked()))
 
     def _stop(self) -> None:
         self.bar.stop()
         self._show("Stopped", "Change the powers to ask again.")
 
-    def _tell(self, hold: Hold | None) -> None:
+    def _show_result(self, hold: Hold | None) -> None:
         if not hold:
             text = (
                 f"No line was found that they could form within {counted(MOST_MOVES, 'move')}, with the "

@@ -4,17 +4,15 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QWidget
 
 from marchland.game import MASTER, PUBLIC
 from marchland.game.snapshot import Snapshot
-from marchland.ui.overrides import qt_override
 from marchland.ui.play.model import PlayModel
 from marchland.ui.widgets.colours import BAD, WARNING, scheme_colour, sized, swatch_of
 from marchland.ui.widgets.controls import button, label, named
-from marchland.ui.widgets.layouts import Card, column, row
+from marchland.ui.widgets.layouts import CardOverlay, column, row
 
 _HURRY = 30
 """The seconds left when the clock turns red."""
@@ -25,32 +23,7 @@ def minutes(seconds: int) -> str:
     return f"{seconds // 60}:{seconds % 60:02}"
 
 
-class Veil(QWidget):
-    """Dims the whole of a widget, and holds a card in the middle of it."""
-
-    def __init__(self, over: QWidget) -> None:
-        super().__init__(over)
-        self.card = Card()
-        self.setLayout(column(None, row(None, self.card, None), None, margin=12))
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self.setCursor(Qt.CursorShape.ArrowCursor)
-        self.setGeometry(over.rect())
-        over.installEventFilter(self)
-        self.hide()
-
-    @qt_override
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() is QEvent.Type.Resize and isinstance(watched, QWidget):
-            self.setGeometry(watched.rect())
-        return False
-
-    @qt_override
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(24, 30, 36, 175))
-
-
-class Curtain(Veil):
+class Curtain(CardOverlay):
     """Nothing secret is under it: while it hangs, the whole window shows the public's view."""
 
     def __init__(self, model: PlayModel, over: QWidget, go_on: QWidget) -> None:

@@ -10,12 +10,12 @@ from marchland.game.view import Stage
 from marchland.ui.app.documents import GameDocument
 from marchland.ui.app.mode import Mode
 from marchland.ui.play.actions import PlayActions
-from marchland.ui.play.game_over import GameOver
+from marchland.ui.play.history_page import GameOver
 from marchland.ui.play.hot_seat import Curtain
 from marchland.ui.play.labels import LabelChoice
 from marchland.ui.play.model import PlayModel
 from marchland.ui.play.order_tool import OrderTool
-from marchland.ui.play.pane import GoOn, Pane
+from marchland.ui.play.pane import NextButton, Pane
 from marchland.ui.play.results_tool import ResultsTool
 from marchland.ui.play.sandbox import PlaceTool
 from marchland.ui.play.timeline import Timeline
@@ -33,7 +33,7 @@ class PlayMode(Mode):
         self.ordering = OrderTool(model, self.view, self._type_on)
         self.reviewing = ResultsTool(model, self.view)
         self.placing = PlaceTool(self.pane.sandbox, self.view)
-        self.curtain = Curtain(model, self.view, GoOn(commands.go_on))
+        self.curtain = Curtain(model, self.view, NextButton(commands.go_on))
         self.ending = GameOver(model, self.view, commands.resume.trigger)
         self._menus = commands.menus()
         way = commands.way.menuAction()
@@ -98,12 +98,12 @@ class PlayMode(Mode):
             tool = self.placing
             scene = self.document.session.past(shown.moment, shown.viewer, Stage.POSITION).scene
         if self.view.tool is not tool and self.view.tool is self.ordering:
-            self.ordering.put_away()
+            self.ordering.deactivate()
         if (occasion := (shown.viewer, shown.moment, tool)) != self._drawn_for:
             # What is cached may be the last player's orders, or an earlier phase's units.
             self._drawn_for = occasion
             self.view.forget_pieces()
-            self.reviewing.put_away()
+            self.reviewing.deactivate()
         self.view.show_map(self._labels.applied_to(self.model.map), scene)
         self.view.set_tool(tool)
 

@@ -46,7 +46,7 @@ class PlayModel(QObject):
         """The seat that gets an order which several could give."""
         self.unit = ""
         """The location that is selected, on the map and in the list."""
-        self._asked: Result | None = None
+        self._selected_result: Result | None = None
         self._catching_up = QTimer(self, singleShot=True, interval=_PHONE_PAUSE_MS)
         self._catching_up.timeout.connect(self._catch_up)
         self._phone_acted.connect(self._catch_up_soon, Qt.ConnectionType.QueuedConnection)
@@ -60,14 +60,14 @@ class PlayModel(QObject):
     def explained(self) -> Result | None:
         """The result whose "why?" is being answered."""
         results = self.snapshot.view.results
-        if self._asked in results:
-            return self._asked
+        if self._selected_result in results:
+            return self._selected_result
         here = [r for r in results if r.why and r.at and province_of(r.at) == province_of(self.unit)]
         return here[0] if here else None
 
     def focus(self, seat: str = "", unit: str = "", result: Result | None = None) -> None:
         self.active = seat if seat in self.snapshot.seats else self.active
-        self.unit, self._asked = unit, result
+        self.unit, self._selected_result = unit, result
         self.focused.emit()
 
     def attempt(self, action: Callable[[], object]) -> bool:
@@ -142,7 +142,7 @@ class PlayModel(QObject):
 
     def _publish(self, snapshot: Snapshot) -> None:
         before, self.snapshot = self.snapshot, snapshot
-        self.unit, self._asked = "", None
+        self.unit, self._selected_result = "", None
         if self.active not in snapshot.seats:
             self.active = next(iter(snapshot.seats), "")
         if snapshot.viewer != before.viewer:

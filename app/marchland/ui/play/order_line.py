@@ -1,6 +1,6 @@
 """A line to type an order into, which says how it is being read and offers ways to finish it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from html import escape
 from itertools import islice
@@ -15,9 +15,8 @@ from marchland.game.messages.pasting import paste
 from marchland.ui.overrides import qt_override
 from marchland.ui.play.completions import completions
 from marchland.ui.play.model import PlayModel
-from marchland.ui.play.readings import described, links
 from marchland.ui.widgets.actions import ENTER
-from marchland.ui.widgets.colours import coloured, faint
+from marchland.ui.widgets.colours import BAD, GOOD, WARNING, coloured, faint, scheme_colour
 from marchland.ui.widgets.controls import named
 from marchland.ui.widgets.layouts import column
 from marchland.wording import capitalised
@@ -36,7 +35,7 @@ class OrderLine(QWidget):
         self._model = model
         self.offers: list[tuple[str, str]] = []
         """The seats and orders that the line may mean."""
-        self._on: int | None = None
+        self._highlighted: int | None = None
         self._readings: Sequence[Reading] = ()
         self.reading = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, indent=4)
         self.reading.linkActivated.connect(lambda number: self._give(*self.offers[int(number)]))
@@ -60,7 +59,9 @@ class OrderLine(QWidget):
         """Give the order on the line, if there is one. False if it cannot be read without guessing."""
         if not (self.edit.text().strip() and self._model.snapshot.seats):
             return True
-        if self._on is None and not (self._readings and all(reading.order for reading in self._readings)):
+        if self._highlighted is None and not (
+            self._readings and all(reading.order for reading in self._readings)
+        ):
             return False
         self._enter()
         return True
@@ -74,7 +75,9 @@ class OrderLine(QWidget):
             self._enter()
         elif key in (Qt.Key.Key_Down, Qt.Key.Key_Up) and self.offers:
             by = 1 if key == Qt.Key.Key_Down else -1
-            self._on = (min(by, 0) if self._on is None else self._on + by) % len(self.offers)
+            self._highlighted = (min(by, 0) if self._highlighted is None else self._highlighted + by) % len(
+                self.offers
+            )
             self._show()
         elif key == Qt.Key.Key_Tab and (completed := self._completed()):
             self.edit.setText(completed)
@@ -90,15 +93,15 @@ class OrderLine(QWidget):
 
     def _completed(self) -> str | None:
         """The offer that the keyboard is on, or the line as it is read, or else the first offer."""
-        read = [r.order for r in self._readings if len(self._readings) == 1 and self._on is None]
-        orders = (*read, *(order for _, order in self.offers[self._on or 0 :]))
+        read = [r.order for r in self._readings if len(self._readings) == 1 and self._highlighted is None]
+        orders = (*read, *(order for _, order in self.offers[self._highlighted or 0 :]))
         return next((order for order in orders if order and order != self.edit.text()), None)
 
     def _read(self) -> None:
         model, text = self._model, self.edit.text()
-        self._readings, self.offers, self._on = (), [], None
+        self._readings, self.offers, self._highlighted = (), [], None
         if text.strip() and model.snapshot.seats:
-            self._readings = self._understand(text)
+            self._readings = self._parse(text)
             offers = [(reading.seat, order) for reading in self._readings for order in reading.candidates]
             if not offers:
                 roots = {seat: model.snapshot.orders[seat].choices for seat in self._seats()}
@@ -108,7 +111,7 @@ class OrderLine(QWidget):
             self.offers = [offer for offer in dict.fromkeys(offers) if offer[1] not in read]
         self._show()
 
-    def _understand(self, text: str) -> Sequence[Reading]:
+    def _parse(self, text: str) -> Sequence[Reading]:
         """For the seat in its heading; or else one for which it is legal, the unit's owner, or the active."""
         shown = self._model.snapshot
         sender = None if shown.viewer == MASTER else shown.viewer
@@ -146,20 +149,48 @@ class OrderLine(QWidget):
             seat = self.offers[number][0]
             several = len({seat for seat, _ in self.offers}) > 1
             whose = f"&nbsp; {escape(self._model.snapshot.name(seat))}" if several else ""
-            lines.append(f"<b>▸ {link}{whose}</b>" if number == self._on else f"{link}{whose}")
+            lines.append(f"<b>▸ {link}{whose}</b>" if number == self._highlighted else f"{link}{whose}")
         self.reading.setText("<br>".join(lines))
         self.reading.setVisible(bool(lines))
 
     def _enter(self) -> None:
-        if self._on is not None:
-            self._give(*self.offers[self._on])
+        if self._highlighted is not None:
+            self._give(*self.offers[self._highlighted])
         elif self._readings and all(reading.order for reading in self._readings):
             self._give(self._readings[0].seat, "\n".join(r.order or "" for r in self._readings))
         elif self.offers:
-            self._on = 0
+            self._highlighted = 0
             self._show()
 
     def _give(self, seat: str, orders: str) -> None:
         self.edit.clear()
         for reading in self._model.give(seat, orders)[-1:]:
             self._model.focus(seat, reading.at)
+
+
+def links(orders: Iterable[str], prefix: str = "") -> list[str]:
+    """Each link's address is `prefix` and the order's index."""
+    return [
+        f'<a href="{prefix}{index}" style="text-decoration: none">{escape(order)}</a>'
+        for index, order in enumerate(orders)
+    ]
+
+
+def described(reading: Reading, prefix: str = "") -> str:
+    if reading.order is None:
+        lines = [
+            coloured(capitalised(reading.problem or "not read"), scheme_colour(BAD)),
+            *links(reading.candidates, prefix),
+        ]
+    elif reading.problem:
+        lines = [
+            f"<b>{escape(reading.order)}</b>",
+            coloured(capitalised(reading.problem), scheme_colour(WARNING)),
+        ]
+    else:
+        lines = [f"<b>{coloured(reading.order, scheme_colour(GOOD))}</b>"]
+    if reading.meaning:
+        lines.append(escape(reading.meaning))
+    if reading.replaces:
+        lines.append(coloured(f"In place of {reading.replaces}", scheme_colour(WARNING)))
+    return "<br>".join(lines)

@@ -43,12 +43,12 @@ class OrderTool(Tool):
     def __init__(self, model: PlayModel, view: MapView, type_on: Callable[[str], None]) -> None:
         self.view, self._model, self._type_on = view, model, type_on
         self.bar = OrderBar(view)
-        self._offered: Entry | None = None
+        self._companions_entry: Entry | None = None
         """What gives the other orders that the last one needs, while the bar offers that."""
         self.picker = Picker({})
         self.pointed: Option | None = None
         """What the mouse or the keyboard is on."""
-        self._rivals: Sequence[Option] = ()
+        self._ambiguous: Sequence[Option] = ()
         self._dragged_to: Place | None = None
         self._grabbed_at: Place = (0, 0)
         self._first_key: _FirstKey | None = None
@@ -59,7 +59,7 @@ class OrderTool(Tool):
         self.picker = Picker({seat: shown.orders[seat].choices for seat in shown.seats})
         self.cancel()
 
-    def put_away(self) -> None:
+    def deactivate(self) -> None:
         self.picker = Picker({})
         self.cancel()
 
@@ -100,7 +100,7 @@ class OrderTool(Tool):
         slipped = distance(self.view.map, self._grabbed_at, pointer.at) < self.view.steps(_SLIP_PIXELS)
         if pointer.dragged and (self._dragged_to or not slipped):
             if not self._dragged_to:
-                self._take_up()
+                self._begin_drag()
             self._dragged_to = pointer.at
         self.pointed = next(iter(self._options_at(pointer.at)), None)
 
@@ -153,7 +153,7 @@ class OrderTool(Tool):
             unit=province_meant(self.view.drawing, self._spots, pointer.at, self.view.map.provinces) or ""
         )
 
-    def _take_up(self) -> None:
+    def _begin_drag(self) -> None:
         """A drag has begun: on the unit to be helped, if one is being asked for, or else on one to order."""
         onward = [option for option in self._options_at(self._grabbed_at) if option.choice.then]
         if not onward and (onward := self._starts_at(self._grabbed_at)):
@@ -163,13 +163,13 @@ class OrderTool(Tool):
 
     def _options_at(self, point: Place) -> list[Option]:
         province = province_meant(self.view.drawing, self._spots, point, self.picker.places)
-        return self._narrowed(self.picker.places[province], point) if province else []
+        return self._nearest_options(self.picker.places[province], point) if province else []
 
     def _starts_at(self, point: Place) -> list[Option]:
         province = province_meant(self.view.drawing, self._spots, point, self.view.map.provinces)
-        return self._narrowed(self.picker.starts(province or ""), point)
+        return self._nearest_options(self.picker.starts(province or ""), point)
 
-    def _narrowed(self, options: list[Option], point: Place) -> list[Option]:
+    def _nearest_options(self, options: list[Option], point: Place) -> list[Option]:
         options = [option for option in options if option.seat == self._model.active] or options
         if len(options) < 2:
             return options
@@ -192,8 +192,8 @@ class OrderTool(Tool):
         if event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier):
             return False
         first, self._first_key = self._first_key, None
-        if key in ENTER and self._offered:
-            self._offered.run()
+        if key in ENTER and self._companions_entry:
+            self._companions_entry.run()
         elif key in ENTER and self.pointed:
             self._choose([self.pointed])
         elif key in ARROWS and (start := (self.pointed and self.pointed.at) or self.picker.latest):
@@ -231,7 +231,7 @@ class OrderTool(Tool):
         options = self._cycle()
         if self.pointed in options:
             index = options.index(self.pointed) + by
-            if not (0 <= index < len(options) or self.picker.path or self._rivals):
+            if not (0 <= index < len(options) or self.picker.path or self._ambiguous):
                 self.pointed = None
                 self.view.refresh()
                 return False
@@ -241,7 +241,7 @@ class OrderTool(Tool):
         return bool(options)
 
     def _cycle(self) -> list[Option]:
-        places = [] if self._rivals else [o for options in self.picker.places.values() for o in options]
+        places = [] if self._ambiguous else [o for options in self.picker.places.values() for o in options]
         return [*sorted(places, key=lambda option: (option.seat, option.at)), *self._entries()]
 
     def _first_unordered(self, options: list[Option]) -> Option:
@@ -255,7 +255,7 @@ class OrderTool(Tool):
     def _point_at(self, option: Option | None) -> None:
         if option is None:
             return
-        if self._offered:
+        if self._companions_entry:
             self._show_menu()
         if option.at and not self.picker.path:
             self._model.focus(option.seat, option.at)
@@ -277,12 +277,12 @@ class OrderTool(Tool):
                 self.view.zoom_to_provinces([at, *self.picker.places])
 
     def _entries(self) -> Sequence[Option]:
-        return self._rivals or self.picker.entries(self._model.active)
+        return self._ambiguous or self.picker.entries(self._model.active)
 
     def _choose(self, options: Sequence[Option]) -> None:
         seat, choice = option = options[0]
         if len(options) > 1:
-            self._show_step(rivals=options)
+            self._show_step(ambiguous=options)
         elif choice.then:
             self.picker.descend(option, choice.then())
             self._model.focus(seat, self.picker.origin)
@@ -300,11 +300,11 @@ class OrderTool(Tool):
             self.view.refuse(problems[0])
         given = {reading.order for reading in model.snapshot.orders[seat].readings}
         if wanted := [order for order in companions if order not in given]:
-            self._offered = Entry(
+            self._companions_entry = Entry(
                 "Order them" if wanted[1:] else "Order it", "Enter", partial(self._give_all, seat, wanted)
             )
             decline = Entry("Not now", "Esc", self.view.cancel)
-            self.bar.offer([self._offered, decline], f"This move also needs {listed(wanted)}.")
+            self.bar.offer([self._companions_entry, decline], f"This move also needs {listed(wanted)}.")
 
     def _give_all(self, seat: str, orders: Sequence[str]) -> None:
         self._model.give(seat, "\n".join(orders))
@@ -320,8 +320,8 @@ class OrderTool(Tool):
             self._show_menu()
             self.view.refresh()
 
-    def _show_step(self, rivals: Sequence[Option] = ()) -> None:
-        self._rivals, self.pointed, self._first_key = rivals, None, None
+    def _show_step(self, ambiguous: Sequence[Option] = ()) -> None:
+        self._ambiguous, self.pointed, self._first_key = ambiguous, None, None
         places = {option.at for options in self.picker.places.values() for option in options}
         # Where every unit may be ordered, to light them all would say nothing.
         obvious = not self.picker.path and (
@@ -335,7 +335,7 @@ class OrderTool(Tool):
 
     def _show_menu(self) -> None:
         path, model = self.picker.path, self._model
-        several = len({option.seat for option in self._rivals}) > 1
+        several = len({option.seat for option in self._ambiguous}) > 1
         entries = [
             Entry(
                 f"{model.snapshot.name(option.seat)}: {option.choice.label}"
@@ -350,7 +350,7 @@ class OrderTool(Tool):
             entries.append(Entry("No order", "Del", partial(self._remove, path[0])))
         if len(path) > 1 or (path and not path[0].at):
             entries.append(Entry("Back", "Backspace", self._back))
-        self._offered = None
+        self._companions_entry = None
         self.bar.offer(entries, self._prompt)
 
     def _back(self) -> None:

@@ -31,7 +31,7 @@ _WIDTH = 340
 _SHORT_LIST = 15
 
 
-class GoOn(QPushButton):
+class NextButton(QPushButton):
     """The big button, which says and does whatever the action does."""
 
     def __init__(self, action: QAction) -> None:
@@ -47,7 +47,7 @@ class GoOn(QPushButton):
         """The second click would do the next thing too, such as showing the next player's orders."""
 
 
-class Why(Card):
+class Explanation(Card):
     """The answer to "why?" for the order that is picked out."""
 
     def __init__(self, model: PlayModel) -> None:
@@ -77,12 +77,12 @@ class Pane(QWidget):
         self._model, self._bots = model, actions.bots
         self.title, self.state = label(scale=1.25, bold=True), label(quiet=True)
         self.clock = Clock(model)
-        self.orders, self.line, self.why = OrderList(model), OrderLine(model), Why(model)
+        self.orders, self.line, self.why = OrderList(model), OrderLine(model), Explanation(model)
         self.notes, self.figures = Panels(self._submit), Panels()
         self.notes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.history, self.sandbox = HistoryPage(model), SandboxPage(model)
         self.deals = DealsPage(model)
-        self.go_on = GoOn(actions.go_on)
+        self.go_on = NextButton(actions.go_on)
         self.go_back = _button_while_visible(actions.go_back)
         self.branch = actions.history.branch_name
         self.to_real = _button_while_visible(actions.history.to_real)
@@ -96,7 +96,7 @@ class Pane(QWidget):
         self.setMinimumWidth(270)
         for first, second in pairwise((self.tabs.tabBar(), self.orders, self.line.edit, *stages, copy)):
             self.setTabOrder(first, second)
-        model.viewer_changed.connect(self._forget)
+        model.viewer_changed.connect(self._forget_viewer)
         model.changed.connect(self._follow)
         model.focused.connect(self._show_notes)
         actions.bots.changed.connect(self._show_state)
@@ -134,15 +134,15 @@ class Pane(QWidget):
         self.orders.setVisible(bool(self.orders.rows))
         figures = [panel for panel in shown.figures if _is_figure(panel)]
         self.figures.show_panels(figures, shown.board)
-        self._offer(self.figures, bool(figures))
-        self._offer(self.deals, shown.deals is not None)
+        self._show_tab(self.figures, bool(figures))
+        self._show_tab(self.deals, shown.deals is not None)
         waiting = shown.deals.waiting if shown.deals else 0
         self.tabs.setTabText(self.tabs.indexOf(self.deals), f"Deals ({waiting})" if waiting else "Deals")
         editable = shown.mode is Mode.SANDBOX and shown.viewer == MASTER and bool(shown.board.kinds)
-        self._offer(self.sandbox, editable and shown.showing.past is None)
+        self._show_tab(self.sandbox, editable and shown.showing.past is None)
         self._show_notes()
 
-    def _offer(self, page: QWidget, offered: bool) -> None:
+    def _show_tab(self, page: QWidget, offered: bool) -> None:
         if not offered and self.tabs.currentWidget() is page:
             self.tabs.setCurrentIndex(0)
         if self.tabs.isTabVisible(index := self.tabs.indexOf(page)) != offered:
@@ -207,7 +207,7 @@ class Pane(QWidget):
         readings = self._model.give(form.seat, text, None if form.button else (form.seat, form.title))
         return next((reading.problem for reading in readings if reading.problem), "")
 
-    def _forget(self) -> None:
+    def _forget_viewer(self) -> None:
         for panels in (self.notes, self.figures):
             panels.show_panels((), self._model.snapshot.board)
         self.tabs.setCurrentIndex(0)

@@ -16,7 +16,7 @@ from marchland.game.messages.pasting import paste
 from marchland.ui.app.file_dialogs import choose_file
 from marchland.ui.overrides import qt_override
 from marchland.ui.play.model import PlayModel
-from marchland.ui.play.readings import described
+from marchland.ui.play.order_line import described
 from marchland.ui.widgets.actions import action
 from marchland.ui.widgets.colours import coloured, faint, swatch_of
 from marchland.ui.widgets.controls import button, label, label_for, named
@@ -31,7 +31,7 @@ class PasteDialog(Dialog):
     def __init__(self, parent: QWidget, model: PlayModel, text: str = "") -> None:
         super().__init__(parent)
         self._model, self._viewer = model, model.snapshot.viewer
-        self._settled: dict[tuple[str, tuple[str, ...]], str] = {}
+        self._chosen: dict[tuple[str, tuple[str, ...]], str] = {}
         """The candidate that was clicked, for a seat and the candidates that it had."""
         self.readings: list[Reading] = []
         self.setWindowTitle("Paste Orders")
@@ -40,7 +40,7 @@ class PasteDialog(Dialog):
         self.message = named(QPlainTextEdit(tabChangesFocus=True), "Message")
         self.message.setPlaceholderText("Paste the message here.")
         self.read_as = named(QTextBrowser(openLinks=False), "How each line is read")
-        self.read_as.anchorClicked.connect(self._settle)
+        self.read_as.anchorClicked.connect(self._choose_candidate)
         self.count = label()
         self.give = button("Give Orders", self.accept, kind="primary")
         action(self, "Give Orders", self.accept, keys=("Ctrl+Return", "Ctrl+Enter"))
@@ -91,7 +91,7 @@ class PasteDialog(Dialog):
         limits.check_orders(text := self.message.toPlainText())
         readings = list(paste(drafts, text, self._sender))
         for number, reading in enumerate(readings):
-            if order := self._settled.get((reading.seat, reading.candidates)):
+            if order := self._chosen.get((reading.seat, reading.candidates)):
                 readings[number] = replace(drafts.give(reading.seat, [order])[0], text=reading.text)
         node = drafts.record.node
         kept = {
@@ -134,10 +134,10 @@ class PasteDialog(Dialog):
             )
         return f'<table width="100%" cellpadding="2">{"".join(lines)}</table>'
 
-    def _settle(self, link: QUrl) -> None:
+    def _choose_candidate(self, link: QUrl) -> None:
         number, candidate = map(int, link.path().split("/"))
         reading = self.readings[number]
-        self._settled[reading.seat, reading.candidates] = reading.candidates[candidate]
+        self._chosen[reading.seat, reading.candidates] = reading.candidates[candidate]
         self._read()
 
 

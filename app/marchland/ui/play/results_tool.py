@@ -41,7 +41,7 @@ class ResultsTool(Tool):
         self.glide.stop()
         self._arrive()
 
-    def put_away(self) -> None:
+    def deactivate(self) -> None:
         self.glide.stop()
         self.view.set_overlay("arrived", None)
         self.view.show_pieces(True)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QPainter
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -104,3 +104,28 @@ class Card(QFrame):
             painter.setPen(faint(0.28))
             painter.setBrush(QApplication.palette().base())
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
+
+
+class CardOverlay(QWidget):
+    """Dims the whole of a widget, and holds a card in the middle of it."""
+
+    def __init__(self, over: QWidget) -> None:
+        super().__init__(over)
+        self.card = Card()
+        self.setLayout(column(None, row(None, self.card, None), None, margin=12))
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self.setGeometry(over.rect())
+        over.installEventFilter(self)
+        self.hide()
+
+    @qt_override
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Resize and isinstance(watched, QWidget):
+            self.setGeometry(watched.rect())
+        return False
+
+    @qt_override
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(24, 30, 36, 175))

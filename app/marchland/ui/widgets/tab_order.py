@@ -21,10 +21,10 @@ class Dialog(QDialog):
 
     @qt_override
     def focusNextPrevChild(self, next: bool) -> bool:
-        return tab_on(self, next) or super().focusNextPrevChild(next)
+        return move_focus(self, next) or super().focusNextPrevChild(next)
 
 
-def tab_on(window: QWidget, forwards: bool) -> bool:
+def move_focus(window: QWidget, forwards: bool) -> bool:
     """False if no control has the focus. The order is found afresh: controls come and go, and docks move."""
     # Unless it is set otherwise, macOS stops only at what a click would give the focus to.
     everywhere = QGuiApplication.styleHints().tabFocusBehavior() is Qt.TabFocusBehavior.TabFocusAllControls
@@ -40,21 +40,21 @@ def _controls(widget: QWidget, policy: Qt.FocusPolicy) -> Iterator[QWidget]:
     if widget.focusPolicy() & policy == policy and not widget.focusProxy():
         yield widget
     children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    held = {child: list(_controls(child, policy)) for child in children if _is_on_offer(child)}
-    for child in _as_read([child for child in held if held[child]]):
+    held = {child: list(_controls(child, policy)) for child in children if _is_reachable(child)}
+    for child in _in_reading_order([child for child in held if held[child]]):
         yield from held[child]
 
 
-def _is_on_offer(widget: QWidget) -> bool:
+def _is_reachable(widget: QWidget) -> bool:
     parked = widget.geometry().right() < 0  # Qt puts docks and their tabs away there, without hiding them.
     return widget.isVisible() and widget.isEnabled() and not (widget.isWindow() or parked)
 
 
-def _as_read(siblings: list[QWidget]) -> list[QWidget]:
+def _in_reading_order(siblings: list[QWidget]) -> list[QWidget]:
     """Sort widgets into reading order, by splitting them into rows if possible, or else columns."""
     for start, end in ((QRect.top, QRect.bottom), (QRect.left, QRect.right)):
         siblings = sorted(siblings, key=lambda each: start(each.geometry()))
         for cut in range(1, len(siblings)):
             if max(end(each.geometry()) for each in siblings[:cut]) < start(siblings[cut].geometry()):
-                return _as_read(siblings[:cut]) + _as_read(siblings[cut:])
+                return _in_reading_order(siblings[:cut]) + _in_reading_order(siblings[cut:])
     return siblings

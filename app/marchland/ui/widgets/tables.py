@@ -54,14 +54,17 @@ class _Model(QAbstractTableModel):
         self.numeric: list[bool] = []
         """For each column, whether it holds numbers."""
 
-    def fill(self, rows: Rows, column: int, falling: bool) -> None:
+    def fill(self, rows: Rows, column: int, descending: bool) -> None:
         def rank(key: str) -> tuple[float, str]:
             text, value = rows.cells[key][column]
             return (-inf if value is None else value, text.casefold())
 
         self.beginResetModel()
         sorts = 0 <= column < len(rows.columns)
-        self.rows, self.keys = rows, sorted(rows.cells, key=rank, reverse=falling) if sorts else [*rows.cells]
+        self.rows, self.keys = (
+            rows,
+            sorted(rows.cells, key=rank, reverse=descending) if sorts else [*rows.cells],
+        )
         self.titles = rows.columns
         self.numeric = [
             any(cells[n].value is not None for cells in rows.cells.values()) for n in range(len(rows.columns))
@@ -148,8 +151,8 @@ class TableView(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._sort)
-        self.selectionModel().selectionChanged.connect(self._tell_picked)
-        self.doubleClicked.connect(self._tell_opened)
+        self.selectionModel().selectionChanged.connect(self._emit_picked)
+        self.doubleClicked.connect(self._emit_opened)
 
     @property
     def rows(self) -> Rows:
@@ -192,17 +195,17 @@ class TableView(QTableView):
 
     def _arrange(self, rows: Rows) -> None:
         header, key, scrolled = self.horizontalHeader(), self.key, self.verticalScrollBar().value()
-        falling = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
-        self._model.fill(rows, header.sortIndicatorSection(), falling)
+        descending = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
+        self._model.fill(rows, header.sortIndicatorSection(), descending)
         self.show_key(key, reveal=False)
         self._fit_columns()
         self.verticalScrollBar().setValue(scrolled)
 
-    def _tell_picked(self) -> None:
+    def _emit_picked(self) -> None:
         if not self._quiet:
             self.picked.emit(self.key)
 
-    def _tell_opened(self) -> None:
+    def _emit_opened(self) -> None:
         self.opened.emit(self.key)
 
     def _fit_columns(self) -> None:
@@ -254,7 +257,7 @@ class TableView(QTableView):
         if event.matches(QKeySequence.StandardKey.Copy):
             QApplication.clipboard().setText(delimited(self._texts_to_copy(), "\t"))
         elif event.key() in ENTER and self.key and not self._select_cells:
-            self._tell_opened()
+            self._emit_opened()
         else:
             super().keyPressEvent(event)
 

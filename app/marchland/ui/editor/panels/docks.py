@@ -12,7 +12,7 @@ from marchland.ui.app.mode import Mode
 from marchland.ui.editor.panels.artwork import ArtworkLayers
 from marchland.ui.editor.panels.decoration import DecorationFields
 from marchland.ui.editor.panels.inspector import Inspector
-from marchland.ui.editor.panels.look import LetteringAndUnits, Looks
+from marchland.ui.editor.panels.look import LetteringAndUnits, ThemeAndColours
 from marchland.ui.editor.panels.panel import Panel
 from marchland.ui.editor.panels.powers import Powers
 from marchland.ui.editor.panels.problems import Problems
@@ -60,7 +60,7 @@ def add_panels(mode: Mode, editor: EditorState) -> list[QAction]:
         _add_tab(mode, "Province", inspector, decoration),
         _add_tab(mode, "Powers", Powers(document)),
         _add_tab(mode, "Variant", Variant(document), UnitKinds(document)),
-        _add_tab(mode, "Look", LetteringAndUnits(document), Looks(document), pictures),
+        _add_tab(mode, "Look", LetteringAndUnits(document), ThemeAndColours(document), pictures),
     ]
     rules = _add_tab(mode, "Rules", Rules(document))
     listing = mode.add_dock("Problems", problems)

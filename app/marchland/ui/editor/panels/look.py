@@ -83,7 +83,7 @@ def _set_font(map: Map, choice: object) -> Map:
     return map if choice is _OWN else replace(with_look(map, font=choice), font=None)
 
 
-class Looks(Panel):
+class ThemeAndColours(Panel):
     def __init__(self, document: MapDocument) -> None:
         super().__init__(document)
         themes = Dropdown([Option(name, theme.title) for name, theme in THEMES.items()])

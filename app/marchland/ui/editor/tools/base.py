@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPainter
 
+from marchland.board import Terrain
 from marchland.mapmodel.edits.decorating import Decor
 from marchland.mapmodel.model import Map, Point
 from marchland.mapmodel.shapes import ground_at, on_grid
@@ -23,11 +24,14 @@ GRAB_PIXELS = 8
 
 
 def paint_picked(painter: QPainter, map: Map, thing: Picked) -> None:
-    path = marks.outline_path(path_of(map, thing))
     if isinstance(thing, Decor):
-        marks.stroke(painter, path, width=1)
+        marks.stroke(painter, marks.outline_path(path_of(map, thing)), width=1)
     else:
-        marks.glow(painter, path)
+        paint_glow(painter, map, thing)
+
+
+def paint_glow(painter: QPainter, map: Map, thing: Picked, colour: str = marks.ACCENT) -> None:
+    marks.glow(painter, marks.outline_path(path_of(map, thing)), colour)
 
 
 class EditTool(Tool):
@@ -85,6 +89,9 @@ class EditTool(Tool):
     def province_at(self, place: Point | None) -> str:
         return ground_at(self.map, place).province if place else ""
 
+    def is_land(self, province: str) -> bool:
+        return bool(province) and self.map.provinces[province].terrain is not Terrain.SEA
+
     def provinces_along(self, start: Point, end: Point) -> list[str]:
         """The provinces that a quick drag passed over between two mouse events, in order."""
         stops = np.linspace(start, end, math.ceil(math.dist(start, end) / self.grab) + 1)
@@ -103,8 +110,7 @@ class EditTool(Tool):
     def _scroll_x(self, pointer: Pointer) -> float:
         return self.view.viewport.to_page(self.view.mapFromGlobal(pointer.screen.toPointF())).x()
 
-    def offer(self, pointer: Pointer, entries: Sequence[QAction | None]) -> None:
-        """Open a context menu."""
+    def open_menu(self, pointer: Pointer, entries: Sequence[QAction | None]) -> None:
         shown = menu(self.view, "", entries)
         shown.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for entry in entries:

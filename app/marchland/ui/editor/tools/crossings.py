@@ -11,11 +11,11 @@ from marchland.mapmodel.model import Arrow, Map, Point, Strait
 from marchland.mapmodel.shapes import Place, line_of
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
-from marchland.ui.editor.hit_test import copies, crossing_at, path_of
+from marchland.ui.editor.hit_test import copies, crossing_at
 from marchland.ui.editor.options import Choice
 from marchland.ui.editor.state import EditorState
 from marchland.ui.editor.tools import handles
-from marchland.ui.editor.tools.base import EditTool
+from marchland.ui.editor.tools.base import EditTool, paint_glow
 from marchland.ui.editor.tools.stroke import StrokeTool
 
 _CANAL_TOLERANCE = 0.12
@@ -84,7 +84,7 @@ class BorderTool(EditTool):
 
     def paint_gesture(self, painter: QPainter) -> None:
         if self.pair and self.at:
-            marks.glow(painter, marks.outline_path(path_of(self.map, Strait(*self.pair))))
+            paint_glow(painter, self.map, Strait(*self.pair))
 
 
 class StraitTool(BorderTool):
@@ -173,7 +173,7 @@ class ArrowTool(EditTool):
         handles.paint_bends(painter, self.editor.picked)
         if self.at and (arrow := self._arrow_at(self.at)):
             if arrow != self.editor.picked:
-                marks.glow(painter, marks.outline_path(path_of(self.map, arrow)))
+                paint_glow(painter, self.map, arrow)
             return
         ends = [end for end in (self._start, self.at) if end and self.province_at(end)]
         self.light(painter, [self.province_at(end) for end in ends])

@@ -89,12 +89,12 @@ class DecorTool(EditTool):
             return "Let go to finish. Escape cancels."
         return f"{self._found[1].label}: drag it. Click to change it." if self._found else self.purpose
 
-    def _look(self, pointer: Pointer) -> None:
+    def _hit_test(self, pointer: Pointer) -> None:
         found = grips.grip_at(self.editor, pointer.at, self.grab, self.takes)
         self._found = None if pointer.shift else found
 
     def press(self, pointer: Pointer) -> bool:
-        self._look(pointer)
+        self._hit_test(pointer)
         self.editor.pick(self._found and self._found[0])
         if self._found:
             self._drag = HandleDrag(self.editor, self._found[1], pointer)
@@ -110,7 +110,7 @@ class DecorTool(EditTool):
         elif self._trail:
             self._trail.append(pointer.unwrapped)
         else:
-            self._look(pointer)
+            self._hit_test(pointer)
 
     def release(self, pointer: Pointer) -> None:
         drag, trail, self._drag, self._trail = self._drag, self._trail, None, []
@@ -126,16 +126,16 @@ class DecorTool(EditTool):
         return [(x, y) for x, y in shapely.get_coordinates(line).tolist()]
 
     def double_click(self, pointer: Pointer) -> bool:
-        self._look(pointer)
+        self._hit_test(pointer)
         if self._found and isinstance(text := self._found[0], Text):
             grips.ask_words(self.editor, text)
         return bool(self._found)
 
     def context(self, pointer: Pointer) -> None:
-        self._look(pointer)
+        self._hit_test(pointer)
         if self._found:
             self.editor.pick(self._found[0])
-            self.offer(pointer, self.editor.context_entries())
+            self.open_menu(pointer, self.editor.context_entries())
 
     def cancel(self) -> None:
         self._trail, self._found, self._drag = [], None, None

@@ -24,7 +24,7 @@ from marchland.render.primitives import Instance, area_path, corners, padded
 from marchland.ui.editor import marks
 from marchland.ui.editor.hit_test import copies, kind_of
 from marchland.ui.editor.state import EditorState
-from marchland.ui.editor.tools.handles import Handle
+from marchland.ui.editor.tools.handles import Handle, kept_on_page
 from marchland.ui.widgets.colours import tinted
 
 _SMALLEST = 0.25
@@ -92,8 +92,8 @@ def _middle(thing: Decor) -> Point:
 
 def _moved_to(map: Map, thing: Decor, to: Place) -> Decor:
     """Its middle stays on the page, so that it cannot be lost."""
-    (x, y), (width, height), was = on_grid(to), map.size, _middle(thing)
-    by = (x % width if map.wraps else min(max(x, 0), width)) - was[0], min(max(y, 0), height) - was[1]
+    (x, y), was = kept_on_page(map, on_grid(to)), _middle(thing)
+    by = x - was[0], y - was[1]
     if isinstance(thing, Artwork):
         return replace(thing, box=(thing.box[0] + by[0], thing.box[1] + by[1], *thing.box[2:]))
     return moved(thing, by)

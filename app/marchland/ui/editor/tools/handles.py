@@ -80,7 +80,7 @@ def _handles_of(drawing: Drawing, id: str) -> Iterator[Handle]:
             paint(painter, [replace(stamp, at=to)], screen=True)
 
         return Handle(
-            f"Move {what}", stamp.at, lambda map, to: moved(map, _on_page(map, to)), paint_at, shape, id
+            f"Move {what}", stamp.at, lambda map, to: moved(map, kept_on_page(map, to)), paint_at, shape, id
         )
 
     for piece in drawing.scene.pieces:
@@ -91,10 +91,8 @@ def _handles_of(drawing: Drawing, id: str) -> Iterator[Handle]:
             )
             yield handle("unit", unit, circle(unit.at, style.unit / 2), partial(_unit_moved, piece.at))
     if spots.centre:
-        centre, shape = (
-            Instance(centre_figure(None, False, style), spots.centre),
-            circle(spots.centre, style.unit * 0.3),
-        )
+        centre = Instance(centre_figure(None, False, style), spots.centre)
+        shape = circle(spots.centre, style.unit * 0.3)
         yield handle("centre", centre, shape, lambda map, to: edits.set_positions(map, id, centre=to))
     name, angle = spots.name, round(spots.name.angle)
     letters = Instance(Figure(tuple(replace(name, at=(0, 0)).shapes(style.palette.land_name))), name.at)
@@ -107,7 +105,7 @@ def _unit_moved(at: str, map: Map, to: Point) -> Map:
     return edits.set_fleet_position(map, at, to) if coast_of(at) else edits.set_positions(map, at, unit=to)
 
 
-def _on_page(map: Map, point: Point) -> Point:
+def kept_on_page(map: Map, point: Point) -> Point:
     (x, y), (width, height) = point, map.size
     return x % width if map.wraps else min(max(x, 0), width), min(max(y, 0), height)
 

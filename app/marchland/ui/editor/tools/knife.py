@@ -65,9 +65,9 @@ class Knife(StrokeTool):
         return super().hint
 
     def finish(self, line: _Line) -> None:
-        drawn, earlier = self._carried_on(line), self._waiting
+        drawn, earlier = self._joined_to_short_cut(line), self._waiting
         line, self._short = edits.reaching(self.map, drawn), []
-        over = self._over.value or _meant_for(self.map, [line, *earlier])
+        over = self._over.value or _likely_target(self.map, [line, *earlier])
 
         def cut(map: Map) -> Map:
             try:
@@ -86,7 +86,7 @@ class Knife(StrokeTool):
         self.editor.apply("Cut", cut)
         self._waiting = [span for old in earlier for span in _spans(self.map, old, over)]
 
-    def _carried_on(self, line: _Line) -> _Line:
+    def _joined_to_short_cut(self, line: _Line) -> _Line:
         """The line, joined to the cut that stopped short if they meet end to end."""
         if not self._short:
             return line
@@ -112,7 +112,7 @@ class Knife(StrokeTool):
         super().paint_gesture(painter)
 
 
-def _meant_for(map: Map, lines: list[_Line]) -> Over:
+def _likely_target(map: Map, lines: list[_Line]) -> Over:
     """Land or water, if the lines cross far more of it from border to border."""
     land, water = (
         sum(shapely.LineString(span).length for line in lines for span in _spans(map, line, over))

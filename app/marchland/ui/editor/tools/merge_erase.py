@@ -7,9 +7,9 @@ from marchland.mapmodel.model import Map, Point
 from marchland.mapmodel.shapes import outline
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
-from marchland.ui.editor.hit_test import crossing_at, describe_item, kind_of, path_of
+from marchland.ui.editor.hit_test import crossing_at, describe_item, kind_of
 from marchland.ui.editor.state import EditorState
-from marchland.ui.editor.tools.base import EditTool
+from marchland.ui.editor.tools.base import EditTool, paint_glow
 from marchland.ui.editor.tools.drawing import part_under
 
 
@@ -76,7 +76,7 @@ class Erase(EditTool):
 
     def paint_gesture(self, painter: QPainter) -> None:
         if thing := self.at and crossing_at(self.map, self.at, self.grab):
-            marks.glow(painter, marks.outline_path(path_of(self.map, thing)), marks.REFUSED)
+            paint_glow(painter, self.map, thing, marks.REFUSED)
         elif part := part_under(self.map, self.at):
             marks.area(painter, part, marks.REFUSED)
 

@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 from shapely import MultiPolygon
 
-from marchland.board import Terrain
 from marchland.mapmodel import edits
 from marchland.mapmodel.borders import borders_of
 from marchland.mapmodel.edits import Transform
@@ -100,7 +99,7 @@ class MoveLand(EditTool):
         elif pointer.dragged and (start := self._pressed):
             held = self.province_at(start.at)
             if not (self._how or self._corner or held in self.editor.document.selection):
-                self.editor.select([held] if self._is_land(held) else ())
+                self.editor.select([held] if self.is_land(held) else ())
             if self.editor.document.selection:
                 self._how = self._dragged(start, pointer)
 
@@ -126,17 +125,14 @@ class MoveLand(EditTool):
 
     def double_click(self, pointer: Pointer) -> bool:
         """Select all the land that is joined to a province."""
-        found = [id for id in [self.province_at(pointer.at)] if self._is_land(id)]
+        found = [id for id in [self.province_at(pointer.at)] if self.is_land(id)]
         for id in found:
             found += [
-                other for other in borders_of(self.map, id) if self._is_land(other) and other not in found
+                other for other in borders_of(self.map, id) if self.is_land(other) and other not in found
             ]
         if found:
             self.editor.select([*found, *(self.editor.document.selection if pointer.shift else ())])
         return True
-
-    def _is_land(self, province: str) -> bool:
-        return bool(province) and self.map.provinces[province].terrain is not Terrain.SEA
 
     def _mirror(self, factors: Place) -> None:
         if self._outline.is_empty:

@@ -163,7 +163,7 @@ class Points(EditTool):
             add = action(self.editor, "Add Point", partial(self._add, on_line))
             remove = action(self.editor, f"Remove {_word(snap).title()}", partial(self._remove, snap))
             remove.setEnabled(snap.is_vertex)
-            self.offer(pointer, [add, remove, None, *self.editor.context_entries()])
+            self.open_menu(pointer, [add, remove, None, *self.editor.context_entries()])
 
     def _add(self, snap: Snap) -> None:
         self.editor.apply("Add point", lambda map: edits.add_point(map, snap.arc, snap.point))

@@ -12,10 +12,11 @@ from marchland.mapmodel.edits.rules import Effects
 from marchland.mapmodel.model import Arrow, Map
 from marchland.ui.canvas import Pointer
 from marchland.ui.editor import marks
-from marchland.ui.editor.hit_test import crossing_at, path_of
+from marchland.ui.editor.hit_test import crossing_at
 from marchland.ui.editor.options import Choice
 from marchland.ui.editor.power_picker import PowerPicker
 from marchland.ui.editor.state import EditorState
+from marchland.ui.editor.tools.base import paint_glow
 from marchland.ui.editor.tools.crossings import BorderTool
 from marchland.ui.editor.tools.stamps import PowerStamp, StampEdit
 
@@ -93,7 +94,7 @@ class SpecialCrossingTool(BorderTool):
         if self._gate:
             self.light(painter, [self.province_at(self.at)])
         if pair := self._gate or (self.at and self.pair):
-            marks.glow(painter, marks.outline_path(path_of(self.map, SpecialCrossing(pair_of(*pair)))))
+            paint_glow(painter, self.map, SpecialCrossing(pair_of(*pair)))
 
 
 class _Rule(Enum):

@@ -60,7 +60,7 @@ class Select(EditTool):
             return f"{describe_item(self.map, self._thing)}. Click to change it.{bending}"
         return str(self.reach or self.purpose)
 
-    def _look(self, pointer: Pointer) -> None:
+    def _hit_test(self, pointer: Pointer) -> None:
         self._thing = thing = crossing_at(self.map, pointer.at, self.grab)
         drawing, scale = self.view.drawing, self.view.viewport.scale * self.view.viewport.ratio
         spot = handles.handle_at(drawing, pointer.at) if drawing.is_detailed(scale) else None
@@ -87,7 +87,7 @@ class Select(EditTool):
         return (self._handle and self._handle.province) or self.province_at(pointer.at)
 
     def press(self, pointer: Pointer) -> bool:
-        self._look(pointer)
+        self._hit_test(pointer)
         self._pressed = pointer
         if self._thing:
             self.editor.pick(self._thing)
@@ -96,7 +96,7 @@ class Select(EditTool):
     def move(self, pointer: Pointer) -> None:
         super().move(pointer)
         if not pointer.pressed:
-            self._look(pointer)
+            self._hit_test(pointer)
         elif pointer.dragged and (start := self._pressed):
             if self._handle and not start.shift:
                 self._drag = self._drag or handles.HandleDrag(self.editor, self._handle, start)
@@ -114,7 +114,7 @@ class Select(EditTool):
             self.editor.select(kept | self._within(*band))
         elif clicked:
             self.editor.select(kept ^ {self._province(pointer)})
-        self._look(pointer)
+        self._hit_test(pointer)
 
     def _within(self, corner: Point, opposite: Point) -> set[str]:
         """The provinces whose middles lie in the rectangle, so not every sea that it touches."""
@@ -126,7 +126,7 @@ class Select(EditTool):
         }
 
     def double_click(self, pointer: Pointer) -> bool:
-        self._look(pointer)
+        self._hit_test(pointer)
         if isinstance(thing := self._thing, Arrow | Canal):
             index = handles.point_at(self.map, thing, pointer.at, self.grab)
             if index and index < len(thing.path) - 1:
@@ -142,7 +142,7 @@ class Select(EditTool):
         return True
 
     def context(self, pointer: Pointer) -> None:
-        self._look(pointer)
+        self._hit_test(pointer)
         province = self._province(pointer)
         if self._thing:
             self.editor.pick(self._thing)
@@ -150,7 +150,7 @@ class Select(EditTool):
             self.editor.select([province])
         own = self._province_entries(province, pointer) if province and not self._thing else []
         if entries := self.editor.context_entries():
-            self.offer(pointer, [*entries, None, *own])
+            self.open_menu(pointer, [*entries, None, *own])
 
     def _province_entries(self, id: str, pointer: Pointer) -> list[QAction]:
         """What depends on where the pointer is."""

@@ -48,7 +48,7 @@ class Stamp(EditTool):
     def press(self, pointer: Pointer) -> bool:
         if province := self.province_at(pointer.at):
             self._drag, self._done = self.edit_for(province, pointer), set()
-            self._on_land, self._last = self._is_land(province), pointer.at
+            self._on_land, self._last = self.is_land(province), pointer.at
             self.editor.select(())
             self._stamp(province)
         return bool(province)
@@ -58,7 +58,7 @@ class Stamp(EditTool):
         if pointer.dragged:
             for province in self.provinces_along(self._last, pointer.unwrapped):
                 # A drag over islands is not meant for the sea between them.
-                if province not in self._done and self._is_land(province) == self._on_land:
+                if province not in self._done and self.is_land(province) == self._on_land:
                     self._stamp(province)
             self._last = pointer.unwrapped
 
@@ -73,9 +73,6 @@ class Stamp(EditTool):
 
     def map_changed(self) -> None:
         """The drag continues through the changes that it makes."""
-
-    def _is_land(self, province: str) -> bool:
-        return self.map.provinces[province].terrain is not Terrain.SEA
 
     def _stamp(self, province: str) -> None:
         if self._drag:

@@ -25,7 +25,7 @@ class FormSection(Section[FormPanel]):
     def __init__(self, panel: FormPanel, give: Give) -> None:
         super().__init__(panel, QWidget())
         self._give = give
-        self._stated: dict[str, Field] = {}
+        self._shown: dict[str, Field] = {}
         self.editors = {field.key: self._editor(field) for field in panel.fields}
         self._labels = {field.key: label() for field in panel.fields}
         self.note, self.problem = label(), label(bold=True)
@@ -47,15 +47,15 @@ class FormSection(Section[FormPanel]):
         super().show_panel(panel, board)
         self.note.setText(panel.note)
         self.note.setVisible(bool(panel.note))
-        self.figures.setText(_summed(panel.figures))
+        self.figures.setText(_figures_html(panel.figures))
         self.figures.setVisible(bool(panel.figures))
-        self._object(panel.warning)
+        self._show_problem(panel.warning)
         for field in panel.fields:
             self._labels[field.key].setText(literal(field.label))
             # What has been entered but not yet sent stays, unless the rules now state something else.
-            if field != self._stated.get(field.key) or not panel.button:
-                _restate(self.editors[field.key], field)
-            self._stated[field.key] = field
+            if field != self._shown.get(field.key) or not panel.button:
+                _show_value(self.editors[field.key], field)
+            self._shown[field.key] = field
 
     def _editor(self, field: Field) -> FieldEditor:
         editor = field_editor(field)
@@ -83,15 +83,15 @@ class FormSection(Section[FormPanel]):
     def _submit(self) -> None:
         values = self._values()
         text = re.sub(r"\{([^{}]+)\}", lambda found: values.get(found[1], found[0]), self.panel.template)
-        self._object(self._give(self.panel, text) or self.panel.warning)
+        self._show_problem(self._give(self.panel, text) or self.panel.warning)
 
-    def _object(self, problem: str) -> None:
+    def _show_problem(self, problem: str) -> None:
         self.problem.setText(capitalised(problem))
         self.problem.setStyleSheet(f"color: {scheme_colour(BAD).name()}")
         self.problem.setVisible(bool(problem))
 
 
-def _summed(figures: Sequence[tuple[str, str]]) -> str:
+def _figures_html(figures: Sequence[tuple[str, str]]) -> str:
     """Labels with their values set to the right. The last is the bottom line."""
     rows = (
         f'<tr style="font-weight: {"bold" if number == len(figures) else "normal"}">'
@@ -105,7 +105,7 @@ def _value(editor: FieldEditor) -> str:
     return " ".join(str(field_value(editor)).split())
 
 
-def _restate(editor: FieldEditor, field: Field) -> None:
+def _show_value(editor: FieldEditor, field: Field) -> None:
     with QSignalBlocker(editor):
         if isinstance(editor, QComboBox):
             if tuple(map(editor.itemText, range(editor.count()))) != field.options:
