@@ -21,6 +21,7 @@ export class MapView {
   #wanted = {};
   #outlinesName = "";
   #lit = [[], [], []];
+  #dislodged = {};
   outlines = null;
   centre = [0, 0];
   scale = 1; // Pixels to one of the map's steps.
@@ -56,30 +57,43 @@ export class MapView {
       const outlines = await ask(`pictures/${picture.outlines}`);
       if (picture.outlines !== this.#outlinesName) this.#useOutlines(picture.outlines, outlines, homeland);
     }
-    await Promise.all(["base", "pieces"].map((layer) => this.#load(layer, picture[layer])));
+    const layers = ["base", "pieces"].map((layer) => this.#load(layer, picture[layer]));
+    await Promise.all([...layers, this.#loadDislodged(picture.dislodged)]);
   }
 
   light(places, reach, rings) {
     this.#lit = [places, reach, rings];
     if (!this.outlines) return;
-    const { paths, spots, unit } = this.outlines;
+    const { paths, unit } = this.outlines;
     const drawn = (ids, kind) =>
       [...new Set(ids.map(provinceOf))].map((id) => shape("path", { d: paths[id] ?? "", class: kind }));
     byId("lit").replaceChildren(...drawn(reach, "reach"), ...drawn(places, ""));
-    const circles = rings.map((at) => spots[at] ?? spots[provinceOf(at)]).filter(Boolean);
+    const circles = rings.map((at) => this.#spot(at) ?? this.#spot(provinceOf(at))).filter(Boolean);
     byId("rings").replaceChildren(...circles.map(([cx, cy]) => shape("circle", { cx, cy, r: 0.8 * unit })));
   }
 
   /** Of some locations, the one whose unit is under a finger, which may lie across a border. */
   unitNear(point, locations) {
-    const { spots, unit } = this.outlines;
-    const away = (at) => (spots[at] ? Math.hypot(spots[at][0] - point[0], spots[at][1] - point[1]) : Infinity);
+    const { unit } = this.outlines;
+    const away = (at) => Math.hypot(...(this.#spot(at) ?? [Infinity]).map((value, axis) => value - point[axis]));
     return locations.filter((at) => away(at) < 0.7 * unit).sort((a, b) => away(a) - away(b))[0];
   }
 
   reveal(at) {
     this.centre = this.outlines?.spots[provinceOf(at)] ?? this.centre;
     if (this.outlines) this.#place(Math.max(this.scale, UNIT_PIXELS.readable / this.outlines.unit));
+  }
+
+  /** Of two units in one place, the dislodged one is the one to order. */
+  #spot(at) {
+    return this.#dislodged[at] ?? this.outlines.spots[at];
+  }
+
+  async #loadDislodged(name) {
+    const spots = name ? await ask(`pictures/${name}`) : {};
+    if (this.#wanted.dislodged !== name) return;
+    this.#dislodged = spots;
+    this.light(...this.#lit);
   }
 
   #useOutlines(name, outlines, homeland) {

@@ -9,16 +9,18 @@ import pytest
 from PySide6.QtGui import QColor
 
 from marchland.bundled import map_path
-from marchland.formats import native
+from marchland.formats import game, native
 from marchland.game.view import Mark, MarkKind, Piece, Scene, Status
 from marchland.mapmodel.derive import derive
 from marchland.mapmodel.model import Arrow, Layout, Look
 from marchland.mapmodel.shapes import ground_at
+from marchland.render.curves import closed
 from marchland.render.drawing import Drawing
 from marchland.render.export.layout import PageLayout
 from marchland.render.export.legend import legend
 from marchland.render.export.options import Content, Options
 from marchland.render.export.scenes import CaptionedScene, select_scenes
+from marchland.render.marks import move_head
 from marchland.render.routes import Routes, curve_of
 from tests.render.pixels import SCALE, array, live, painted
 from tests.render.sample import UNIT, sample
@@ -113,8 +115,31 @@ def test_mutual_supports_are_routed_apart():
 
 def test_a_name_is_not_written_over_an_arrows_head():
     map = sample(layouts={**MAP.layouts, "COR": Layout(unit=(5500, 3000), name=(4700, 3020))})
-    drawing = Drawing(map, Scene(pieces=(ARMY,), marks=(mark(MarkKind.MOVE),)))
+    drawing = Drawing(map, Scene(pieces=(ARMY,), marks=(mark(MarkKind.RETREAT),)))
     assert len(list(drawing.piece_items(drawing.page))) == 2
+
+
+@pytest.mark.parametrize(
+    "path", [("RUH", "KIE"), ("VEN", "ROM"), ("UKR", "MOS"), ("GAS", "PAR"), ("TYR", "MUN")]
+)
+@pytest.mark.parametrize("status", [Status.PLANNED, Status.DONE])
+def test_an_arrows_head_keeps_off_the_name_and_inside_the_province(path, status):
+    pieces, move = (Piece("ITALY", "army", path[0]),), Mark(MarkKind.MOVE, path, "ITALY", status)
+    drawing = Drawing(standard(), Scene(pieces=pieces, marks=(move,)))
+    head = move_head(drawing._piece_layer._specs[move])
+    assert not drawing.positions(path[1]).name.frame.intersects(closed(head))
+    assert ground_at(standard(), tuple(head[1])).province == path[1]
+
+
+def test_legends_list_the_kinds_of_unit_that_the_game_has():
+    def texts(map, session):
+        (shown,) = select_scenes(map, session, Options())
+        return [entry.text for entry in Drawing(shown.map).decorations._key.groups[1][:3]]
+
+    kinds = ["Light army", "Heavy army, strength 2", "Fleet"]
+    assert texts(native.read(map_path("dipconomy")), None) == kinds
+    assert texts(standard(), game.new(standard(), "dipconomy")) == kinds
+    assert texts(standard(), None) == ["Army", "Fleet", "Supply centre"]
 
 
 @pytest.mark.parametrize(("pixels", "least", "most"), [(6, 14, 15), (11, 15, 17), (40, 40, 40)])

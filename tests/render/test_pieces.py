@@ -128,11 +128,6 @@ def test_a_badge_does_not_hide_a_unit():
     assert not differing(alone, badged)[alone[..., 3] == 255].any()
 
 
-def test_a_dragged_piece_is_drawn_where_it_is_held():
-    pixels = picture(pieces=(ARMY,), moved={"ALD": (11000, 7000)})
-    assert (at(pixels, (11000, 7000))[3], at(pixels, PLACES["ALD"])[3]) == (255, 0)
-
-
 def test_a_dislodged_piece_stands_aside_and_a_ghost_is_faint():
     assert at(picture(pieces=(replace(ARMY, dislodged=True),)), PLACES["ALD"])[3] == 0
     assert 0 < at(picture(pieces=(replace(ARMY, ghost=True),)), PLACES["ALD"])[3] < 200

@@ -1,5 +1,6 @@
 """The page in Chromium, at a phone's size and with real touches."""
 
+import math
 import os
 import shutil
 from copy import copy
@@ -135,7 +136,13 @@ def test_seven_phones_play_a_year_while_one_drops_out_and_the_host_is_killed(ope
         germany.shows("dislodged", "#results")
         germany.photograph("results")
         germany.tap("On to Fall 1901, retreats")
-        germany.order("A MUN R SIL", "MUN", "SIL")
+        germany.tap("MUN")
+        expect(ring := germany.page.locator("#rings circle")).to_be_visible()
+        germany.photograph("retreat")
+        box = ring.bounding_box()
+        middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        assert math.dist(middle, germany.pixel("MUN")) > box["width"] / 2, "it rings the attacker"
+        germany.order("A MUN R SIL", "SIL")
         finish([germany], "Fall 1901, retreats")
         france.shows("Results of Fall 1901, retreats")
         for phone in (france, germany):

@@ -7,18 +7,20 @@ the last one, so whatever an edit did not touch keeps its key and its cached res
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, wraps
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from marchland.mapmodel.model import Arc, Ground, Point
+from marchland.mapmodel.model import Arc, Ground, Map, Point
 
 Arcs = frozenset[Arc]
 Bounds = tuple[float, float, float, float]
 NO_ARCS: Arcs = frozenset()
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 CACHED_PARTS = 2**14
 """How many per-province results a cache keeps: a few versions of each province of the largest map."""
 
@@ -103,3 +105,19 @@ def index_of(arcs: Arcs) -> Index:
     global _latest
     _latest = index = _latest.updated(arcs)
     return index
+
+
+def cached_for_map(make: Callable[Concatenate[Map, _P], _T]) -> Callable[Concatenate[Map, _P], _T]:
+    """Keep a function's last two results. A map cannot be hashed, so it must be the same object."""
+    recent: list[tuple[Map, object, _T]] = []
+
+    @wraps(make)
+    def cached(map: Map, /, *args: _P.args, **options: _P.kwargs) -> _T:
+        for known, given, result in recent[:]:
+            if known is map and given == (args, options):
+                return result
+        result = make(map, *args, **options)
+        recent[:] = [(map, (args, options), result), *recent[:1]]
+        return result
+
+    return cached

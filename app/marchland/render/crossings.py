@@ -19,7 +19,7 @@ from marchland.mapmodel.shapes import Place, enclosed, line_of, unit_size
 from marchland.render.curves import Curve, arrowhead, closed, slash, smooth
 from marchland.render.placement.grid import distances
 from marchland.render.primitives import Figure, Instance, Line, Shape, circle, polylines, with_alpha
-from marchland.render.stubs import stub_paths, stubs_figure, stubs_of
+from marchland.render.stubs import red_arrow, stub_paths, stubs_figure, stubs_of
 from marchland.render.style import Style
 from marchland.render.text import Label
 
@@ -168,19 +168,11 @@ def arrow_figure(arrow: Arrow, style: Style) -> Figure:
     if not arrow.one_way:
         heads.append(arrowhead(curve.points[0], -curve.heading(size / 2), size, 0.85 * size))
     shaft = curve.between(0 if arrow.one_way else 0.8 * size, curve.length - 0.8 * size)
-    line = polylines([shaft.points]) if arrow.retreats else shaft.dashes(0.2 * unit, 0.2 * unit)
     tips = closed(*heads)
     if arrow.one_way:
         tips.addPath(circle(tuple(curve.points[0]), 0.1 * unit))
-    return Figure(
-        (
-            Shape(line, stroke=style.palette.paper, width=0.16 * unit),
-            Shape(tips, stroke=style.palette.paper, width=0.07 * unit),
-            Shape(line, stroke=colour, width=0.09 * unit),
-            Shape(tips, fill=colour),
-            *_unit_letter(arrow, curve.at(curve.length / 2), colour, style),
-        )
-    )
+    letter = _unit_letter(arrow, curve.at(curve.length / 2), colour, style)
+    return Figure((*red_arrow(shaft, tips, arrow.retreats, style), *letter))
 
 
 @lru_cache(maxsize=4096)

@@ -22,7 +22,7 @@ from marchland.mapmodel.decorations import (
     moved,
 )
 from marchland.mapmodel.edits.decorating import Decor, covered
-from marchland.mapmodel.index import CACHED_PARTS, Bounds, boxes_meeting
+from marchland.mapmodel.index import CACHED_PARTS, Bounds, boxes_meeting, cached_for_map
 from marchland.mapmodel.model import Artwork, Map
 from marchland.render import ornaments
 from marchland.render.artwork import is_inset, visible_artwork
@@ -37,6 +37,7 @@ from marchland.render.primitives import (
     bounds_of,
     corners,
     padded,
+    rect_of,
     rectangle,
     transformed,
 )
@@ -165,19 +166,10 @@ class Decorations:
             changed = set(ours)
         bounds: set[Bounds] = {thing.bounds for thing in self.landscapes.differences(other.landscapes)}
         bounds |= {corners(box) for box in self._solid} ^ {corners(box) for box in other._solid}
-        boxes = [QRectF(x0, y0, x1 - x0, y1 - y0) for x0, y0, x1, y1 in bounds]
-        return [*boxes, *(placed.box for placed in changed)]
+        return [*map(rect_of, bounds), *(placed.box for placed in changed)]
 
 
-_recent: list[tuple[Map, Decorations]] = []
-
-
-def decorations_of(map: Map) -> Decorations:
-    found = next((decorations for known, decorations in _recent if known is map), None)
-    if found is None:
-        found = Decorations(map)
-        _recent[:] = [(map, found), *_recent[:1]]
-    return found
+decorations_of = cached_for_map(Decorations)
 
 
 def area_of(map: Map, thing: Decor) -> BaseGeometry:
@@ -198,7 +190,7 @@ def clearing_of(label: Label) -> Clearing:
 class _Key:
     """A legend's entries. They are made anew for each map, so they are compared by what they say."""
 
-    says: tuple[object, ...]
+    texts: tuple[object, ...]
     groups: Sequence[Sequence[Entry]] = field(compare=False)
 
 

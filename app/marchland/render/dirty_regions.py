@@ -9,13 +9,13 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPolygonF
 
 from marchland.mapmodel.borders import borders_of
-from marchland.mapmodel.index import NO_ARCS, Bounds, index_of, provinces_beside
+from marchland.mapmodel.index import NO_ARCS, index_of, provinces_beside
 from marchland.mapmodel.model import Cover, Ground, Map, Point
 from marchland.mapmodel.shapes import outline_arcs
 from marchland.render.drawing import Drawing
 from marchland.render.landscape import GLYPH_REACH
 from marchland.render.placement.placer import Placer, provinces_under
-from marchland.render.primitives import padded
+from marchland.render.primitives import padded, rect_of
 from marchland.render.terrain import REACH, bounds_around, closed_waters, provinces_within
 
 _MOST_PROVINCES = 200
@@ -60,9 +60,9 @@ def changed_region(old: Drawing, new: Drawing) -> list[QRectF] | None:
     around += [
         index_of(b.arcs).by_ground.get(Ground(id, Cover.WATER), NO_ARCS) for id in sorted(waters) if id
     ]
-    boxes = [padded(_box(bounds_around(ring)), REACH * new.unit) for ring in dict.fromkeys(around) if ring]
+    boxes = [padded(rect_of(bounds_around(ring)), REACH * new.unit) for ring in dict.fromkeys(around) if ring]
     if arcs or new_terrain:
-        boxes += [_box(water.bounds) for water in closed_waters(a) ^ closed_waters(b)]
+        boxes += [rect_of(water.bounds) for water in closed_waters(a) ^ closed_waters(b)]
     instances = [
         {(instance.figure, instance.at): instance for instance in side.crossing_items} for side in (old, new)
     ]
@@ -110,11 +110,6 @@ def _crossed(a: Map, b: Map) -> set[str]:
         *(id for arrow in {*a.arrows} - {*b.arrows} for id in provinces_under(a, arrow)),
         *(id for arrow in {*b.arrows} - {*a.arrows} for id in provinces_under(b, arrow)),
     }
-
-
-def _box(bounds: Bounds) -> QRectF:
-    x0, y0, x1, y1 = bounds
-    return QRectF(QPointF(x0, y0), QPointF(x1, y1))
 
 
 def _moved(

@@ -25,8 +25,8 @@ from marchland.render.painting import blank_image, paint, scale_of
 from marchland.render.pieces import PieceLayer
 from marchland.render.placement.placer import Placer, Positions, placer_of
 from marchland.render.primitives import Bitmap, Figure, Instance, Item, blend, brightness, padded, with_alpha
-from marchland.render.routes import clear_side
-from marchland.render.rule_symbols import rule_items
+from marchland.render.routes import clear_side, is_always_over_marks
+from marchland.render.rule_placement import rule_items
 from marchland.render.style import style_of, tint_of
 from marchland.render.symbols import centre_figure, home_figure
 from marchland.render.terrain import (
@@ -35,6 +35,7 @@ from marchland.render.terrain import (
     bounds_around,
     enclosed_path,
     frame,
+    is_drawn,
     provinces_within,
 )
 from marchland.render.text import Label
@@ -129,21 +130,15 @@ class Drawing:
         """Paint only the terrain and borders, as a quick first frame of a large map."""
         paint(painter, self._terrain_layer.items(rect, scale_of(painter), ()), screen=True)
 
-    def paint_pieces(
-        self, painter: QPainter, rect: QRectF, progress: float = 0, moved: Mapping[str, Place] | None = None
-    ) -> None:
-        """Pieces and marks, where they meet `rect`.
-
-        Pieces whose moves are done are drawn `progress` (0 to 1) of the way along them, and those at the
-        locations in `moved` at the places given.
-        """
+    def paint_pieces(self, painter: QPainter, rect: QRectF, progress: float = 0) -> None:
+        """Paint the pieces and marks in `rect`. Those that moved are `progress` (0 to 1) of the way there."""
         painter.save()
         if self.map.wraps:
             painter.setClipRect(self.page, Qt.ClipOperation.IntersectClip)
         if self.scene.marks or self.is_detailed(scale_of(painter)):
-            instances = self.piece_items(rect, progress, moved)
+            instances = self.piece_items(rect, progress)
         else:
-            instances = self._rough_piece_layer.instances(rect, self._provinces_near(rect), 0, moved or {})
+            instances = self._rough_piece_layer.instances(rect, self._provinces_near(rect), 0)
         paint(painter, instances, screen=True)
         painter.restore()
 
@@ -195,8 +190,7 @@ class Drawing:
         return enclosed_path(outline_arcs(self.map, province), province)
 
     def has(self, location: str) -> bool:
-        province = province_of(location)
-        return province in self.map.provinces and bool(outline_arcs(self.map, province))
+        return is_drawn(self.map, province_of(location))
 
     def base_map_items(self, rect: QRectF, scale: float) -> Iterator[Item]:
         """What `paint_base_map` paints at `scale` pixels to a grid step."""
@@ -237,12 +231,10 @@ class Drawing:
             if found.centre:
                 yield Clearing(found.centre, (0.4 * self.unit, 0.5 * self.unit))
 
-    def piece_items(
-        self, rect: QRectF, progress: float = 0, moved: Mapping[str, Place] | None = None
-    ) -> Iterator[Instance]:
+    def piece_items(self, rect: QRectF, progress: float = 0) -> Iterator[Instance]:
         """What `paint_pieces` paints."""
         near = self._provinces_near(rect)
-        return self._piece_layer.instances(rect, near, progress, moved or {}, self._names_over_marks(near))
+        return self._piece_layer.instances(rect, near, progress, self._names_over_marks(near))
 
     def marks_changed(self, old: "Drawing") -> list[QRectF]:
         """Where `paint_pieces` differs from that of a drawing with the same map and pieces."""
@@ -261,14 +253,12 @@ class Drawing:
         """The names that an order runs through, to be written again over it."""
         for id in provinces if self.scene.marks else ():
             if id not in self._names_over_marks_by_province:
-                figure = self._name_over_marks(id)
-                crossed = self._is_always_over_marks(id) or self._piece_layer.crosses(figure.bounds)
-                self._names_over_marks_by_province[id] = [Instance(figure, (0, 0))] if crossed else []
+                crossed = is_always_over_marks(self.scene, id) or self._piece_layer.crosses(
+                    self.positions(id).name
+                )
+                again = [Instance(self._name_over_marks(id), (0, 0))] if crossed else []
+                self._names_over_marks_by_province[id] = again
             yield from self._names_over_marks_by_province[id]
-
-    def _is_always_over_marks(self, id: str) -> bool:
-        """In a game with no units only names show who is where, so marks may not hide them."""
-        return id in self.scene.names and not self.scene.pieces
 
     @cached_property
     def _names_over_marks_by_province(self) -> dict[str, list[Instance]]:
@@ -277,7 +267,8 @@ class Drawing:
 
     @cached_property
     def crossing_items(self) -> list[Instance]:
-        return [*crossing_items(self.map, self.style), *rule_items(self)]
+        rules = rule_items(self.map, self.scene, self.placer, self.unit_position)
+        return [*crossing_items(self.map, self.style), *rules]
 
     @cached_property
     def placer(self) -> Placer:
@@ -363,12 +354,8 @@ class Drawing:
             style_of(self.map, self.piece_size),
             self.unit_position,
             lambda id: self.placer.draft(id).centre,
-            self._name_box,
+            lambda id: self.positions(id).name,
         )
-
-    def _name_box(self, id: str) -> QRectF | None:
-        """The box of a name that is drawn over the marks, where it would hide an arrowhead."""
-        return self.positions(id).name.frame.controlPointRect() if self._is_always_over_marks(id) else None
 
     @cached_property
     def _rough_piece_layer(self) -> PieceLayer:

@@ -64,7 +64,7 @@ _FOOTHILLS = 0.16
 """Peaks this near the edge of a range are lower."""
 _FORMS = 4
 _MOST_GLYPHS = 40_000
-"""For one stroke on one piece of land. A vast one is sown more thinly."""
+"""For one stroke on one piece of land. A vast one is scattered more thinly."""
 _SMALLEST_UNIT = 4
 """In pixels. Below this only rivers are drawn."""
 _SOURCE = 0.3
@@ -80,7 +80,7 @@ class Clearing(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class _Sown:
+class _Scattered:
     """The landscape of one piece of land."""
 
     rivers: QPainterPath
@@ -115,14 +115,18 @@ class LandscapeIndex:
 class LandscapeLayer:
     def __init__(self, map: Map, style: Style, index: LandscapeIndex) -> None:
         self._map, self._style, self._index = map, style, index
-        self._known: dict[Ground, _Sown | None] = {}
+        self._known: dict[Ground, _Scattered | None] = {}
 
     def items(self, rect: QRectF, scale: float, clearings: Iterable[Clearing]) -> Iterator[Item]:
         unit = self._style.unit
         near = padded(rect, GLYPH_REACH * unit)
         if not self._index.within(corners(padded(near, unit))):
             return
-        found = [sown for ground in grounds_within(self._map.arcs, near) if (sown := self._sown(ground))]
+        found = [
+            scattered
+            for ground in grounds_within(self._map.arcs, near)
+            if (scattered := self._scattered(ground))
+        ]
         yield from (Shape(s.rivers, self._style.palette.river) for s in found if not s.rivers.isEmpty())
         if not found or scale * unit < _SMALLEST_UNIT:
             return
@@ -137,7 +141,7 @@ class LandscapeLayer:
         for (x, y), glyph in zip(places[order].tolist(), glyphs[order].tolist(), strict=True):
             yield Instance(figures[glyph], (x, y), layer=LAYER)
 
-    def _sown(self, ground: Ground) -> _Sown | None:
+    def _scattered(self, ground: Ground) -> _Scattered | None:
         if ground not in self._known:
             map, arcs = self._map, index_of(self._map.arcs).by_ground[ground]
             (x0, y0, x1, y1), unit = bounds_around(arcs), self._style.unit
@@ -147,7 +151,7 @@ class LandscapeLayer:
             ):
                 sides = ((arc, arc.beyond(ground)) for arc in arcs)
                 shores = frozenset(arc for arc, side in sides if side != OFF_PAGE and is_water(map, side))
-                self._known[ground] = _sow(arcs, ground, shores, things, unit)
+                self._known[ground] = _scatter(arcs, ground, shores, things, unit)
         return self._known[ground]
 
 
@@ -176,7 +180,9 @@ def _swath(thing: Landscape) -> Swath:
 
 
 @lru_cache(maxsize=CACHED_PARTS)
-def _sow(arcs: Arcs, ground: Ground, shores: Arcs, things: tuple[Landscape, ...], unit: float) -> _Sown:
+def _scatter(
+    arcs: Arcs, ground: Ground, shores: Arcs, things: tuple[Landscape, ...], unit: float
+) -> _Scattered:
     land = enclosed(arcs, ground)
     shapely.prepare(land)
     rivers = [_ribbon(thing) for thing in things if thing.kind is LandscapeKind.RIVER]
@@ -203,7 +209,7 @@ def _sow(arcs: Arcs, ground: Ground, shores: Arcs, things: tuple[Landscape, ...]
         avoided += [(area, 0.1) for area in areas]
     water = shapely.union_all([land.intersection(river) for river in rivers if land.intersects(river)])
     path = area_path(shapely.MultiPolygon(parts)) if (parts := polygons(water)) else QPainterPath()
-    return _Sown(path, np.vstack(places), np.concatenate(glyphs))
+    return _Scattered(path, np.vstack(places), np.concatenate(glyphs))
 
 
 @lru_cache(maxsize=CACHED_PARTS)

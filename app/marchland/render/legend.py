@@ -1,13 +1,18 @@
 """The entries of a legend, whether it is placed on the map or set under it."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QTransform
 
-from marchland.board import NEUTRAL, Power, Terrain
+from marchland.board import NEUTRAL, Board, Power, Terrain
+from marchland.errors import MarchlandError
+from marchland.game.registry import find_rules
 from marchland.mapmodel.decorations import Face, Landscape, LandscapeKind
+from marchland.mapmodel.derive import derive
+from marchland.mapmodel.index import cached_for_map
 from marchland.mapmodel.model import Arc, Arrow, Barrier, Canal, Ground, Map
 from marchland.render import crossings
 from marchland.render.landscape import sample
@@ -29,6 +34,20 @@ class Entry:
 
     def label(self, style: Style) -> Label:
         return Label((self.text,), _TEXT * style.unit, self.face, font=style.font)
+
+
+@cached_for_map
+def as_played(map: Map, board: Board | None = None) -> Map:
+    """The map with the unit kinds and opening units of a game's board, which may not be the map's own.
+
+    Without a `board`, they are those that the map's own rules give it, if they can play it.
+    """
+    if board is None and map.setup.kinds and map.setup.rules != "standard":
+        with suppress(MarchlandError):
+            board = find_rules(map.setup.rules).prepare(derive(map))
+    if board is None or not board.kinds or board.setup.kinds == map.setup.kinds:
+        return map
+    return replace(map, setup=replace(map.setup, kinds=board.setup.kinds, units=board.setup.units))
 
 
 def with_neutral(map: Map) -> tuple[Power, ...]:
@@ -71,7 +90,8 @@ def symbol_entries(map: Map, shown: Collection[str], style: Style) -> Iterator[E
     """What the map uses. `shown` are the symbols of the units to list."""
     palette, length = style.palette, round(1.5 * style.unit)
     for kind in (kind for kind in map.setup.kinds if kind.symbol in shown):
-        yield Entry(unit_figure(kind.symbol, style.for_power(None), style), kind.name.capitalize())
+        text = kind.name.capitalize() + f", strength {kind.strength}" * (kind.strength != 1)
+        yield Entry(unit_figure(kind.symbol, style.for_power(None), style), text)
     for home in sorted({bool(p.home) for p in map.provinces.values() if p.supply_centre}):
         figure = home_figure(None, style) if home else centre_figure(None, False, style)
         yield Entry(figure, "Home centre" if home else "Supply centre")

@@ -50,6 +50,8 @@ class MarkSpec:
     """The move that it supports or convoys, if nobody has ordered that move."""
     helped: PowerStyle | None = None
     """The power whose move it supports."""
+    setback: float = 0
+    """How much sooner than usual a move ends, in units' widths."""
 
     @property
     def unit(self) -> float:
@@ -161,10 +163,18 @@ def _dotted_arrow(curve: Curve, spec: MarkSpec, colour: str) -> list[Shape]:
     return [halo, Shape(path, stroke=colour, width=0.08 * unit)]
 
 
-def _move(spec: MarkSpec) -> list[Shape]:
-    beaten, unit = spec.status is Status.BEATEN, spec.unit
+def _move_curve(spec: MarkSpec) -> Curve:
     short = 0.62 if spec.at_piece or spec.status is Status.DONE else 0.3
-    curve = spec.curve(0.72 if beaten else short)
+    return spec.curve((0.72 if spec.status is Status.BEATEN else short) + spec.setback)
+
+
+def move_head(spec: MarkSpec) -> Line:
+    """A barb, the tip and the other barb."""
+    return _head(_move_curve(spec), spec.unit)[0]
+
+
+def _move(spec: MarkSpec) -> list[Shape]:
+    curve, beaten, unit = _move_curve(spec), spec.status is Status.BEATEN, spec.unit
     shapes = spec.solid(_tapered(curve, unit, 0.75 if beaten or spec.status in _FAINT else 1))
     if spec.convoyed:
         along = curve.trimmed(0.3 * unit, 0.7 * unit, unit / 2)
@@ -236,10 +246,14 @@ def _convoy(spec: MarkSpec) -> list[Shape]:
     return [*spec.line(waves, 0.075), *dot, *spec.failure_sign_on(swell, 1)]
 
 
+def hold_ring(spec: MarkSpec) -> Line:
+    """The corners of the octagon around a unit that holds."""
+    radius = _RING * 1.04 * spec.unit
+    return star(spec.route[0], 8, radius, radius)[1::2]
+
+
 def _hold(spec: MarkSpec) -> list[Shape]:
-    corners = star((0, 0), 4, _RING * 1.04 * spec.unit, _RING * 1.04 * spec.unit)
-    ring = QTransform().translate(*spec.route[0]).rotate(22.5).map(closed(corners))
-    return [*spec.line(ring, 0.075), *spec.failure_sign_on_ring()]
+    return [*spec.line(closed(hold_ring(spec)), 0.075), *spec.failure_sign_on_ring()]
 
 
 def _build(spec: MarkSpec) -> list[Shape]:
@@ -289,10 +303,7 @@ def _blast(spec: MarkSpec) -> list[Shape]:
 def _badge(spec: MarkSpec) -> list[Shape]:
     size = 0.65 if spec.at_piece else 1
     shift = QTransform.fromTranslate(*spec.route[0]).scale(size, size)
-    figure = unit_figure(spec.symbol, spec.power_style, spec.style)
-    return [
-        Shape(shift.map(shape.path), shape.fill, shape.stroke, size * shape.width) for shape in figure.shapes
-    ]
+    return transformed(unit_figure(spec.symbol, spec.power_style, spec.style).shapes, shift)
 
 
 _DRAWN: dict[MarkKind, Callable[[MarkSpec], list[Shape]]] = {

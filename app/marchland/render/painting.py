@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from functools import lru_cache
 
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter, QPen
+from PySide6.QtCore import QBuffer, QPoint, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QImageWriter, QLinearGradient, QPainter, QPen
 
 from marchland.render.primitives import Bitmap, Figure, Instance, Item, Shape, padded
 
@@ -24,6 +24,15 @@ def blank_image(width: int, height: int) -> QImage:
     image = QImage(max(width, 1), max(height, 1), QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
     return image
+
+
+def image_bytes(image: QImage, format: str, quality: int = -1) -> bytes:
+    """The image as a file in a format such as "PNG"."""
+    file = QBuffer()
+    writer = QImageWriter(file, format.encode())
+    writer.setQuality(quality)
+    writer.write(image)
+    return bytes(file.data().data())
 
 
 def paint(painter: QPainter, items: Iterable[Item], screen: bool = False) -> None:

@@ -2,7 +2,6 @@
 
 import msgspec
 import shapely
-from PySide6.QtCore import QBuffer, QIODevice
 
 from marchland.board import location
 from marchland.formats.game import map_in
@@ -12,6 +11,8 @@ from marchland.mapmodel.shapes import outline, polygons
 from marchland.render.artwork import render_artwork, visible_artwork
 from marchland.render.drawing import Drawing
 from marchland.render.export.svg import overlay_svg
+from marchland.render.legend import as_played
+from marchland.render.painting import image_bytes
 
 _UNIT_PIXELS = 56
 _USUAL_UNIT_PIXELS = 12
@@ -20,7 +21,7 @@ _MOST_PIXELS = 12_000_000
 
 
 def outlines(map_text: str) -> bytes:
-    drawing = _enlarged(Drawing(map := map_in(map_text)))
+    drawing = _enlarged(Drawing(map := as_played(map_in(map_text))))
     paths, spots = {}, {}
     for id in filter(drawing.has, map.provinces):
         shape = outline(map, id).simplify(drawing.unit / 50)
@@ -33,18 +34,21 @@ def outlines(map_text: str) -> bytes:
 
 
 def base_map(map_text: str, scene: Scene) -> bytes:
-    map = map_in(map_text)
+    map = as_played(map_in(map_text))
     (width, height), unit = map.size, Drawing(map).unit
     pixels = round(min(_UNIT_PIXELS * width / unit, (_MOST_PIXELS * width / height) ** 0.5))
     artwork = {layer: render_artwork(layer, pixels) for layer in visible_artwork(map)}
-    image, file = Drawing(map, scene, artwork).image(pixels), QBuffer()
-    file.open(QIODevice.OpenModeFlag.WriteOnly)
-    image.save(file, "JPEG", 85)  # type: ignore[call-overload]  # The stubs ask for bytes, which fail.
-    return bytes(file.data().data())
+    return image_bytes(Drawing(map, scene, artwork).image(pixels), "JPEG", 85)
 
 
 def pieces(map_text: str, scene: Scene) -> bytes:
-    return overlay_svg(_enlarged(Drawing(map_in(map_text), scene)))
+    return overlay_svg(_enlarged(Drawing(as_played(map_in(map_text)), scene)))
+
+
+def dislodged(map_text: str, scene: Scene) -> bytes:
+    drawing = _enlarged(Drawing(as_played(map_in(map_text)), scene))
+    shown = (piece.at for piece in scene.pieces if piece.dislodged and drawing.has(piece.at))
+    return msgspec.json.encode({at: [*map(round, drawing.unit_position(at, dislodged=True))] for at in shown})
 
 
 def _enlarged(drawing: Drawing) -> Drawing:

@@ -94,6 +94,11 @@ def corners(box: QRectF) -> tuple[float, float, float, float]:
     return box.left(), box.top(), box.right(), box.bottom()
 
 
+def rect_of(bounds: tuple[float, float, float, float]) -> QRectF:
+    x0, y0, x1, y1 = bounds
+    return QRectF(x0, y0, x1 - x0, y1 - y0)
+
+
 def polylines(lines: Iterable[ArrayLike]) -> QPainterPath:
     """A path of straight lines. Filled, it follows the winding rule."""
     parts = [np.asarray(line) for line in lines]

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from marchland.board import province_of
@@ -23,8 +24,10 @@ from marchland.mapmodel.index import Arcs
 from marchland.mapmodel.model import Arc, Map
 from marchland.mapmodel.shapes import Place, enclosed, line_of, outline_arcs
 from marchland.render.curves import Curve, right_normal, smooth
+from marchland.render.placement.fitting import clears
 from marchland.render.placement.grid import Numbers, distances
 from marchland.render.primitives import Line
+from marchland.render.text import Label
 
 Route = tuple[Place, ...]
 """The places that a curve runs through. On a wrapping map x may be past the page's edge."""
@@ -48,6 +51,8 @@ _MEETINGS = (1.3, 1.8, 2.5, 3.5)
 # What a unit's width of curve costs on top of its length.
 _MOVE_ABROAD, _SUPPORT_ABROAD = 1.2, 6.0
 _OVER_UNIT, _BESIDE_ORDER = 9.0, 4.0
+_HEAD_ON_NAME = 1.5
+"""The cost of a move whose head would lie on the name of the province that it is to."""
 _NOT_MEETING = 1.2
 """The cost of a support that ends at the province attacked, and not on the arrow that it helps."""
 
@@ -68,8 +73,8 @@ class _Options(NamedTuple):
 class Routes:
     """Finds the route of each mark in a scene.
 
-    `position` gives where a unit stands at a location, dislodged or not. `name_box` gives the box of a
-    province's name, if arrowheads must keep out of it.
+    `position` gives where a unit stands at a location, dislodged or not. `name` gives a province's
+    name as it is placed, which arrowheads keep off.
     """
 
     def __init__(
@@ -78,10 +83,10 @@ class Routes:
         scene: Scene,
         position: Callable[[str, bool], Place],
         unit: float,
-        name_box: Callable[[str], QRectF | None] = lambda _: None,
+        name: Callable[[str], Label | None] = lambda _: None,
     ) -> None:
-        self._map, self._marks, self._wrap_width = map, scene.marks, map.wrap_width
-        self._position, self._unit, self._name_box = position, unit, name_box
+        self._map, self._scene, self._wrap_width = map, scene, map.wrap_width
+        self._position, self._unit, self._name = position, unit, name
         self._pieces = {(province_of(piece.at), piece.dislodged): piece.at for piece in scene.pieces}
         self._powers = {province_of(piece.at): piece.power for piece in scene.pieces}
         self._moves = {_ends(mark.path): mark for mark in scene.marks if mark.kind in _TRAVEL}
@@ -91,7 +96,7 @@ class Routes:
 
     def of(self, mark: Mark) -> Route:
         if not self._routes:
-            for each in sorted(self._marks, key=self._turn):
+            for each in sorted(self._scene.marks, key=self._turn):
                 self._route(each)
         return self._route(mark)
 
@@ -145,10 +150,24 @@ class Routes:
             places.append(self._near(self._position(location, False), places[-1]))
         if len(places) > 2:
             return self._around_fleets(places)
-        if mark.kind is MarkKind.MOVE and (box := self._name_box(province_of(mark.path[-1]))):
-            places[-1] = self._short_of(box, places[0], places[-1])
+        target = province_of(mark.path[-1])
+        name = self._name(target) if mark.kind is MarkKind.MOVE else None
+        if name and is_always_over_marks(self._scene, target):
+            places[-1] = self._short_of(name.frame.controlPointRect(), places[0], places[-1])
         opposed = _ends(mark.path)[::-1] in self._moves
-        return self._cheapest(self._options(mark, places[0], (places[-1],), _MOVE_ABROAD, opposed))
+        options = self._options(mark, places[0], (places[-1],), _MOVE_ABROAD, opposed)
+        if name and self._pieces:
+            options = options._replace(
+                costs=options.costs + _HEAD_ON_NAME * self._heads_on(name, options.points)
+            )
+        return self._cheapest(options)
+
+    def _heads_on(self, name: Label, curves: Line) -> NDArray[np.bool_]:
+        """For each curve, whether an arrowhead that stops short of a unit at its end would lie on a name."""
+        ends, back = curves[:, -1], curves[:, -3] - curves[:, -1]
+        heads = ends + back * (self._unit / np.maximum(distances(back, (0, 0)), 1e-9))[:, None]
+        at = np.array(self._near(name.at, tuple(ends[0])))
+        return ~clears(name, at, heads, (0.25 * self._unit, 0.25 * self._unit))
 
     def _help(self, mark: Mark) -> Route:
         start = self._unit_at(mark.path[0], mark.kind in _FROM_DISLODGED)
@@ -270,6 +289,11 @@ def _options(
     at_home = np.any([shapely.intersects_xy(enclosed(*outline), x, y) for outline in outlines], axis=0)
     shown = np.minimum(distances(points, first), distances(points, points[:, -1:])) > _OWN_ROOM * unit
     return _Options(points, steps * shown, (steps * (1 + abroad * ~at_home)).sum(axis=1))
+
+
+def is_always_over_marks(scene: Scene, province: str) -> bool:
+    """In a game with no units only names show who is where, so marks may not hide them."""
+    return province in scene.names and not scene.pieces
 
 
 def clear_side(usual: Place, ways: Sequence[Place]) -> Place:

@@ -4,26 +4,22 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainterPath, QTransform
 from shapely import MultiLineString
 
-from marchland.board import NEUTRAL, Season, Setup, SpecialCrossing, Weak, province_of
-from marchland.game.view import Mark, MarkKind, Scene, Status
+from marchland.board import NEUTRAL, Season, Setup, SpecialCrossing, Weak
+from marchland.game.view import MarkKind, Status
 from marchland.mapmodel.decorations import Face
-from marchland.mapmodel.edits.rule_references import arrow_between
 from marchland.mapmodel.model import Map
 from marchland.mapmodel.shapes import Place
-from marchland.render.crossings import copies_of, crossing_lines
 from marchland.render.curves import Curve, closed
 from marchland.render.marks import MarkSpec, mark_figure
 from marchland.render.primitives import (
     Figure,
-    Instance,
     Line,
     Shape,
     brightness,
@@ -31,27 +27,14 @@ from marchland.render.primitives import (
     polylines,
     rectangle,
 )
-from marchland.render.routes import Route, Routes
+from marchland.render.routes import Route
 from marchland.render.style import PowerStyle, Style
 from marchland.render.text import Label
-
-if TYPE_CHECKING:
-    from marchland.render.drawing import Drawing
 
 _BLACK, _WHITE = "#1a1613", "#fffdf6"
 _ICE, _BLUE, _BROWN = "#eefaff", "#1f66a8", "#7a4a1c"
 _SIGN = 0.29
 """Half the height of a crossing's sign, as a share of the size that it is drawn at."""
-_AROUND = [(math.cos(angle), math.sin(angle)) for angle in np.radians([0, 180, -45, -135, 45, 135, -90, 90])]
-
-
-def rule_items(drawing: "Drawing") -> list[Instance]:
-    """The symbols that lie on the map itself. One that an edit left alone keeps its figure."""
-    map, style = drawing.map, drawing.style
-    if not map.setup.variant:
-        return []
-    figures = [*_neutral_supports(drawing), *_special_crossings(map, style)]
-    return [*(copy for figure in figures for copy in copies_of(figure, map)), *_province_signs(drawing)]
 
 
 def rule_legend(map: Map, style: Style) -> Iterator[tuple[Figure, str]]:
@@ -71,40 +54,30 @@ def rule_legend(map: Map, style: Style) -> Iterator[tuple[Figure, str]]:
         whose = map.provinces[gates[0]].name if len(gates) == 1 else "the province named"
         yield sample(SpecialCrossing(("", ""), gate=gates[0])), f"Gate: only for the owner of {whose}"
     names = {power.id: power.name for power in map.setup.powers}
-    for power in dict.fromkeys(_only(powers) for _, powers in variant.build_sites):
+    for power in dict.fromkeys(sole_power(powers) for _, powers in variant.build_sites):
         text = f"Build site of {names[power]}" if power in names else "Build site"
         yield site_figure(style.for_power(power) if power else None, style), text
-    for power in dict.fromkeys(_needed(map.setup).values()):
+    for power in dict.fromkeys(needed_provinces(map.setup).values()):
         text = f"{names[power]} needs it to win" if power in names else "Needed to win"
         yield capital_figure(style.for_power(power) if power else None, style), text
     if variant.immobile:
         yield padlock_figure(style), "Immobile unit"
     if variant.neutral_supports:
-        yield _support_figure(((0.0, 0.0), (2.6 * style.unit, 0.0)), False, style), "Neutral support"
+        yield support_figure(((0.0, 0.0), (2.6 * style.unit, 0.0)), False, style), "Neutral support"
 
 
-def _only(powers: Sequence[str]) -> str:
+def sole_power(powers: Sequence[str]) -> str:
     """A sign has a power's colour only where it is for that power alone."""
     return powers[0] if len(powers) == 1 else ""
 
 
-def _needed(setup: Setup) -> dict[str, str]:
-    """The provinces that victory needs, each with `_only` of the powers that need it."""
+def needed_provinces(setup: Setup) -> dict[str, str]:
+    """The provinces that victory needs, each with `sole_power` of the powers that need it."""
     powers = defaultdict(list)
     for power, sets in setup.variant.victory_needs:
         for id in sorted({id for ids in sets for id in ids}):
             powers[id].append(power)
-    return {id: _only(who) for id, who in powers.items()}
-
-
-def _special_crossings(map: Map, style: Style) -> Iterator[Figure]:
-    variant, by_link = map.setup.variant, defaultdict(list)
-    for crossing in variant.crossings:
-        by_link[crossing.between].append(crossing)
-    for pair, crossings in by_link.items():
-        if not (lines := crossing_lines(map, crossings[0])).is_empty:
-            on_border = arrow_between(map, pair) is None
-            yield crossing_figure(lines, on_border, tuple(crossings), variant.calendar.seasons, style)
+    return {id: sole_power(who) for id, who in powers.items()}
 
 
 @lru_cache(maxsize=1024)
@@ -196,39 +169,6 @@ def _waves() -> QPainterPath:
     return polylines(np.column_stack([xs, y + 0.16 * np.sin(xs * 5.5)]) for y in (-0.5, 0, 0.5))
 
 
-def _province_signs(drawing: "Drawing") -> Iterator[Instance]:
-    style, setup, figures = drawing.style, drawing.map.setup, defaultdict(list)
-    for id, power in _needed(setup).items():
-        figures[id].append(capital_figure(style.for_power(power) if power else None, style))
-    for id, powers in setup.variant.build_sites:
-        figures[id].append(site_figure(style.for_power(powers[0]) if _only(powers) else None, style))
-    for id in filter(drawing.has, figures):
-        taken: list[QRectF] = []
-        for figure in figures[id]:
-            taken.append(box := _free_place(drawing, id, taken))
-            yield Instance(figure, (box.center().x(), box.center().y()))
-
-
-def _free_place(drawing: "Drawing", id: str, taken: list[QRectF]) -> QRectF:
-    """Room for a sign beside a province's centre, or else its unit, that covers as little as it can."""
-    positions, unit, inside = drawing.positions(id), drawing.unit, drawing.province_path(id)
-
-    def box(at: Place, across: float, down: float) -> QRectF:
-        return QRectF(at[0] - across * unit, at[1] - down * unit, 2 * across * unit, 2 * down * unit)
-
-    parts = [box(at, 0.56, 0.42) for at in (positions.unit, *positions.fleets.values())]
-    parts += [*taken, *([box(positions.centre, 0.26, 0.26)] if positions.centre else [])]
-    labels = [label.frame for label in (positions.name, *positions.tags)]
-
-    def cost(place: QRectF) -> int:
-        covered = sum(place.intersects(part) for part in parts) + sum(n.intersects(place) for n in labels)
-        return 2 * covered + 5 * (not inside.contains(QPointF(place.center()))) + (not inside.contains(place))
-
-    x, y = positions.centre or positions.unit
-    places = ((x + dx * far * unit, y + dy * far * unit) for far in (0.6, 0.9, 1.25) for dx, dy in _AROUND)
-    return min((box(at, 0.27, 0.25) for at in places), key=cost)
-
-
 def _emblem(outline: Sequence[Place], colour: str, unit: float) -> list[Shape]:
     path = closed(np.array(outline) * unit)
     return [Shape(path, stroke=_WHITE, width=0.14 * unit), Shape(path, colour, _BLACK, 0.04 * unit)]
@@ -270,25 +210,6 @@ def padlock_figure(style: Style) -> Figure:
     )
 
 
-def _supports_shown(map: Map, scene: Scene) -> list[tuple[str, str]]:
-    """Those whose neutral unit is on show, and whose support is not drawn as an order already."""
-    supports = map.setup.variant.neutral_supports
-    if not (supports and scene.pieces):
-        return list(supports)
-    standing = {province_of(p.at) for p in scene.pieces if p.power == NEUTRAL and not p.dislodged}
-    standing -= {province_of(mark.path[0]) for mark in scene.marks if mark.kind is MarkKind.SUPPORT}
-    return [pair for pair in supports if pair[0] in standing]
-
-
-def _neutral_supports(drawing: "Drawing") -> Iterator[Figure]:
-    pairs = [pair for pair in _supports_shown(drawing.map, drawing.scene) if all(map(drawing.has, pair))]
-    if pairs:
-        scene = Scene(pieces=drawing.scene.pieces)
-        routes = Routes(drawing.map, scene, drawing.unit_position, drawing.unit)
-        for pair in pairs:
-            yield _support_figure(routes.of(Mark(MarkKind.SUPPORT, pair)), True, drawing.style)
-
-
-def _support_figure(route: Route, at_piece: bool, style: Style) -> Figure:
+def support_figure(route: Route, at_piece: bool, style: Style) -> Figure:
     neutral = style.for_power(NEUTRAL)
     return mark_figure(MarkSpec(MarkKind.SUPPORT, Status.PLANNED, route, neutral, style, at_piece=at_piece))

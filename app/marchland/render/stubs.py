@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtGui import QPainterPath
 
 from marchland.board import coast_of, province_of
 from marchland.mapmodel.decorations import Face
@@ -69,19 +70,25 @@ def _stubs(arrow: Arrow, start: str, end: str, page: Point, wraps: bool, style: 
 @lru_cache(maxsize=1024)
 def stubs_figure(stubs: tuple[Stub, ...], retreats: bool, style: Style) -> Figure:
     """Dashed if closed to retreats, as a whole arrow is."""
-    unit, colour, paper, shapes = style.unit, style.palette.arrow, style.palette.paper, []
+    unit, palette, shapes = style.unit, style.palette, []
     for path, label, inward in stubs:
         curve = Curve(path[::-1] if inward else path)
         size = min(0.38 * unit, curve.length / 2)
         tips = closed(arrowhead(curve.points[-1], curve.heading(curve.length / 2), size, 0.85 * size))
         tips.addPath(circle(tuple(curve.points[0]), 0.1 * unit))
         shaft = curve.between(0, curve.length - 0.8 * size)
-        line = polylines([shaft.points]) if retreats else shaft.dashes(0.2 * unit, 0.2 * unit)
-        shapes += [
-            Shape(line, stroke=paper, width=0.16 * unit),
-            Shape(tips, stroke=paper, width=0.07 * unit),
-            Shape(line, stroke=colour, width=0.09 * unit),
-            Shape(tips, fill=colour),
-            *label.shapes(colour, with_alpha(paper, 0.85)),
-        ]
+        shapes += red_arrow(shaft, tips, retreats, style)
+        shapes += label.shapes(palette.arrow, with_alpha(palette.paper, 0.85))
     return Figure(tuple(shapes))
+
+
+def red_arrow(shaft: Curve, tips: QPainterPath, retreats: bool, style: Style) -> list[Shape]:
+    """A crossing's arrow with its halo, dashed unless `retreats` may use it."""
+    unit, colour, paper = style.unit, style.palette.arrow, style.palette.paper
+    line = polylines([shaft.points]) if retreats else shaft.dashes(0.2 * unit, 0.2 * unit)
+    return [
+        Shape(line, stroke=paper, width=0.16 * unit),
+        Shape(tips, stroke=paper, width=0.07 * unit),
+        Shape(line, stroke=colour, width=0.09 * unit),
+        Shape(tips, fill=colour),
+    ]

@@ -17,7 +17,7 @@ from marchland.game.view import Scene
 from marchland.mapmodel.borders import seam
 from marchland.mapmodel.index import CACHED_PARTS, NO_ARCS, Arcs, boxes_meeting, index_of, sorted_arcs
 from marchland.mapmodel.model import LAKE, OFF_PAGE, Arc, Cover, Ground, Map
-from marchland.mapmodel.shapes import arcs_within, enclosed, line_of
+from marchland.mapmodel.shapes import arcs_within, enclosed, line_of, outline_arcs
 from marchland.render.primitives import (
     Bitmap,
     Item,
@@ -258,6 +258,10 @@ class TerrainLayer:
 def bounds_around(arcs: Arcs) -> tuple[int, int, int, int]:
     x0, y0, x1, y1 = zip(*(arc.bounds for arc in arcs), strict=True)
     return min(x0), min(y0), max(x1), max(y1)
+
+
+def is_drawn(map: Map, province: str) -> bool:
+    return province in map.provinces and bool(outline_arcs(map, province))
 
 
 def provinces_within(map: Map, rect: QRectF) -> set[str]:

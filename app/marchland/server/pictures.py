@@ -28,6 +28,9 @@ class Painter(Protocol):
     def pieces(self, map_text: str, scene: Scene) -> bytes:
         """SVG: the pieces and the orders."""
 
+    def dislodged(self, map_text: str, scene: Scene) -> bytes:
+        """JSON: where each dislodged unit is drawn, by its location."""
+
 
 class Pictures:
     """Each is drawn once, on a thread of its own, when it is first asked for."""
@@ -37,13 +40,16 @@ class Pictures:
         self._offered: defaultdict[str, dict[str, Callable[[], bytes]]] = defaultdict(dict)
 
     def offer(self, seat: str, map_text: str, scene: Scene) -> dict[str, str]:
-        """The names under which a seat may fetch a scene's three files."""
+        """The names under which a seat may fetch a scene's files."""
         ground, painter = replace(scene, pieces=(), marks=()), self._painter
-        return {
+        names = {
             "outlines": self._offer(seat, "json", painter.outlines, map_text),
             "base": self._offer(seat, "jpg", painter.base_map, map_text, ground),
             "pieces": self._offer(seat, "svg", painter.pieces, map_text, scene),
         }
+        if any(piece.dislodged for piece in scene.pieces):
+            names["dislodged"] = self._offer(seat, "json", painter.dislodged, map_text, scene)
+        return names
 
     async def fetch(self, seat: str, name: str) -> bytes | None:
         draw = self._offered[seat].get(name)

@@ -43,12 +43,8 @@ _FAILURES = {
 def legend(captioned: CaptionedScene, style: Style, top: float) -> tuple[list[Item], float]:
     """Lay out the powers and the symbols in use, in centred rows. Returns the items and their height."""
     unit, width = style.unit, captioned.map.size[0]
-    groups = (
-        _powers(captioned, style),
-        _symbols(captioned, style),
-        _orders(captioned, style),
-    )
-    rows = [row for group in groups for row in _rows(list(group), width, style)]
+    groups = _powers(captioned, style), _symbols(captioned, style), _orders(captioned, style)
+    rows = [row for group in groups for row in _even_rows(list(group), width, style)]
     items: list[Item] = []
     for number, row in enumerate(rows):
         y = top + (number + 0.5) * _ROW * unit
@@ -64,6 +60,13 @@ def legend(captioned: CaptionedScene, style: Style, top: float) -> tuple[list[It
 
 def _width(entry: Entry, style: Style) -> float:
     return entry.figure.bounds.width() + entry.label(style).extent[0] + (0.25 + _GAP) * style.unit
+
+
+def _even_rows(entries: list[Entry], width: float, style: Style) -> list[list[Entry]]:
+    """As few rows as fit, of about the same length, so that no entry is left alone in the last."""
+    fewest = len(_rows(entries, width, style))
+    narrower = (_rows(entries, width * (tenths / 10), style) for tenths in range(5, 11))
+    return next(rows for rows in narrower if len(rows) == fewest)
 
 
 def _rows(entries: list[Entry], width: float, style: Style) -> list[list[Entry]]:

@@ -140,10 +140,8 @@ class PdfCanvas(Canvas):
         text = "".join(letter if letter.isprintable() and letter <= "\uffff" else " " for letter in text)
         for letter in text:  # A letter that the font lacks needs some glyph, or ReportLab drops it.
             font.face.charToGlyph.setdefault(ord(letter), font.face.charToGlyph[ord("n")])
-        width, height = (
-            box.width() / font.stringWidth(text, 1),
-            min(box.height(), 2 * box.width() / len(text)),
-        )
+        width = box.width() / font.stringWidth(text, 1)
+        height = min(box.height(), 2 * box.width() / len(text))
         if width > 0 and height > 0:
             words = self.beginText()
             words.setTextRenderMode(_INVISIBLE)

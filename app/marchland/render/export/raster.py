@@ -41,10 +41,8 @@ def animation(
     layouts: Sequence[PageLayout], to_draw: Iterable[PageLayout], width: int, seconds: float
 ) -> bytes:
     """All frames share one palette, so that what stays the same does not flicker and takes no room."""
-    height, palette = (
-        max(layout.height(width) for layout in layouts),
-        _palette(layouts, min(width, _PALETTE_WIDTH)),
-    )
+    height = max(layout.height(width) for layout in layouts)
+    palette = _palette(layouts, min(width, _PALETTE_WIDTH))
     frames = (
         _pixels(layout.image(width, height)).quantize(palette=palette, dither=Image.Dither.NONE)
         for layout in to_draw

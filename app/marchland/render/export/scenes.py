@@ -13,6 +13,7 @@ from marchland.game.view import Scene, Stage, TextPanel
 from marchland.mapmodel.model import Map, with_look
 from marchland.render.drawing import opening_scene
 from marchland.render.export.options import Content, Options
+from marchland.render.legend import as_played
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ def select_scenes(map: Map, session: Session | None, options: Options) -> list[C
     if session is None:
         if options.phase or options.whole_game or options.viewer != PUBLIC:
             raise MarchlandError("this is a map: choosing a phase or a viewer needs a game")
-        found = [_opening(map)]
+        found = [_opening(as_played(map))]
     elif options.whole_game:
         found = [_phase(session, moment.id, moment.resolved, options) for moment in session.timeline()]
     else:
@@ -80,13 +81,11 @@ def _phase(session: Session, at: int | None, resolved: bool, options: Options) -
             else Content.POSITION
         )
     else:
-        view, content = (
-            session.past(session.record.current if at is None else at, viewer, Stage.POSITION),
-            Content.POSITION,
-        )
+        content = Content.POSITION
+        view = session.past(session.record.current if at is None else at, viewer, Stage.POSITION)
     board = session.history.board(at)
     return CaptionedScene(
-        map_of(session, at),
+        as_played(map_of(session, at), board),
         view.scene,
         _caption(session, view, content, viewer),
         view.scores if view.ranked else {},

@@ -36,6 +36,7 @@ from marchland.render.export.typesetting import (
 from marchland.render.legend import power_figure
 from marchland.render.style import Style, style_of
 from marchland.render.symbols import unit_figure
+from marchland.wording import counted
 
 _NAME = 0.6
 """The usual size of a province's name, in units' widths."""
@@ -45,6 +46,7 @@ _MOST_PARTS = 4
 """Across, and down."""
 _OVERLAP = 0.06
 _SMALL = 8.0
+_MOST_TOGETHER = 24
 
 
 def sheet(map: Map, options: Options, progress: Progress | None = None) -> bytes:
@@ -153,7 +155,7 @@ def _powers(board: Board, style: Style, width: float) -> Iterator[Block]:
         owned = [at for at in board.centres if board.opening_owners.get(at, NEUTRAL) == id]
         if id not in board.powers and not (units or owned):
             continue
-        count = f"  {len(owned)} {'centre' if len(owned) == 1 else 'centres'}" if owned else ""
+        count = f"  {counted(len(owned), 'centre')}" if owned else ""
         words = paragraph([Run(name, Face.BOLD), Run(count, Face.ITALIC, QUIET)], 42, width, 10.5)
         key = power_figure(id, style)
         shown = QRectF(0, 2, 11 * key.bounds.width() / key.bounds.height(), 11)
@@ -171,9 +173,9 @@ def _powers(board: Board, style: Style, width: float) -> Iterator[Block]:
         yield from _kept_together([*lines, Block(6)])
 
 
-def _kept_together(lines: Sequence[Block], most: int = 24) -> Iterator[Block]:
+def _kept_together(lines: Sequence[Block]) -> Iterator[Block]:
     """A list that is too long for one column may be broken."""
-    return (stacked(lines[start : start + most]) for start in range(0, len(lines), most))
+    return (stacked(lines[start : start + _MOST_TOGETHER]) for start in range(0, len(lines), _MOST_TOGETHER))
 
 
 def _hanging(code: str, runs: Sequence[Run], indent: float, width: float) -> list[Block]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 import shapely
-from PySide6.QtCore import QBuffer, QIODevice, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainterPath
 from shapely.geometry.base import BaseGeometry
 
@@ -20,6 +20,7 @@ from marchland.mapmodel.shapes import outline, polygons, shapes
 from marchland.render import decorations, landscape
 from marchland.render.drawing import Drawing
 from marchland.render.export.layout import Layer, PageLayout
+from marchland.render.painting import image_bytes
 from marchland.render.primitives import Bitmap, Figure, Instance, Item, Shape, elements_of, rectangle
 
 _INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
@@ -158,10 +159,7 @@ def _colour(attribute: str, colour: str) -> str:
 
 
 def _embedded(picture: Bitmap) -> str:
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    picture.image.save(buffer, "PNG")  # type: ignore[call-overload]  # The stubs ask for bytes, which fail.
-    return f"data:image/png;base64,{base64.b64encode(buffer.data().data()).decode()}"
+    return f"data:image/png;base64,{base64.b64encode(image_bytes(picture.image, 'PNG')).decode()}"
 
 
 def _base_map_layers(items: list[Item], drawing: Drawing) -> dict[str, list[Item]]:

@@ -15,7 +15,7 @@ from marchland.board import Terrain, province_of
 from marchland.mapmodel.borders import borders_of
 from marchland.mapmodel.coasts import Coast, CoastFinder
 from marchland.mapmodel.decorations import Face
-from marchland.mapmodel.index import CACHED_PARTS, Arcs, index_of
+from marchland.mapmodel.index import CACHED_PARTS, Arcs, cached_for_map, index_of
 from marchland.mapmodel.model import Arrow, Ground, Layout, Map, Point
 from marchland.mapmodel.shapes import Place, enclosed, on_grid, outline_arcs, unit_size
 from marchland.render.curves import smooth
@@ -202,10 +202,9 @@ class Placer:
 
     def _inputs(self, id: str) -> _Inputs:
         province, style = self._map.provinces[id], self._style
-        name, bounds = (
-            self._names.get(id, province.name).strip() or id,
-            bounds_around(outline_arcs(self._map, id)),
-        )
+        name = self._names.get(id, province.name).strip() or id
+        bounds = bounds_around(outline_arcs(self._map, id))
+        fixed = (obstacle for other in borders_of(self._map, id) for obstacle in self.fixed_obstacles(other))
         return _Inputs(
             self._outline(id),
             NameForms(name, id, province.terrain, self._unit, style.labels, style.font, style.name_size),
@@ -213,15 +212,7 @@ class Placer:
             province.supply_centre,
             self._coasts(id),
             self._lines.get(id, ()),
-            (
-                *(
-                    obstacle
-                    for other in borders_of(self._map, id)
-                    for obstacle in self.fixed_obstacles(other)
-                ),
-                *self._frame_by(id),
-                *self._decorations.obstacles(bounds),
-            ),
+            (*fixed, *self._frame_by(id), *self._decorations.obstacles(bounds)),
             self._map.wrap_width or None,
             self._decorations.swaths(id, bounds),
         )
@@ -244,16 +235,10 @@ def _without(known: dict[str, _Known], ids: set[str]) -> dict[str, _Known]:
     return rest
 
 
-_recent: list[tuple[Map, Mapping[str, str], Placer]] = []
-
-
+@cached_for_map
 def placer_of(map: Map, names: Mapping[str, str]) -> Placer:
     """The placer for a map. Each order makes a new drawing of the same map, which reuses it."""
-    placer = next((p for m, n, p in _recent if m is map and n == names), None)
-    if placer is None:
-        placer = Placer(map, unit_size(map), names)
-        _recent[:] = [(map, names, placer), *_recent[:1]]
-    return placer
+    return Placer(map, unit_size(map), names)
 
 
 @lru_cache(maxsize=CACHED_PARTS)
@@ -270,10 +255,8 @@ def _obstacles(stands: list[Place], centre: Place | None, unit: float) -> list[O
 @lru_cache(maxsize=CACHED_PARTS)
 def _place(inputs: _Inputs, settled: Layout | None = None) -> Positions:
     province_outline, name_forms, layout, has_centre, coasts, lines, neighbours, _, swaths = inputs
-    unit, coast_positions = (
-        name_forms.unit,
-        _coast_positions(province_outline, coasts, layout, name_forms.unit),
-    )
+    unit = name_forms.unit
+    coast_positions = _coast_positions(province_outline, coasts, layout, unit)
     layout = settled or layout
     tags = tuple(tag for _, _, tag in coast_positions)
     taken = (

@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QObject
-from PySide6.QtGui import QImage, QImageWriter
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QImage
 
 from marchland import __version__
 from marchland.atomic_write import digest_on_disk, write_atomic
@@ -14,6 +14,7 @@ from marchland.formats import native
 from marchland.mapmodel.model import Artwork, Map
 from marchland.render.artwork import render_artwork, visible_artwork
 from marchland.render.drawing import Drawing, opening_scene
+from marchland.render.painting import image_bytes
 from marchland.ui.app.documents import totals
 from marchland.ui.app.preferences import thumbnail_folder
 from marchland.ui.tasks import Task
@@ -50,11 +51,7 @@ def fetch_thumbnail(
 
 
 def _keep(image: QImage, path: Path) -> None:
-    buffer = QBuffer()
-    writer = QImageWriter(buffer, b"png")
-    writer.setQuality(_QUICK_PNG)
-    writer.write(image)
     # Without its cache the start screen is only slower.
     with contextlib.suppress(OSError, MarchlandError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomic(path, bytes(buffer.data().data()))
+        write_atomic(path, image_bytes(image, "PNG", _QUICK_PNG))

@@ -9,6 +9,7 @@ from marchland.board import province_of
 from marchland.mapmodel.model import Map
 from marchland.mapmodel.shapes import outline
 from marchland.render.drawing import Drawing
+from marchland.render.primitives import rect_of
 from marchland.render.terrain import provinces_within
 from marchland.ui.widgets.colours import tinted
 
@@ -56,6 +57,5 @@ def province_box(map: Map, locations: Iterable[str]) -> QRectF:
     """The rectangle around provinces; null if there are none."""
     box = QRectF()
     for id in {province_of(location) for location in locations} & map.provinces.keys():
-        x0, y0, x1, y1 = outline(map, id).bounds
-        box |= QRectF(x0, y0, x1 - x0, y1 - y0)
+        box |= rect_of(outline(map, id).bounds)
     return box

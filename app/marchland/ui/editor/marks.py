@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -11,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from shapely.geometry.base import BaseGeometry
 
 from marchland.mapmodel.shapes import Place
+from marchland.render import curves
 from marchland.render.drawing import Drawing
 from marchland.render.primitives import area_path, polylines
 from marchland.ui.canvas import highlight, pen
@@ -90,8 +90,7 @@ def ring(painter: QPainter, place: Place, radius: float, colour: str = ACCENT) -
 def cross(painter: QPainter, place: Place) -> None:
     """Mark the place where an edit was refused."""
     dots(painter, [place], 9, REFUSED, HALO)
-    arms = np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]]) * 3.5 * pixel(painter) + place
-    stroke(painter, polylines(arms), HALO)
+    stroke(painter, curves.cross(place, 3.5 * pixel(painter)), HALO)
 
 
 def tag(painter: QPainter, place: Place, text: str, colour: str = ACCENT) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 from marchland.mapmodel.coasts import Coast, CoastFinder
 from marchland.mapmodel.index import Arcs
 from marchland.mapmodel.shapes import outline_arcs
-from marchland.render.primitives import padded
+from marchland.render.primitives import padded, rect_of
 from marchland.render.terrain import bounds_around, provinces_within
 from marchland.ui.canvas import pen
 from marchland.ui.editor import marks
@@ -88,8 +88,7 @@ class Overlays(QObject):
     def _boxes(self, outlines: Iterable[Arcs]) -> list[QRectF]:
         view = self._editor.view
         margin = _PEN_PIXELS / min(view.viewport.scale, view.viewport.fit_zoom)
-        bounds = (bounds_around(arcs) for arcs in outlines)
-        return [padded(QRectF(x0, y0, x1 - x0, y1 - y0), margin) for x0, y0, x1, y1 in bounds]
+        return [padded(rect_of(bounds_around(arcs)), margin) for arcs in outlines]
 
     def _near(self, painter: QPainter, area: QRectF) -> set[str]:
         return provinces_within(self._editor.map, padded(area, _PEN_PIXELS * marks.pixel(painter)))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
@@ -17,6 +17,7 @@ from marchland.lab.lines import lines_table
 from marchland.mapmodel.model import Map
 from marchland.overwriting import is_replaceable, write_exports
 from marchland.render.drawing import Drawing
+from marchland.render.painting import image_bytes
 from marchland.ui.app.file_dialogs import ask_path, choose_folder, remember_folder
 from marchland.ui.app.preferences import working_folder
 from marchland.ui.app.saving import file_stem
@@ -178,6 +179,4 @@ def _picture(title: str, note: str, body: QWidget, keys: list[Key], source: str)
     sheet.render(image, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
     sheet.hide()
     sheet.deleteLater()
-    file = QBuffer()
-    QPixmap.fromImage(image).save(file, "PNG")
-    return bytes(file.data().data())
+    return image_bytes(image, "PNG")

@@ -20,7 +20,7 @@ def export_report(parent: QWidget, model: PlayModel) -> None:
     shown = model.snapshot
     at = shown.previous if shown.showing.past is None else shown.moment
     phase = None if at is None else session.position(shown.viewer, at).phase
-    show_export_dialog(parent, model.map, session, shown.export_viewers, name, phase, report=True)
+    show_export_dialog(parent, model.document.map, session, shown.export_viewers, name, phase, report=True)
 
 
 def export_briefings(parent: QWidget, model: PlayModel) -> None:

@@ -7,11 +7,17 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QWidget
 
 from marchland.mapmodel.decorations import LABEL_TITLES, Labels
+from marchland.mapmodel.index import cached_for_map
 from marchland.mapmodel.model import Map, with_look
 from marchland.ui.app.preferences import settings
 from marchland.ui.widgets.actions import action, menu
 
 _SETTING = "labels"
+
+
+@cached_for_map
+def _with_labels(map: Map, /, labels: Labels) -> Map:
+    return with_look(map, labels=labels)
 
 
 class LabelChoice(QObject):
@@ -21,7 +27,6 @@ class LabelChoice(QObject):
         super().__init__(parent)
         stored = settings().value(_SETTING)
         self._labels = next((each for each in Labels if each == stored), None)
-        self._last: tuple[Map, Map] | None = None
         self.menu, group = menu(parent, "&Names"), QActionGroup(self)
         for labels, title in (
             (None, "As the &Map Has Them"),
@@ -35,11 +40,9 @@ class LabelChoice(QObject):
 
     def applied_to(self, map: Map) -> Map:
         """The same object each time, since the view repaints less for the same map."""
-        if not self._last or self._last[0] is not map:
-            self._last = map, with_look(map, labels=self._labels) if self._labels else map
-        return self._last[1]
+        return _with_labels(map, labels=self._labels) if self._labels else map
 
     def _choose(self, labels: Labels | None, _checked: bool = True) -> None:
-        self._labels, self._last = labels, None
+        self._labels = labels
         settings().setValue(_SETTING, str(labels or ""))
         self.changed.emit()

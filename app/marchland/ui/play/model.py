@@ -15,6 +15,7 @@ from marchland.game.session import Session
 from marchland.game.snapshot import Snapshot
 from marchland.game.view import Result
 from marchland.mapmodel.model import Map
+from marchland.render.legend import as_played
 from marchland.ui.app.documents import GameDocument
 from marchland.wording import listed
 
@@ -54,7 +55,8 @@ class PlayModel(QObject):
 
     @property
     def map(self) -> Map:
-        return map_in(self.snapshot.map_text)
+        """To be drawn: it has the game's own kinds of unit."""
+        return as_played(map_in(self.snapshot.map_text), self.snapshot.board)
 
     @property
     def explained(self) -> Result | None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from marchland.board import Board
 from marchland.game import Status
+from marchland.render.primitives import blend
 from marchland.ui.widgets.icons import swatch
 
 GOOD, WARNING, BAD = ("#26713f", "#7ccb95"), ("#96590a", "#eab761"), ("#b0322a", "#f29189")
@@ -37,13 +38,7 @@ def status_colour(status: Status) -> QColor:
 def faint(strength: float = 0.62) -> QColor:
     """Blend the window's colour (at 0) with its text colour (at 1)."""
     palette = QApplication.palette()
-    ground, ink = palette.window().color(), palette.windowText().color()
-    channels = zip(_channels(ground), _channels(ink), strict=True)
-    return QColor(*(round(low + (high - low) * strength) for low, high in channels))
-
-
-def _channels(colour: QColor) -> tuple[int, int, int]:
-    return colour.red(), colour.green(), colour.blue()
+    return QColor(blend(palette.window().color().name(), palette.windowText().color().name(), strength))
 
 
 def sized(font: QFont, scale: float = 1, bold: bool = False) -> QFont:

@@ -12,6 +12,7 @@ from marchland.mapmodel.model import Artwork, Map
 from marchland.mapmodel.shapes import on_grid
 from marchland.mapmodel.validate_decorations import MAX_COLUMNS, MAX_SPACING
 from marchland.render.lettering import Lettering
+from marchland.render.placement.grid import axes
 from marchland.render.style import style_of
 from marchland.ui.editor.hit_test import kind_of
 from marchland.ui.editor.panels.artwork import picture_rows
@@ -152,9 +153,8 @@ class DecorationFields(Panel):
 
 def _curved(map: Map, text: model.Text) -> model.Text:
     """On a gentle arch, as long as the text and at its angle."""
-    width, turn = Lettering(text, style_of(map)).label.extent[0], np.radians(text.angle)
-    axes = np.array([(np.cos(turn), np.sin(turn)), (-np.sin(turn), np.cos(turn))])
-    arch = np.array([(-0.5, 0.12), (0, 0), (0.5, 0.12)]) * width @ axes + text.path[0]
+    width = Lettering(text, style_of(map)).label.extent[0]
+    arch = np.array([(-0.5, 0.12), (0, 0), (0.5, 0.12)]) * width @ axes(text.angle) + text.path[0]
     return replace(text, path=tuple(on_grid(point) for point in arch.tolist()))
 
 
