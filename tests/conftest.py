@@ -17,8 +17,9 @@ settings.load_profile("quick")
 SHARED = Path(__file__).parents[2] / "shared"
 
 
-def pytest_collection_finish():
-    """Thousands of collected tests, and the maps that they share, make each garbage collection slow."""
+@pytest.fixture(scope="module", autouse=True)
+def quick_garbage_collection():
+    """Thousands of collected tests, and the maps that they share, would make each collection slow."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)

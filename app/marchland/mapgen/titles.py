@@ -126,4 +126,6 @@ def _outline(parts: list[shapely.Polygon], rough: bool) -> BaseGeometry:
     areas = shapely.area(parts)
     hulls = shapely.convex_hull(parts) if rough and len(parts) > 3 else shapely.simplify(parts, 0.05)
     whole = shapely.union_all(np.array(hulls)[areas > areas.max() / 200])
+    if isinstance(whole, shapely.Polygon):
+        return whole
     return whole & max(polygons_in(whole.buffer(_DISTANT, quad_segs=2)), key=lambda near: (near & whole).area)

@@ -135,7 +135,7 @@ def enclosed(arcs: Arcs, inside: Ground | str) -> MultiPolygon:
 
 def polygons_in(geometry: BaseGeometry) -> list[Polygon]:
     """The polygons in any geometry, with their rings running as they came."""
-    parts = shapely.get_parts(shapely.get_parts(geometry))
+    parts = [geometry] if isinstance(geometry, Polygon) else shapely.get_parts(shapely.get_parts(geometry))
     return [part for part in parts if isinstance(part, Polygon) and not part.is_empty]
 
 

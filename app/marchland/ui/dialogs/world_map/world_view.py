@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from marchland.mapgen.earth import MAX_LATITUDE, MIN_FRAME
-from marchland.mapgen.natural_earth import Bounds, features
+from marchland.mapgen.natural_earth import Bounds, whole_layer
 from marchland.mapmodel.model import Look
 from marchland.mapmodel.palette import palette_of
 from marchland.mapmodel.shapes import polygons_in
@@ -48,7 +48,7 @@ _ALL_EDGES = frozenset(range(4))
 
 @cache
 def _shores() -> list[QPolygonF]:
-    parts = [part for land in features("land", (-180, -90, 180, 90)) for part in polygons_in(land.shape)]
+    parts = [part for land in whole_layer("land") for part in polygons_in(land.shape)]
     plain = shapely.simplify([part for part in parts if part.area > 0.03], 0.07, preserve_topology=False)
     return [
         QPolygonF([QPointF(x, y) for x, y in shapely.get_coordinates(ring).tolist()])
