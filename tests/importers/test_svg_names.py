@@ -89,6 +89,8 @@ SAME_MAP = {
     "clones": f"<defs>{plain()}</defs>" + each(lambda id, x, y: f'<use href="#{id}"/>'),
     "units": plain() + box("A ash", 20, 20, 15, 10, "red") + box("Fleet 1", 20, 120, 15, 10, "red"),
     "lettered units": UNNAMED + NAMES + '<circle cx="50" cy="62" r="6" fill="red"/>' + text("A", 50, 65),
+    "a unit with the name of its province": plain()
+    + f'<g title="oak" stroke="black">{box("", 180, 95, 25, 8, "red")}{box("", 190, 85, 5, 10, "red")}</g>',
     "a tint": plain() + box("Red", 0, 0, 200, 100, "red", 'fill-opacity=".3"'),
 }
 
@@ -98,6 +100,26 @@ def test_ways_to_name_the_same_map(imported, way):
     board = derive((result := imported(SAME_MAP[way])).map)
     assert names(result) == ["Ash", "Eas", "Elm", "Oak", "Wes"]
     assert (pairs(board.borders), board.centres, problems(result)) == (BORDERS, (), [])
+
+
+def test_a_group_keeps_its_title_when_its_abbreviation_is_outlined(imported):
+    label = '<path id="text1" aria-label="Hol" d="M50 140h9v9z"/>'
+    body = plain() + f'<g title="Holmsey">{box("", 40, 130, 40, 30)}{label}</g>'
+    assert imported(body).map.provinces["HOL"].name == "Holmsey"
+
+
+def test_a_narrow_strip_of_a_land_that_lines_divide_keeps_its_border(imported):
+    lines = '<path d="M100 0V98H200V0M200 98L201 100" fill="none" stroke="black"/>'
+    board = derive(imported(WATER + box("", 0, 0, 300, 100) + lines + NAMES).map)
+    assert (board.borders["ELM"], "OAK" in board.borders["ASH"]) == ({"ASH", "OAK"}, True)
+
+
+def test_dots_on_two_ragged_shapes_are_centres(imported):
+    shore = "".join(f"L{x} {90 + 20 * (x // 5 % 2)}" for x in range(0, 301, 5))
+    halves = f'<path fill="{SEA}" d="M0 200{shore}V200z"/><path fill="{LAND}" d="M0 0{shore}V0z"/>'
+    lines = '<path d="M100 0V110M200 0V110" fill="none" stroke="black"/>'
+    dots = '<circle cx="20" cy="20" r="3"/><circle cx="220" cy="20" r="3"/>'
+    assert derive(imported(halves + lines + dots + NAMES).map).centres == ("ASH", "OAK")
 
 
 def test_a_line_of_the_grid_does_not_split_a_province_with_two_names(imported):

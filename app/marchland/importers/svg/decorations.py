@@ -36,8 +36,10 @@ def remove_decorations(shapes: Shapes) -> Shapes:
     solid = {
         p: shape for p, shape in shapes.items() if 4 * math.pi * shape.area > _MIN_ROUNDNESS * shape.length**2
     }
+    if 10 * sum(shape.area for shape in solid.values()) < sum(shape.area for shape in shapes.values()):
+        solid = dict(shapes)  # A whole coastline is as ragged as a word, and only the dots are round.
     filled = [shape.area for piece, shape in solid.items() if not piece.unfilled]
-    areas = [shape.area for shape in (solid or shapes).values()]
+    areas = [shape.area for shape in solid.values()]
     typical = _typical_area(filled if 3 * sum(filled) > sum(areas) else areas)
     colours = {p.colour for p, shape in solid.items() if shape.area > typical / 4}
 
@@ -146,7 +148,18 @@ def named_symbols(shapes: Shapes) -> set[Piece]:
         symbols |= set(clones) if len(clones) <= _MAX_SYMBOLS else set()
     # A symbol is one everywhere, even on a fleet at sea.
     targets = {piece.clone_of for piece in symbols}
-    return {piece for piece in shapes if piece.clone_of in targets}
+    return {piece for piece in shapes if piece.clone_of in targets} | _unlinked_symbols(grounds, shapes)
+
+
+def _unlinked_symbols(named: Sequence[Piece], shapes: Shapes) -> set[Piece]:
+    """Return the small drawings that have the name of a land, and not its colour, as its unit may."""
+    lands = {piece.name: piece for piece in sorted(named, key=lambda piece: shapes[piece].area)}
+    return {
+        piece
+        for piece in named
+        if len(piece.shapes) > 1 and piece.colour != lands[piece.name].colour
+        if piece.layer is lands[piece.name].layer and 4 * shapes[piece].area < shapes[lands[piece.name]].area
+    }
 
 
 def _remove_symbols(shapes: Shapes) -> Shapes:

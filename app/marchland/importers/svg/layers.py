@@ -78,7 +78,7 @@ def layers_of(drawing: Drawing) -> list[Layer]:
     layers = [Layer(drawing.root)]
 
     def gather(group: Node, layer: Layer) -> None:
-        nodes = [node for node in group.children if not naming.outlined_text(node) and closed_shapes(node)]
+        nodes = [node for node in group.children if closed_shapes(node)]
         objects = _single_objects(nodes)
         cloned = Counter(href(node.element) for node in nodes if node.tag == "use")
         for node in nodes:

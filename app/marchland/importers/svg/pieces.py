@@ -183,7 +183,12 @@ class Piece:
 
 
 def closed_shapes(node: Node) -> list[Node]:
-    return [shape for shape in node.walk() if shape.is_shape and _encloses(shape)]
+    """Return the shapes in a node that have an inside, without the text that Inkscape converted to paths."""
+    if naming.outlined_text(node):
+        return []
+    if node.is_shape:
+        return [node] if _encloses(node) else []
+    return [shape for child in node.children for shape in closed_shapes(child)]
 
 
 def _is_clear(shape: Node) -> bool:

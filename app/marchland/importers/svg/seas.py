@@ -85,7 +85,7 @@ def add_sea_regions(water: Piece, regions: Sequence[Region], grid: int) -> list[
     def parts(cuts: Sequence[LineString]) -> list[BaseGeometry]:
         found = polygons(bare.difference(shapely.union_all(shapely.buffer(cuts, 0.5, quad_segs=1))))
         is_sea = [part.area > (_MIN_SEA * typical) ** 2 or part.intersects(names) for part in found]
-        return _merge_scraps(
+        return merge_scraps(
             list(compress(found, is_sea)), [p for p, sea in zip(found, is_sea, strict=True) if not sea]
         )
 
@@ -96,16 +96,16 @@ def add_sea_regions(water: Piece, regions: Sequence[Region], grid: int) -> list[
     return [*(Region([water], sea) for sea in seas), *lands] if seas else list(regions)
 
 
-def _merge_scraps(seas: list[BaseGeometry], scraps: Sequence[BaseGeometry]) -> list[BaseGeometry]:
-    """Give back to its sea each scrap that a line cuts off by running past a shore."""
-    tree = shapely.STRtree(seas)
+def merge_scraps(parts: list[BaseGeometry], scraps: Sequence[BaseGeometry]) -> list[BaseGeometry]:
+    """Give back each scrap that a line cuts off by running a little too far."""
+    tree = shapely.STRtree(parts)
     for scrap in scraps:
         grown = scrap.buffer(2, join_style="mitre")
-        shared = {i: seas[i].intersection(grown).area for i in tree.query(grown, "intersects").tolist()}
+        shared = {i: parts[i].intersection(grown).area for i in tree.query(grown, "intersects").tolist()}
         if shared:
             best = max(shared, key=shared.__getitem__)
-            seas[best] = seas[best].union(grown)
-    return seas
+            parts[best] = parts[best].union(grown)
+    return parts
 
 
 def _lines_at_sea(

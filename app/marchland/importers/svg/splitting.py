@@ -11,10 +11,11 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from marchland.formats.svg.shapes import Node
-from marchland.importers.coverage import only_polygons, typical_width
+from marchland.importers.coverage import only_polygons
 from marchland.importers.svg import naming
 from marchland.importers.svg.colours import colour_of, is_blue
 from marchland.importers.svg.regions import Region, RegionIndex
+from marchland.importers.svg.seas import extend_line, merge_scraps
 from marchland.importers.svg.text import Text, is_tail
 from marchland.mapmodel.shapes import polygons
 from marchland.wording import listed
@@ -38,13 +39,14 @@ def split_by_names(
     """Split each unnamed shape whose parts have different names. Gaps, subpaths and `lines` part it."""
     if not names:
         return list(regions)
-    index, typical = RegionIndex(regions), typical_width(region.shape for region in regions)
+    index, areas = RegionIndex(regions), [region.shape.area for region in regions]
+    typical = math.sqrt(min(median(areas), sum(areas) / len(names)))
     usual, written = median(text.height for text in names), dict[Region | None, list[Text]]()
     for text in names:
         if math.isclose(text.height, usual, rel_tol=0.3) and not is_tail(text.words):
             written.setdefault(index.at(text.middle), []).append(text)
     strokes = [
-        (shapely.LineString(line * grid), is_blue(colour_of(node, "stroke")))
+        (extend_line(shapely.LineString(line * grid), _NECK * typical), is_blue(colour_of(node, "stroke")))
         for node in lines
         for line in node.lines
         if (np.ptp(line, axis=0) < np.multiply(_GRID_LINE, node.drawing.size)).all()
@@ -53,34 +55,47 @@ def split_by_names(
     result = []
     for number, region in enumerate(regions):
         parts, piece, texts = [], region.pieces[0], written.get(region, [])
-        texts = [text for text in texts if not naming.is_abbreviation(text.words)] or texts
+        texts = _different_names([text for text in texts if not naming.is_abbreviation(text.words)] or texts)
         if len(texts) > 1 and all(re.fullmatch(_GENERAL, key) for key in region.keys):
             above = [regions[i].shape for i in tree.query(region.shape, "intersects") if i > number]
             across = (strokes[i] for i in crossing.query(region.shape))
             cuts = [line for line, is_river in across if piece.is_blue or not is_river]
             cuts += [shapely.LineString(line * grid) for line in piece.node.all_lines]
             shown = region.shape.difference(shapely.union_all(above))
-            parts = _named_parts(shown, shapely.MultiLineString(cuts), texts, typical)
+            parts = _cut_parts(shown, cuts, texts, typical) or _named_parts(shown, texts, typical)
         result += [Region(region.pieces, part) for part in parts] if len(parts) > 1 else [region]
     return result
 
 
-def _named_parts(
-    shape: BaseGeometry, cuts: BaseGeometry, texts: Sequence[Text], typical: float
+def _different_names(texts: Sequence[Text]) -> list[Text]:
+    """Return one text for each name, which may be written twice, or on two lines."""
+    tree, seen = shapely.STRtree([shapely.Point(text.middle) for text in texts]), dict[str, Text]()
+    for number, (text, middle) in enumerate(zip(texts, tree.geometries, strict=True)):
+        if tree.query(middle, "dwithin", _ONE_NAME * abs(text.height)).min(initial=number) == number:
+            seen.setdefault(text.words, text)
+    return list(seen.values())
+
+
+def _cut_parts(
+    shape: BaseGeometry, cuts: Sequence[shapely.LineString], texts: Sequence[Text], typical: float
 ) -> list[BaseGeometry]:
+    """Return the parts into which lines cut a shape, or none if they part no names."""
+    parts = polygons(shape.difference(shapely.union_all(shapely.buffer(cuts, 0.5, quad_segs=1))))
+    places = shapely.multipoints([text.middle for text in texts])
+    named = {part for part in parts if part.intersects(places)}
+    if len(named) <= sum(whole.intersects(places) for whole in polygons(shape)):
+        return []
+    large = [part for part in parts if part in named or part.area > (_MIN_PART * typical) ** 2]
+    merged = merge_scraps(list(large), [part for part in parts if part not in large])
+    return [only_polygons(part.buffer(0.5, join_style="mitre")) for part in merged]
+
+
+def _named_parts(shape: BaseGeometry, texts: Sequence[Text], typical: float) -> list[BaseGeometry]:
     neck = _NECK * typical
-    inner = shape.buffer(-neck)
-    cores = polygons(inner.difference(cuts.simplify(1).intersection(inner).buffer(neck, quad_segs=2)))
+    cores = polygons(shape.buffer(-neck))
     parts = [core.buffer(neck + 1, join_style="mitre", mitre_limit=3) for core in cores]
-    named: dict[BaseGeometry, Text] = {}
-    for text in texts:
-        part = next((part for part in parts if part.contains(shapely.Point(text.middle))), None)
-        is_new = all(
-            text.words != other.words and math.dist(text.middle, other.middle) > _ONE_NAME * text.height
-            for other in named.values()
-        )
-        if part and is_new and part.area > (_MIN_PART * typical) ** 2:
-            named.setdefault(part, text)
+    places = shapely.multipoints([text.middle for text in texts])
+    named = [part for part in parts if part.area > (_MIN_PART * typical) ** 2 and part.intersects(places)]
     groups: dict[BaseGeometry, list[BaseGeometry]] = {part: [] for part in named}
     for part in parts if named else ():
         groups[part if part in named else min(named, key=part.distance)].append(part)
