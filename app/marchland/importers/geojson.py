@@ -119,8 +119,8 @@ def _features(documents: list[Any], source: str) -> Iterator[tuple[BaseGeometry,
 def _properties(item: Any) -> Properties:
     own: Any = {"id": item.get("id"), "name": item.get("name"), **(item.get("properties") or {})}
     # OpenStreetMap's tools nest the tags, and Overture the names.
-    tags, names = (own[key] if isinstance(own.get(key), dict) else {} for key in ("tags", "names"))
-    given = (each for part in ({"name": names.get("primary")}, tags, own) for each in part.items())
+    nested = {key: value for key, value in own.items() if isinstance(value, dict)}
+    given = ("name", nested.get("names", {}).get("primary")), *nested.get("tags", {}).items(), *own.items()
     return {key.lower(): value for key, value in given if value is not None}
 
 

@@ -26,7 +26,7 @@ def shift(x: float, y: float) -> Matrix:
 
 def transformed(points: ArrayLike, matrix: NDArray[np.floating]) -> NDArray[np.float64]:
     with np.errstate(all="ignore"):
-        return np.asarray(points, dtype=np.float64) @ matrix[:2, :2].T + matrix[:2, 2]
+        return np.asarray(np.asarray(points) @ matrix[:2, :2].T + matrix[:2, 2], dtype=np.float64)
 
 
 def corners(box: Box) -> NDArray[np.float64]:

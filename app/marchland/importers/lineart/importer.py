@@ -105,7 +105,9 @@ def _import_lines(drawing: Drawing, strokes: Strokes, options: ImportOptions, pr
     shapes = [shape for name in chosen for shape in strokes[name]]
     shapes = [shape for shape in shapes if not shape.hidden] or shapes
     lines = [
-        LineString(LineString(line * grid).simplify(1)) for shape in shapes for line in borders_in(shape)
+        LineString(LineString(line * grid).simplify(1).coords)
+        for shape in shapes
+        for line in borders_in(shape)
     ]
     if len(lines) > limits.LOOSE_LINES:
         raise NoProvincesError(

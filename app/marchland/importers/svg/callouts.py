@@ -37,7 +37,7 @@ def follow_leaders(
     counts, used = Counter(index.at(text.middle) for text in names), []
     for node in (node for node in lines if names and len(node.lines) == 1 and len(node.lines[0]) <= 3):
         for start, tip in permutations(map(shapely.Point, node.lines[0][[0, -1]] * grid)):
-            text = names[tree.nearest(start)]
+            text = names[int(tree.nearest(start))]
             home, target = index.at(text.middle), index.at((tip.x, tip.y))
             is_spare = not home or counts[home] > 1
             is_wanted = (
