@@ -79,6 +79,11 @@ def read_text(path: Path) -> str:
     return decode_text(read_bytes(path), str(path))
 
 
+def input_name(file: str) -> str:
+    """What to call a command's FILE in a message."""
+    return "standard input" if file == "-" else file
+
+
 def read_input(file: str) -> str:
     """A file's text, or that of standard input for `-`."""
     if file != "-":

@@ -1,7 +1,7 @@
 """What several commands share: `--force`, and printing text that comes from players and files."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import ParamSpec, TypeVar
 
 import click
@@ -24,3 +24,8 @@ def print_safely(text: str, err: bool = False) -> None:
     encoding = getattr(stream, "encoding", None) or "utf-8"
     safe = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
     click.echo(safe.encode(encoding, "replace").decode(encoding), err=err)
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print_safely(f"note: {note}", err=True)

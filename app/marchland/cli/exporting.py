@@ -7,7 +7,7 @@ import click
 from click.core import ParameterSource
 
 from marchland.bundled import map_path
-from marchland.cli.common import force_option, print_safely
+from marchland.cli.common import force_option, print_notes
 from marchland.cli.games import name_other_branches
 from marchland.cli.maps import read_map
 from marchland.errors import MarchlandError, about
@@ -168,8 +168,7 @@ def export_command(
     with about(source):
         picture = export(map, session, options, _report if sys.stderr and sys.stderr.isatty() else None)
     write_exports({output: picture}, force)
-    for note in omissions(map):
-        print_safely(f"note: {note}", err=True)
+    print_notes(omissions(map))
     if session and leaves_out_orders(session, options):
         click.echo("Pending orders are secret, so the picture leaves them out. --as adds them.", err=True)
     if session:
@@ -221,8 +220,7 @@ def _export_sheet(map: Map, source: str, options: Options, output: Path, force: 
     with about(source):
         data = sheet(map, options)
     write_exports({output: data}, force)
-    for note in omissions(map):
-        print_safely(f"note: {note}", err=True)
+    print_notes(omissions(map))
 
 
 def _export_board(map: Map, source: str, format: BoardFormat, output: Path, force: bool) -> None:
@@ -230,8 +228,7 @@ def _export_board(map: Map, source: str, format: BoardFormat, output: Path, forc
     with about(source):
         exported = format.make(map)
     written, notes = save(exported, output, force)
-    for note in (*exported.notes, *notes):
-        print_safely(f"note: {note}", err=True)
+    print_notes((*exported.notes, *notes))
     if exported.folder:
         click.echo(f"{output}: {counted(len(written), 'file')}", err=True)
     elif exported.endings and written[1:]:
@@ -247,8 +244,7 @@ def _export_game(path: Path, output: Path, viewer: str | None, force: bool) -> N
     with about(path):
         data, notes = saved_game(session, path.stem, _viewer(viewer, session))
     write_exports({output: data}, force)
-    for note in notes:
-        print_safely(f"note: {note}", err=True)
+    print_notes(notes)
     name_other_branches(path, session)
 
 

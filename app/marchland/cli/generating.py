@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from marchland.cli.common import force_option, print_safely
+from marchland.cli.common import force_option, print_notes, print_safely
 from marchland.errors import MarchlandError
 from marchland.overwriting import write_outputs
 
@@ -76,8 +76,7 @@ def generate_command(
         geography, GeneratorOptions(provinces, powers, seed, names, crossings, landscape)
     )
     write_outputs({output: native.file_bytes(map, output)}, force)
-    for note in notes:
-        print_safely(f"note: {note}", err=True)
+    print_notes(notes)
     named = ", ".join(power.name for power in map.setup.powers) or "no powers"
     print_safely(f"{output}: {map.setup.title}, {len(map.provinces)} provinces; {named}", err=True)
     if len(map.setup.powers) > 1:

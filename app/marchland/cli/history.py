@@ -8,7 +8,7 @@ from marchland import limits
 from marchland.cli.common import print_safely
 from marchland.cli.games import dice_option, game_argument, opened
 from marchland.errors import MarchlandError
-from marchland.files import read_input
+from marchland.files import input_name, read_input
 from marchland.game import MASTER, PUBLIC
 from marchland.game.rules import seat_name
 
@@ -35,7 +35,7 @@ def undo_command(game: Path) -> None:
 @dice_option
 def correct_command(game: Path, phase: str, file: str, power: str | None, dice: dict[str, int]) -> None:
     """Change a past PHASE by the orders in FILE, and play the later phases again with the orders they had."""
-    text, source = read_input(file), "standard input" if file == "-" else file
+    text, source = read_input(file), input_name(file)
     limits.check_orders(text, source)
     with opened(game, to_change=True) as controller, controller.running(MASTER, "Correction") as session:
         session.go_to(session.find_phase(phase))

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import click
 
 from marchland.bundled import map_path
-from marchland.cli.common import force_option, print_safely
+from marchland.cli.common import force_option, print_notes, print_safely
 from marchland.errors import MarchlandError
-from marchland.files import is_file, read_bytes, read_input
+from marchland.files import input_name, is_file, read_bytes, read_input
 from marchland.overwriting import write_outputs
 from marchland.wording import counted
 
@@ -121,8 +121,7 @@ def import_command(
     else:
         imported = import_map(paths, options)
     write_outputs({output: native.file_bytes(imported.map, output)}, force)
-    for note in imported.notes:
-        print_safely(f"note: {note.message}", err=True)
+    print_notes(note.message for note in imported.notes)
     made, used = imported.map.provinces.values(), imported.options
     summary = f"{output}: {len(made)} provinces, {sum(p.supply_centre for p in made)} supply centres"
     if used.layers:
@@ -143,15 +142,12 @@ def _import_game(file: str, output: Path, map_name: str | None, number: int | No
 
     if output.suffix.lower() in (".svg", ".svgz"):
         raise MarchlandError(f"{file}: it is a game, not a map, so the output's name should end in .json")
-    source = "standard input" if file == "-" else file
-    session, notes = import_game(read_input(file), source, read_map(map_name) if map_name else None, number)
+    map = read_map(map_name) if map_name else None
+    session, notes = import_game(read_input(file), input_name(file), map, number)
     game.write(session, output, force=force)
-    for note in notes:
-        print_safely(f"note: {note}", err=True)
-    played, now = (
-        len(session.timeline()) - 1,
-        "it is over" if session.over else f"next is {session.view().title}",
-    )
+    print_notes(notes)
+    played = len(session.timeline()) - 1
+    now = "it is over" if session.over else f"next is {session.view().title}"
     print_safely(f"{output}: {counted(played, 'phase')} played; {now}", err=True)
 
 

@@ -8,7 +8,7 @@ from marchland.cli.common import force_option, print_safely
 from marchland.cli.games import bot_option, pairs, seat_bots
 from marchland.cli.maps import read_map
 from marchland.errors import MarchlandError, about
-from marchland.files import read_input
+from marchland.files import input_name, read_input
 from marchland.formats import game as game_file
 from marchland.formats.house_rules import lay_file_over
 from marchland.game import PUBLIC
@@ -71,7 +71,7 @@ def new_command(
     """Start a game on MAP, a file or the name of a bundled map."""
     drawn = read_map(map, allow_reshaped=ignore_errors)
     if variant is not None:
-        drawn = lay_file_over(drawn, read_input(variant), "standard input" if variant == "-" else variant)
+        drawn = lay_file_over(drawn, read_input(variant), input_name(variant))
     from_files = {key: read_input(file) for key, file in pairs(files, "--option-from").items()}
     with about(map):
         chosen = pairs(options, "--option") | from_files

@@ -11,7 +11,7 @@ from marchland.atomic_write import locked
 from marchland.cli.common import print_safely
 from marchland.cli.games import game_argument, name_other_branches
 from marchland.errors import about
-from marchland.files import read_input
+from marchland.files import input_name, read_input
 from marchland.formats import game as game_file
 from marchland.game import MASTER
 from marchland.game.rules import seat_name
@@ -37,7 +37,7 @@ _MOST_LISTED = 10
 )
 def orders_command(game: Path, file: str, power: str | None, clear: bool) -> None:
     """Read typed orders from FILE (- for standard input), under headings such as "France:"."""
-    text, source = read_input(file), "standard input" if file == "-" else file
+    text, source = read_input(file), input_name(file)
     limits.check_orders(text, source)
     with locked(game):
         session = game_file.read(game)

@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 
 from marchland.board import province_of
 from marchland.exporters.reduced_map import ReducedMap
-from marchland.formats.xmltree import Element
+from marchland.formats.xmltree import SVG, Element
 from marchland.mapmodel.borders import borders_of
 from marchland.mapmodel.model import Point
 from marchland.mapmodel.palette import palette_of
 from marchland.mapmodel.shapes import unit_size
 
-SVG = "http://www.w3.org/2000/svg"
-_S = ElementMaker(namespace=SVG, nsmap={None: SVG})
+S = ElementMaker(namespace=SVG, nsmap={None: SVG})
 _STEPS = np.linspace(0, 1, 9)[1:, None, None]
 Line = NDArray[np.float64]
 
@@ -60,8 +59,8 @@ def crossing_elements(reduced: ReducedMap) -> Iterator[Element]:
     """The same as SVG, in grid steps."""
     for stroke in crossing_strokes(reduced):
         data = "".join("M" + " ".join(str(round(n)) for n in line.ravel()) for line in stroke.lines)
-        path = _S.path({"stroke-width": f"{stroke.width:.6g}"}, d=data, stroke=stroke.colour)
-        yield _S.g(_S.desc(stroke.meaning), path) if stroke.meaning else path
+        path = S.path({"stroke-width": f"{stroke.width:.6g}"}, d=data, stroke=stroke.colour)
+        yield S.g(S.desc(stroke.meaning), path) if stroke.meaning else path
 
 
 def _curve(path: Sequence[Point]) -> Line:

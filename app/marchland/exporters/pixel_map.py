@@ -1,15 +1,14 @@
 """A map in pixels, each of which knows its ground."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw
 
-from marchland.board import Terrain
 from marchland.errors import MarchlandError
-from marchland.mapmodel.model import Cover, Ground, Map, Point
+from marchland.mapmodel.model import Ground, Map, Point
 from marchland.mapmodel.shapes import pole, shapes
 
 Mask = NDArray[np.bool_]
@@ -29,11 +28,8 @@ class PixelMap:
         self.number_of = {ground: number for number, ground in enumerate(self.grounds)}
         image = Image.new("I", self.size)
         pen = ImageDraw.Draw(image)
-        parts = [
-            (shapely.Polygon(p.exterior), ground) for ground in sorted(found) for p in found[ground].geoms
-        ]
-        for part, ground in sorted(parts, key=lambda part: -part[0].area):
-            pen.polygon((shapely.get_coordinates(part) * scale).ravel().tolist(), self.number_of[ground])
+        for points, ground in outer_rings(map, scale):
+            pen.polygon(points, self.number_of[ground])
         self.numbers = np.array(image, dtype=np.int32)
         self.edges = self._edges()
         for _ in range(3):
@@ -51,11 +47,6 @@ class PixelMap:
         x, y = np.clip(np.multiply(point, self.scale), 0, np.subtract(self.size, 1))
         return int(x), int(y)
 
-    def is_water(self, ground: Ground) -> bool:
-        if ground.cover:
-            return ground.cover is Cover.WATER
-        return self.map.provinces[ground.province].terrain is Terrain.SEA
-
     def table(self, test: Callable[[Ground], bool]) -> Mask:
         """The test's result for each ground, to be indexed with `numbers`."""
         return np.array([test(ground) for ground in self.grounds])
@@ -70,3 +61,11 @@ class PixelMap:
         seen = np.zeros(len(self.grounds), dtype=bool)
         seen[self.numbers[~self.edges]] = True
         return [id for id in sorted(self.map.provinces) if not seen[self.number_of[Ground(id)]]]
+
+
+def outer_rings(map: Map, scale: float) -> Iterator[tuple[list[float], Ground]]:
+    """The outline of each piece of ground, in pixels. The largest comes first, so holes are painted later."""
+    found = shapes(map)
+    parts = [(shapely.Polygon(p.exterior), ground) for ground in sorted(found) for p in found[ground].geoms]
+    for part, ground in sorted(parts, key=lambda part: -part[0].area):
+        yield (shapely.get_coordinates(part) * scale).ravel().tolist(), ground

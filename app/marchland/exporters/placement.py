@@ -20,6 +20,7 @@ from marchland.exporters.crossings import crossing_strokes
 from marchland.exporters.pixel_map import PixelMap
 from marchland.exporters.reduced_map import ReducedMap
 from marchland.mapmodel.coasts import coasts
+from marchland.mapmodel.edits.painting import is_water
 from marchland.mapmodel.model import Ground, Layout, Point
 from marchland.mapmodel.shapes import outline, pole
 
@@ -94,7 +95,7 @@ def place_all(
 class _Placer:
     def __init__(self, reduced: ReducedMap, pixels: PixelMap, sizes: Sizes) -> None:
         self._reduced, self._map, self._pixels, self._sizes = reduced, reduced.map, pixels, sizes
-        self._open = pixels.table(lambda ground: pixels.is_water(ground) or bool(ground.cover))
+        self._open = pixels.table(lambda ground: is_water(reduced.map, ground) or bool(ground.cover))
         pen = ImageDraw.Draw(lines := Image.new("1", pixels.size))
         for stroke in crossing_strokes(reduced):
             for line in stroke.lines:
@@ -111,10 +112,8 @@ class _Placer:
         for at in fleets.values():
             self._take(at, (sizes.unit[0] * 2 // 3, sizes.unit[1] * 2 // 3))
         dot = (sizes.centre + 2,) * 2
-        unit, centre = (
-            self._if_own(id, layout.unit),
-            self._if_own(id, layout.centre) if province.supply_centre else None,
-        )
+        unit = self._if_own(id, layout.unit)
+        centre = self._if_own(id, layout.centre) if province.supply_centre else None
         if centre:
             self._take(centre, dot)
         if unit or province.terrain is Terrain.IMPASSABLE:
@@ -143,7 +142,7 @@ class _Placer:
         numbers = pixels.numbers[self._window]
         self._own = (numbers == pixels.number_of[Ground(id)]) & ~pixels.edges[self._window]
         self._outside = np.where(self._own, 0, _NEVER).astype(np.float32)
-        is_open = self._open[numbers] & (not pixels.is_water(Ground(id)))
+        is_open = self._open[numbers] & (not is_water(self._map, Ground(id)))
         self._ground = np.where(self._own, 0, np.where(is_open, _OPEN_GROUND, _ELSEWHERE)).astype(np.float32)
         # Among places that cost the same, the middle of the province is best.
         self._off_centre = 0.002 * self._distance_from((x, y))

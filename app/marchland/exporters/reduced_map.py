@@ -25,6 +25,7 @@ from marchland.board import (
 )
 from marchland.board.graph import Links
 from marchland.board.variant_json import variant_json, with_variant
+from marchland.errors import MarchlandError
 from marchland.exporters.left_out import NEUTRAL_UNITS, left_out_rules
 from marchland.mapmodel.derive import derive
 from marchland.mapmodel.edits.rule_references import powers_renamed, provinces_renamed
@@ -94,7 +95,7 @@ def reduce_map(map: Map, restrictions: Restrictions) -> ReducedMap:
         for links in (board.army_links, board.fleet_links, board.borders)
     )
     notes = (
-        *_left_out_rules(board),
+        *_left_out_setup(board),
         *left_out_rules(board, restrictions.rules),
         *note_listing("Units left out", (f"{unit} ({unit.power})" for unit in units if not units[unit])),
         *note_listing(
@@ -127,6 +128,17 @@ def opens_with_builds(board: Board) -> bool:
     return (board.setup.variant.winter_start or not fielded) and fielded != owned
 
 
+def require(program: str, needs: Mapping[str, object]) -> None:
+    """Refuse a board that lacks one of the things that a program needs, which are given by name."""
+    for what, found in needs.items():
+        if not found:
+            raise MarchlandError(f"a {program} variant needs a {what}: add one in the editor, or export JSON")
+
+
+def convoying_coasts(board: Board) -> list[str]:
+    return [id for id, p in board.provinces.items() if p.convoys and p.terrain is Terrain.COAST]
+
+
 def has_neutral_units(board: Board) -> bool:
     return any(unit.power == board.neutral for unit in board.setup.units)
 
@@ -140,7 +152,7 @@ def note_listing(heading: str, items: Iterable[str]) -> list[str]:
     return [f"{heading}: {text}."] if (text := one_line(", ".join(items))) else []
 
 
-def _left_out_rules(board: Board) -> Iterator[str]:
+def _left_out_setup(board: Board) -> Iterator[str]:
     setup = board.setup
     if setup.rules != Setup().rules:
         yield f"The rule set {one_line(setup.rules)} and its settings are left out: the standard rules apply."
@@ -165,14 +177,10 @@ def _left_out_decoration(map: Map) -> Iterator[str]:
 
 
 def _standard_kind(kind: UnitKind) -> UnitKind | None:
-    return next(
-        (
-            usual
-            for usual in (ARMY, FLEET)
-            if replace(kind, letter=usual.letter, name=usual.name, symbol=usual.symbol) == usual
-        ),
-        None,
-    )
+    for usual in (ARMY, FLEET):
+        if replace(kind, letter=usual.letter, name=usual.name, symbol=usual.symbol) == usual:
+            return usual
+    return None
 
 
 def _standard_unit(

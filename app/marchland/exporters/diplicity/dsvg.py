@@ -9,11 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 from lxml import etree
-from lxml.builder import ElementMaker
 from shapely.geometry.base import BaseGeometry
 
 from marchland.board import Terrain, coast_of, location
-from marchland.exporters.crossings import SVG, crossing_elements
+from marchland.exporters.crossings import S, crossing_elements
 from marchland.exporters.pixel_map import PixelMap
 from marchland.exporters.placement import Sizes, place_all
 from marchland.exporters.reduced_map import ReducedMap
@@ -23,11 +22,11 @@ from marchland.formats.xmltree import Element
 from marchland.importers.diplicity.schema import EXTRAS, IMPASSABLE
 from marchland.importers.variant.extras import extras_json
 from marchland.mapmodel.coasts import coast_shapes
+from marchland.mapmodel.edits.painting import is_water
 from marchland.mapmodel.model import Cover, Ground, Point
 from marchland.mapmodel.palette import palette_of
 from marchland.mapmodel.shapes import outline, polygons, shapes, unit_size
 
-_S = ElementMaker(namespace=SVG, nsmap={None: SVG})
 _SIZES = Sizes(unit=(26, 26), centre=11, names=(16, 14, 12))
 _UNIT_WIDTHS = 20, 32
 """The site's units are 22 wide. The page is scaled if the map's own are outside this range."""
@@ -61,26 +60,22 @@ class _Picture:
             self._shape(id, outline(self._map, id)) for id in self._placed if id not in self._passable
         )
         type = {"font-family": _FONTS, "text-anchor": "middle"}
-        root = _S.svg(
-            _S.title(self._reduced.board.setup.title),
-            _S.desc(OWN_VARIANT_PICTURE),
-            _S.metadata(extras_json(self._reduced.board), id=EXTRAS),
-            _S.g(
-                _S.g(*self._grounds(covers=False), in_steps),
-                _S.g(*impassable, _HIDDEN, id=IMPASSABLE),
+        root = S.svg(
+            S.title(self._reduced.board.setup.title),
+            S.desc(OWN_VARIANT_PICTURE),
+            S.metadata(extras_json(self._reduced.board), id=EXTRAS),
+            S.g(
+                S.g(*self._grounds(covers=False), in_steps),
+                S.g(*impassable, _HIDDEN, id=IMPASSABLE),
                 id="background",
             ),
-            _S.g(
-                *(self._shape(id, outline(self._map, id)) for id in self._passable), _HIDDEN, id="provinces"
-            ),
-            _S.g(*self._coasts(), _HIDDEN, id="named-coasts"),
-            _S.g(*self._positions(), _HIDDEN, id="unit-positions"),
+            S.g(*(self._shape(id, outline(self._map, id)) for id in self._passable), _HIDDEN, id="provinces"),
+            S.g(*self._coasts(), _HIDDEN, id="named-coasts"),
+            S.g(*self._positions(), _HIDDEN, id="unit-positions"),
             # The site tints a province's whole outline, so the water inside one is painted again over that.
-            _S.g(
-                _S.g(*self._grounds(covers=True), in_steps), _S.g(*self._names(), type), id="province-names"
-            ),
-            _S.g(_S.g(*self._borders(), *crossing_elements(self._reduced), in_steps, lines), id="borders"),
-            _S.g(*self._centres(), id="foreground"),
+            S.g(S.g(*self._grounds(covers=True), in_steps), S.g(*self._names(), type), id="province-names"),
+            S.g(S.g(*self._borders(), *crossing_elements(self._reduced), in_steps, lines), id="borders"),
+            S.g(*self._centres(), id="foreground"),
             width=width,
             height=height,
             viewBox=f"0 0 {width} {height}",
@@ -88,7 +83,7 @@ class _Picture:
         return etree.tostring(root, encoding="UTF-8", pretty_print=True, xml_declaration=False)
 
     def _fill(self, ground: Ground) -> str:
-        if self._pixels.is_water(ground):
+        if is_water(self._map, ground):
             return self._palette.sea
         if ground.cover:
             return self._palette.scenery
@@ -99,14 +94,14 @@ class _Picture:
         found = shapes(self._map)
         for ground in sorted(found):
             if not covers or (ground.province and ground.cover is Cover.WATER):
-                yield _S.path(d=path_data(found[ground]), fill=self._fill(ground))
+                yield S.path(d=path_data(found[ground]), fill=self._fill(ground))
 
     def _borders(self) -> Iterator[Element]:
         """By how many of a line's two sides are water: land borders, shores and sea borders."""
         palette, lines = self._palette, [[""], [""], [""]]
         for arc in sorted(self._map.arcs, key=lambda arc: arc.packed):
             if not arc.is_frame:
-                wet = self._pixels.is_water(arc.left) + self._pixels.is_water(arc.right)
+                wet = is_water(self._map, arc.left) + is_water(self._map, arc.right)
                 lines[wet].append("M" + " ".join(map(str, arc.points.ravel().tolist())))
         for wet, colour, width in (
             (2, palette.sea_border, 0.8),
@@ -114,14 +109,14 @@ class _Picture:
             (1, palette.shore, 1.2),
         ):
             if data := "".join(lines[wet]):
-                yield _S.path({"stroke-width": f"{width / self._scale:.6g}"}, d=data, stroke=colour)
+                yield S.path({"stroke-width": f"{width / self._scale:.6g}"}, d=data, stroke=colour)
 
     def _shape(self, place: str, shape: BaseGeometry) -> Element:
         # The site fills by the winding rule, so holes must run against their outer rings.
         rings = shapely.get_rings(shapely.orient_polygons(np.array(polygons(shape), dtype=object)))
         points = (shapely.get_coordinates(ring)[:-1].ravel() * self._scale for ring in rings)
         data = "".join(f"M{' '.join(f'{n:.7g}' for n in ring)}z" for ring in points)
-        return _S.path(id=self._reduced.places[place].lower(), d=data)
+        return S.path(id=self._reduced.places[place].lower(), d=data)
 
     def _named_coasts(self, id: str) -> list[str]:
         """Where the format has joined two coasts, one of them stands for both."""
@@ -140,7 +135,7 @@ class _Picture:
             placed = self._placed[id]
             for coast in ("", *self._named_coasts(id)):
                 place = self._reduced.places[location(id, coast)].lower()
-                yield _S.circle(_middle(placed.fleets.get(coast, placed.unit)), id=place, r="10")
+                yield S.circle(_middle(placed.fleets.get(coast, placed.unit)), id=place, r="10")
 
     def _names(self) -> Iterator[Element]:
         for id, placed in self._placed.items():
@@ -148,14 +143,14 @@ class _Picture:
             look = {"fill": self._palette.land_name, "font-size": str(name.size)}
             look |= {"fill": self._palette.sea_name, "font-style": "italic"} if name.italic else {}
             for line, baseline in name.baselines(y):
-                yield _S.text(line, look, x=str(x), y=f"{baseline:.1f}")
+                yield S.text(line, look, x=str(x), y=f"{baseline:.1f}")
             for coast in self._named_coasts(id):
                 (x, y), tag = placed.fleets[coast], coast_of(self._reduced.places[location(id, coast)])
-                yield _S.text(tag.lower(), look | {"font-size": "11"}, x=str(x), y=str(y + 3))
+                yield S.text(tag.lower(), look | {"font-size": "11"}, x=str(x), y=str(y + 3))
 
     def _centres(self) -> Iterator[Element]:
         look = {"r": "4.5", "fill": self._palette.paper, "stroke": self._palette.ink, "stroke-width": "2"}
-        return (_S.circle(_middle(p.centre), look) for p in self._placed.values() if p.centre)
+        return (S.circle(_middle(p.centre), look) for p in self._placed.values() if p.centre)
 
 
 def _middle(at: Point) -> dict[str, str]:

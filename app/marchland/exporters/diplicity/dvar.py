@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from marchland.board import FLEET, NEUTRAL, Board, BuildSites, Movement, Terrain
-from marchland.errors import MarchlandError
 from marchland.exporters.left_out import NEUTRAL_UNITS
 from marchland.exporters.reduced_map import (
     Restrictions,
+    convoying_coasts,
     has_neutral_units,
     note_listing,
     one_line,
     opens_with_builds,
     passable,
+    require,
 )
 from marchland.importers.diplicity.schema import BUILD_ANYWHERE, NEUTRAL_REBUILD
 from marchland.mapmodel.coasts import coasts
@@ -53,9 +54,7 @@ def slug(title: str) -> str:
 def write(whole: Board) -> tuple[bytes, list[str]]:
     """The file, and notes on what it could not hold."""
     board, setup = passable(whole), whole.setup
-    if not (board.powers and board.centres):
-        lacking = "supply centre" if board.powers else "power"
-        raise MarchlandError(f"a Diplicity variant needs a {lacking}: add one in the editor, or export JSON")
+    require("Diplicity", {"power": board.powers, "supply centre": board.centres})
     changed: list[str] = []
 
     def fitted(text: str, length: int, ending: str = "") -> str:
@@ -112,8 +111,7 @@ def write(whole: Board) -> tuple[bytes, list[str]]:
         ],
         "initialState": _position(board),
     }
-    convoying = (id for id, p in board.provinces.items() if p.convoys and p.terrain is Terrain.COAST)
-    notes = note_listing("Fleets convoy only at sea, and so not in", convoying)
+    notes = note_listing("Fleets convoy only at sea, and so not in", convoying_coasts(board))
     notes += note_listing("Names changed, to be short and unlike each other", changed)
     return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode(), notes
 

@@ -20,6 +20,7 @@ from marchland.exporters.jdip.svg_definitions import (
     order_drawing,
     unit_width,
 )
+from marchland.exporters.pixel_map import outer_rings
 from marchland.exporters.reduced_map import ReducedMap
 from marchland.formats.file_types import OWN_VARIANT_PICTURE
 from marchland.formats.native_picture import path_data
@@ -182,11 +183,7 @@ def thumbnail(map: Map) -> bytes:
     fills = {"water": palette.sea, "nopower": palette.land}
     image = Image.new("RGB", (max(1, round(map.size[0] * scale)), max(1, round(map.size[1] * scale))))
     pen = ImageDraw.Draw(image)
-    parts = [
-        (shapely.Polygon(p.exterior), ground) for ground, shape in shapes(map).items() for p in shape.geoms
-    ]
-    for part, ground in sorted(parts, key=lambda part: -part[0].area):
-        points = (shapely.get_coordinates(part) * scale).ravel().tolist()
+    for points, ground in outer_rings(map, scale):
         pen.polygon(points, fills.get(_class(map, ground), palette.scenery), palette.border)
     image.reduce(_OVERSAMPLING).save(packed := io.BytesIO(), "PNG")
     return packed.getvalue()

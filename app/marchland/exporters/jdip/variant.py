@@ -10,7 +10,6 @@ from lxml import etree
 from lxml.builder import E
 
 from marchland.board import FLEET, Board, BuildSites, Movement, Power, Terrain, coast_of, province_of
-from marchland.errors import MarchlandError
 from marchland.exporters.jdip import svg
 from marchland.exporters.jdip.names import free_title
 from marchland.exporters.reduced_map import (
@@ -19,6 +18,7 @@ from marchland.exporters.reduced_map import (
     note_listing,
     one_line,
     opens_with_builds,
+    require,
 )
 from marchland.formats.xmltree import Element
 
@@ -32,9 +32,7 @@ _ADJACENCY, _PICTURE, _THUMBNAIL = "adjacency.xml", "map.svg", "thumbnail.png"
 def write(reduced: ReducedMap) -> tuple[bytes, list[str]]:
     """The zip, and notes on what it could not hold."""
     board = reduced.board
-    if not (board.powers and board.centres):
-        lacking = "supply centre" if board.powers else "power"
-        raise MarchlandError(f"a jDip variant needs a {lacking}: add one in the editor, or export JSON")
+    require("jDip", {"power": board.powers, "supply centre": board.centres})
     provinces, notes = _provinces(board)
     notes += note_listing(
         "Powers are named by one word",

@@ -14,6 +14,7 @@ from marchland.exporters.reduced_map import (
     note_listing,
     passable,
     reduce_map,
+    require,
 )
 from marchland.exporters.result import Exported, Folder
 from marchland.exporters.webdiplomacy import pages
@@ -70,13 +71,9 @@ def export(map: Map) -> Exported:
         and placed.name.lines == (new,) != (board.provinces[new].name,)
     }
     no_convoy = [id for id, p in board.provinces.items() if p.convoys and p.coasts]
-    played = replace(
-        board,
-        provinces={
-            **board.provinces,
-            **{id: replace(board.provinces[id], convoys=False) for id in no_convoy},
-        },
-    )
+    unable = {id: replace(board.provinces[id], convoys=False) for id in no_convoy}
+    played = replace(board, provinces={**board.provinces, **unable})
+
     land = rgb(palette_of(map.look).land)
     colours = {
         n: rgb(board.powers[id].colour) if id in board.powers else _GREY
@@ -168,10 +165,6 @@ def _tint(land: Colour, colour: Colour) -> Colour:
 
 def _check(board: Board) -> None:
     links = any(chain(board.army_links.values(), board.fleet_links.values()))
-    for what, found in (("power", board.powers), ("supply centre", board.centres), ("link", links)):
-        if not found:
-            raise MarchlandError(
-                f"a webDiplomacy variant needs a {what}: add one in the editor, or export JSON"
-            )
+    require("webDiplomacy", {"power": board.powers, "supply centre": board.centres, "link": links})
     if len(board.powers) > _MOST_POWERS:
         raise MarchlandError(f"webDiplomacy's maps have colours for {_MOST_POWERS} powers at most")

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from marchland.board import Board, Terrain
+from marchland.board import Board
 from marchland.board.variant_words import special_rules
+from marchland.exporters.reduced_map import convoying_coasts
 from marchland.exporters.webdiplomacy.pictures import Colour, brightness, mixed
 from marchland.exporters.webdiplomacy.text import as_html
 
@@ -18,7 +19,7 @@ def rules_page(board: Board, abbreviated: Iterable[str]) -> str:
     def name(id: str) -> str:
         return board.provinces[id].name
 
-    convoying = [p.name for p in board.provinces.values() if p.convoys and p.terrain is Terrain.COAST]
+    convoying = [*map(name, convoying_coasts(board))]
     rules = [
         f"A power wins with {board.victory} of the {len(board.centres)} supply centres.",
         *special_rules(board),

@@ -8,6 +8,7 @@ them, and its `drawMap` class fills each land from a point in each of its parts.
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ from marchland.exporters.crossings import crossing_strokes
 from marchland.exporters.pixel_map import PixelMap
 from marchland.exporters.placement import Placed, Sizes, font, place_all
 from marchland.exporters.reduced_map import ReducedMap
+from marchland.mapmodel.edits.painting import is_water
 from marchland.mapmodel.model import Ground, Point
 from marchland.mapmodel.palette import palette_of
 from marchland.mapmodel.shapes import unit_size
@@ -117,7 +119,7 @@ class Pictures:
     def map_png(self) -> bytes:
         pixels, colours = self._pixels, list(self._fixed)
         border, shore, sea_border, sea, scenery, impassable = range(len(colours))
-        water = pixels.table(pixels.is_water)
+        water = pixels.table(partial(is_water, self._map))
         entries = np.where(water, sea, np.where(pixels.table(lambda g: bool(g.cover)), scenery, impassable))
         seas = self._seas if len(self._lands) + len(self._seas) <= self._room else []
         for number, id in enumerate([*self._lands, *seas]):
