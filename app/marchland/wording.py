@@ -8,6 +8,11 @@ def listed(words: Sequence[str], joint: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def first_few(words: Sequence[str], most: int, between: str = ", ") -> str:
+    """For example, "Paris, Brest and 5 more"."""
+    return between.join(words[:most]) + (f" and {len(words) - most} more" if len(words) > most else "")
+
+
 def counted(number: int, noun: str) -> str:
     """For example, "1 unit" or "1,200 games"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

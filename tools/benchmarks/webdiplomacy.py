@@ -22,7 +22,7 @@ from marchland.errors import MarchlandError
 from marchland.formats import native
 from marchland.formats.importing import import_map
 from marchland.importers.input_files import InputFiles
-from marchland.importers.webdiplomacy.board import Board as Stated
+from marchland.importers.webdiplomacy.board import SiteBoard
 from marchland.importers.webdiplomacy.classes import VariantClasses
 from marchland.importers.webdiplomacy.folder import Folder
 from marchland.importers.webdiplomacy.importer import read_variant
@@ -37,7 +37,7 @@ _YEARS = 5
 _ACROSS, _DOWN, _CELL = 5, 4, (400, 330)
 
 
-def stated_board(folder: Path) -> Stated:
+def stated_board(folder: Path) -> SiteBoard:
     return read_variant(VariantClasses(Folder(InputFiles([folder / "install.php"]).given[0], ())))
 
 
@@ -45,7 +45,7 @@ def _links(board: Board, movement: Movement) -> set[tuple[str, str]]:
     return {(start, end) for start, ends in board.links(movement).items() for end in ends}
 
 
-def _against_php(board: Board, stated: Stated) -> Iterator[str]:
+def _against_php(board: Board, stated: SiteBoard) -> Iterator[str]:
     for movement in Movement:
         if wrong := _links(board, movement) ^ stated.variant.links[movement]:
             yield f"{movement} links {sorted(wrong)[:4]}"
@@ -57,7 +57,7 @@ def _against_php(board: Board, stated: Stated) -> Iterator[str]:
                 yield f"{id}'s {fact}"
 
 
-def _against_reading(board: Board, stated: Stated, truth: dict[str, Any]) -> Iterator[str]:
+def _against_reading(board: Board, stated: SiteBoard, truth: dict[str, Any]) -> Iterator[str]:
     """Provinces are matched by the site's numbers. Coasts are compared where both call them the same."""
     ids = {name: stated.places.get(p["number"], name) for name, p in truth["provinces"].items()}
 

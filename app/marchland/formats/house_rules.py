@@ -10,7 +10,10 @@ from marchland.board.variant_json import lay_over, variant_json, with_variant
 from marchland.errors import MarchlandError, about
 from marchland.formats import json_limits
 from marchland.mapmodel.derive import derive
-from marchland.mapmodel.edits.rule_references import are_joined, powers_renamed, provinces_renamed
+from marchland.mapmodel.edits.rule_references import (
+    provinces_renamed,
+    without_missing,
+)
 from marchland.mapmodel.model import Map
 
 
@@ -55,7 +58,6 @@ def carried_over(rules: Mapping[str, Any], played: Map, edited: Map) -> Map:
     if not rules:
         return edited
     new_ids = {p.name: id for id, p in edited.provinces.items() if id not in played.provinces}
-    powers = {power.id for power in edited.setup.powers}
 
     def province(id: str) -> str | None:
         if id in edited.provinces:
@@ -63,11 +65,7 @@ def carried_over(rules: Mapping[str, Any], played: Map, edited: Map) -> Map:
         return new_ids.get(played.provinces[id].name) if id in played.provinces else None
 
     house = with_variant(Setup(), dict(rules))
-    variant = provinces_renamed(house.variant, province)
-    variant = powers_renamed(variant, lambda id: id if id in powers else None)
-    variant = replace(
-        variant, crossings=tuple(c for c in variant.crossings if are_joined(edited, *c.between))
-    )
+    variant = without_missing(edited, provinces_renamed(house.variant, province))
     now = _rules(replace(house, variant=variant))
     return replace(edited, setup=with_variant(edited.setup, {key: now.get(key) for key in rules}))
 

@@ -19,6 +19,7 @@ from marchland.mapmodel import edits
 from marchland.mapmodel.derive import derive
 from marchland.mapmodel.model import Ground, Map
 from marchland.mapmodel.shapes import polygons, shapes
+from marchland.wording import first_few
 
 _LISTED = 8
 _ROUNDING = 1.5
@@ -37,15 +38,12 @@ class ShapeChanges:
     @property
     def summary(self) -> str:
         effect = (
-            f"that would change: {_first_few(self.lines, '; ')}" if self.lines else "no link would change"
+            f"that would change: {first_few(self.lines, _LISTED, '; ')}"
+            if self.lines
+            else "no link would change"
         )
-        reshaped = _first_few(self.provinces, ", ") or "some scenery"
+        reshaped = first_few(self.provinces, _LISTED) or "some scenery"
         return f"Another program has reshaped {reshaped}, and {effect}."
-
-
-def _first_few(items: tuple[str, ...], between: str) -> str:
-    more = len(items) - _LISTED
-    return between.join(items[:_LISTED]) + (f" and {more} more" if more > 0 else "")
 
 
 def shape_changes(data: bytes, source: str, map: Map) -> ShapeChanges | None:

@@ -17,7 +17,7 @@ from marchland.decoding import without_surrogates
 from marchland.formats.native_data import artwork_id, ground_name
 from marchland.mapmodel.borders import borders_of
 from marchland.mapmodel.model import Cover, Ground, Layout, Map
-from marchland.mapmodel.palette import Palette, palette_of
+from marchland.mapmodel.palette import Palette, mix_colours, palette_of
 from marchland.mapmodel.shapes import body, pole, shapes, unit_size
 
 OWN_ID = "marchland-"
@@ -85,11 +85,7 @@ def _colours(map: Map, ground: Ground, palette: Palette) -> tuple[str, str]:
     if province.terrain is Terrain.IMPASSABLE:
         return palette.impassable, palette.border
     tint = next((power.colour for power in map.setup.powers if power.id == province.owner), palette.land)
-    mixed = (
-        round(base + (top - base) * _TINT)
-        for base, top in zip(bytes.fromhex(palette.land[1:7]), bytes.fromhex(tint[1:7]), strict=True)
-    )
-    return f"#{bytes(mixed).hex()}", palette.border
+    return mix_colours(palette.land, tint, _TINT), palette.border
 
 
 def crossing_lines(map: Map) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -110,10 +110,8 @@ def _read_links(variant: Variant, line: Line) -> None:
     for word in line.rest[2:]:
         end = variant.place(word, line.where)
         ends = [variant.provinces[province_of(place)].terrain for place in (start, end)]
-        if not (coast_of(start) or (word.istitle() and not word.isupper())) and {
-            Terrain.SEA,
-            Terrain.IMPASSABLE,
-        }.isdisjoint(ends):
+        closed_to_armies = coast_of(start) or (word.istitle() and not word.isupper())
+        if not closed_to_armies and {Terrain.SEA, Terrain.IMPASSABLE}.isdisjoint(ends):
             variant.links[Movement.ARMY].add((start, province_of(end)))
         for_fleets = {Terrain.LAND, Terrain.IMPASSABLE}.isdisjoint(ends) and variant.can_stand(
             Movement.FLEET, start
@@ -129,7 +127,7 @@ def _read_rule(variant: Variant, line: Line) -> bool:
     if line.keyword == "BEGIN":
         variant.start(" ".join(line.rest), line.where)
     elif line.keyword == "VICTORY":
-        variant.setup = replace(variant.setup, victory=whole_number("".join(line.rest[-1:]), line.where))
+        variant.set_up(victory=whole_number("".join(line.rest[-1:]), line.where))
         if len(line.rest) > 1:
             variant.unsupported_rule(
                 f"a victory count that changes by the year; it is always {line.rest[-1]}"
@@ -137,7 +135,7 @@ def _read_rule(variant: Variant, line: Line) -> bool:
     elif line.keyword in ("RULE", "RULES"):
         for rule in map(str.upper, line.rest):
             if rule == "BUILD_ANY":
-                variant.setup = replace(variant.setup, builds=BuildSites.OWNED)
+                variant.set_up(builds=BuildSites.OWNED)
             else:
                 variant.unsupported_rule(rule)
     elif line.keyword in ("DUMMY", "DUMMIES", "FLOW"):
@@ -211,10 +209,8 @@ class _Position:
             entry.owns = self._changed((line.keyword == "OWNS" and entry.owns) or set(), line.rest, line)
         else:
             more = line.keyword == "INHABITS" and entry.homes_replaced
-            entry.homes, entry.homes_replaced = (
-                self._changed(entry.homes if more else set(), line.rest, line),
-                True,
-            )
+            entry.homes = self._changed(entry.homes if more else set(), line.rest, line)
+            entry.homes_replaced = True
             self._centres |= entry.homes
 
     def _remove_powers(self, line: Line) -> None:
@@ -222,10 +218,8 @@ class _Position:
         if unknown := sorted(named - self._powers.keys() - {"all", "except"}):
             raise MarchlandError(f"{line.where}: there is no power {unknown[0].upper()!r}")
         gone = self._powers.keys() - named if "all" in named else named
-        self._current, self._powers = (
-            None,
-            {key: entry for key, entry in self._powers.items() if key not in gone},
-        )
+        self._current = None
+        self._powers = {key: entry for key, entry in self._powers.items() if key not in gone}
 
     def finish(self) -> None:
         variant = self._variant

@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from marchland.board import (
     ARMY,
@@ -126,7 +125,7 @@ def _read_provinces(variant: Variant, root: Element, source: str) -> None:
     # Land with no way out is impassable only if it has no way in either.
     for id in {end for start, end in variant.links[Movement.ARMY] if start != end}:
         if variant.provinces[id].terrain is Terrain.IMPASSABLE:
-            variant.provinces[id] = replace(variant.provinces[id], terrain=Terrain.LAND)
+            variant.change(id, terrain=Terrain.LAND)
 
 
 def _province(entry: Element, source: str) -> Province:
@@ -198,13 +197,13 @@ def _read_rules(variant: Variant, entry: Element, source: str) -> None:
     for option in entry.iterfind("RULEOPTIONS/RULEOPTION"):
         name, value = option.get("name"), option.get("value", "")
         if name == "OPTION_BUILDS" and value in _BUILDS:
-            variant.setup = replace(variant.setup, builds=_BUILDS[value])
+            variant.set_up(builds=_BUILDS[value])
         elif value != "VALUE_WINGS_DISABLED":
             variant.unsupported_rule(f"{name} = {value}")
     for condition in entry.iterfind("VICTORYCONDITIONS/*"):
         value = condition.get("value", "0")
         if condition.tag == "WINNING_SUPPLY_CENTERS" and value != "0":
             victory = whole_number(value, f"{source}, line {condition.sourceline}")
-            variant.setup = replace(variant.setup, victory=victory)
+            variant.set_up(victory=victory)
         elif (limit := _TIME_LIMITS.get(str(condition.tag))) and value != "0":
             variant.unsupported_rule(limit.format(value))

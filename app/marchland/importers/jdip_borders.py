@@ -7,7 +7,6 @@ conditions are met, and its `baseMoveModifier` holds whatever they are.
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 
 from marchland.board import Movement, Season, SpecialCrossing, Weak, province_of
 from marchland.formats.xmltree import Element
@@ -27,8 +26,7 @@ _Effect = Season | Weak
 def read_borders(variant: Variant, root: Element, source: str) -> None:
     """A special crossing holds both ways, so a border that holds one way only is noted as unsupported."""
     neighbours: dict[str, set[str]] = defaultdict(set)
-    links = {(province_of(a), province_of(b)) for links in variant.links.values() for a, b in links}
-    for start, end in links:
+    for start, end in variant.province_links():
         neighbours[start].add(end)
         neighbours[end].add(start)
     provinces = defaultdict(list)
@@ -59,7 +57,7 @@ def read_borders(variant: Variant, root: Element, source: str) -> None:
         elif conditions:
             unsupported.append(border)
 
-    links = {(province_of(a), province_of(b)) for links in variant.links.values() for a, b in links}
+    links = variant.province_links()
     kept: dict[Link, list[_Effect]] = defaultdict(list)
     for ((start, end), effect), border in effects.items():
         if (start, end) not in links:
@@ -75,7 +73,7 @@ def read_borders(variant: Variant, root: Element, source: str) -> None:
         for pair in sorted(kept)
         for effect in sorted(kept[pair])
     )
-    variant.setup = replace(variant.setup, variant=replace(variant.setup.variant, crossings=tuple(crossings)))
+    variant.set_rules(crossings=tuple(crossings))
     for border in dict.fromkeys(unsupported):
         if ids := provinces.get(border.get("id", "").lower(), []):
             variant.unsupported_rule(f"the border of {', '.join(ids)}: {_describe(border)}", ids)

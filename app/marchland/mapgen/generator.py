@@ -54,6 +54,7 @@ from marchland.mapmodel.edits import Over
 from marchland.mapmodel.model import SCENERY, Cover, Ground, Look, Map
 from marchland.mapmodel.naming import propose_id
 from marchland.mapmodel.shapes import ground_at, outline, polygons_in, unit_size
+from marchland.wording import first_few
 
 _UNIT_WIDTHS = (15, 34)
 """The smallest and largest width of a unit, in page units."""
@@ -326,8 +327,7 @@ def _lost_region_notes(geography: Geography, cover: Labels) -> tuple[str, ...]:
     lost = [
         region.name or f"number {i + 1}" for i, region in enumerate(geography.regions) if i not in represented
     ]
-    listed = ", ".join(lost[:8]) + (f" and {len(lost) - 8} more" if len(lost) > 8 else "")
-    return (f"Too small to be provinces of their own: {listed}.",) if lost else ()
+    return (f"Too small to be provinces of their own: {first_few(lost, 8)}.",) if lost else ()
 
 
 def _shortfall_notes(map: Map, options: GeneratorOptions, lands: int) -> tuple[str, ...]:

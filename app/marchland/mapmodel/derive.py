@@ -7,24 +7,16 @@ from functools import lru_cache
 from marchland.board import Board, Movement, Province, Terrain, coast_of, location, province_of
 from marchland.mapmodel.borders import border_arcs, by_neighbour
 from marchland.mapmodel.coasts import Coast, CoastFinder, node_key
-from marchland.mapmodel.index import CACHED_PARTS, NO_ARCS, Arcs
+from marchland.mapmodel.index import CACHED_PARTS, NO_ARCS, Arcs, cached_for_map
 from marchland.mapmodel.model import Arrow, Barrier, Map, Point
 
 _Links = dict[str, frozenset[str]]
 _Coasts = Mapping[str, tuple[Coast, ...]]
 
-_latest: tuple[Map, Board] | None = None
 
-
+@cached_for_map
 def derive(map: Map) -> Board:
     """The board that a map shows."""
-    global _latest
-    if (latest := _latest) is None or latest[0] is not map:
-        _latest = latest = (map, _derive(map))
-    return latest[1]
-
-
-def _derive(map: Map) -> Board:
     arcs, shores, ids = border_arcs(map), CoastFinder(map), sorted(map.provinces)
     land = {id for id in ids if map.provinces[id].terrain is Terrain.LAND}
     seas = {id for id in ids if map.provinces[id].terrain is Terrain.SEA}

@@ -3,11 +3,11 @@
 Every coordinate is a whole number of grid steps from the page's top left, with y downwards.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -149,6 +149,16 @@ class Layout:
     """Each name goes to the coast nearest its point."""
     coast_units: tuple[tuple[str, Point], ...] = ()
     """Where a fleet stands on each named coast."""
+
+    def moved(self, move: Callable[[Point], Point]) -> Self:
+        return replace(
+            self,
+            name=self.name and move(self.name),
+            unit=self.unit and move(self.unit),
+            centre=self.centre and move(self.centre),
+            coast_names=tuple((coast, move(at)) for coast, at in self.coast_names),
+            coast_units=tuple((coast, move(at)) for coast, at in self.coast_units),
+        )
 
 
 @dataclass(frozen=True, slots=True)

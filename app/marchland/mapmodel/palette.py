@@ -185,3 +185,9 @@ def unused_colour(taken: Iterable[str]) -> str:
 def _as_seen(red: int, green: int, blue: int) -> tuple[float, float, float]:
     """A colour with its channels weighted, so that distances are roughly as the eye sees them."""
     return 1.7 * red, 2 * green, 1.4 * blue
+
+
+def mix_colours(colour: str, other: str, share: float) -> str:
+    """Mix a share of `other` into `colour`. Both are `#rrggbb`."""
+    channels = zip(bytes.fromhex(colour[1:7]), bytes.fromhex(other[1:7]), strict=True)
+    return f"#{bytes(round(a + (b - a) * share) for a, b in channels).hex()}"

@@ -19,12 +19,11 @@ from marchland.mapmodel.index import index_of, sorted_arcs
 from marchland.mapmodel.model import LAKE, OFF_PAGE, SCENERY, Cover, Map, Point
 from marchland.mapmodel.shapes import directed, line_of, shapes, swept_area
 from marchland.mapmodel.topology import EditRefused, is_closed_at, is_right_side_out, refuse_crossings
-from marchland.mapmodel.validate_decorations import decoration_errors
+from marchland.mapmodel.validate_decorations import COLOUR, decoration_errors
 
 MAX_PAGE_STEPS = 2**24
 MAX_SUPPORT_RANGE = 99
 _KEY = re.compile(r"[^\s/]+")
-_COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
 
 
 def validation_error(map: Map) -> str | None:
@@ -84,7 +83,7 @@ def _value_errors(map: Map) -> Iterator[str]:
             if count > 1:
                 yield f"the {what} {key} is given twice"
     for colour in (*(power.colour for power in setup.powers), *map.look.colours.values()):
-        if not _COLOUR.fullmatch(colour):
+        if not COLOUR.fullmatch(colour):
             yield f"{colour!r} is not a colour of the form #rrggbb"
     for kind in setup.kinds:
         if kind.strength <= 0 or not 1 <= kind.support_range <= MAX_SUPPORT_RANGE:

@@ -28,7 +28,7 @@ SYMBOL_SIDE = 2000
 """The longer side of a symbol, in its own steps."""
 _FAR = 2**26
 _PAINT = re.compile(rf"|{POWER_COLOUR}|#([0-9a-fA-F]{{2}}){{3,4}}")
-_COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
+COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
 
 
 def decoration_errors(map: Map) -> Iterator[str]:
@@ -75,7 +75,7 @@ def _faults(thing: Decoration, powers: set[str]) -> Iterator[str]:
             yield "has no words"
         if not 0 <= thing.spacing <= MAX_SPACING:
             yield f"needs a spacing from 0 to {MAX_SPACING}"
-        if thing.colour not in COLOUR_NAMES and not _COLOUR.fullmatch(thing.colour):
+        if thing.colour not in COLOUR_NAMES and not COLOUR.fullmatch(thing.colour):
             yield f"has the unknown colour {thing.colour!r}"
     elif isinstance(thing, Legend) and not 1 <= thing.columns <= MAX_COLUMNS:
         yield f"needs from 1 to {MAX_COLUMNS} columns"

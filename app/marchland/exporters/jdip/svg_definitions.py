@@ -12,7 +12,7 @@ from marchland.bundled import resource
 from marchland.exporters.reduced_map import ReducedMap, has_neutral_units
 from marchland.formats import xmltree
 from marchland.formats.xmltree import Element
-from marchland.mapmodel.palette import Palette, theme_of
+from marchland.mapmodel.palette import Palette, mix_colours, theme_of
 from marchland.mapmodel.shapes import unit_size
 
 ARROWHEAD = "arrow"
@@ -116,9 +116,7 @@ def _styles(reduced: ReducedMap) -> Iterator[str]:
     yield f".convoyorder {{{line};stroke-dasharray:{number(unit / 9)},{number(unit / 9)}}}"
     yield f".shadowdash {{fill:none;stroke:{palette.ink};stroke-width:{number(unit * _SHADOW)};opacity:0.3}}"
     for power in _sides(reduced):
-        colours = [list(bytes.fromhex(colour[1:])) for colour in (palette.land, power.colour)]
-        tint = np.average(colours, axis=0, weights=(1 - theme.tint, theme.tint)).round().astype(np.uint8)
-        yield f".{power.id.lower()} {{fill:#{tint.tobytes().hex()};{land}}}"
+        yield f".{power.id.lower()} {{fill:{mix_colours(palette.land, power.colour, theme.tint)};{land}}}"
         yield f".unit{power.id.lower()} {{fill:{power.colour}}}"
         yield f".sc{power.id.lower()} {{fill:{power.colour};stroke:{palette.ink}}}"
 

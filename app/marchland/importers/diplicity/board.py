@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 
 from marchland import limits
 from marchland.board import (
@@ -65,7 +64,7 @@ class BoardReader:
             if id:
                 powers.append(Power(id, nation.name or id, colour=nation.color.lower()))
                 taken.add(id)
-        self.variant.setup = replace(self.variant.setup, powers=tuple(powers))
+        self.variant.set_up(powers=tuple(powers))
 
     def _read_provinces(self) -> None:
         coasts = defaultdict(list)
@@ -121,10 +120,8 @@ class BoardReader:
             variant.add_centre(place, None, self._power(centre.nation, f"the centre {centre.province}"))
         occupied = set()
         for unit in state.units:
-            place, power = (
-                self.place(unit.location, "units"),
-                self._power(unit.nation, f"the unit in {unit.location}"),
-            )
+            place = self.place(unit.location, "units")
+            power = self._power(unit.nation, f"the unit in {unit.location}")
             if province_of(place) in occupied:
                 raise MarchlandError(f"{self._source}: units: {unit.location!r} has two")
             occupied.add(province_of(place))
@@ -143,7 +140,7 @@ class BoardReader:
                 owners.get(need.province) == (need.nation if need.nation in self.nations else None)
                 for need in rule.dependencies
             ):
-                provinces[province.id] = replace(province, owner=self.nations.get(rule.nation) or None)
+                self.variant.change(province.id, owner=self.nations.get(rule.nation) or None)
 
 
 def _plain(id: str) -> str:

@@ -59,10 +59,8 @@ def import_diplicity(
     main, document = found[number], documents[number]
     reader = BoardReader(document, main.source)
     read_rules(document, variant := reader.variant)
-    if len(choices) > 1 and not options.variant:
-        variant.notes.append(
-            Note(f"Imported {document.name}. The source also has: {', '.join(choices[1:])}.")
-        )
+    if not options.variant:
+        variant.note_others(document.name, choices)
 
     files.add_folder_of(main)
     stem = main.name.rpartition(".")[0].removesuffix(".dvar")  # The site's download ends in .dvar.json.
@@ -73,7 +71,7 @@ def import_diplicity(
     else:
         colours = tone_down([power.colour for power in variant.setup.powers])
         powers = (replace(p, colour=c) for p, c in zip(variant.setup.powers, colours, strict=True))
-        variant.setup = replace(variant.setup, powers=tuple(powers))
+        variant.set_up(powers=tuple(powers))
     if _label_provinces(root, reader.places) and not options.layers:
         options = replace(options, layers=("provinces",))
     drawing = Drawing(root, picture.source)

@@ -1,8 +1,5 @@
 """Reading the calendar, the victory conditions and the special rules of a Diplicity variant."""
 
-from dataclasses import replace
-from typing import Any
-
 from marchland.board import BuildSites, Calendar
 from marchland.importers.diplicity import schema
 from marchland.importers.variant.definition import Variant
@@ -15,9 +12,9 @@ def read_rules(document: schema.Document, variant: Variant) -> None:
     first, step = _read_calendar(document, variant)
     for tag in document.adjudication_modifiers:
         if tag == schema.BUILD_ANYWHERE:
-            variant.setup = replace(variant.setup, builds=BuildSites.OWNED)
+            variant.set_up(builds=BuildSites.OWNED)
         elif tag == schema.NEUTRAL_REBUILD:
-            _set(variant, neutral_rebuild=True)
+            variant.set_rules(neutral_rebuild=True)
         else:
             variant.unsupported_rule(tag)
     counts = []
@@ -33,14 +30,10 @@ def read_rules(document: schema.Document, variant: Variant) -> None:
             variant.unsupported_rule(f"the game is drawn after {condition.year}")
         else:
             last = variant.setup.first_year + max(0, (condition.year - first) // step)
-            _set(variant, last_year=min(last, _LAST_YEAR))
+            variant.set_rules(last_year=min(last, _LAST_YEAR))
     centres = sum(province.supply_centre for province in variant.provinces.values())
     if counts and min(counts) != centres // 2 + 1:
-        variant.setup = replace(variant.setup, victory=min(counts))
-
-
-def _set(variant: Variant, **rules: Any) -> None:
-    variant.setup = replace(variant.setup, variant=replace(variant.setup.variant, **rules))
+        variant.set_up(victory=min(counts))
 
 
 def _phases(document: schema.Document, count: int) -> list[schema.Phase]:
@@ -65,7 +58,7 @@ def _read_calendar(document: schema.Document, variant: Variant) -> tuple[int, in
     """Returns the year of the first moves, and the years from one Spring to the next."""
     phases = _phases(document, 16)
     if phases[0].type == "Adjustment":
-        _set(variant, winter_start=bool(variant.setup.units))
+        variant.set_rules(winter_start=bool(variant.setup.units))
         phases = phases[1:] or [schema.Phase("Spring", "Movement", phases[0].year + 1)]
     first, step, seasons = phases[0].year, 1, Calendar().seasons
     if [phase.type for phase in phases[:15]] == _YEAR * 3:
@@ -79,9 +72,8 @@ def _read_calendar(document: schema.Document, variant: Variant) -> tuple[int, in
     elif document.phase_progression.transitions:
         order = ", ".join(f"{phase.season} {phase.type}" for phase in phases[:6])
         variant.unsupported_rule(f"its own order of phases ({order}); here a year is the standard one")
-    variant.setup = replace(variant.setup, first_year=first if 1 <= first <= _LAST_YEAR else 1)
-    _set(
-        variant,
-        calendar=Calendar(None if first == variant.setup.first_year else first or None, step, seasons),
+    variant.set_up(first_year=first if 1 <= first <= _LAST_YEAR else 1)
+    variant.set_rules(
+        calendar=Calendar(None if first == variant.setup.first_year else first or None, step, seasons)
     )
     return first, step

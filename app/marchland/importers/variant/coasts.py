@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from marchland.board import Movement, Province, Terrain, location, province_of
+from marchland.board import Movement, Terrain, location, province_of
 from marchland.importers.coasts import add_canals, add_short_straits, add_strait, join_islands, name_coasts
 from marchland.importers.variant.definition import Variant
 from marchland.mapmodel.borders import borders_of
@@ -24,12 +23,6 @@ _BEACHES = (0.08, 0.11, 0.06, 0.15)
 
 The others are tried where one would leave a sliver.
 """
-
-
-def without_coasts(province: Province) -> Province:
-    """Return a province as a map stores it, without the coasts, which are derived from its shape."""
-    terrain = Terrain.LAND if province.terrain is Terrain.COAST else province.terrain
-    return replace(province, terrain=terrain, coasts=())
 
 
 def fit_coasts(map: Map, variant: Variant, units: Mapping[str, Mapping[str, Point]], typical: float) -> Map:
@@ -91,9 +84,17 @@ def _add_beach(map: Map, id: str, shore: BaseGeometry) -> Map:
     for width in _BEACHES:
         strip = shore.buffer(width * unit_size(map), quad_segs=2)
         with suppress(EditRefused):
-            return recut(map, strip, partial(_as_scenery, id, strip), 2)
+            return give_area(map, strip, SCENERY, only=id)
     return map
 
 
-def _as_scenery(id: str, strip: BaseGeometry, faces: list[Face]) -> list[Ground]:
-    return [SCENERY if f.ground.province == id and strip.contains(f.inside) else f.ground for f in faces]
+def give_area(map: Map, area: BaseGeometry, ground: Ground, only: str | None = None) -> Map:
+    """Give an area to a ground: all of it, or `only` what one province has of it."""
+
+    def grounds(faces: list[Face]) -> list[Ground]:
+        return [
+            ground if only in (None, face.ground.province) and area.contains(face.inside) else face.ground
+            for face in faces
+        ]
+
+    return recut(map, area, grounds, 2)

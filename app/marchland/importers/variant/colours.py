@@ -1,7 +1,7 @@
 """Reading the powers' colours from a variant's picture, and toning them down to match Marchland's palette."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from colorsys import hsv_to_rgb, rgb_to_hsv
 from dataclasses import replace
 from functools import partial
@@ -49,13 +49,13 @@ def from_tints(tints: Sequence[str]) -> list[str]:
 
     Pale ones are deepened, and one that is too close to an earlier one is made darker or lighter.
     """
-    given = [rgb_to_hsv(*(part / 255 for part in bytes.fromhex(tint[1:]))) for tint in tints]
+    given = [rgb_to_hsv(*_as_fractions(tint)) for tint in tints]
     is_pale = median(saturation for _, saturation, _ in given) < _PALE
     result: list[str] = []
     for hue, saturation, value in given:
         deep = saturation**_DEEPENING if is_pale and saturation > _GREY else saturation
         shades = (hsv_to_rgb(hue, min(1, deep * more), min(1, value * light)) for more, light in _SHADES)
-        choices = [_tone_down_one(f"#{bytes(round(255 * part) for part in rgb).hex()}") for rgb in shades]
+        choices = [_tone_down_one(_as_hex(rgb)) for rgb in shades]
         result.append(
             max(
                 choices,
@@ -78,7 +78,15 @@ def _tone_down_one(colour: str) -> str:
     chroma = min(chroma, most)
     cones = np.linalg.solve(_LAB, [lightness, chroma * np.cos(hue), chroma * np.sin(hue)]) ** 3
     rgb = np.linalg.solve(_CONES, cones).clip(0, 1) ** (1 / _GAMMA)
+    return _as_hex(rgb)
+
+
+def _as_hex(rgb: Iterable[float]) -> str:
     return f"#{bytes(round(255 * part) for part in rgb).hex()}"
+
+
+def _as_fractions(colour: str) -> list[float]:
+    return [part / 255 for part in bytes.fromhex(colour[1:])]
 
 
 def _polar(colour: str) -> NDArray[np.float64]:
@@ -88,7 +96,7 @@ def _polar(colour: str) -> NDArray[np.float64]:
 
 
 def _oklab(colour: str) -> NDArray[np.float64]:
-    light = (np.array(list(bytes.fromhex(colour[1:]))) / 255) ** _GAMMA
+    light = np.array(_as_fractions(colour)) ** _GAMMA
     return np.asarray(_LAB @ np.cbrt(_CONES @ light), dtype=np.float64)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from marchland import limits
 from marchland.board import (
@@ -57,9 +58,7 @@ class Variant:
         """Set a province's name and aliases. The id in `Paris (PAR)` is only there to make names unique."""
         spellings = {alias.upper(): alias.upper() if alias.islower() else alias for alias in aliases}
         kept = tuple(alias for key, alias in spellings.items() if key not in (id, ""))
-        self.provinces[id] = replace(
-            self.provinces[id], name=name.removesuffix(f" ({id})") or id, aliases=kept
-        )
+        self.change(id, name=name.removesuffix(f" ({id})") or id, aliases=kept)
 
     def place(self, text: str, where: str) -> str:
         """Return the location that `spa`, `spa/nc`, `spa-nc` or `spa(nc)` means. Aliases are accepted."""
@@ -73,7 +72,7 @@ class Variant:
         powers = self.setup.powers
         id = propose_power_id(name, [power.id for power in powers] + [NEUTRAL] * has_neutrals)
         colour = unused_colour(power.colour for power in powers)
-        self.setup = replace(self.setup, powers=(*powers, Power(id, name, adjective, colour)))
+        self.set_up(powers=(*powers, Power(id, name, adjective, colour)))
         return id
 
     def add_centre(self, place: str, home: str | None, owner: str | None) -> None:
@@ -85,14 +84,23 @@ class Variant:
         movement = Movement.FLEET if kind == FLEET.letter else Movement.ARMY
         unit = Unit(power, kind, place if movement is Movement.FLEET else province_of(place))
         if self.can_stand(movement, unit.at):
-            self.setup = replace(self.setup, units=(*self.setup.units, unit))
+            self.set_up(units=(*self.setup.units, unit))
         else:
             self.notes.append(
                 Note(f"The unit {unit} cannot stand there, so it was left out.", (province_of(place),))
             )
 
+    def change(self, id: str, **facts: Any) -> None:
+        self.provinces[id] = replace(self.provinces[id], **facts)
+
+    def set_up(self, **settings: Any) -> None:
+        self.setup = replace(self.setup, **settings)
+
+    def set_rules(self, **rules: Any) -> None:
+        self.set_up(variant=replace(self.setup.variant, **rules))
+
     def add_rules(self, rules: dict[str, object]) -> None:
-        """Set special rules, by the keys of the `variant` object."""
+        """Set special rules as a file's `variant` object writes them, which checks their form."""
         self.setup = with_variant(self.setup, rules)
 
     def start(self, turn: str, where: str) -> None:
@@ -108,7 +116,7 @@ class Variant:
             self.add_rules({"winter_start": True})
         if -9999 <= year < 0:
             self.add_rules({"calendar": {"first": year}})
-        self.setup = replace(self.setup, first_year=year if 1 <= year <= 9999 else 1)
+        self.set_up(first_year=year if 1 <= year <= 9999 else 1)
         if not (0 < abs(year) <= 9999 and (with_builds or words in (["spring", "movement"], ["spring"]))):
             first = year_name(self.setup, self.setup.first_year)
             self.unsupported_rule(f"a start in {turn}; the game starts in Spring {first}")
@@ -118,6 +126,22 @@ class Variant:
         message = f"This rule is not supported: {rule.rstrip('.')}."
         self.notes.append(Note(message, tuple(provinces)))
         self.unsupported.append(message)
+
+    def note_others(self, imported: str, choices: Sequence[str]) -> None:
+        """Tell someone who named no variant which one this is, if the files have several."""
+        if others := [name for name in choices[1:] if name != imported]:
+            self.notes.append(Note(f"Imported {imported}. The source also has: {', '.join(others)}."))
+
+    def map_setup(self) -> Setup:
+        """The set-up, with the rules that cannot be played at the end of its notes."""
+        return replace(self.setup, notes="\n".join(filter(None, [self.setup.notes, *self.unsupported])))
+
+    def map_provinces(self) -> dict[str, Province]:
+        return {id: without_coasts(province) for id, province in sorted(self.provinces.items())}
+
+    def province_links(self, *movements: Movement) -> set[Link]:
+        """The links of those movements, or of both, between provinces and not their coasts."""
+        return {(province_of(a), province_of(b)) for way in movements or Movement for a, b in self.links[way]}
 
     def can_stand(self, movement: Movement, place: str) -> bool:
         province = self.provinces[province_of(place)]
@@ -138,6 +162,12 @@ class Variant:
                     links.remove((start, end))
                     message = f"The {movement} link from {start} to {end} was dropped"
                     self.notes.append(Note(f"{message}: no {movement} can stand at {stuck[0]}.", ends))
+
+
+def without_coasts(province: Province) -> Province:
+    """Return a province as a map stores it, without the coasts, which are derived from its shape."""
+    terrain = Terrain.LAND if province.terrain is Terrain.COAST else province.terrain
+    return replace(province, terrain=terrain, coasts=())
 
 
 def choose_variant(names: Sequence[str], wanted: str | None, source: str) -> str:

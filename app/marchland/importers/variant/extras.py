@@ -70,17 +70,17 @@ def apply_extras(variant: Variant, extras: Extras, source: str) -> None:
         else p
         for p in variant.setup.powers
     )
-    variant.setup = replace(variant.setup, powers=powers)
+    variant.set_up(powers=powers)
     rules, shift = variant.setup.variant, extras.first_year - variant.setup.first_year
     if shift:
         first = rules.calendar.first or variant.setup.first_year
         last_year = rules.last_year and min(rules.last_year + shift, 9999)
         rules = replace(rules, calendar=replace(rules.calendar, first=first), last_year=last_year)
-        variant.setup = replace(variant.setup, first_year=extras.first_year, variant=rules)
+        variant.set_up(first_year=extras.first_year, variant=rules)
     for id, more in extras.provinces.items():
         if more.impassable and id not in variant.provinces:
             variant.add_province(Province(id, more.name, Terrain.IMPASSABLE), source)
         if province := variant.provinces.get(id):
             tinted = not province.supply_centre and any(power.id == more.owner for power in powers)
             owner = more.owner if tinted else province.owner
-            variant.provinces[id] = replace(province, aliases=more.aliases, region=more.region, owner=owner)
+            variant.change(id, aliases=more.aliases, region=more.region, owner=owner)

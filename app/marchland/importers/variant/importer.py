@@ -6,7 +6,7 @@ from dataclasses import replace
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from marchland.board import Province, Terrain, province_of
+from marchland.board import Province, Terrain
 from marchland.errors import MarchlandError
 from marchland.formats.svg.shapes import Drawing
 from marchland.importers.coasts import add_strait
@@ -15,15 +15,14 @@ from marchland.importers.result import Imported, ImportOptions, Note, Source
 from marchland.importers.svg import naming
 from marchland.importers.svg.importer import DrawingImporter, import_shapes
 from marchland.importers.svg.regions import Region
-from marchland.importers.variant.coasts import fit_coasts, without_coasts
+from marchland.importers.variant.coasts import fit_coasts, give_area
 from marchland.importers.variant.colours import read_power_colours
-from marchland.importers.variant.definition import Variant
+from marchland.importers.variant.definition import Variant, without_coasts
 from marchland.importers.variant.links import fit_links
 from marchland.mapgen.inputs import Progress
 from marchland.mapmodel.borders import borders_of, seam
 from marchland.mapmodel.model import Canal, Ground, Map
 from marchland.mapmodel.shapes import on_grid, outline, shapes, unit_size
-from marchland.mapmodel.topology import recut
 
 
 def import_variant(
@@ -33,10 +32,8 @@ def import_variant(
 
     `choices` names every variant in the same files.
     """
-    if (others := [name for name in choices[1:] if name != variant.setup.title]) and not options.variant:
-        variant.notes.append(
-            Note(f"Imported {variant.setup.title}. The source also has: {', '.join(others)}.")
-        )
+    if not options.variant:
+        variant.note_others(variant.setup.title, choices)
     drawing = Drawing(picture.xml(), picture.source)
     imported = import_shapes(drawing, options, progress, VariantImporter(variant, drawing))
     return replace(imported, kind=Source.VARIANT, variants=tuple(choices))
@@ -74,13 +71,12 @@ class VariantImporter(DrawingImporter):
     def finish(self, map: Map, regions: Sequence[Region], typical: float) -> tuple[Map, list[Note]]:
         variant, notes = self._variant, []
         absent = [id for id in variant.provinces if id not in map.provinces]
-        provinces = {id: without_coasts(province) for id, province in sorted(variant.provinces.items())}
+        provinces = variant.map_provinces()
         for region in regions:
             province, drawn = provinces[region.id], region.source_id.upper()
             if drawn and drawn not in (*provinces, *province.aliases):
                 provinces[region.id] = replace(province, aliases=(*province.aliases, drawn))
-        description = "\n".join(filter(None, [variant.setup.notes, *variant.unsupported]))
-        map = replace(map, provinces=provinces, setup=replace(variant.setup, notes=description))
+        map = replace(map, provinces=provinces, setup=variant.map_setup())
         map = _read_waterways(_read_owners(read_power_colours(map, self._drawing), regions), self._drawing)
         for id in absent:
             map = _add_box(map, id)
@@ -94,14 +90,11 @@ class VariantImporter(DrawingImporter):
 
     def _wraps(self, map: Map) -> bool:
         """Whether the map wraps: most provinces that face each other across the page's edges are linked."""
-        linked = {
-            (province_of(a), province_of(b)) for links in self._variant.links.values() for a, b in links
-        }
+        linked = self._variant.province_links()
         facing = {(arc.left.province, arc.right.province) for arc in seam(map.arcs, map.size[0])}
         facing = {(a, b) for a, b in facing if a and b and a != b and b not in borders_of(map, a)}
-        return len(facing & linked) + sum(_is_cut_by_edges(map, id) for id in map.provinces) > max(
-            1, len(facing - linked)
-        )
+        cut = sum(_is_cut_by_edges(map, id) for id in map.provinces)
+        return len(facing & linked) + cut > max(1, len(facing - linked))
 
 
 def _is_cut_by_edges(map: Map, id: str) -> bool:
@@ -128,9 +121,7 @@ def _add_box(map: Map, id: str) -> Map:
     # Off centre, to leave room for the name and the unit of the province around it.
     spot = circle.interpolate(0.55, normalized=True)
     box = spot.buffer(min(unit, circle.length / 4), cap_style="square")
-    return recut(
-        map, box, lambda faces: [Ground(id) if box.contains(f.inside) else f.ground for f in faces], 2
-    )
+    return give_area(map, box, Ground(id))
 
 
 def _read_owners(map: Map, regions: Sequence[Region]) -> Map:

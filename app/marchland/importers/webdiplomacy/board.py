@@ -29,7 +29,7 @@ _ORDER_WORDS = {"A", "F", "H", "S", "C", "R", "D", "B", "T", "TO", "VIA", "THE",
 
 
 @dataclass
-class Board:
+class SiteBoard:
     """A `Variant`, with what leads from the site's numbers to it."""
 
     variant: Variant
@@ -38,12 +38,6 @@ class Board:
     """The location for each territory's number."""
     powers: dict[int, str] = field(default_factory=dict)
     """The power's id for each country's number."""
-
-    def change(self, id: str, **facts: Value) -> None:
-        self.variant.provinces[id] = replace(self.variant.provinces[id], **facts)
-
-    def set_up(self, **settings: Value) -> None:
-        self.variant.setup = replace(self.variant.setup, **settings)
 
     def number_of(self, name: Value, where: str) -> int:
         for territory in self.tables.territories.values():
@@ -63,8 +57,8 @@ def plain(text: str) -> str:
     return " ".join(html.unescape(re.sub(r"\\+(['\"])", r"\1", text)).split())
 
 
-def read_board(classes: VariantClasses, tables: Tables) -> Board:
-    board = Board(Variant(_setup(classes)), tables)
+def read_board(classes: VariantClasses, tables: Tables) -> SiteBoard:
+    board = SiteBoard(Variant(_setup(classes)), tables)
     countries = classes.get("countries", dict)
     # Where each game picks its powers, `$countries` has only seats, and `__call` lists the powers.
     for method in classes.main.methods("__call"):
@@ -107,17 +101,17 @@ def _setup(classes: VariantClasses) -> Setup:
     return Setup(title, text("author"), notes, victory=None if victory is None else int(victory))
 
 
-def _colour_powers(board: Board, classes: VariantClasses) -> None:
+def _colour_powers(board: SiteBoard, classes: VariantClasses) -> None:
     given: Value = classes.properties_of(classes.replaced("drawMap")).get("countryColors")
     try:
         tints = [bytes(given[number][part] for part in range(3)) for number in board.powers]
     except (TypeError, ValueError, LookupError):
         return
     powers = zip(board.variant.setup.powers, from_tints([f"#{tint.hex()}" for tint in tints]), strict=True)
-    board.set_up(powers=tuple(replace(power, colour=colour) for power, colour in powers))
+    board.variant.set_up(powers=tuple(replace(power, colour=colour) for power, colour in powers))
 
 
-def _add_provinces(board: Board) -> None:
+def _add_provinces(board: SiteBoard) -> None:
     territories, variant = board.tables.territories, board.variant
     coasts: dict[int, list[Territory]] = defaultdict(list)
     for territory in territories.values():
@@ -165,7 +159,7 @@ def _add_provinces(board: Board) -> None:
         variant.add_province(province, territory.where)
 
 
-def drop_unreachable(board: Board) -> None:
+def drop_unreachable(board: SiteBoard) -> None:
     """Leave out the territories that are there only to be coloured, such as a legend's boxes."""
     variant = board.variant
     used = {province_of(end) for links in variant.links.values() for link in links for end in link}
@@ -226,7 +220,7 @@ def _coast_names(words: Collection[str]) -> list[str]:
     return [f"C{n}" for n in range(1, len(words) + 1)]
 
 
-def listed_units(board: Board, classes: VariantClasses, units: Value) -> Iterator[tuple[str, str, str]]:
+def listed_units(board: SiteBoard, classes: VariantClasses, units: Value) -> Iterator[tuple[str, str, str]]:
     """The power, kind and location of each unit in a `$countryUnits`."""
     for country, own in (units or {}).items():
         if not isinstance(own, Array):
@@ -240,7 +234,7 @@ def listed_units(board: Board, classes: VariantClasses, units: Value) -> Iterato
             yield power or NEUTRAL, kind[0].upper(), place
 
 
-def add_unit(board: Board, power: str, kind: str, place: str) -> None:
+def add_unit(board: SiteBoard, power: str, kind: str, place: str) -> None:
     variant, id = board.variant, province_of(place)
     if any(province_of(unit.at) == id for unit in variant.setup.units):
         variant.notes.append(Note(f"{variant.provinces[id].name} has two units, so one was left out.", (id,)))

@@ -12,7 +12,7 @@ import shapely
 from marchland.board import Movement, Terrain, province_of
 from marchland.importers.coasts import add_canals, add_strait, name_coasts
 from marchland.importers.result import Note
-from marchland.importers.variant.coasts import coast_cost, fit_coasts
+from marchland.importers.variant.coasts import coast_cost, fit_coasts, give_area
 from marchland.importers.variant.definition import Variant
 from marchland.importers.variant.links import fit_links, lost_links
 from marchland.mapmodel.borders import borders_of, seam
@@ -22,7 +22,7 @@ from marchland.mapmodel.derive import derive
 from marchland.mapmodel.edits.junctions import lengthen_border
 from marchland.mapmodel.model import Cover, Ground, Map, Strait
 from marchland.mapmodel.shapes import outline, pole, unit_size
-from marchland.mapmodel.topology import EditRefused, Face, recut
+from marchland.mapmodel.topology import EditRefused
 from marchland.wording import counted, listed
 
 _MOST_NOTES = 10
@@ -69,7 +69,7 @@ def _summary(map: Map) -> str:
 def _wraps(map: Map, variant: Variant, added: Collection[str]) -> bool:
     """Whether provinces at the west edge are linked with those at the east, rather than walled off."""
     width = map.size[0]
-    pairs = {(province_of(a), province_of(b)) for links in variant.links.values() for a, b in links}
+    pairs = variant.province_links()
     bounds = {id: outline(map, id).bounds for id in map.provinces}
     across = {(a, b) for a, b in pairs if bounds[b][0] - bounds[a][2] > 0.55 * width}
     across = {(a, b) for a, b in across if a not in added and b not in added}
@@ -90,7 +90,7 @@ def _wraps(map: Map, variant: Variant, added: Collection[str]) -> bool:
 
 def _lengthen_borders(map: Map, variant: Variant) -> Map:
     """Let linked provinces that meet at a point, or hardly more, have a border that can be seen."""
-    linked = {(province_of(a), province_of(b)) for links in variant.links.values() for a, b in links}
+    linked = variant.province_links()
     for problem in list(geometry_problems(map, derive(map))):
         with suppress(EditRefused):
             if problem.code == "short-border" and problem.provinces in linked:
@@ -138,7 +138,7 @@ def _add_harbours(map: Map, variant: Variant, id: str) -> Map:
         pool = shapely.Point(middle.x, middle.y + room / 2).buffer(min(room / 3, unit_size(map) / 4))
         water = Ground(source) if seas else Ground(source, Cover.WATER)
         with suppress(EditRefused):
-            map = recut(map, pool, partial(_flooded, pool, water), 2)
+            map = give_area(map, pool, water)
     if not seas and source in borders_of(map, id):
         map = add_strait(map, id, source)
         map = add_canals(map, source, coasts(map, source))
@@ -146,10 +146,6 @@ def _add_harbours(map: Map, variant: Variant, id: str) -> Map:
     if names:
         return name_coasts(map, id, names, partial(coast_cost, variant, id), {})
     return add_canals(map, id, coasts(map, id))
-
-
-def _flooded(pool: shapely.Polygon, water: Ground, faces: list[Face]) -> list[Ground]:
-    return [water if pool.contains(face.inside) else face.ground for face in faces]
 
 
 def _add_rivers(map: Map, variant: Variant) -> Map:

@@ -1,15 +1,13 @@
 """Importing a webDiplomacy variant from its folder, its zip or one of its PHP files."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from marchland.errors import MarchlandError
 from marchland.importers.input_files import InputFile, InputFiles
 from marchland.importers.result import Imported, ImportOptions, Note, Source
-from marchland.importers.variant.coasts import without_coasts
 from marchland.importers.variant.definition import choose_variant
-from marchland.importers.webdiplomacy.board import Board, drop_unreachable, read_board
+from marchland.importers.webdiplomacy.board import SiteBoard, drop_unreachable, read_board
 from marchland.importers.webdiplomacy.classes import VariantClasses
 from marchland.importers.webdiplomacy.dates import read_dates
 from marchland.importers.webdiplomacy.fitting import fit_board
@@ -33,9 +31,8 @@ def import_webdiplomacy(
     classes = VariantClasses(choices[name])
     board = read_variant(classes)
     variant = board.variant
-    if len(choices) > 1 and not options.variant:
-        others = ", ".join(other for other in choices if other != name)
-        variant.notes.append(Note(f"Imported {name}. The source also has: {others}."))
+    if not options.variant:
+        variant.note_others(name, list(choices))
     used = ImportOptions(variant=name)
     if own := read_own_export(board, classes.folder):
         return Imported(own[0], tuple(own[1]), used, kind=Source.WEBDIPLOMACY, variants=tuple(choices))
@@ -44,15 +41,11 @@ def import_webdiplomacy(
     traced = trace(board, pictures)
     variant.coast_points = traced.coast_points
     height, width = pictures.keys.shape
-    provinces = {id: without_coasts(province) for id, province in sorted(variant.provinces.items())}
-    description = "\n".join(filter(None, [variant.setup.notes, *variant.unsupported]))
-    map = Map(
-        (width * GRID, height * GRID), traced.arcs, provinces, replace(variant.setup, notes=description), GRID
-    )
+    map = Map((width * GRID, height * GRID), traced.arcs, variant.map_provinces(), variant.map_setup(), GRID)
     if fault := next(property_errors(map), None):
         raise MarchlandError(f"{classes.folder.path}: {fault}")
     if traced.added:
-        lacking = listed([provinces[id].name for id in traced.added])
+        lacking = listed([map.provinces[id].name for id in traced.added])
         message = f"The picture has no shape for {lacking}, so a small disc stands in."
         variant.notes.append(Note(message, tuple(traced.added)))
     progress(0.7, "Fitting the links")
@@ -60,10 +53,10 @@ def import_webdiplomacy(
     return Imported(map, (*variant.notes, *notes), used, kind=Source.WEBDIPLOMACY, variants=tuple(choices))
 
 
-def read_variant(classes: VariantClasses) -> Board:
+def read_variant(classes: VariantClasses) -> SiteBoard:
     """All that the PHP says, with no look at the pictures."""
     board = read_board(classes, read_install(classes))
-    read_dates(board, classes)
+    read_dates(board.variant, classes)
     read_rules(board, classes)
     drop_unreachable(board)
     return board

@@ -10,13 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from marchland import export_marks
-from marchland.board import NEUTRAL, BuildSites, Calendar, Movement, Setup, Terrain, Unit, province_of
-from marchland.board import Board as Graph
+from marchland.board import NEUTRAL, Board, BuildSites, Calendar, Movement, Setup, Terrain, Unit, province_of
 from marchland.errors import MarchlandError
 from marchland.formats import native
 from marchland.importers.result import Note
 from marchland.importers.variant.links import fit_links
-from marchland.importers.webdiplomacy.board import Board, plain
+from marchland.importers.webdiplomacy.board import SiteBoard, plain
 from marchland.importers.webdiplomacy.folder import Folder
 from marchland.mapmodel.derive import derive
 from marchland.mapmodel.edits.rule_references import powers_renamed, provinces_renamed
@@ -27,7 +26,7 @@ MAP_FILE = "marchland.svg"
 """A map whose provinces and powers have the names that they have on the site."""
 
 
-def read_own_export(board: Board, folder: Folder) -> tuple[Map, list[Note]] | None:
+def read_own_export(board: SiteBoard, folder: Folder) -> tuple[Map, list[Note]] | None:
     """None for anyone else's variant, and for an export whose picture or provinces have been changed."""
     file, picture = (
         folder.find(f"variants/{folder.name}/{name}") for name in (MAP_FILE, "resources/map.png")
@@ -76,7 +75,7 @@ def read_own_export(board: Board, folder: Folder) -> tuple[Map, list[Note]] | No
     return map, [*notes, *changes]
 
 
-def _places(board: Board, saved: Graph) -> Mapping[str, str]:
+def _places(board: SiteBoard, saved: Board) -> Mapping[str, str]:
     """The saved map's location for each of the variant's, or nothing if their provinces differ."""
     by_name = {p.name: p for p in saved.provinces.values() if p.terrain is not Terrain.IMPASSABLE}
     coasts, places = defaultdict(list), dict[str, str]()

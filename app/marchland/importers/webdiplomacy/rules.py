@@ -7,12 +7,12 @@ changes how the game is played, and that no rule here accounts for, is reported 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePath
 
 from marchland.board import NEUTRAL, BuildSites, Movement, Terrain, province_of
 from marchland.board.variant import SpecialCrossing, Weak
-from marchland.importers.webdiplomacy.board import Board, add_unit, listed_units
+from marchland.importers.webdiplomacy.board import SiteBoard, add_unit, listed_units
 from marchland.importers.webdiplomacy.classes import VariantClasses
 from marchland.importers.webdiplomacy.other_rules import BOOKKEEPING, TOPICS, UNPLAYABLE
 from marchland.importers.webdiplomacy.php import Code
@@ -33,13 +33,13 @@ class _Method:
     explained: bool = False
 
 
-def read_rules(board: Board, classes: VariantClasses) -> None:
+def read_rules(board: SiteBoard, classes: VariantClasses) -> None:
     """Give the board its units and its rules."""
     _Rules(board, classes).read()
 
 
 class _Rules:
-    def __init__(self, board: Board, classes: VariantClasses) -> None:
+    def __init__(self, board: SiteBoard, classes: VariantClasses) -> None:
         self._board, self._classes, self._variant = board, classes, board.variant
         self._methods = [
             _Method(kind, method.field("name").text, method, self._condensed(method))
@@ -93,9 +93,6 @@ class _Rules:
     def _power(self, number: str) -> str:
         return self._board.powers.get(int(number[:9]), "")
 
-    def _set(self, **rules: Value) -> None:
-        self._board.set_up(variant=replace(self._variant.setup.variant, **rules))
-
     def _units(self, kind: str) -> list[tuple[str, str, str]]:
         properties = self._classes.properties_of(self._classes.replaced(kind))
         return list(
@@ -111,10 +108,10 @@ class _Rules:
                 add_unit(board, *unit)
         for found in self._found("adjudicatorPreGame", "", r"\(\$Game->id,(\d+),(\d+)\)"):
             for id in self._provinces(found[2]):
-                board.change(id, owner=self._power(found[1]) or None)
+                self._variant.change(id, owner=self._power(found[1]) or None)
         for found in self._found("adjudicatorPreGame", "", rf"SETcountryID=0WHERE[^;]*terrIDIN\({_NUMBERS}"):
             for id in self._provinces(found[1]):
-                board.change(id, owner=None)
+                self._variant.change(id, owner=None)
         if not self._found("processGame", "changePhase", r"phase==Pre-game\)\{\$this->setPhase\(Builds\)"):
             return
         # These are only the builds that the site suggests, but a side with no centre could make none here.
@@ -132,14 +129,16 @@ class _Rules:
         for found in self._found("processOrderBuilds", "create", neutral_build):
             for id in self._provinces(found[1]):
                 add_unit(board, NEUTRAL, found[2], id)
-        self._set(winter_start=bool(self._variant.setup.units) and not is_fixed)
+        self._variant.set_rules(winter_start=bool(self._variant.setup.units) and not is_fixed)
 
     def _neutrals(self) -> None:
         if self._found("processGame", "", r"occupyingUnitIDISNULL[^;]*countries\)\+1"):
-            self._set(neutral_rebuild=True)
+            self._variant.set_rules(neutral_rebuild=True)
         for found in self._found("processGame", "", r"type=Support[Hh]old,toTerrID=\$this->Variant->(\w+)\["):
             pairs = map(self._provinces, (self._classes.get(found[1], dict) or {}).items())
-            self._set(neutral_supports=tuple(sorted((pair[0], pair[1]) for pair in pairs if len(pair) == 2)))
+            self._variant.set_rules(
+                neutral_supports=tuple(sorted((pair[0], pair[1]) for pair in pairs if len(pair) == 2))
+            )
 
     def _builds(self) -> None:
         board, sites = self._board, defaultdict[str, set[str]](set)
@@ -150,26 +149,26 @@ class _Rules:
         if fixed := check(r"wD_TerrStatusArchive.*?tsa\.turn=(\d+|\$\w+)"):
             turn = re.search(rf"{re.escape(fixed[0][1])}=(\d{{1,3}});", fixed[0].string)
             if number := int(turn[1] if turn else re.sub(r"\D", "", fixed[0][1])[:3] or 0):
-                self._set(homes_fixed=self._variant.setup.first_year + (number - 1) // 2)
+                self._variant.set_rules(homes_fixed=self._variant.setup.first_year + (number - 1) // 2)
         elif check("buildEligibilityFlags"):
             for territory in board.tables.territories.values():
                 if territory.supply and not territory.coast:
                     id = board.places[territory.number]
                     builders = {power for n, power in board.powers.items() if territory.builders >> n & 1}
                     if self._variant.provinces[id].home not in builders:
-                        board.change(id, home=None)
+                        self._variant.change(id, home=None)
                     sites[id] |= builders - {self._variant.provinces[id].home or ""}
         elif check(r"\bt\.countryID(!=|<>|>)0|Dt\.countryID(!=|<>|>)0"):
-            board.set_up(builds=BuildSites.ANY_HOME)
+            self._variant.set_up(builds=BuildSites.ANY_HOME)
         elif extra := check(r"t\.countryID=\$this->countryIDORt\.(id|name)IN\("):
             self._extra_sites(extra[0], sites)
         elif check(r"^(?!.*(?<![a-z])t\.countryID).*ts\.countryID=\$this->countryID"):
-            board.set_up(builds=BuildSites.OWNED)
+            self._variant.set_up(builds=BuildSites.OWNED)
         for found in check(r"toTerrID==(\d+)&&(?:\(int\))?\$this->countryID==(\d+)\)\{?returntrue"):
             for id in self._provinces(found[1]):
                 sites[id] |= {self._power(found[2])}
         listed = {id: tuple(sorted(powers - {"", "*"})) for id, powers in sites.items() if powers - {""}}
-        self._set(build_sites=tuple(sorted(listed.items())))
+        self._variant.set_rules(build_sites=tuple(sorted(listed.items())))
         # How many builds there are follows from where they may be.
         self._found("processOrderBuilds", "create|differenceForOnePower", r"supplyCenterNo-\$Member->unitNo")
         self._found("processOrderBuilds", "create", r"this->differenceForOnePower")
@@ -188,13 +187,13 @@ class _Rules:
     def _moves(self) -> None:
         if self._found("userOrderDiplomacy", "", r"Transform_|toTerrID\]>1000"):
             self._found("processOrderDiplomacy", "apply", r"IF\(u\.type=Fleet,Army,Fleet\)")
-            self._set(transform=True)
+            self._variant.set_rules(transform=True)
         if self._found("panelGameBoard", "", r"fogmap\.php"):
-            self._set(fog=True)
+            self._variant.set_rules(fog=True)
         convoying = rf"type==Fleet(?:and|&&)in_array\([^,]*,(?:array\()?{_NUMBERS}"
         for found in self._found("userOrderDiplomacy", "", convoying):
             for id in self._provinces(found[1]):
-                self._board.change(id, convoys=self._variant.provinces[id].terrain is Terrain.COAST)
+                self._variant.change(id, convoys=self._variant.provinces[id].terrain is Terrain.COAST)
         still = rf"in_array\(\$this->Unit->terrID,array\({_NUMBERS}\)\)&&\$this->type==Move\)returnfalse"
         ids = [
             id for found in self._found("userOrderDiplomacy", "", still) for id in self._provinces(found[1])
@@ -206,7 +205,7 @@ class _Rules:
                 for found in self._found("adjudicatorPreGame", "", marked)
                 for id in self._provinces(found[1])
             ]
-        self._set(immobile=tuple(sorted(set(ids))))
+        self._variant.set_rules(immobile=tuple(sorted(set(ids))))
 
     def _weak_crossings(self) -> None:
         if self._found("adj", "", r"\[min\]-=0\.5"):
@@ -217,9 +216,7 @@ class _Rules:
             return
         ends = rf"m\.terrID(?:=|IN\(){_NUMBERS}\)?ANDm\.toTerrID(?:=|IN\(){_NUMBERS}"
         moves = self._found("adjudicatorDiplomacy", "adjudicate", ends)
-        links = {
-            way: {(province_of(a), province_of(b)) for a, b in self._variant.links[way]} for way in Movement
-        }
+        links = {way: self._variant.province_links(way) for way in Movement}
         pairs = {
             (min(a, b), max(a, b))
             for found in moves
@@ -227,7 +224,7 @@ class _Rules:
             for b in self._provinces(found[2])
             if (a, b) in links[movement]
         }
-        self._set(crossings=tuple(SpecialCrossing(pair, weak=weak) for pair in sorted(pairs)))
+        self._variant.set_rules(crossings=tuple(SpecialCrossing(pair, weak=weak) for pair in sorted(pairs)))
         if weak is Weak.RIVER and (shared := pairs & links[Movement.FLEET]):
             ids = sorted({id for pair in shared for id in pair})
             self._variant.unsupported_rule("rivers hinder armies alone; here they hinder fleets too", ids)
@@ -251,7 +248,7 @@ class _Rules:
             pairs = {(min(ends), max(ends)) for ends in map(self._provinces, closed) if len(ends) == 2}
             if len(gates) == 1 and pairs:
                 gated = (SpecialCrossing(pair, gate=gates[0]) for pair in sorted(pairs))
-                self._set(crossings=(*self._variant.setup.variant.crossings, *gated))
+                self._variant.set_rules(crossings=(*self._variant.setup.variant.crossings, *gated))
             else:
                 self._variant.unsupported_rule("straits that only their owner may pass")
 
@@ -261,8 +258,8 @@ class _Rules:
         for found in self._found("processGame", "updateOwners", dummy):
             if len(ids := self._provinces(found.groups())) == 2:
                 land = self._variant.provinces[ids[1]]
-                self._board.change(ids[0], supply_centre=land.supply_centre, owner=land.owner)
-                self._board.change(ids[1], supply_centre=False, home=None)
+                self._variant.change(ids[0], supply_centre=land.supply_centre, owner=land.owner)
+                self._variant.change(ids[1], supply_centre=False, home=None)
 
     def _victory(self) -> None:
         def check(pattern: str) -> list[re.Match[str]]:
@@ -281,7 +278,9 @@ class _Rules:
             for found in check(r"ByCountryID\[(\d+)\]->supplyCenterNo(>=?)(\d{1,9})\)\{?return")
             if self._power(found[1])
         }
-        self._set(victory_needs=tuple(sorted(sets.items())), victory_by_power=tuple(sorted(counts.items())))
+        self._variant.set_rules(
+            victory_needs=tuple(sorted(sets.items())), victory_by_power=tuple(sorted(counts.items()))
+        )
 
     def _report(self) -> None:
         for kind, name, pattern in BOOKKEEPING:

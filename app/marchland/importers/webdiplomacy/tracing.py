@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from marchland.board import Movement, Terrain, coast_of, province_of
+from marchland.board import Movement, Terrain, coast_of
 from marchland.importers.topology import collapse_short_borders, remove_slivers, simplify_arcs
 from marchland.importers.variant.definition import Link, Variant
-from marchland.importers.webdiplomacy.board import Board
+from marchland.importers.webdiplomacy.board import SiteBoard
 from marchland.importers.webdiplomacy.claims import Plan
 from marchland.importers.webdiplomacy.install import Territory
 from marchland.importers.webdiplomacy.mending import mend
@@ -40,7 +40,7 @@ class Traced:
     coast_points: dict[str, Point]
 
 
-def trace(board: Board, pictures: Pictures) -> Traced:
+def trace(board: SiteBoard, pictures: Pictures) -> Traced:
     provinces = board.variant.provinces
     numbers = {id: number for number, id in enumerate(provinces, 1)}
     links: dict[int, set[int]] = {number: set() for number in numbers.values()}
@@ -84,10 +84,7 @@ def trace(board: Board, pictures: Pictures) -> Traced:
 
 def _neighbours(variant: Variant) -> set[Link]:
     """The provinces that should touch. Some variants make fleets into horsemen or the like, which leap."""
-    by_army, by_fleet = (
-        {(province_of(a), province_of(b)) for a, b in variant.links[way]}
-        for way in (Movement.ARMY, Movement.FLEET)
-    )
+    by_army, by_fleet = variant.province_links(Movement.ARMY), variant.province_links(Movement.FLEET)
     lands = {start for start, _ in by_army}
     leaps = {(a, b) for a, b in by_fleet - by_army if a in lands and b in lands}
     return by_army | (by_fleet - leaps if len(leaps) > len(variant.provinces) else by_fleet)

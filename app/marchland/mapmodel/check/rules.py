@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from functools import partial
 
 from marchland.board import (
@@ -18,7 +17,10 @@ from marchland.board import (
 from marchland.board.variant_check import variant_faults
 from marchland.mapmodel import edits
 from marchland.mapmodel.check.problem import Fix, Problem, Severity, named
-from marchland.mapmodel.edits.rule_references import are_joined, powers_renamed, provinces_renamed, with_rules
+from marchland.mapmodel.edits.rule_references import (
+    with_rules,
+    without_missing,
+)
 from marchland.mapmodel.edits.rules import support_fault
 from marchland.mapmodel.model import Map
 
@@ -34,11 +36,7 @@ def reference_problems(board: Board) -> Iterator[Problem]:
 
 
 def _without_missing(map: Map) -> Map:
-    powers = {power.id for power in map.setup.powers}
-    variant = provinces_renamed(map.setup.variant, lambda id: id if id in map.provinces else None)
-    variant = powers_renamed(variant, lambda id: id if id in powers else None)
-    crossings = tuple(crossing for crossing in variant.crossings if are_joined(map, *crossing.between))
-    return with_rules(map, replace(variant, crossings=crossings))
+    return with_rules(map, without_missing(map, map.setup.variant))
 
 
 def rule_problems(map: Map, board: Board, reached: Collection[str]) -> Iterator[Problem]:

@@ -15,7 +15,7 @@ from marchland.board import Terrain
 from marchland.mapmodel.decorations import Box
 from marchland.mapmodel.edits.decorating import add_decorations, replace_decoration
 from marchland.mapmodel.edits.references import update_references
-from marchland.mapmodel.model import SCENERY, Ground, Layout, Map, Point
+from marchland.mapmodel.model import SCENERY, Ground, Map, Point
 from marchland.mapmodel.naming import placeholder
 from marchland.mapmodel.shapes import Place, ground_at, on_grid, polygons, shapes, unit_size
 from marchland.mapmodel.topology import EditRefused, Face, recut
@@ -61,20 +61,12 @@ def move_box(map: Map, old: Box, new: Box) -> Map:
         place = shapely.Point(point)
         return on_grid(affine_transform(place, forth)) if was.intersects(place) else point
 
-    def carried_layout(layout: Layout) -> Layout:
-        name, unit, centre = (at and carried(at) for at in (layout.name, layout.unit, layout.centre))
-        names, fleets = (
-            tuple((coast, carried(at)) for coast, at in each)
-            for each in (layout.coast_names, layout.coast_units)
-        )
-        return replace(layout, name=name, unit=unit, centre=centre, coast_names=names, coast_units=fleets)
-
     moved = _framed(cleared, new, borders, lambda at: ground_at(map, on_grid(affine_transform(at, back))))
     moved = replace(
         moved,
         arrows=tuple(replace(arrow, path=tuple(carried(p) for p in arrow.path)) for arrow in map.arrows),
         canals=tuple(replace(canal, path=tuple(carried(p) for p in canal.path)) for canal in map.canals),
-        layouts={id: carried_layout(layout) for id, layout in map.layouts.items()},
+        layouts={id: layout.moved(carried) for id, layout in map.layouts.items()},
     )
     return update_references(moved, moved)
 

@@ -11,7 +11,7 @@ from marchland.mapmodel import decorations
 from marchland.mapmodel.build import arcs_from_shapes
 from marchland.mapmodel.edits.references import update_references
 from marchland.mapmodel.index import index_of, sorted_arcs
-from marchland.mapmodel.model import OFF_PAGE, SCENERY, Arc, Ground, ImportGuess, Layout, Map, Point
+from marchland.mapmodel.model import OFF_PAGE, SCENERY, Arc, Ground, ImportGuess, Map, Point
 from marchland.mapmodel.shapes import shapes
 from marchland.mapmodel.topology import EditRefused
 from marchland.mapmodel.validate import MAX_PAGE_STEPS
@@ -60,16 +60,6 @@ def _shifted(map: Map, offset: Point) -> Map:
     def moved(point: Point) -> Point:
         return point[0] + offset[0], point[1] + offset[1]
 
-    def moved_layout(layout: Layout) -> Layout:
-        return replace(
-            layout,
-            name=layout.name and moved(layout.name),
-            unit=layout.unit and moved(layout.unit),
-            centre=layout.centre and moved(layout.centre),
-            coast_names=tuple((name, moved(point)) for name, point in layout.coast_names),
-            coast_units=tuple((name, moved(point)) for name, point in layout.coast_units),
-        )
-
     def moved_guess(guess: ImportGuess) -> ImportGuess:
         provinces = tuple(replace(was, inside=moved(was.inside)) for was in guess.provinces)
         line = tuple(moved(point) for point in guess.line)
@@ -82,7 +72,7 @@ def _shifted(map: Map, offset: Point) -> Map:
         arcs=frozenset(Arc.between(arc.points + offset, arc.left, arc.right) for arc in map.arcs),
         canals=tuple(replace(canal, path=tuple(moved(p) for p in canal.path)) for canal in map.canals),
         arrows=tuple(replace(arrow, path=tuple(moved(p) for p in arrow.path)) for arrow in map.arrows),
-        layouts={id: moved_layout(layout) for id, layout in map.layouts.items()},
+        layouts={id: layout.moved(moved) for id, layout in map.layouts.items()},
         artwork=tuple(replace(art, box=(*moved(art.box[:2]), *art.box[2:])) for art in map.artwork),
         decorations=tuple(decorations.moved(thing, offset) for thing in map.decorations),
         georeference=map.georeference and replace(map.georeference, origin=moved(map.georeference.origin)),

@@ -92,3 +92,12 @@ def with_units(setup: Setup, units: Iterable[Unit]) -> Setup:
             neutral_supports=tuple(pair for pair in variant.neutral_supports if pair[0] not in gone),
         )
     return replace(setup, units=units, variant=variant)
+
+
+def without_missing(map: Map, variant: Variant) -> Variant:
+    """The rules without those that name a province, a power or a link that the map lacks."""
+    powers = {power.id for power in map.setup.powers}
+    variant = provinces_renamed(variant, lambda id: id if id in map.provinces else None)
+    variant = powers_renamed(variant, lambda id: id if id in powers else None)
+    crossings = tuple(crossing for crossing in variant.crossings if are_joined(map, *crossing.between))
+    return replace(variant, crossings=crossings)

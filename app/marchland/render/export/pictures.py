@@ -13,7 +13,7 @@ from marchland.render.export.options import Format, Options
 from marchland.render.export.scenes import select_scenes
 from marchland.render.export.svg import svg
 from marchland.render.text import lacking_letters
-from marchland.wording import counted
+from marchland.wording import counted, first_few
 
 Progress = Callable[[int, int], object]
 """Told how many pages are done, and of how many, or 0 of 0 within one. It may raise, to stop the export."""
@@ -55,7 +55,7 @@ def _lacking_fonts(map: Map) -> str:
     lacking = lacking_letters([map.setup.title, *(power.name for power in map.setup.powers), *names])
     if not lacking:
         return ""
-    listed = ", ".join(lacking[:3]) + (f" and {len(lacking) - 3} more" if lacking[3:] else "")
+    listed = first_few(lacking, 3)
     return f"No font on this computer has the letters of {listed}; install one for that script, such as Noto."
 
 
