@@ -77,7 +77,7 @@ class Handset:
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (program := shutil.which("chromium")):
+    if not (program := shutil.which("chromium-headless-shell") or shutil.which("chromium")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
