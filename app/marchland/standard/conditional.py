@@ -108,7 +108,7 @@ class ConditionalOrders:
         state, kind = self._state, self._state.phase.kind
         if kind == RETREATS:
             wanted = [
-                str(o) for line in lines if (sent := self._retreat(line)) for o in self._possible(sent)[:1]
+                str(o) for line in lines if (way := self._retreat(line)) for o in self._possible(way)[:1]
             ]
             return [*wanted, *(line for line in lines if (each := self.read(line)) and each.order)]
         if kind != ADJUSTMENTS:
