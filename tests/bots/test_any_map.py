@@ -146,5 +146,5 @@ def test_worths_computed_on_demand_give_the_same_game(monkeypatch):
         return [played.orders for played in play(bundled(), 1, years=4)]
 
     at_once = game()
-    monkeypatch.setattr("marchland.bots.tactics.evaluation._SMALL_MAP", 0)
+    monkeypatch.setattr("marchland.bots.tactics.viewpoint._SMALL_MAP", 0)
     assert game() == at_once

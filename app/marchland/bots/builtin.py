@@ -15,7 +15,7 @@ from marchland.bots.dealing.weights import DEAL_WEIGHTS
 from marchland.bots.sight import Advice, Adviser, Sight
 from marchland.bots.tactics.adjustments import adjustments, retreats, unit_values
 from marchland.bots.tactics.evaluation import Evaluation
-from marchland.bots.tactics.plan import Plan, origins, read_kept, text
+from marchland.bots.tactics.plan import NOTHING_KEPT, Plan, origins, read_kept, text
 from marchland.bots.tactics.planner import Planner, barred_by, first_draft, noise_for
 from marchland.bots.tactics.search import improve
 from marchland.bots.tactics.stance import Stance
@@ -24,7 +24,7 @@ from marchland.bots.tactics.weights import WEIGHTS
 from marchland.bots.talks import NO_DEALS
 from marchland.errors import MarchlandError
 from marchland.game import Choice, View
-from marchland.game.deals import Deal, DealKind, DealStatus
+from marchland.game.deals import AGREED, ALLIANCE, HELP, Deal, DealKind
 from marchland.game.view import FormPanel
 from marchland.standard import Standard
 
@@ -101,8 +101,8 @@ class QuickBot:
         if kind == "R":
             return retreats(sight, evaluation, barred_by(evaluation, stance))
         if kind != "M":
-            return adjustments(sight, evaluation.seen_by(power, stance))
-        kept = read_kept(tables, evaluation.forces[power], sight.kept)
+            return adjustments(sight, evaluation, stance)
+        kept = read_kept(tables, evaluation.forces[power], sight.kept) if sight.kept else NOTHING_KEPT
         plan = self._plan(sight, evaluation, stance, {**stance.promised, **self._line(sight), **kept.plan})
         changes = {}
         if sight.board.setup.variant.transform:
@@ -116,27 +116,23 @@ class QuickBot:
     def offers(self, sight: Sight, kind: DealKind) -> list[Deal]:
         if not isinstance(sight.rules, Standard):
             return []
-        if kind is DealKind.HELP:
+        if kind is HELP:
             return [] if self._line(sight) else sight.once(self._favours).requests()
         diplomat = sight.once(self._diplomat)
-        return diplomat.alliances() if kind is DealKind.ALLIANCE else list(diplomat.zones())
+        return diplomat.alliances() if kind is ALLIANCE else diplomat.zones()
 
     def answer(self, sight: Sight, offer: Deal) -> str:
         if not isinstance(sight.rules, Standard):
             return NO_DEALS
         diplomat = sight.once(self._diplomat)
-        if offer.kind is DealKind.HELP:
+        if offer.kind is HELP:
             if line := self._line(sight):
                 tables = self._evaluation(sight).tables
                 needed = {unit.text: text(tables, unit, move) for unit, move in line.items()}
                 if needed.get(" ".join(offer.order.split()[:2]), offer.order) != offer.order:
                     return "That unit is holding a line."
             return diplomat.distrust(offer.sender) or sight.once(self._favours).answer(offer)
-        return (
-            diplomat.answer_alliance(offer)
-            if offer.kind is DealKind.ALLIANCE
-            else diplomat.answer_zone(offer)
-        )
+        return diplomat.answer_alliance(offer) if offer.kind is ALLIANCE else diplomat.answer_zone(offer)
 
     def _line(self, sight: Sight) -> Plan:
         return line_orders(sight, self._evaluation(sight), self._deal_weights, self._moves_to_a_line)
@@ -160,9 +156,10 @@ class QuickBot:
         return Evaluation(board, view, advice, self._weights)
 
     def _plan(self, sight: Sight, evaluation: Evaluation, stance: Stance, fixed: Plan) -> Plan:
-        power, random = evaluation.tables.powers[sight.seat], sight.random.random
+        power = evaluation.tables.powers[sight.seat]
         if not fixed:
             return first_draft(evaluation, power, stance, sight.seed).plan
+        random = sight.random.random
         return Planner(evaluation, power, random, stance).plan(fixed, noise_for(self._weights, random))
 
 
@@ -193,7 +190,7 @@ class StrongBot(QuickBot):
         for last in sight.history[:1]:
             planner.came_from.update(origins(evaluation.tables, planner.forces, last.get(sight.seat, ())))
         expected = {}
-        standing = [deal for deal in sight.deals if deal.status is DealStatus.AGREED]
+        standing = [deal for deal in sight.deals if deal.status is AGREED]
         for other in {deal.other(sight.seat) for deal in standing}:
             shared = (deal for deal in standing if deal.between(sight.seat, other))
             expected[evaluation.tables.powers[other]] = stance_of(

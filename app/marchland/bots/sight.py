@@ -36,6 +36,7 @@ class Sight:
         "_done",
         "_own",
         "_phase",
+        "_random",
         "_view",
         "advising",
         "board",
@@ -44,22 +45,21 @@ class Sight:
         "kept",
         "options",
         "public",
-        "random",
         "rules",
         "seat",
         "seed",
     )
 
     def __init__(
-        self, phase: "Phase", seat: str, random: Random, kept: Sequence[str] = (), deals: Deals = ()
+        self, phase: "Phase", seat: str, random: Random | int, kept: Sequence[str] = (), deals: Deals = ()
     ) -> None:
+        """`random` may be a seed."""
         self._phase = phase
         self._own: dict[object, Any] = {}
         self._view: View | None = None
         self._done = {} if phase.foggy else phase.done
-        self.random = random
-        """The only source of randomness that a bot may use. It is separate from the game's dice."""
-        self.seed = random.getrandbits(32)
+        self._random = None if isinstance(random, int) else random
+        self.seed = random if isinstance(random, int) else random.getrandbits(32)
         """A random number that is the same in the seat's talks and orders of one phase."""
         self.seat = seat
         self.board = phase.board
@@ -79,6 +79,13 @@ class Sight:
         """Each seat's orders in the last few movement phases, the latest first. In fog, only its own."""
         self.advising = False
         """The orders are a suggestion to a person, so they should break no deal."""
+
+    @property
+    def random(self) -> Random:
+        """With `seed`, the only randomness that a bot may use. It is separate from the game's dice."""
+        if self._random is None:
+            self._random = Random(self.seed + (1 << 32))
+        return self._random
 
     @property
     def view(self) -> View:
@@ -142,8 +149,8 @@ class Phase:
     def sight(self, seat: str, seed: int, deals: Deals, kept: Sequence[str] = ()) -> Sight:
         """With the seat's own among the deals."""
         key = f"{seed}\n{self.public.phase}\n{seat}".encode()
-        random = Random(int.from_bytes(hashlib.blake2b(key, digest_size=4).digest()))
-        return Sight(self, seat, random, kept, own_deals(deals, seat))
+        number = int.from_bytes(hashlib.blake2b(key, digest_size=4).digest())
+        return Sight(self, seat, number, kept, own_deals(deals, seat))
 
     def ask(
         self,

@@ -7,7 +7,16 @@ from msgspec.structs import replace
 
 from marchland.bots.sight import Bot, Phase, Sight
 from marchland.errors import MarchlandError
-from marchland.game.deals import Deal, DealKind, Deals, DealStatus, Negotiable, year_of
+from marchland.game.deals import (
+    DMZ,
+    HELP,
+    OFFERED,
+    Deal,
+    DealKind,
+    Deals,
+    Negotiable,
+    year_of,
+)
 
 NO_DEALS = "I make no deals."
 """The answer of a bot that is no `Negotiator`."""
@@ -46,6 +55,8 @@ def hold_talks(phase: Phase, bots: Mapping[str, Bot], seed: int, deals: Deals) -
                     heard.deals += (offer,)
                 sights[seat].deals += (offer,)
                 made.append(offer)
+    for sight in sights.values():
+        sight._own.clear()  # It refers back to the sight, and the cycle would keep the whole phase in memory.
     return tuple(made)
 
 
@@ -59,28 +70,28 @@ def answer(phase: Phase, bot: Bot, seed: int, deals: Deals, offer: Deal) -> Deal
 def _offers(phase: Phase, bot: Bot, sight: Sight, kind: DealKind) -> list[Deal]:
     """Those that make sense, with their phase and a term that the rules allow."""
     given = cast(Negotiator, bot).offers(sight, kind)
+    if given == []:
+        return []
     if not isinstance(given, list | tuple) or not all(isinstance(offer, Deal) for offer in given):
         raise MarchlandError(f"the bot '{bot.title}' is broken: its offers are no list of deals")
-    if not given:
-        return []
     view, board = phase.public, phase.board
     year = year_of(view.phase) or 0
-    last = year if kind is DealKind.HELP else year + cast(Negotiable[object], phase.rules).deal_years - 1
+    last = year if kind is HELP else year + cast("Negotiable[object]", phase.rules).deal_years - 1
     return [
         replace(
             offer,
             provinces=tuple(offer.provinces),
             phase=view.phase,
             until=min(max(offer.until, year), last),
-            status=DealStatus.OFFERED,
+            status=OFFERED,
         )
         for offer in given[:_MOST_OFFERS]
         if (offer.kind, offer.sender) == (kind, sight.seat)
         and offer.receiver != sight.seat
         and offer.receiver in view.scores
         and (not offer.against or offer.against in view.scores)
-        and bool(offer.provinces) == (kind is DealKind.DMZ)
-        and bool(offer.order) == (kind is DealKind.HELP)
+        and bool(offer.provinces) == (kind is DMZ)
+        and bool(offer.order) == (kind is HELP)
         and all(id in board.provinces for id in offer.provinces)
     ]
 

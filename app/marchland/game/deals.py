@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, Protocol, TypeVar, cast
 
 from msgspec import Struct
@@ -35,6 +36,11 @@ class DealStatus(StrEnum):
     BROKEN = "broken"
 
 
+# In Python 3.11, looking up an enum's member takes as long as a call, and bots go through their deals often.
+ALLIANCE, DMZ, HELP = DealKind
+OFFERED, REFUSED, AGREED, KEPT, BROKEN = DealStatus
+
+
 class Deal(Struct, frozen=True, omit_defaults=True, gc=False):
     kind: DealKind
     sender: str
@@ -48,7 +54,7 @@ class Deal(Struct, frozen=True, omit_defaults=True, gc=False):
     """When it was offered."""
     until: int = 0
     """Its last year; or once it is broken, the year in which that happened."""
-    status: DealStatus = DealStatus.OFFERED
+    status: DealStatus = OFFERED
     reason: str = ""
     """Why it was refused, or how it was broken."""
     broken_by: tuple[str, ...] = ()
@@ -74,7 +80,7 @@ class Deal(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def answered(self, refusal: str) -> "Deal":
         """Refused for that reason, or with none agreed."""
-        return replace(self, status=DealStatus.REFUSED if refusal else DealStatus.AGREED, reason=refusal)
+        return replace(self, status=REFUSED if refusal else AGREED, reason=refusal)
 
 
 Deals = tuple[Deal, ...]
@@ -113,6 +119,7 @@ def negotiable(rules: object) -> Negotiable[Any] | None:
     return cast(Negotiable[Any], rules) if hasattr(rules, "deal_kinds") else None
 
 
+@lru_cache
 def year_of(phase: str) -> int | None:
     """The number in a phase's name, such as its year or day."""
     number = _NUMBER.search(phase)
@@ -120,7 +127,7 @@ def year_of(phase: str) -> int | None:
 
 
 def own_deals(deals: Iterable[Deal], seat: str) -> Deals:
-    return tuple(deal for deal in deals if seat == deal.sender or seat == deal.receiver)
+    return tuple([deal for deal in deals if seat == deal.sender or seat == deal.receiver])
 
 
 def merged(*lists: Iterable[Deal]) -> Deals:
@@ -142,25 +149,25 @@ def carried_over(
     A breach ends every deal between the two, and their last is remembered for the rest of the game. An
     alliance that ran its term is remembered for a year. Offers without an answer lapse.
     """
-    standing = [deal for deal in deals if deal.status is DealStatus.AGREED]
+    standing = [deal for deal in deals if deal.status is AGREED]
     then, now = year_of(played.phase) or 0, year_of(following.phase) or 0
     broken: dict[frozenset[str], Deal] = {}
     for deal, culprit, deed in rules.breaches(before, after, orders, standing) if standing else ():
         pair = frozenset((deal.sender, deal.receiver))
-        first = broken.get(pair) or replace(deal, status=DealStatus.BROKEN, until=then, reason=deed)
+        first = broken.get(pair) or replace(deal, status=BROKEN, until=then, reason=deed)
         broken[pair] = replace(first, broken_by=tuple(dict.fromkeys((*first.broken_by, culprit))))
     left, playing = [], following.scores
     for deal in deals:
         if deal.sender not in playing or deal.receiver not in playing:
             continue
         if broken and (breach := broken.get(frozenset((deal.sender, deal.receiver)))):
-            if deal.status is DealStatus.BROKEN and not set(deal.broken_by) <= set(breach.broken_by):
+            if deal.status is BROKEN and not set(deal.broken_by) <= set(breach.broken_by):
                 left.append(deal)
-        elif deal.status is DealStatus.AGREED and deal.kind is not DealKind.HELP:
+        elif deal.status is AGREED and deal.kind is not HELP:
             if now <= deal.until:
                 left.append(deal)
-            elif deal.kind is DealKind.ALLIANCE:
-                left.append(replace(deal, status=DealStatus.KEPT))
-        elif deal.status is DealStatus.BROKEN or (deal.status is DealStatus.KEPT and now <= deal.until + 1):
+            elif deal.kind is ALLIANCE:
+                left.append(replace(deal, status=KEPT))
+        elif deal.status is BROKEN or (deal.status is KEPT and now <= deal.until + 1):
             left.append(deal)
     return (*left, *(deal for pair, deal in broken.items() if pair <= playing.keys()))

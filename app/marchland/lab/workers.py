@@ -19,6 +19,8 @@ Result = TypeVar("Result")
 
 MOST_WORKERS = 60
 _POLL = 0.05
+_BETWEEN_COLLECTIONS = 20_000
+"""New objects. A phase makes more than the usual 700, and frees them itself."""
 
 _work: Callable[[Any], Any]
 """In a worker process: what to do with each job. It is sent once."""
@@ -104,6 +106,7 @@ def _start(work: bytes) -> None:
     global _work
     _work = pickle.loads(work)
     gc.freeze()  # The collector need not go through the modules and the board again in every game.
+    gc.set_threshold(_BETWEEN_COLLECTIONS)
     sys.stdout = sys.stderr  # What a bot or the solver prints must not get into the results.
     with contextlib.suppress(OSError):
         os.dup2(2, 1)

@@ -2,10 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from marchland.board import Board, province_of
 from marchland.board.calendar import year_name
-from marchland.game.deals import Breach, Deal, DealKind
+from marchland.game.deals import (
+    ALLIANCE,
+    DMZ,
+    HELP,
+    Breach,
+    Deal,
+    DealKind,
+)
 from marchland.game.rules import seat_name
 from marchland.standard.chart import Chart
 from marchland.standard.orders import Order, Verb
@@ -17,10 +25,10 @@ def possible_deals(
     state: State, playing: Sequence[str], sender: str, receiver: str, kind: DealKind
 ) -> list[Deal]:
     """`state` is the position as the sender knows it."""
-    if kind is DealKind.ALLIANCE:
+    if kind is ALLIANCE:
         others = (power for power in playing if power not in (sender, receiver))
         return [Deal(kind, sender, receiver, against) for against in ("", *others)]
-    if kind is DealKind.DMZ:
+    if kind is DMZ:
         zone = _frontier(state, sender) & _frontier(state, receiver)
         return [Deal(kind, sender, receiver, provinces=(id,)) for id in sorted(zone) if id not in state.units]
     return [Deal(kind, sender, receiver, order=str(order)) for order in _help(state, sender, receiver)]
@@ -55,19 +63,19 @@ def _help(state: State, sender: str, receiver: str) -> Iterator[Order]:
 
 
 def terms(board: Board, deal: Deal) -> str:
-    if deal.kind is DealKind.HELP:
+    if deal.kind is HELP:
         return f"the {'convoy' if f' {Verb.CONVOY} ' in deal.order[2:] else 'support'} {deal.order}"
     year = year_name(board.setup, deal.until)
     until = f", broken in {year}" if deal.broken_by else f" until the end of {year}"
-    if deal.kind is DealKind.DMZ:
+    if deal.kind is DMZ:
         return f"a demilitarised zone in {listed([board.provinces[id].name for id in deal.provinces])}{until}"
     return f"an alliance{f' against {seat_name(board, deal.against)}' if deal.against else ''}{until}"
 
 
 def label(board: Board, deal: Deal) -> tuple[str, str]:
-    if deal.kind is DealKind.HELP:
+    if deal.kind is HELP:
         return "Ask for", deal.order
-    if deal.kind is DealKind.DMZ:
+    if deal.kind is DMZ:
         return "Demilitarise", listed([board.provinces[id].name for id in deal.provinces])
     return ("Alliance against", seat_name(board, deal.against)) if deal.against else ("", "Alliance")
 
@@ -81,46 +89,48 @@ def breaches(
 ) -> Iterator[Breach]:
     """An attack that the other side asked for, such as a support into its own centre, breaks nothing."""
     chart, aims = before.chart, {seat: _aims(lines) for seat, lines in orders.items()}
-    asked = {(deal.receiver, deal.order) for deal in deals if deal.order}
+    asked, moving = {(deal.receiver, deal.order) for deal in deals if deal.order}, before.phase.kind == "M"
     for deal in deals:
-        if deal.kind is DealKind.HELP:
+        if deal.kind is HELP:
             if deal.order not in orders.get(deal.receiver, ()):
                 yield deal, deal.receiver, f"did not order {deal.order}"
             continue
         for seat, other in ((deal.sender, deal.receiver), (deal.receiver, deal.sender)):
-            for province, mover, order in aims.get(seat, ()):
-                if deal.kind is DealKind.DMZ:
+            if deal.kind is DMZ:
+                for province, mover, _ in aims.get(seat, ()):
                     if province in deal.provinces and not mover and sees(other, province):
                         yield deal, seat, f"moved into {chart.name(province)}"
-                elif _attacks(before, other, province, mover) and (seat, order) not in asked:
-                    yield (
-                        deal,
-                        seat,
-                        f"{'supported an attack on' if mover else 'attacked'} {chart.name(province)}",
-                    )
-            if deal.kind is DealKind.ALLIANCE and after.owners is not before.owners:
+                continue
+            for province, mover, order in aims.get(seat, ()) if moving else ():
+                if _attacks(before, other, province, mover) and (seat, order) not in asked:
+                    deed = "supported an attack on" if mover else "attacked"
+                    yield deal, seat, f"{deed} {chart.name(province)}"
+            if after.owners is not before.owners:
                 yield from ((deal, seat, deed) for deed in _captures(chart, before, after, seat, other))
 
 
 def _aims(lines: Sequence[str]) -> list[tuple[str, str, str]]:
     """For each move, retreat or support of a move: where to, the supported unit's province, and the order."""
-    aims = []
-    for line in lines:
-        words = line.split(" ")
-        if len(words) > 3:
-            if words[2] in (Verb.MOVE, Verb.RETREAT):
-                aims.append((province_of(words[3]), "", line))
-            elif words[2] == Verb.SUPPORT and len(words) == 7:
-                aims.append((province_of(words[6]), province_of(words[4]), line))
-    return aims
+    return [aim for aim in map(_aim, lines) if aim]
+
+
+@lru_cache(4096)
+def _aim(line: str) -> tuple[str, str, str] | None:
+    match line.split(" "):
+        case [_, _, Verb.MOVE | Verb.RETREAT, to, *_]:
+            return province_of(to), "", line
+        case [_, _, Verb.SUPPORT, _, mover, _, to]:
+            return province_of(to), province_of(mover), line
+    return None
 
 
 def _attacks(state: State, victim: str, province: str, mover: str) -> bool:
     """Whether it is aimed at the victim's unit, or at a centre of the victim's with no unit in it."""
-    if state.phase.kind != "M" or ((helped := state.units.get(mover)) and helped.power == victim):
-        return False
     unit = state.units.get(province)
-    return (unit.power if unit else state.owners.get(province)) == victim
+    if (unit.power if unit else state.owners.get(province)) != victim:
+        return False
+    helped = state.units.get(mover)
+    return not helped or helped.power != victim
 
 
 def _captures(chart: Chart, before: State, after: State, seat: str, victim: str) -> Iterator[str]:

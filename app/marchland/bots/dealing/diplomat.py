@@ -1,6 +1,6 @@
 """One seat's alliances and demilitarised zones: which it offers, and why it refuses one."""
 
-from collections.abc import Iterator
+from collections.abc import Container
 from functools import cached_property
 from math import log
 
@@ -8,7 +8,17 @@ from marchland.bots.dealing.relations import Relations, fears_of
 from marchland.bots.dealing.weights import FORGIVING, DealWeights
 from marchland.bots.sight import Sight
 from marchland.bots.tactics.evaluation import Evaluation
-from marchland.game.deals import Deal, DealKind, DealStatus, year_of
+from marchland.game.deals import (
+    AGREED,
+    ALLIANCE,
+    DMZ,
+    KEPT,
+    OFFERED,
+    Deal,
+    DealKind,
+    DealStatus,
+    year_of,
+)
 
 NEIGHBOUR = 0.06
 """The least share of a power's front that makes another its neighbour."""
@@ -20,20 +30,15 @@ _ZONE_SIZE = 2
 """The most provinces that a bot proposes to demilitarise."""
 
 
-def leader_of(evaluation: Evaluation, share: float) -> str:
-    """The one largest power, if it has that share of a winning count."""
-    progress = evaluation.progress
-    first = max(progress)
-    if first < share or progress.count(first) > 1:
-        return ""
-    return list(evaluation.tables.powers)[progress.index(first)]
-
-
-def partners(sight: Sight, kind: DealKind, *statuses: DealStatus) -> list[str]:
-    """Those with whom the seat has a deal of that kind that stands, or has one of those statuses."""
-    wanted = statuses or (DealStatus.AGREED,)
-    found = (deal.other(sight.seat) for deal in sight.deals if deal.kind is kind and deal.status in wanted)
-    return list(dict.fromkeys(found))
+def partners(
+    sight: Sight, kind: DealKind = ALLIANCE, statuses: Container[DealStatus] = (AGREED,)
+) -> list[str]:
+    """Those with whom the seat has a deal of that kind and of such a status: by default, its allies."""
+    seat, found = sight.seat, []
+    for deal in sight.deals:
+        if deal.kind is kind and deal.status in statuses and (other := deal.other(seat)) not in found:
+            found.append(other)
+    return found
 
 
 class Diplomat:
@@ -42,8 +47,7 @@ class Diplomat:
     def __init__(self, sight: Sight, evaluation: Evaluation, weights: DealWeights) -> None:
         self._sight, self._evaluation, self._weights = sight, evaluation, weights
         self._numbers, self._year = evaluation.tables.powers, year_of(sight.public.phase) or 0
-        self._power, self._leader = self._numbers[sight.seat], leader_of(evaluation, weights.warning)
-        self._whims = {other: weights.whim * sight.random.random() for other in sight.public.scores}
+        self._power, self._leader = self._numbers[sight.seat], evaluation.ownership.leader(weights.warning)
 
     @cached_property
     def _relations(self) -> Relations:
@@ -53,48 +57,43 @@ class Diplomat:
     def _fronts(self) -> dict[str, float]:
         """Each neighbour's share of the power's front."""
         shares, seat = self._relations.front[self._power], self._sight.seat
-        fronts = {other: shares[self._numbers[other]] for other in self._whims if other != seat}
+        fronts = {other: shares[self._numbers[other]] for other in self._sight.public.scores if other != seat}
         least = min(NEIGHBOUR, max(fronts.values(), default=0))
         return {other: share for other, share in fronts.items() if share >= least}
 
     def alliances(self) -> list[Deal]:
         """Offers to the neighbours that it can spare, the most liked first."""
-        seat, allies = self._sight.seat, partners(self._sight, DealKind.ALLIANCE)
         if self._evaluation.fall and not self._leader:
             return []
-        enmities = self._enmities(allies)
+        seat, enmities = self._sight.seat, self._enmities(partners(self._sight))
         if not enmities:
             return []
         enemy, until = max(enmities, key=enmities.__getitem__), self._year + self._weights.years - 1
         return [
-            Deal(DealKind.ALLIANCE, seat, other, enemy, until=until)
+            Deal(ALLIANCE, seat, other, enemy, until=until)
             for other in sorted(enmities, key=enmities.__getitem__)
             if not self._against_peace(other, enemy, enmities)
         ]
 
-    def zones(self) -> Iterator[Deal]:
+    def zones(self) -> list[Deal]:
         """To each new ally, the empty provinces that lie next to centres of both and of no one else."""
-        sight = self._sight
-        zoned = partners(sight, DealKind.DMZ, DealStatus.AGREED, DealStatus.OFFERED)
+        sight, evaluation, zones = self._sight, self._evaluation, []
         for deal in sight.deals:
-            new = deal.kind is DealKind.ALLIANCE and deal.phase == sight.public.phase
-            if new and deal.sender == sight.seat and deal.receiver not in zoned:
-                between = [
-                    id
-                    for id, owners in self._evaluation.shared(_buffers).items()
-                    if owners == {sight.seat, deal.receiver}
-                ]
-                if between:
-                    chosen = sight.random.sample(between, min(len(between), _ZONE_SIZE))
-                    yield Deal(
-                        DealKind.DMZ, sight.seat, deal.receiver, "", tuple(sorted(chosen)), until=deal.until
-                    )
+            new = deal.phase == sight.public.phase and deal.kind is ALLIANCE and deal.sender == sight.seat
+            if new and deal.receiver not in partners(sight, DMZ, (AGREED, OFFERED)):
+                between = evaluation.ownership.buffers.get(frozenset((sight.seat, deal.receiver)), ())
+                if empty := [
+                    id for id in between if evaluation.tables.number[id] not in evaluation.all_occupied
+                ]:
+                    chosen = tuple(sorted(sight.random.sample(empty, min(len(empty), _ZONE_SIZE))))
+                    zones.append(Deal(DMZ, sight.seat, deal.receiver, "", chosen, until=deal.until))
+        return zones
 
     def answer_alliance(self, offer: Deal) -> str:
         """It has the same words for an ally as for its best-liked neighbour, so as to give no secret away."""
         if refusal := self.distrust(offer.sender):
             return refusal
-        allies, against = partners(self._sight, DealKind.ALLIANCE), offer.against
+        allies, against = partners(self._sight), offer.against
         enmities = self._enmities(allies, against)
         liked = min(enmities, key=enmities.__getitem__) if len(enmities) > 2 else None
         if against in (*allies, liked) and against != self._leader:
@@ -106,12 +105,11 @@ class Diplomat:
             return refusal
         sight, evaluation = self._sight, self._evaluation
         tables, owners = evaluation.tables, evaluation.view.scene.owners
-        held = {tables.ids[unit.province] for unit in evaluation.forces[self._power]}
-        allies = partners(sight, DealKind.ALLIANCE)
+        allies = partners(sight)
         friends = (sight.seat, offer.sender, *allies)
         for id in offer.provinces:
             name = sight.board.provinces[id].name
-            if id in held:
+            if tables.number[id] in evaluation.occupied[self._power]:
                 return f"My unit is in {name}, and it stays."
             if id in tables.chart.centres and owners.get(id) != offer.sender:
                 return f"{name} is a supply centre, and I will not give it up."
@@ -144,7 +142,7 @@ class Diplomat:
         if enmities[other] < max(enmities.values()) - self._weights.second_enemy:
             return ""
         relations, own, theirs = self._relations, self._power, self._numbers[other]
-        if self._evaluation.sizes[theirs] > self._evaluation.sizes[own] + 1:
+        if self._evaluation.ownership.sizes[theirs] > self._evaluation.ownership.sizes[own] + 1:
             return "You are too strong already."
         if relations.pressure[own][theirs] > relations.pressure[theirs][own]:
             return "Your units are too close to my centres."
@@ -152,7 +150,7 @@ class Diplomat:
 
     def _enmities(self, allies: list[str], proposed: str = "") -> dict[str, float]:
         """For each neighbour that is no ally. `proposed` is the enemy that an offer names."""
-        weights, standing = self._weights, (d for d in self._sight.deals if d.status is DealStatus.AGREED)
+        weights, standing = self._weights, (d for d in self._sight.deals if d.status is AGREED)
         named = {proposed, *(deal.against for deal in standing)}
         enmities = {
             other: enmity + weights.common_enemy * (other in named)
@@ -166,11 +164,11 @@ class Diplomat:
     @cached_property
     def _first_enmities(self) -> dict[str, float]:
         """For each neighbour, the part that this phase's talks do not change."""
-        weights, sizes = self._weights, self._evaluation.sizes
+        weights, sizes, random = self._weights, self._evaluation.ownership.sizes, self._sight.random.random
         fears = fears_of(self._evaluation.tables, weights)
-        kept = [deal for deal in self._sight.deals if deal.status is DealStatus.KEPT]
+        kept = [deal for deal in self._sight.deals if deal.status is KEPT]
         fought, faithful = {deal.against for deal in kept}, {deal.other(self._sight.seat) for deal in kept}
-        respect = weights.size if max(self._evaluation.progress) < _LATE else weights.late_size
+        respect = weights.size if self._evaluation.ownership.lead < _LATE else weights.late_size
         return {
             other: log(front)
             - respect * log(sizes[theirs] + 1)
@@ -179,7 +177,7 @@ class Diplomat:
             + self._grudge(other)
             - weights.loyalty * (other in faithful)
             + weights.feud * (other in fought)
-            + self._whims[other]
+            + weights.whim * random()
             for other, front in self._fronts.items()
             for theirs in [self._numbers[other]]
         }
@@ -190,14 +188,3 @@ class Diplomat:
 
     def _name(self, power: str) -> str:
         return self._sight.board.powers[power].name
-
-
-def _buffers(evaluation: Evaluation) -> dict[str, set[str | None]]:
-    """For each empty province that is no centre, the owners of the centres next to it."""
-    tables, owners = evaluation.tables, evaluation.view.scene.owners
-    chart, held = tables.chart, {tables.ids[unit.province] for units in evaluation.forces for unit in units}
-    return {
-        id: {owners.get(centre) for centre in chart.adjacent[id] & chart.centres}
-        for id in tables.ids
-        if id not in held and id not in chart.centres
-    }

@@ -1,7 +1,6 @@
 """Supports and convoys between allies: which a seat asks for, and which it gives."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from marchland.bots.dealing.diplomat import partners
 from marchland.bots.dealing.loyalty import read_favour, stance_of
@@ -12,12 +11,16 @@ from marchland.bots.tactics.draft import LEAST_GAIN, Draft, by_gain
 from marchland.bots.tactics.evaluation import Evaluation
 from marchland.bots.tactics.odds import CONTESTED, ODDS
 from marchland.bots.tactics.plan import CONVOY, HOLD, MOVE, SUPPORT, VIA_CONVOY, Move, text
-from marchland.bots.tactics.planner import barred_by, first_draft
-from marchland.bots.tactics.stance import Stance
+from marchland.bots.tactics.planner import first_draft
 from marchland.bots.tactics.tables import Placement
-from marchland.game.deals import Deal, DealKind, DealStatus
+from marchland.game.deals import (
+    AGREED,
+    HELP,
+    REFUSED,
+    Deal,
+)
 
-_WORTH_ASKING = 0.1
+_WORTH_ASKING = 0.09
 """The least that a favour must gain, where taking a centre is worth 1."""
 _CONVOYING = 0.4
 """What a unit gives up that was to take part in a convoy."""
@@ -32,34 +35,38 @@ class Favours:
     def __init__(self, sight: Sight, evaluation: Evaluation, weights: DealWeights) -> None:
         self._sight, self._evaluation, self._weights = sight, evaluation, weights
         self._power = evaluation.tables.powers[sight.seat]
+        self._planned: Draft | None = None
 
-    @cached_property
-    def _stance(self) -> Stance:
-        sight = self._sight
-        deals = [d for d in sight.deals if d.status is DealStatus.AGREED and d.kind is not DealKind.HELP]
-        return stance_of(self._evaluation, sight.seat, deals, self._weights)
-
-    @cached_property
+    @property
     def _draft(self) -> Draft:
-        return first_draft(self._evaluation, self._power, self._stance, self._sight.seed)
+        if self._planned is None:
+            sight, evaluation = self._sight, self._evaluation
+            deals = [deal for deal in sight.deals if deal.status is AGREED and deal.kind is not HELP]
+            stance = stance_of(evaluation, sight.seat, deals, self._weights)
+            self._planned = first_draft(evaluation, self._power, stance, sight.seed)
+        return self._planned
 
     def requests(self) -> list[Deal]:
         """The best first. No two need the same unit, or aim at the same province."""
         sight, tables, deals = self._sight, self._evaluation.tables, []
-        wishes = [wish for ally in partners(sight, DealKind.ALLIANCE) for wish in self._wishes(ally)]
+        wishes = [
+            (gain + LEAST_GAIN * sight.random.random(), ally, helper, move)
+            for gain, ally, helper, move in self._wishes()
+            if gain > _WORTH_ASKING
+        ]
         busy, aims = self._engaged() if wishes else (set(), set())
-        for gain, ally, helper, move in sorted(wishes, key=by_gain, reverse=True):
+        for _, ally, helper, move in sorted(wishes, key=by_gain, reverse=True):
             _, mover, to = move
-            if gain > _WORTH_ASKING and busy.isdisjoint((helper, mover)) and to.province not in aims:
+            if busy.isdisjoint((helper, mover)) and to.province not in aims:
                 busy.update((helper, mover))
                 aims.add(to.province)
-                deals.append(Deal(DealKind.HELP, sight.seat, ally, order=text(tables, helper, move)))
+                deals.append(Deal(HELP, sight.seat, ally, order=text(tables, helper, move)))
         return deals
 
     def answer(self, offer: Deal) -> str:
         """No reason gives away a deal with a third power."""
         evaluation, sight = self._evaluation, self._sight
-        if offer.sender not in partners(sight, DealKind.ALLIANCE):
+        if offer.sender not in partners(sight):
             return "I help only my allies."
         if not (favour := read_favour(evaluation, offer)):
             return "I cannot give that order."
@@ -80,46 +87,36 @@ class Favours:
 
     def _is_promised_peace(self, asker: str, province: int) -> bool:
         """Whether helping a move there would break an alliance with a third power."""
-        evaluation = self._evaluation
-        holder = evaluation.holders.get(province)
-        return holder != asker and holder in partners(self._sight, DealKind.ALLIANCE)
+        holder, numbers = self._evaluation.holder(province), self._evaluation.tables.powers
+        return any(numbers[ally] == holder for ally in partners(self._sight) if ally != asker)
 
     def _engaged(self, but: object = None) -> tuple[set[Placement], set[int]]:
         """The units and provinces of this phase's favours so far, `but` for the one with that key."""
-        units, aims = set[Placement](), set[int]()
+        units: set[Placement] = set()
+        aims: set[int] = set()
         for deal in self._sight.deals:
-            pending = deal.order and deal.status is not DealStatus.REFUSED and not deal.broken_by
+            pending = deal.order and deal.status is not REFUSED and not deal.broken_by
             if pending and deal.key != but and (favour := read_favour(self._evaluation, deal)):
                 helper, (_, mover, to) = favour
                 units.update((helper, mover))
                 aims.add(to.province)
         return units, aims
 
-    def _wishes(self, ally: str) -> Iterator[_Wish]:
-        evaluation = self._evaluation
-        opposition = evaluation.seen_by(self._power, self._stance).opposition[self._power].data
-        random, barred = self._sight.random.random, barred_by(evaluation, self._stance)
-        for helper in evaluation.forces[evaluation.tables.powers[ally]]:
-            for province in helper.reach:
-                at_stake = province in self._within_reach and opposition[province] >= CONTESTED
-                if at_stake and province not in barred and (wish := self._support(helper, province)):
-                    yield wish[0] + LEAST_GAIN * random(), ally, helper, wish[1]
-            if helper.can_convoy and helper.province in self._within_sail:
-                for gain, move in self._convoys(helper):
-                    yield gain + LEAST_GAIN * random(), ally, helper, move
-
-    @cached_property
-    def _within_reach(self) -> dict[int, list[tuple[Placement, Placement]]]:
-        """By province, the units that could be there after the phase."""
-        ways: dict[int, list[tuple[Placement, Placement]]] = {}
-        for unit in self._evaluation.forces[self._power]:
-            for to in (unit, *unit.steps):
-                ways.setdefault(to.province, []).append((unit, to))
-        return ways
-
-    @cached_property
-    def _within_sail(self) -> set[int]:
-        return {sea for unit in self._evaluation.forces[self._power] for sea in unit.seas}
+    def _wishes(self) -> Iterator[_Wish]:
+        evaluation, allies = self._evaluation, partners(self._sight)
+        near: set[int] = set(evaluation.occupied[self._power])
+        for unit in evaluation.forces[self._power] if allies else ():
+            near.update(unit.reach, unit.weak)
+        for ally in allies:
+            for helper in evaluation.forces[evaluation.tables.powers[ally]]:
+                for province in near.intersection(helper.reach):
+                    draft = self._draft
+                    at_stake = draft.opposition[province] >= CONTESTED and province not in draft.barred
+                    if at_stake and (wish := self._support(helper, province)):
+                        yield wish[0], ally, helper, wish[1]
+                if helper.can_convoy:
+                    for gain, move in self._convoys(helper):
+                        yield gain, ally, helper, move
 
     def _support(self, helper: Placement, province: int) -> tuple[float, Move] | None:
         """A support for the unit that is to be there anyway, or else for the best one that could go."""
@@ -131,19 +128,22 @@ class Favours:
         if province in draft.own:
             return None
         opposition = draft.opposition[province]
-        tries = (
+        tries = [
             (
-                ODDS[unit.strength + helper.strength][opposition] * draft.stake(unit, to) - self._cost(unit),
+                ODDS[unit.strength + helper.strength][opposition] * stake - self._cost(unit),
                 (SUPPORT, unit, to),
             )
-            for unit, to in self._within_reach[province]
-        )
-        return max(tries, key=by_gain)
+            for unit in draft.own.values()
+            if province in unit.reach or province in unit.weak
+            for to in unit.steps
+            if to.province == province and (stake := draft.stake(unit, to)) > _WORTH_ASKING
+        ]
+        return max(tries, key=by_gain, default=None)
 
     def _convoys(self, fleet: Placement) -> Iterator[tuple[float, Move]]:
-        draft = self._draft
-        for army in draft.own.values():
+        for army in self._evaluation.forces[self._power]:
             if fleet.province in army.seas:
+                draft = self._draft
                 for to, _ in landings(draft.tables, army, {fleet.province}, float):
                     if (
                         to not in army.steps

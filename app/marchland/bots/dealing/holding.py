@@ -1,12 +1,11 @@
 """Holding a stalemate line with allies, against a power that is about to win."""
 
-from marchland.bots.dealing.diplomat import leader_of, partners
+from marchland.bots.dealing.diplomat import partners
 from marchland.bots.dealing.weights import DealWeights
 from marchland.bots.sight import Sight
 from marchland.bots.tactics.evaluation import Evaluation
 from marchland.bots.tactics.plan import HOLD, Plan, parse_move
 from marchland.errors import MarchlandError
-from marchland.game.deals import DealKind
 from marchland.stalemates import Hold, find_hold
 from marchland.standard import Standard
 
@@ -19,10 +18,10 @@ def line_orders(sight: Sight, evaluation: Evaluation, weights: DealWeights, move
 
     The line follows from what is public, so all who are against the leader find the same one.
     """
-    rules, leader = sight.rules, leader_of(evaluation, weights.alarm)
+    rules, leader = sight.rules, evaluation.ownership.leader(weights.alarm)
     if leader in ("", sight.seat) or not isinstance(rules, Standard):
         return {}
-    if not (allies := set(partners(sight, DealKind.ALLIANCE)) - {leader}):
+    if not (allies := set(partners(sight)) - {leader}):
         return {}
     moves *= len(sight.board.provinces) <= _SMALL_MAP
 

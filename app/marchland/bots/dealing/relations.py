@@ -29,16 +29,16 @@ class Relations:
     """
 
     def __init__(self, evaluation: Evaluation) -> None:
-        tables, owned = evaluation.tables, evaluation.ownership
+        tables, owned = evaluation.tables, evaluation.ownership.owned
         influence = _influence(tables, evaluation.forces, owned)
         pressure = np.einsum("pc,qc->pq", owned, influence) + _TINY
-        np.fill_diagonal(pressure, _TINY)
-        free = influence[:, ~owned.any(axis=0)]
-        contact = pressure + pressure.T + np.einsum("pc,qc->pq", free / (free.sum(axis=0) + _TINY), free)
-        np.fill_diagonal(contact, _TINY)
+        contact = np.add(pressure, pressure.T, order="C")
+        if (free := influence.compress(evaluation.ownership.owner.take(tables.centres) < 0, 1)).size:
+            contact += np.einsum("pc,qc->pq", free / (np.add.reduce(free) + _TINY), free)
+        contact.ravel()[:: len(owned) + 1] = _TINY
         self.pressure: list[list[float]] = pressure.tolist()
         """By owner and rival: the rival's influence on the owner's centres."""
-        self.front: list[list[float]] = (contact / contact.sum(axis=1, keepdims=True)).tolist()
+        self.front: list[list[float]] = (contact / np.add.reduce(contact, 1)[:, None]).tolist()
         """By power and neighbour: the neighbour's share of the power's whole front."""
 
 
@@ -110,9 +110,15 @@ def _influence(
     tables: Tables, forces: list[list[Placement]], owned: NDArray[np.bool_]
 ) -> NDArray[np.float64]:
     """By power and centre. A power with no units yet counts as having one in each of its centres."""
-    influence = np.zeros(owned.shape)
+    rows, starts = [], []
     for power, units in enumerate(forces):
-        rows = [unit.row for unit in units]
-        rows = rows or [row for centre in tables.centres[owned[power]] for row in tables.rows[centre][:1]]
-        influence[power] = tables.pull[rows].sum(axis=0)
+        starts.append(len(rows))
+        rows.append(-1)  # So that no power's share of the rows is empty.
+        if units:
+            rows += [unit.row for unit in units]
+        else:
+            rows += [row for centre in tables.centres[owned[power]] for row in tables.rows[centre][:1]]
+    pulls = tables.pull.take(rows, 0) if len(tables.pull) else np.zeros((len(rows), len(tables.centres)))
+    pulls[starts] = 0
+    influence: NDArray[np.float64] = np.add.reduceat(pulls, starts)
     return influence

@@ -1,14 +1,16 @@
 """Retreats, builds and disbands."""
 
-from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
+from functools import partial
 from math import log
 
 from marchland.board import province_of
 from marchland.bots.sight import Sight
 from marchland.bots.tactics.convoys import landings, needed_convoy
 from marchland.bots.tactics.evaluation import Evaluation
-from marchland.bots.tactics.tables import UNIT_STRENGTH, Placement
+from marchland.bots.tactics.stance import NO_DEALS, Stance
+from marchland.bots.tactics.tables import UNIT_STRENGTH, Placement, Tables
+from marchland.bots.tactics.viewpoint import viewpoint_of
 from marchland.game import Choice
 from marchland.standard import Verb
 
@@ -19,6 +21,8 @@ _FERRY = 0.4
 _NEEDED_FLEET = 1.0
 """How much more a fleet is worth than the stranded army that cannot do without it."""
 
+_Values = Callable[[Sequence[Placement], Sequence[Placement]], list[float]]
+
 
 def retreats(sight: Sight, evaluation: Evaluation, barred: Container[int] = ()) -> list[str]:
     """The best retreats, no two to one province. A unit that has only one chooses first.
@@ -26,7 +30,7 @@ def retreats(sight: Sight, evaluation: Evaluation, barred: Container[int] = ()) 
     A unit disbands rather than enter a `barred` province.
     """
     tables, random = evaluation.tables, sight.random.random
-    worth = evaluation.worth(tables.powers[sight.seat])
+    worth = viewpoint_of(evaluation, tables.powers[sight.seat]).worth()
     ways, disbands = [], {}
     for unit in sight.choices().options:
         options = _options(unit)
@@ -51,32 +55,30 @@ def retreats(sight: Sight, evaluation: Evaluation, barred: Container[int] = ()) 
     return orders + [order for at, order in disbands.items() if at not in ordered]
 
 
-def adjustments(sight: Sight, evaluation: Evaluation) -> list[str]:
+def adjustments(sight: Sight, evaluation: Evaluation, stance: Stance) -> list[str]:
     tables, seat = evaluation.tables, sight.seat
     forces = list(evaluation.forces[tables.powers[seat]])
     spare = evaluation.view.scores.get(seat, 0) - len(forces)
     kept = [words for line in sight.kept if len(words := line.split()) == 3]
     named = [placement for kind, at, _ in kept if (placement := tables.placements.get(kind, {}).get(at))]
+    values = partial(unit_values, sight, evaluation, stance=stance)
     if spare < 0:
-        return _disbands(
-            sight, evaluation, [unit for unit in forces if unit not in named], len(forces) + spare
-        )
-    return _builds(sight, evaluation, forces, named, spare)
+        return _disbands(values, [unit for unit in forces if unit not in named], len(forces) + spare)
+    return _builds(sight, tables, values, forces, named, spare)
 
 
-def _disbands(sight: Sight, evaluation: Evaluation, left: list[Placement], allowed: int) -> list[str]:
+def _disbands(values: _Values, left: list[Placement], allowed: int) -> list[str]:
     orders = []
     while len(left) > allowed:
-        worths = unit_values(sight, evaluation, left, left)
+        worths = values(left, left)
         orders.append(f"{left.pop(worths.index(min(worths))).text} D")
     return orders
 
 
 def _builds(
-    sight: Sight, evaluation: Evaluation, forces: list[Placement], named: list[Placement], spare: int
+    sight: Sight, tables: Tables, values: _Values, forces: list[Placement], named: list[Placement], spare: int
 ) -> list[str]:
     """`named` are the units in the kept orders."""
-    tables = evaluation.tables
     orders: list[str] = []
     sites = {choice.at for choice in sight.choices().options if choice.at}
     offered = [
@@ -89,7 +91,7 @@ def _builds(
     forces += named
     spare -= len(named) + sight.kept.count(Verb.WAIVE)
     while offered and len(orders) < spare:
-        worths = unit_values(sight, evaluation, offered, forces)
+        worths = values(offered, forces)
         forces.append(best := offered[worths.index(max(worths))])
         orders.append(f"{best.text} B")
         offered = [placement for placement in offered if placement.province != best.province]
@@ -97,18 +99,25 @@ def _builds(
 
 
 def unit_values(
-    sight: Sight, evaluation: Evaluation, units: Sequence[Placement], forces: Sequence[Placement]
+    sight: Sight,
+    evaluation: Evaluation,
+    units: Sequence[Placement],
+    forces: Sequence[Placement],
+    stance: Stance = NO_DEALS,
 ) -> list[float]:
     """What each unit would be worth beside those forces: more where it is near the fighting, and scarce."""
     weights, power, random = evaluation.weights, evaluation.tables.powers[sight.seat], sight.random.random
-    nearness, bonus = evaluation.nearness(power, units), evaluation.bonus[power]
-    kinds = Counter(unit.kind for unit in forces)
-    army, seas = needed_convoy(evaluation, power, random) or (None, ())
-    fleets = sum(unit.is_fleet for unit in forces)
-    occupied = evaluation.occupied[power].data
-    in_the_rear = Counter(unit.is_fleet for unit in forces if not any(occupied[p] for p in unit.reach))
-
-    tables, lacking = evaluation.tables, ~evaluation.owned[power]
+    viewpoint = viewpoint_of(evaluation, power, stance)
+    tables, lacking, nearness, bonus = (
+        viewpoint.tables,
+        viewpoint.lacking,
+        viewpoint.nearness(units),
+        viewpoint.bonus,
+    )
+    kinds, fleets = [unit.kind for unit in forces], sum(unit.is_fleet for unit in forces)
+    army, seas = needed_convoy(viewpoint, random) or (None, ())
+    foreign = evaluation.all_occupied - evaluation.occupied[power]
+    in_the_rear = [unit.is_fleet for unit in forces if foreign.isdisjoint(unit.reach)]
     ferries = {unit.province for unit in forces if unit.can_convoy}
 
     def worth(unit: Placement) -> float:
@@ -127,8 +136,8 @@ def unit_values(
             place = max(place, nearness[army.row] + _NEEDED_FLEET)
         reach = max(len(unit.reach) / (len(unit.steps) or 1), 1)
         strength = log(unit.strength / UNIT_STRENGTH) + _RANGE * log(reach)
-        penalty = weights.same_kind_penalty * log(1 + kinds[unit.kind] - counted)
-        penalty += weights.rear_penalty * log(1 + in_the_rear[unit.is_fleet])
+        penalty = weights.same_kind_penalty * log(1 + kinds.count(unit.kind) - counted)
+        penalty += weights.rear_penalty * log(1 + in_the_rear.count(unit.is_fleet))
         merit = strength - penalty + weights.fleet_bonus * unit.is_fleet
         return float(place + bonus[unit.province] + merit + 2 * weights.noise * random())
 

@@ -5,10 +5,10 @@ from heapq import heappop, heappush
 from math import inf
 
 from marchland.bots.tactics.draft import LEAST_GAIN, Draft, by_gain
-from marchland.bots.tactics.evaluation import Evaluation
 from marchland.bots.tactics.odds import ODDS
 from marchland.bots.tactics.plan import CONVOY, VIA_CONVOY
 from marchland.bots.tactics.tables import Placement, Tables
+from marchland.bots.tactics.viewpoint import Rows, Viewpoint
 
 _MOST_SEAS = 40
 """The most seas that are searched for a convoy route. The limit keeps an ocean of fleets quick to plan."""
@@ -52,17 +52,14 @@ def landings(
 
 
 def needed_convoy(
-    evaluation: Evaluation, power: int, random: Callable[[], float]
+    viewpoint: Viewpoint, random: Callable[[], float]
 ) -> tuple[Placement, tuple[int, ...]] | None:
     """An army that cannot walk to any centre that its power lacks, and the seas that it should cross."""
-    tables, lacking, forces = evaluation.tables, ~evaluation.owned[power], evaluation.forces[power]
+    tables, lacking, forces = viewpoint.tables, viewpoint.lacking, viewpoint.forces
     stranded = [unit for unit in forces if unit.seas and not tables.reachable[unit.row] & lacking]
     if not stranded:
         return None
-    nearness, held = (
-        evaluation.nearness(power, stranded),
-        {unit.province for unit in forces if unit.can_convoy},
-    )
+    nearness, held = viewpoint.nearness(stranded), {unit.province for unit in forces if unit.can_convoy}
 
     def readiness(army: Placement) -> float:
         return nearness[army.row] - _IN_PLACE * held.isdisjoint(army.seas) + _JITTER * random()
@@ -71,7 +68,7 @@ def needed_convoy(
         return 1 - _IN_PLACE * (sea in held) + _JITTER * random()
 
     army = max(stranded, key=readiness)
-    better = nearness[army.row] + evaluation.weights.approach / 2
+    better = nearness[army.row] + viewpoint.weights.approach / 2
     halfway = None
     for to, seas in landings(tables, army, tables.convoy_seas, cost, len(tables.convoy_seas)):
         if tables.reachable[to.row] & lacking:
@@ -81,24 +78,22 @@ def needed_convoy(
     return halfway
 
 
-def attract_fleets(
-    evaluation: Evaluation, power: int, worth: dict[int, float], random: Callable[[], float]
-) -> None:
+def attract_fleets(viewpoint: Viewpoint, worth: Rows, random: Callable[[], float]) -> None:
     """Draw the nearest fleets to the seas of the `needed_convoy`, by changing `worth` around each."""
-    if not (needed := needed_convoy(evaluation, power, random)):
+    if not (needed := needed_convoy(viewpoint, random)):
         return
-    bonus, (_, seas) = evaluation.bonus[power], needed
-    fleets = [unit for unit in evaluation.forces[power] if unit.is_fleet and bonus[unit.province] < _BUSY]
+    bonus, (_, seas) = viewpoint.bonus, needed
+    fleets = [unit for unit in viewpoint.forces if unit.is_fleet and bonus[unit.province] < _BUSY]
     if len(seas) > len(fleets):
         return
     spare = [fleet.at for fleet in fleets if fleet.province not in seas]
 
     def remoteness(sea: int) -> float:
-        return min((evaluation.tables.moves_to(sea).get(at, inf) for at in spare), default=0)
+        return min((viewpoint.tables.moves_to(sea).get(at, inf) for at in spare), default=0)
 
     # The sea that is hardest to get to gets its fleet first, so that no fleet blocks another.
     for sea in sorted(seas, key=remoteness, reverse=True):
-        moves = evaluation.tables.moves_to(sea)
+        moves = viewpoint.tables.moves_to(sea)
         fleet = min(fleets, key=lambda fleet: moves.get(fleet.at, inf) + random() / 2)
         if fleet.at in moves:
             fleets.remove(fleet)

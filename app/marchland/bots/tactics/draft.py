@@ -1,13 +1,13 @@
 """One power's moves while they are being chosen: those so far, and what a further one would gain."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Protocol
 
 from marchland.bots.tactics.odds import CONTESTED, ODDS
 from marchland.bots.tactics.plan import HOLD, MOVE, SUPPORT, VIA_CONVOY, Plan
-from marchland.bots.tactics.tables import Placement, Tables
-from marchland.bots.tactics.weights import Weights
+from marchland.bots.tactics.tables import Placement
+from marchland.bots.tactics.viewpoint import Rows, Viewpoint
 
 LEAST_GAIN = 0.02
 """The least gain that is worth a unit's order. Noise of this size breaks ties."""
@@ -21,34 +21,33 @@ Claim = tuple[Placement, Placement, int]
 """The unit that is to end up in a province, its placement there, and its strength with its supports."""
 
 
-class Situation(NamedTuple):
-    """One power's part of the evaluation."""
+class Situation(Protocol):
+    """What a power's drafts start from."""
 
-    tables: Tables
-    weights: Weights
+    viewpoint: Viewpoint
     own: dict[int, Placement]
     """Its units, by province."""
-    worth: Mapping[int, float]
-    bonus: Sequence[float]
-    opposition: Sequence[int]
+    worth: Rows
+    barred: frozenset[int]
     random: Callable[[], float]
-    came_from: Mapping[Placement, int]
-    """For each unit that moved in the last phase, the province that it left."""
+    came_from: dict[Placement, int]
 
 
 class Draft:
     """Each order is worth what it would gain, times the odds that it comes off."""
 
     def __init__(self, situation: Situation, fixed: Plan, noise: float) -> None:
-        self.tables, self.weights, self.own, self.worth, self.bonus, self.opposition, self.random = situation[
-            :-1
-        ]
+        viewpoint = situation.viewpoint
+        self.tables, self.weights = viewpoint.tables, viewpoint.weights
+        self.bonus, self.opposition = viewpoint.bonus, viewpoint.opposition
+        self.own, self.worth, self.barred = situation.own, situation.worth, situation.barred
+        self.random = situation.random
         self._came_from = situation.came_from
         self.noise = noise
         self.plan: Plan = dict(fixed)
         self.claims: dict[int, Claim] = {}
         self.moves: dict[Placement, list[tuple[float, Placement]]] = {}
-        """For each free unit, what its moves would gain unsupported, the best first."""
+        """For each free unit, the moves that may gain something unsupported, and how much; the best first."""
         self.gains: dict[Placement, float] = {}
         """What a free unit gives up by staying where it is."""
         for unit, (verb, _, to) in fixed.items():
@@ -61,21 +60,18 @@ class Draft:
     def score_moves(self) -> None:
         """Fill in `moves` and `gains` for the units that have no move yet."""
         worth, opposition, own, claims = self.worth, self.opposition, self.own, self.claims
-        random, plan, usual = self.random, self.plan, self.weights.noise
+        random, plan, usual, barred = self.random, self.plan, self.weights.noise, self.barred
         for unit in own.values():
             if unit in plan:
                 continue
             odds, here, noise = ODDS[unit.strength], worth[unit.row], self.noise
             if noise != usual and all(opposition[to.province] < CONTESTED for to in unit.steps):
                 noise = usual
-            moves = [
-                (
-                    odds[opposition[to.province]] * (worth[to.row] - here)
-                    + noise * (random() - _NOISE_OFFSET),
-                    to,
-                )
-                for to in unit.steps
-            ]
+            moves, hopeless = [], -noise * (1 - _NOISE_OFFSET)
+            for to in unit.steps:
+                gain = odds[opposition[to.province]] * (worth[to.row] - here)
+                if gain > hopeless and to.province not in barred:
+                    moves.append((gain + noise * (random() - _NOISE_OFFSET), to))
             if unit.weak:
                 moves = [(gain - self._weakness(unit, to), to) for gain, to in moves]
             if self._came_from and (back := self._came_from.get(unit)) is not None:

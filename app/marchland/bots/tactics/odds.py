@@ -2,9 +2,6 @@
 
 from math import ceil, comb
 
-import numpy as np
-from numpy.typing import NDArray
-
 from marchland.bots.tactics.tables import UNIT_STRENGTH
 
 PLAIN, FOREIGN, OWN, GARRISONED = range(4)
@@ -13,6 +10,8 @@ CONTESTED = 4
 """The least key of a province that another power is in or can reach."""
 STRENGTH_LIMIT = 8 * UNIT_STRENGTH + 1
 """Strengths are told apart below this."""
+KEYS = STRENGTH_LIMIT * STRENGTH_LIMIT * CONTESTED
+"""A key has three digits: the foreign strength in a province, that around it, and its ground."""
 
 _COMES = 0.25, 0.7, 0.55, 0.7
 """That a neighbour moves into such a province, if it is empty or ours."""
@@ -24,13 +23,8 @@ _HELPS = 0.4
 """That each further unit in reach gives its support."""
 
 
-def opposition_key(occupant: NDArray[np.int32], around: NDArray[np.int32]) -> NDArray[np.int32]:
-    """The foreign strength in each province and around it, as one number. `FOREIGN` or `OWN` is added."""
-    return (occupant * STRENGTH_LIMIT + around) * CONTESTED
-
-
 class Odds(dict[int, float]):
-    """For one strength, the chance that it is more than what it meets, by `opposition_key`.
+    """For one strength, the chance that it is more than what it meets, by the opposition's key.
 
     The chance that a strength holds out is that of the next one up.
     """

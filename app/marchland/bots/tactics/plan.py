@@ -32,6 +32,9 @@ class Kept(NamedTuple):
     """Their moves, and those of the power's other units that their supports and convoys count on."""
 
 
+NOTHING_KEPT = Kept(frozenset(), {})
+
+
 def read_kept(tables: Tables, forces: Iterable[Placement], lines: Iterable[str]) -> Kept:
     """From canonical orders. A unit whose order helps another power, or makes no sense, holds."""
     own = {unit.text: unit for unit in forces}

@@ -1,18 +1,18 @@
 """One power's moves in a single pass: convoys, then supported attacks and holds, then the other units."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from math import inf
 from random import Random
-from typing import cast
 
 from marchland.bots.tactics.convoys import attract_fleets, complete_convoy, order_convoys
-from marchland.bots.tactics.draft import LEAST_GAIN, Claim, Draft, Situation, by_gain
+from marchland.bots.tactics.draft import LEAST_GAIN, Claim, Draft, by_gain
 from marchland.bots.tactics.evaluation import Evaluation
 from marchland.bots.tactics.odds import CONTESTED, ODDS
 from marchland.bots.tactics.plan import VIA_CONVOY, Plan
 from marchland.bots.tactics.stance import NO_DEALS, Stance
 from marchland.bots.tactics.tables import UNIT_STRENGTH, Placement
+from marchland.bots.tactics.viewpoint import viewpoint_of
 from marchland.bots.tactics.weights import Weights
 
 _WORTH_SUPPORTING = 0.4
@@ -43,28 +43,16 @@ class Planner:
         self.barred = barred_by(evaluation, stance)
         """The provinces that its deals keep it out of."""
         self.allies = stance.allies
-        evaluation = evaluation.seen_by(power, stance)
-        self.evaluation, self.power, self.forces = evaluation, power, evaluation.forces[power]
+        self.viewpoint = viewpoint = viewpoint_of(evaluation, power, stance)
+        self.evaluation, self.power, self.forces = evaluation, power, viewpoint.forces
         self.own = {unit.province: unit for unit in self.forces}
-        self.worth = evaluation.worth(power)
-        # A memoryview gives Python numbers, and costs nothing to make, however large the map.
-        self.bonus = cast(Sequence[float], evaluation.bonus[power].data)
-        self.opposition = cast(Sequence[int], evaluation.opposition[power].data)
-        attract_fleets(evaluation, power, self.worth, random)
+        self.worth, self.bonus, self.opposition = viewpoint.worth(), viewpoint.bonus, viewpoint.opposition
+        attract_fleets(viewpoint, self.worth, random)
         if self.barred:
             self._keep_out()
         self.came_from: dict[Placement, int] = {}
         """For each unit that should not go straight back, the province that it has just left."""
-        self._situation = Situation(
-            evaluation.tables,
-            evaluation.weights,
-            self.own,
-            self.worth,
-            self.bonus,
-            self.opposition,
-            random,
-            self.came_from,
-        )
+        self.random = random
 
     def plan(self, fixed: Plan, noise: float = 0) -> Plan:
         """A move for every unit, to fit the fixed ones. `noise` replaces the usual noise at the front."""
@@ -72,7 +60,7 @@ class Planner:
 
     def draft(self, fixed: Plan, noise: float = 0) -> Draft:
         """The same, with what each move was thought to gain."""
-        draft = Draft(self._situation, fixed, noise or self.evaluation.weights.noise)
+        draft = Draft(self, fixed, noise or self.evaluation.weights.noise)
         for unit, (verb, _, to) in fixed.items():
             if verb == VIA_CONVOY:
                 complete_convoy(draft, unit, to)
@@ -84,10 +72,10 @@ class Planner:
 
     def _keep_out(self) -> None:
         """Make the barred provinces worthless. A unit that is in an ally's centre had better leave."""
-        tables, worth = self.evaluation.tables, self.worth
+        rows, worth, own = self.evaluation.tables.rows, self.worth, self.own
         for province in self.barred:
-            for row in tables.rows[province]:
-                worth[row] -= _TRESPASS if province in self.own else _FORBIDDEN
+            for row in rows[province]:
+                worth[row] -= _TRESPASS if province in own else _FORBIDDEN
 
 
 def first_draft(evaluation: Evaluation, power: int, stance: Stance, seed: int) -> Draft:
@@ -107,7 +95,10 @@ def noise_for(weights: Weights, random: Callable[[], float]) -> float:
 
 def barred_by(evaluation: Evaluation, stance: Stance) -> frozenset[int]:
     """The provinces that a power with that stance keeps out of."""
-    return stance.barred.union(*(evaluation.territories[ally] for ally in stance.allies))
+    barred = stance.barred
+    for ally in stance.allies:
+        barred = barred.union(evaluation.occupied[ally], evaluation.ownership.centres[ally])
+    return barred
 
 
 def _order_teams(draft: Draft) -> None:

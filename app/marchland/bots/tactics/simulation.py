@@ -101,9 +101,8 @@ class _Balance(dict[Unit, tuple[int, int, int]]):
         evaluation = planner.evaluation
         self._tables, self._seat, self._fall = evaluation.tables, seat, evaluation.fall
         self._allies = {name for name, number in self._tables.powers.items() if number in planner.allies}
-        own, values = evaluation.ownership[planner.power], evaluation.values[planner.power]
-        self._owned = self._set(self._tables.centres[own].tolist())
-        self._wanted = self._set(self._tables.centres[values > 0].tolist())
+        self._owned = self._set(evaluation.ownership.centres[planner.power])
+        self._wanted = self._set((planner.viewpoint.values > 0).nonzero()[0].tolist())
 
     def _set(self, provinces: Iterable[int]) -> int:
         centres = self._tables.centre_number
@@ -144,18 +143,17 @@ class _Worths(dict[Unit, float]):
     """What it is worth to the power that a unit, of its own or not, stands somewhere when the phase ends."""
 
     def __init__(self, planner: Planner, seat: str) -> None:
-        self._planner, self._seat, self._owners = planner, seat, planner.evaluation.view.scene.owners
-        evaluation = planner.evaluation
+        self._planner, self._seat, evaluation = planner, seat, planner.evaluation
+        self._own = evaluation.ownership.centres[planner.power]
         self._tables = evaluation.tables
-        self._values = evaluation.values[planner.power] * (
+        self._values = planner.viewpoint.values * (
             1.0 if evaluation.fall else evaluation.weights.take_in_spring
         )
 
     def __missing__(self, unit: Unit) -> float:
         placement = self._tables.placements[unit.kind][unit.at]
-        centre = self._tables.centre_number.get(placement.province)
-        value = 0.0 if centre is None else float(self._values[centre])
-        ours = centre is not None and self._owners.get(self._tables.ids[placement.province]) == self._seat
+        value = float(self._values[placement.province])
+        ours = placement.province in self._own
         if unit.power != self._seat:
             worth = -value * ours
         elif ours:

@@ -86,9 +86,12 @@ class Tables:
         self.centres = np.array([number[id] for id in targets], dtype=np.intp)
         self.centre_number = {number[id]: n for n, id in enumerate(targets)}
         """By province."""
-        homes = (self.powers.get(board.provinces[id].home or "", -1) for id in targets)
-        self.homes = np.arange(len(self.powers))[:, None] == np.fromiter(homes, np.intp)
-        """By power and centre."""
+        self.real_centres = np.array([id in chart.centres for id in self.ids], float)
+        """By province, 1 for a supply centre."""
+        homes = [board.provinces[id].home if id in chart.centres else None for id in self.ids]
+        numbers = np.array([self.powers.get(home or "", -1) for home in homes], int)
+        self.homes = (np.arange(len(self.powers))[:, None] == numbers).astype(int)
+        """By power and province, 1 for a home centre."""
         self.ranged = any(kind.support_range > 1 for kind in board.kinds.values())
         """Some kind supports further than it moves."""
         self.convoy_seas = frozenset(number[id] for id in chart.convoy_seas)
@@ -153,6 +156,13 @@ class Tables:
         for row, province in enumerate(self.provinces.tolist()):
             rows[province].append(row)
         return rows
+
+    @cached_property
+    def between_centres(self) -> dict[str, frozenset[str]]:
+        """Each province that is no centre but lies next to several, and those."""
+        chart = self.chart
+        beside = {id: chart.adjacent[id] & chart.centres for id in self.ids if id not in chart.centres}
+        return {id: frozenset(centres) for id, centres in beside.items() if len(centres) > 1}
 
     @cached_property
     def _sources(self) -> Mapping[str, list[str]]:
