@@ -118,6 +118,17 @@ def test_strong_covers_its_capital():
         assert any(order.endswith("- BER") for order in orders("strong", phase, "GERMANY", [], seed))
 
 
+def test_strong_covers_a_home_rather_than_take_a_second_neutral_centre():
+    phase = phase_of("ENGLAND: F NTH, F NWG, A EDI; FRANCE: F ENG", "F1901M")
+    assert all("F NTH - LON" in orders("strong", phase, "ENGLAND", [], seed) for seed in range(6))
+
+
+def test_fleets_do_not_wait_for_an_army_that_has_a_better_shore_to_walk_to():
+    phase = phase_of("ENGLAND: F LON, F EDI, A LVP")
+    given = {order for seed in range(10) for order in orders("quick", phase, "ENGLAND", [], seed)}
+    assert given.isdisjoint({"F LON - WAL", "F EDI - CLY"})
+
+
 def test_an_island_power_with_fleets_enough_builds_an_army():
     units = "ENGLAND: F NTH, F ENG, F MAO, F HEL, F BEL; FRANCE: A PAR; GERMANY: A MUN"
     phase = phase_of(units, "W1905A", ENGLAND="BEL HOL BRE")

@@ -13,6 +13,7 @@ from tabulate import tabulate
 from marchland import lab
 from marchland.board import Board
 from marchland.cli.common import force_option, print_safely
+from marchland.cli.lab import trial_options
 from marchland.cli.maps import read_map
 from marchland.errors import MarchlandError, about
 from marchland.formats import native
@@ -26,13 +27,6 @@ from marchland.overwriting import check_overwrite, write_outputs
 @click.command("balance", epilog=lab.CAVEAT)
 @click.argument("map")
 @click.option("-o", "--output", metavar="NEW", required=True, type=Path, help="The map to write.")
-@click.option(
-    "--seed",
-    type=click.IntRange(-(2**63), 2**63 - 1),
-    default=1,
-    metavar="N",
-    help="Another seed plays other games. Default: 1.",
-)
 @click.option(
     "--seconds",
     type=click.IntRange(1, 10**6),
@@ -54,20 +48,7 @@ from marchland.overwriting import check_overwrite, write_outputs
     metavar="NAME",
     help="A province or a power to leave alone, besides those locked in the map. May be repeated.",
 )
-@click.option(
-    "--years",
-    type=click.IntRange(1, lab.MOST_YEARS),
-    default=20,
-    metavar="N",
-    help="Count the centres after N years. Default: 20.",
-)
-@click.option("--bot", default="quick", help="The bot that plays every power. Default: quick.")
-@click.option(
-    "--workers",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="How many processes play. Default: one per core.",
-)
+@trial_options
 @click.option("--json", "as_json", is_flag=True, help="Print the changes and their effects as JSON.")
 @force_option
 def balance_command(

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import compress
 from pathlib import Path
+from typing import ParamSpec
 
 import click
 from tabulate import tabulate
@@ -28,10 +29,38 @@ from marchland.mapmodel.model import Map
 from marchland.overwriting import check_overwrite, write_exports
 from marchland.wording import counted
 
+_P = ParamSpec("_P")
 _WIDTH = 110
 _LISTED = 10
 """How many provinces, years and games a report names. The CSV files have them all."""
 _ALWAYS_COMPARED = (Measure.WINS, Measure.CENTRES, Measure.LENGTH)
+
+
+def trial_options(command: Callable[_P, None]) -> Callable[_P, None]:
+    """How the bots' games are played. `balance` takes these too."""
+    command = click.option(
+        "--workers",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="How many processes play. Default: one per core.",
+    )(command)
+    command = click.option("--bot", default="quick", help="The bot that plays every power. Default: quick.")(
+        command
+    )
+    command = click.option(
+        "--years",
+        type=click.IntRange(1, lab.MOST_YEARS),
+        default=20,
+        metavar="N",
+        help="A game ends after N years. Default: 20.",
+    )(command)
+    return click.option(
+        "--seed",
+        type=click.IntRange(-(2**63), 2**63 - 1),
+        default=1,
+        metavar="N",
+        help="Another seed plays other games. Default: 1.",
+    )(command)
 
 
 @click.command("lab", epilog=lab.CAVEAT)
@@ -43,30 +72,10 @@ _ALWAYS_COMPARED = (Measure.WINS, Measure.CENTRES, Measure.LENGTH)
     metavar="N",
     help="How many games to play. Default: 1,000.",
 )
-@click.option(
-    "--seed",
-    type=click.IntRange(-(2**63), 2**63 - 1),
-    default=1,
-    metavar="N",
-    help="The same seed gives the same games. Default: 1.",
-)
-@click.option(
-    "--years",
-    type=click.IntRange(1, lab.MOST_YEARS),
-    default=20,
-    metavar="N",
-    help="The survivors draw after N years. Default: 20.",
-)
-@click.option("--bot", default="quick", help="The bot that plays every power. Default: quick.")
+@trial_options
 @click.option("--no-deals", is_flag=True, help="Have every bot fight alone.")
 @click.option("--rules", help="The rule set, if not the map's own.")
 @click.option("--option", "options", multiple=True, metavar="KEY=VALUE", help="An option of the rule set.")
-@click.option(
-    "--workers",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="How many processes play. Default: one per core.",
-)
 @click.option("--against", metavar="MAP", help="Also play an earlier version, and compare the two.")
 @click.option("--survey", "survey_only", is_flag=True, help="Play no game: report on the board alone.")
 @click.option("--stalemates", is_flag=True, help="Play no game: search for stalemate lines.")

@@ -90,7 +90,8 @@ def _loot(evaluation: Evaluation, power: int, targets: Mapping[int, list[Placeme
 def stance_of(evaluation: Evaluation, seat: str, deals: Iterable[Deal], weights: DealWeights) -> Stance:
     """What those deals mean for one of their sides."""
     tables = evaluation.tables
-    allies, enemies, barred = [], [], []
+    allies, enemies = [], []
+    barred: list[int] = []
     promised: Plan = {}
     for deal in deals:
         if deal.kind is ALLIANCE:

@@ -3,7 +3,6 @@
 from functools import lru_cache, reduce
 from math import log
 from operator import or_
-from statistics import mean, pstdev
 from typing import NamedTuple
 
 import numpy as np
@@ -63,15 +62,11 @@ def fears_of(tables: Tables, weights: DealWeights) -> list[float]:
     with few powers, and where the powers differ in size: that is then what the others go by.
     """
     starts = starts_of(tables)
-    fears = np.array(
-        [
-            weights.shelter * s.shelter + weights.openings * s.openings - weights.cut_off * s.cut_off
-            for s in starts
-        ]
-    )
+    shelter, openings, cut_off, size = np.array(starts).T
+    fears = weights.shelter * shelter + weights.openings * openings
+    fears -= weights.cut_off * cut_off + weights.start_size * np.log(size)
     fears -= fears.mean()
-    sizes = [start.size for start in starts]
-    unlike = max(pstdev(sizes) / mean(sizes) / _ALIKE, 1)
+    unlike = max(size.std() / size.mean() / _ALIKE, 1)
     scale = min((len(starts) - 2) / (_MANY_POWERS - 2), 1) / unlike**_UNLIKE
     limited: list[float] = (scale * fears * _MOST_FEAR / max(abs(fears).max(), _MOST_FEAR)).tolist()
     return limited
@@ -110,7 +105,8 @@ def _influence(
     tables: Tables, forces: list[list[Placement]], owned: NDArray[np.bool_]
 ) -> NDArray[np.float64]:
     """By power and centre. A power with no units yet counts as having one in each of its centres."""
-    rows, starts = [], []
+    rows: list[int] = []
+    starts = []
     for power, units in enumerate(forces):
         starts.append(len(rows))
         rows.append(-1)  # So that no power's share of the rows is empty.

@@ -52,9 +52,12 @@ def landings(
 
 
 def needed_convoy(
-    viewpoint: Viewpoint, random: Callable[[], float]
+    viewpoint: Viewpoint, random: Callable[[], float], now: bool = False
 ) -> tuple[Placement, tuple[int, ...]] | None:
-    """An army that cannot walk to any centre that its power lacks, and the seas that it should cross."""
+    """An army that cannot walk to any centre that its power lacks, and the seas that it should cross.
+
+    None is needed `now` while the army has a better shore to walk to.
+    """
     tables, lacking, forces = viewpoint.tables, viewpoint.lacking, viewpoint.forces
     stranded = [unit for unit in forces if unit.seas and not tables.reachable[unit.row] & lacking]
     if not stranded:
@@ -68,7 +71,9 @@ def needed_convoy(
         return 1 - _IN_PLACE * (sea in held) + _JITTER * random()
 
     army = max(stranded, key=readiness)
-    better = nearness[army.row] + viewpoint.weights.approach / 2
+    better, taken = nearness[army.row] + viewpoint.weights.approach / 2, {unit.province for unit in forces}
+    if now and any(nearness[to.row] > better and to.province not in taken for to in army.steps):
+        return None
     halfway = None
     for to, seas in landings(tables, army, tables.convoy_seas, cost, len(tables.convoy_seas)):
         if tables.reachable[to.row] & lacking:
@@ -80,7 +85,7 @@ def needed_convoy(
 
 def attract_fleets(viewpoint: Viewpoint, worth: Rows, random: Callable[[], float]) -> None:
     """Draw the nearest fleets to the seas of the `needed_convoy`, by changing `worth` around each."""
-    if not (needed := needed_convoy(viewpoint, random)):
+    if not (needed := needed_convoy(viewpoint, random, now=True)):
         return
     bonus, (_, seas) = viewpoint.bonus, needed
     fleets = [unit for unit in viewpoint.forces if unit.is_fleet and bonus[unit.province] < _BUSY]

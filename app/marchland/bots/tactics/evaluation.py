@@ -73,7 +73,7 @@ class Evaluation:
             others = self._strengths.take([n for n in range(len(self._strengths)) if n not in friends], 0)
             most = np.maximum.reduce(others)
         else:  # The friends make a difference only within their reach.
-            (reached,) = self._strengths.take(friends, 0).any(axis=(0, 1)).nonzero()
+            reached = np.flatnonzero(self._strengths.take(friends, 0).any(axis=(0, 1)))
             most, others = self._most_strength.copy(), self._strengths.take(reached, 2)
             others[friends] = 0
             most[:, reached] = np.maximum.reduce(others)

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from marchland.bots.tactics.plan import CONVOY, HOLD, MOVE, SUPPORT, VIA_CONVOY, Plan
+from marchland.bots.tactics.plan import CONVOY, HOLD, MOVE, SUPPORT, Plan, end_of
 from marchland.bots.tactics.planner import Planner
 from marchland.bots.tactics.tables import Placement
 
@@ -32,7 +32,7 @@ def mutate(
         in_the_way = {u for u in near if to.province in (u.province, plan[u][2].province)}
         return _replanned(planner, plan, group, forced, in_the_way)
     if roll < _GOALS + _SUPPORTS:
-        ends = ((u, _end(plan, u)) for u in plan if u is not unit)
+        ends = ((u, end_of(plan, u)) for u in plan if u is not unit)
         if helped := [(u, end) for u, end in ends if end.province in unit.reach]:
             return _replanned(planner, plan, group, {unit: (SUPPORT, *random.choice(helped))}, set())
         return None
@@ -63,11 +63,6 @@ def _is_void(planner: Planner, plan: Plan, unit: Placement) -> bool:
     """A support for what is not ordered, or a move against a unit of one's own that stays."""
     verb, mover, to = plan[unit]
     if verb in (SUPPORT, CONVOY):
-        return mover in plan and _end(plan, mover).province != to.province
+        return mover in plan and end_of(plan, mover).province != to.province
     ahead = planner.own.get(to.province, unit)
-    return ahead is not unit and _end(plan, ahead) is ahead
-
-
-def _end(plan: Plan, unit: Placement) -> Placement:
-    verb, _, to = plan[unit]
-    return to if verb in (MOVE, VIA_CONVOY) else unit
+    return ahead is not unit and end_of(plan, ahead) is ahead

@@ -24,6 +24,12 @@ def text(tables: Tables, unit: Placement, move: Move) -> str:
     return f"{unit.text} - {to.at} VIA" if verb == VIA_CONVOY else f"{unit.text} C {mover.text} - {to.at}"
 
 
+def end_of(plan: Plan, unit: Placement) -> Placement:
+    """Where a unit is if its order succeeds."""
+    verb, _, to = plan[unit]
+    return to if verb in (MOVE, VIA_CONVOY) else unit
+
+
 class Kept(NamedTuple):
     """What a player has already decided."""
 

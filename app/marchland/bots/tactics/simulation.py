@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from marchland.board import Unit
 from marchland.bots.sight import Sight
-from marchland.bots.tactics.plan import CONVOY, HOLD, MOVE, VIA_CONVOY, Move, Plan, text
+from marchland.bots.tactics.plan import CONVOY, HOLD, MOVE, VIA_CONVOY, Move, Plan, end_of, text
 from marchland.bots.tactics.planner import Planner
 from marchland.bots.tactics.tables import Placement
 from marchland.standard import Order, Standard
@@ -19,6 +19,9 @@ _DESTROYING = 0.3
 """The same two, for a unit that has nowhere to go."""
 _GOING_BACK = 0.15
 """What it costs to order a unit back to where it has just come from."""
+_HOME_LEFT_OPEN = 5.0
+"""What it costs in the first Fall that a rival could walk into a home centre, divided by the power's centres.
+It counts even if no reply does so, since the bot has not yet seen how its rivals play."""
 _OPEN, _OUTNUMBERED = 0.35, 0.15
 """What it costs after Spring that a centre of its own has a rival beside it and none of its own units; or two
 rivals and at most one."""
@@ -39,6 +42,8 @@ class Simulation:
         self.step = rules.steps[self.state.phase.kind]
         self.worths = _Worths(planner, sight.seat)
         self.balance = _Balance(planner, sight.seat)
+        first_fall = self.evaluation.fall and len(sight.history) <= 1
+        self.exposed = _exposed_homes(planner) if first_fall else set()
         self._read: dict[tuple[Placement, Move], tuple[Order, ...]] = {}
 
     def orders(self, plan: Plan, units: Collection[Placement]) -> list[Order]:
@@ -65,6 +70,7 @@ class LocalPosition:
             simulation.tables.ids[placement.province]: simulation.units[placement] for placement in self.units
         }
         self._came_from = [each for each in simulation.planner.came_from.items() if each[0] in self.units]
+        self._exposed = simulation.exposed & zone
         self._state = replace(simulation.state, units=units)
         self._replies = [simulation.orders(reply, self.units) for reply in simulation.replies]
 
@@ -73,14 +79,25 @@ class LocalPosition:
         simulation = self._simulation
         orders, worths = simulation.orders(plan, self.units), simulation.worths
         returns = (plan[unit][0] == MOVE and plan[unit][2].province == left for unit, left in self._came_from)
-        shuffling = _GOING_BACK * sum(returns)
+        cost, planner = _GOING_BACK * sum(returns), simulation.planner
+        if self._exposed:
+            left_open = self._exposed.difference(end_of(plan, unit).province for unit in plan)
+            cost += _HOME_LEFT_OPEN * len(left_open) / planner.evaluation.ownership.sizes[planner.power]
         for reply in self._replies:
             after, _ = simulation.step.resolve(self._state, orders + reply)
             total = sum(map(worths.__getitem__, after.units.values()))
             total += simulation.balance.of(after.units.values())
             for beaten in after.dislodged.values():
                 total += worths.dislodged(beaten.unit, trapped=not after.retreat_options(beaten))
-            yield total - shuffling
+            yield total - cost
+
+
+def _exposed_homes(planner: Planner) -> set[int]:
+    """The power's home centres that a unit of a power that is no ally could move into."""
+    evaluation, power, friends = planner.evaluation, planner.power, {planner.power, *planner.allies}
+    homes = {each for each in evaluation.ownership.centres[power] if evaluation.tables.homes[power, each]}
+    rivals = (unit for rival, units in enumerate(evaluation.forces) if rival not in friends for unit in units)
+    return homes.intersection(to.province for unit in rivals for to in unit.steps)
 
 
 def _convoyed_into(plans: Iterable[Plan], zone: set[int]) -> Iterable[Placement]:

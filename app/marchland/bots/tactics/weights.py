@@ -16,13 +16,13 @@ class Weights:
     guard: float = 0.7
     """Occupying a threatened centre of its own in Fall."""
     guard_in_spring: float = 0.55
-    threatened_pull: float = 0.16
+    threatened_pull: float = 0.11
     """How strongly such a centre attracts units. An undefended foreign centre has 1."""
-    per_defender: float = 0.8
+    per_defender: float = 0.55
     """How much each defender lessens a foreign centre's pull."""
     lost_home_pull: float = 0.65
     """The extra pull of a home centre that the power has lost."""
-    vacate: float = 0.16
+    vacate: float = 0.22
     """Leaving a home centre empty in Fall, to build in."""
     dislodge: float = 0.1
     """Dislodging another power's unit."""
@@ -38,11 +38,11 @@ class Weights:
     """The chance that a power uses `bold_noise` in a phase. This ends deadlocks."""
     bold_noise: float = 0.4
     """Replaces `noise` for the units that are near an enemy."""
-    rear_penalty: float = 0.15
+    rear_penalty: float = 0.2
     """In building: for the fleets, or the armies, that already stand behind the front."""
     same_kind_penalty: float = 0.25
     """In building: for the units of the same kind that the power has."""
-    fleet_bonus: float = 0.12
+    fleet_bonus: float = 0.19
     """In building: a fleet's worth over an army's."""
     leader_share: float = 0.75
     """The share of a winning count at which all turn on the largest power: 14 centres of 18."""
