@@ -209,9 +209,8 @@ def _shifted(costs: Costs, dx: int, dy: int) -> Costs:
     """At each pixel, the cost at the pixel that is `dx` and `dy` away."""
     moved, (height, width) = np.full_like(costs, _NEVER / 10), costs.shape
     if abs(dx) < width and abs(dy) < height:
-        moved[max(0, -dy) : height - max(0, dy), max(0, -dx) : width - max(0, dx)] = costs[
-            max(0, dy) : height + min(0, dy), max(0, dx) : width + min(0, dx)
-        ]
+        source = costs[max(0, dy) : height + min(0, dy), max(0, dx) : width + min(0, dx)]
+        moved[max(0, -dy) : height - max(0, dy), max(0, -dx) : width - max(0, dx)] = source
     return moved
 
 

@@ -113,12 +113,10 @@ def _read_links(variant: Variant, line: Line) -> None:
         closed_to_armies = coast_of(start) or (word.istitle() and not word.isupper())
         if not closed_to_armies and {Terrain.SEA, Terrain.IMPASSABLE}.isdisjoint(ends):
             variant.links[Movement.ARMY].add((start, province_of(end)))
-        for_fleets = {Terrain.LAND, Terrain.IMPASSABLE}.isdisjoint(ends) and variant.can_stand(
-            Movement.FLEET, start
-        )
+        for_fleets = {Terrain.LAND, Terrain.IMPASSABLE}.isdisjoint(ends)
         # A neighbour with two coasts that is named without one is a neighbour by land.
         by_land = not coast_of(end) and variant.provinces[end].coasts and Terrain.SEA not in ends
-        if for_fleets and not word[0].islower() and not by_land:
+        if for_fleets and variant.can_stand(Movement.FLEET, start) and not (word[0].islower() or by_land):
             variant.links[Movement.FLEET].add((start, end))
 
 

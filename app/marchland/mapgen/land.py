@@ -93,9 +93,8 @@ def _crowding(geography: Geography, land: Labels, count: int) -> Floats:
     for city in geography.cities:
         people[raster.cell_at(city.at, land)] += city.people**0.7
     width = math.sqrt(np.count_nonzero(land) / count) / 2
-    density = ndimage.gaussian_filter(people, width) / ndimage.gaussian_filter(1.0 * (land > 0), width).clip(
-        0.2
-    )
+    land_share = ndimage.gaussian_filter(1.0 * (land > 0), width).clip(0.2)
+    density = ndimage.gaussian_filter(people, width) / land_share
     weights: Floats = (density / max(np.quantile(density[land > 0], 0.8), 1e-9)).clip(_EMPTY_LAND, 1)
     return weights
 

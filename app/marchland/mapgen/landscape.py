@@ -42,9 +42,8 @@ def _rivers(
             ends = shapely.get_point(line, [0, -1])
             outlets = shapely.GeometryCollection([sea, *drawn])
             gaps = shapely.distance(ends, outlets) if not outlets.is_empty else [unit, unit]
-            if line.length > unit * (_SHORTEST_RIVER if max(gaps) > unit / 8 else 0.5) and land.intersects(
-                line
-            ):
+            shortest = unit * (_SHORTEST_RIVER if max(gaps) > unit / 8 else 0.5)
+            if line.length > shortest and land.intersects(line):
                 course = (line.reverse() if gaps[0] < gaps[1] else line).simplify(unit / 50)
                 drawn.append(course)
                 left -= line.length

@@ -263,9 +263,8 @@ def _named_for_ports(
             used.add(port.name)
             names[i] = f"Bay of {port.name}" if _shore_fraction(sea, shores) > 0.6 else f"{port.name} Coast"
         elif is_partial or not name or names.count(name) > 3:
-            if place := _place_near(sea, every_port, used, land) or _place_near(
-                sea, plain_shores, used, land
-            ):
+            place = _place_near(sea, every_port, used, land) or _place_near(sea, plain_shores, used, land)
+            if place:
                 used.add(place)
                 water = without_direction(name.removesuffix(" Ocean"))
                 names[i] = f"{water if water in ('Atlantic', 'Pacific', 'Arctic') else 'Waters'} off {place}"

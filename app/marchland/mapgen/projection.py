@@ -115,13 +115,13 @@ class ProjectedPage(Projector):
         valid = shapely.make_valid(plain, method="structure", keep_collapsed=False)
         crossing = ~shapely.contains_properly(self._surround, valid)
         valid[crossing] = shapely.intersection(valid[crossing], self._surround)
-        project_areas: list[list[shapely.Polygon]] = [[] for _ in geometries]
+        projected: list[list[shapely.Polygon]] = [[] for _ in geometries]
         for owner, shape, speck in zip(owners[areas], valid, on_page, strict=True):
             # What is too small to survive simplifying may still be an atoll.
-            project_areas[owner] += polygons_in(
+            projected[owner] += polygons_in(
                 shape or (speck.envelope & self._surround if speck.length < 2 else shape)
             )
-        return [shapely.MultiPolygon(each) for each in project_areas]
+        return [shapely.MultiPolygon(each) for each in projected]
 
     def project_lines(self, lines: BaseGeometry) -> BaseGeometry:
         """Project lines from degrees, and clip them to the page."""

@@ -278,7 +278,7 @@ class Map:
 
     @property
     def drawn_arrows(self) -> tuple[Arrow, ...]:
-        """The arrows that are part of the still picture."""
+        """The arrows that are always drawn, and not only when their province is pointed at."""
         return () if self.look.hide_arrows else self.arrows
 
     @property

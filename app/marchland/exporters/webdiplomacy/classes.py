@@ -134,9 +134,8 @@ def _closing_statements(territories: Territories) -> Iterator[str]:
 def _dates(first_year: int, calendar: Calendar) -> dict[str, str]:
     """The name of a turn, in PHP and in JavaScript. 0 stands for 1 BC."""
     first = calendar.first or first_year
-    year = f"floor($turn/2){f' * {calendar.step}' * (calendar.step > 1)} + {first + (first < 0)}".replace(
-        "+ -", "- "
-    )
+    times = f" * {calendar.step}" if calendar.step > 1 else ""
+    year = f"floor($turn/2){times} + {first + (first < 0)}".replace("+ -", "- ")
     seasons = ("Spring", "Autumn") if calendar.seasons == Calendar().seasons else calendar.seasons
     spring, fall = (json.dumps(as_html(season)) for season in seasons)
     shown = f"({year} < 1 ? (1 - ({year})).' BC' : {year})" if first < 0 else f"({year})"

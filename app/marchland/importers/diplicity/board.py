@@ -108,9 +108,8 @@ class BoardReader:
                 if link.units != "fleet":
                     links[Movement.ARMY].add((province_of(start), province_of(end)))
                 # A province with named coasts may repeat their links, for supports and convoys.
-                if link.units != "army" and not any(
-                    p in provinces and provinces[p].coasts for p in (start, end)
-                ):
+                has_coasts = any(p in provinces and provinces[p].coasts for p in (start, end))
+                if link.units != "army" and not has_coasts:
                     links[Movement.FLEET].add((start, end))
 
     def _read_position(self) -> None:

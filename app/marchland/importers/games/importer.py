@@ -46,11 +46,8 @@ def import_game(
     with about(source):
         if text.lstrip().startswith("{"):
             game = read_json(text, source, number)
-            if (
-                not map
-                and (name := " ".join(words_of(game.map_name.replace("_", " "))))
-                not in _ON_THE_STANDARD_BOARD
-            ):
+            name = " ".join(words_of(game.map_name.replace("_", " ")))
+            if not map and name not in _ON_THE_STANDARD_BOARD:
                 if not (open_map and words_of(open_map.setup.title) == name.split()):
                     raise MarchlandError(
                         f"{game.phases[0].code}: the game is on another map, “{game.map_name}”; "

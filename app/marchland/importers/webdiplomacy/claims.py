@@ -196,8 +196,7 @@ def _random_walk(
     shares, best = np.zeros(mask.shape, np.int32), np.zeros(mask.shape, np.float32)
     for n, chance in enumerate((chances / np.maximum(chances.max(axis=1, keepdims=True), 1e-300)).T):
         coarse = Image.fromarray(chance[nearest_cell].astype(np.float32))
-        fine = np.asarray(coarse.resize(padded.shape[::-1], Image.Resampling.BILINEAR))[
-            : len(mask), : mask.shape[1]
-        ]
+        enlarged = coarse.resize(padded.shape[::-1], Image.Resampling.BILINEAR)
+        fine = np.asarray(enlarged)[: len(mask), : mask.shape[1]]
         shares[fine > best], best = n, np.maximum(best, fine)
     return shares

@@ -163,32 +163,18 @@ class _Carrier:
     def carried(self, after: Map) -> Map:
         before, ids = self._before, self._ids
         rest = update_references(before, after if self._copy else self._without_own(after))
+        layouts = {ids[id]: self._layout(layout) for id, layout in before.layouts.items() if id in ids}
+        canals = (Canal(ids[c.province], self._path(c.path)) for c in before.canals if c.province in ids)
+        straits = (
+            Strait(ids[s.first], ids[s.second]) for s in before.straits if self._all(s.first, s.second)
+        )
+        landscape = (d for d in before.decorations if isinstance(d, Landscape) and self._lies_on(d))
         rest = replace(
             rest,
-            layouts={
-                **rest.layouts,
-                **{ids[id]: self._layout(it) for id, it in before.layouts.items() if id in ids},
-            },
-            canals=(
-                *rest.canals,
-                *(Canal(ids[c.province], self._path(c.path)) for c in before.canals if c.province in ids),
-            ),
-            straits=(
-                *rest.straits,
-                *(
-                    Strait(ids[s.first], ids[s.second])
-                    for s in before.straits
-                    if self._all(s.first, s.second)
-                ),
-            ),
-            decorations=(
-                *rest.decorations,
-                *(
-                    self._landscape(d)
-                    for d in before.decorations
-                    if isinstance(d, Landscape) and self._lies_on(d)
-                ),
-            ),
+            layouts={**rest.layouts, **layouts},
+            canals=(*rest.canals, *canals),
+            straits=(*rest.straits, *straits),
+            decorations=(*rest.decorations, *map(self._landscape, landscape)),
         )
         takes = self._all if self._copy else self._any
         barriers = (

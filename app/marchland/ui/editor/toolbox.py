@@ -200,9 +200,8 @@ class Toolbox(QObject):
         """What the commands in the bar would act on."""
         map, picked, selection = self._editor.map, self._editor.picked, self._editor.document.selection
         if picked:
-            return describe_item(map, picked) + {Arrow: ", for:", Barrier: " stops:", Arc: ":"}.get(
-                type(picked), ""
-            )
+            ending = {Arrow: ", for:", Barrier: " stops:", Arc: ":"}.get(type(picked), "")
+            return describe_item(map, picked) + ending
         if not (selection and isinstance(self.tool, Select | Points)):
             return ""
         alone = map.provinces.get(min(selection)) if len(selection) == 1 else None

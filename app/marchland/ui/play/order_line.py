@@ -75,9 +75,8 @@ class OrderLine(QWidget):
             self._enter()
         elif key in (Qt.Key.Key_Down, Qt.Key.Key_Up) and self.offers:
             by = 1 if key == Qt.Key.Key_Down else -1
-            self._highlighted = (min(by, 0) if self._highlighted is None else self._highlighted + by) % len(
-                self.offers
-            )
+            index = min(by, 0) if self._highlighted is None else self._highlighted + by
+            self._highlighted = index % len(self.offers)
             self._show()
         elif key == Qt.Key.Key_Tab and (completed := self._completed()):
             self.edit.setText(completed)

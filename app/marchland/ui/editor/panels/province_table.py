@@ -191,9 +191,8 @@ class _Table(QTableView):
         """Plain keys are for typing into a cell here, not for choosing a tool."""
         if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride:
             typed = event.text() or event.key() in (Qt.Key.Key_F2, Qt.Key.Key_Home)
-            if (typed and not event.modifiers() & _COMMAND) or event.matches(
-                QKeySequence.StandardKey.SelectAll
-            ):
+            selects_all = event.matches(QKeySequence.StandardKey.SelectAll)
+            if (typed and not event.modifiers() & _COMMAND) or selects_all:
                 event.accept()
                 return True
         return super().event(event)
