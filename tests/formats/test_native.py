@@ -64,7 +64,8 @@ def test_a_file_of_format_1_opens_whole():
 
 @pytest.mark.parametrize("name", bundled_maps())
 def test_loading_then_saving_a_bundled_map_gives_the_same_bytes(name):
-    assert native.dumps(native.read(bundled_maps()[name])) == bundled_maps()[name].read_bytes()
+    data = bundled_maps()[name].read_bytes()
+    assert native.dumps(native.loads(data, name)) == data  # Unlike `read`, this validates a bundled map.
 
 
 def test_the_bytes_do_not_depend_on_the_process():

@@ -1,9 +1,11 @@
 """A hosted game, and a plain HTTP client for it. All of it is on loopback."""
 
 import json
+import signal
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from functools import partial
 from http.client import HTTPConnection
 from threading import Thread
 from typing import NamedTuple
@@ -101,7 +103,10 @@ def hosted(session, path, invitation=None):
 def serving(path, *options):
     """`marchland serve` in a process of its own, and its links."""
     command = [sys.executable, "-m", "marchland", "serve", str(path), "--json", *map(str, options)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    # A suite that runs in a shell's background ignores Ctrl+C, and its children would too.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, **pipes, text=True, preexec_fn=heed_ctrl_c) as process:
         try:
             line = process.stdout.readline()
             assert line, process.stderr.read()

@@ -115,7 +115,7 @@ def test_serve_keeps_links_and_orders_through_a_kill_and_logs_no_link(opening, t
             connection.sendall(f"GET {urlsplit(links['FRANCE']).path} x y\r\n\r\n".encode())
             assert b" 400 " in connection.recv(100)
         process.send_signal(signal.SIGINT)
-        said = process.communicate()[1]
+        said = process.communicate(timeout=60)[1]
     assert process.returncode == 0 and f"Listening on http://127.0.0.1:{port}" in said
     assert "Traceback" not in said and "/seat/" not in said
 

@@ -30,7 +30,7 @@ def read_map(name: str | Path, data: bytes | None = None, allow_reshaped: bool =
 def _read(path: Path, data: bytes | None = None) -> tuple[Map, Problem | None]:
     data = read_bytes(path) if data is None else data
     if is_bundled(path):
-        return native.loads(data, str(path), trusted=True), None
+        return native.bundled(data, str(path)), None
     from marchland.formats.native_changes import shape_changes
 
     map = native.loads(data, str(path))

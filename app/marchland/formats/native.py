@@ -5,12 +5,14 @@ import binascii
 import contextlib
 import gzip
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from lxml import etree
 
 from marchland import limits
 from marchland.atomic_write import write_atomic
+from marchland.bundled import is_bundled
 from marchland.decoding import ascii_start
 from marchland.errors import MarchlandError
 from marchland.files import read_bytes
@@ -26,7 +28,14 @@ from marchland.mapmodel.validate import validation_error
 
 
 def read(path: Path) -> Map:
-    return loads(read_bytes(path), str(path))
+    data = read_bytes(path)
+    return bundled(data, str(path)) if is_bundled(path) else loads(data, str(path))
+
+
+@lru_cache(maxsize=4)
+def bundled(data: bytes, source: str) -> Map:
+    """A map that comes with Marchland. Validating it is two thirds of the work, and is left to the tests."""
+    return from_tree(xmltree.parse(data, source, "utf-8"), source, trusted=True)
 
 
 def write(map: Map, path: Path) -> None:
@@ -60,11 +69,10 @@ def dumps(map: Map) -> bytes:
     return data
 
 
-def loads(data: bytes, source: str, encoding: str | None = None, *, trusted: bool = False) -> Map:
-    """A `trusted` map, such as a bundled one, is not validated, which is two thirds of the work."""
+def loads(data: bytes, source: str, encoding: str | None = None) -> Map:
     if ascii_start(data).startswith("{"):
         raise MarchlandError(f"{source}: not a map: it is JSON, as a saved game is")
-    return from_tree(xmltree.parse(data, source, encoding), source, trusted=trusted)
+    return from_tree(xmltree.parse(data, source, encoding), source)
 
 
 def is_native(root: etree._Element) -> bool:
