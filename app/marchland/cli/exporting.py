@@ -70,7 +70,7 @@ _SHEET, _SAVED_GAME = "sheet", "saved-game"
     "--as",
     "viewer",
     metavar="POWER",
-    help="Add that power's secrets and pending orders, or everyone's with 'master'. Default: public.",
+    help="Add that power's secrets and pending orders, or everyone's with GM. Default: public.",
 )
 @click.option("--heading", is_flag=True, help="Put the title and the phase above the map.")
 @click.option("--title", default="", help="Like --heading, with a title of your own.")

@@ -87,7 +87,7 @@ def import_command(
     number: int | None,
     force: bool,
 ) -> None:
-    """Make a map from an SVG drawing, a picture, GeoJSON, a jDip variant or a .map file.
+    """Make a map from a drawing, a picture, GeoJSON or another program's variant, or bring in a game.
 
     Or bring a game: the JSON of the diplomacy package or Diplicity, or an order history (- to paste one).
     """
