@@ -87,9 +87,10 @@ def import_command(
     number: int | None,
     force: bool,
 ) -> None:
-    """Make a map from a drawing, a picture, GeoJSON or another program's variant, or bring in a game.
+    """Make a map from a drawing, a picture, GeoJSON, or a variant of webDiplomacy, Diplicity or jDip.
 
-    Or bring a game: the JSON of the diplomacy package or Diplicity, or an order history (- to paste one).
+    It also reads .map files, and games: the JSON of the diplomacy package or Diplicity, or an order
+    history (- to paste one).
     """
     if len(files) == 1 and _holds_game(files[0]):
         if layers or take_shapes or {tolerance, variant, provinces, powers, projection} != {None}:
