@@ -115,6 +115,7 @@ def test_a_person_is_offered_deals_which_bots_then_keep():
 def test_deals_are_secret():
     session = among_bots("FRANCE", "GERMANY", "ITALY")
     session.record = replace(session.record, table=replace(session.record.table, mode=Mode.HOT_SEAT))
+    session.offer(wanted(session, "ITALY", "AUSTRIA"))
     controller = Controller(session)
     before = [controller.snapshot(viewer) for viewer in ("ITALY", PUBLIC)]
     copies = [game.dumps(session, viewer) for viewer in ("ITALY", PUBLIC)]

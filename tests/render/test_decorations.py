@@ -96,7 +96,7 @@ def test_in_the_theme_for_printing_they_have_no_colour(map):
 
 @pytest.mark.parametrize("name", ["standard", "dipconomy", "ww2-1931", "dodecodonia"])
 def test_a_bundled_maps_panels_lie_on_the_page_and_hide_no_border(name):
-    map = native.loads(map_path(name).read_bytes(), name, trusted=True)
+    map = native.read(map_path(name))
     panels = [area_of(map, thing) for thing in map.decorations if isinstance(thing, Cartouche | Legend)]
     assert panels
     assert not map.artwork
