@@ -2,6 +2,10 @@
 
 Arguments: CHECKOUT [tuned|held-out|others]. CHECKOUT is a copy of Sleepcap/vDiplomacy.
 The default is held-out.
+
+The hash of a variant's name puts it in order. The tracer is tuned on the first 24. The next 16 are held out:
+do not look at their pictures or their errors, and score them only when the tuning is over. Once they have
+guided a change they count as tuned, and the next of the others take their place.
 """
 
 import hashlib
@@ -34,7 +38,7 @@ _BORDER = re.compile(
 _COLOUR = re.compile(r"(\d+)\s*=>\s*array\(\s*(\d+)\s*,\s*(\d+)\s*,\s*(\d+)\s*\)")
 _COAST = re.compile(r" \(.*Coast\)$")
 _NAMED = "Hussite", "Modern2", "Hundred"
-_TUNED, _HELD_OUT = 12, 12
+_TUNED, _HELD_OUT = 24, 16
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,7 @@ def read_variant(folder):
 
 
 def halves(checkout):
-    """Return the variants to tune on, as many to report on, and the rest. The hash of a name decides.
+    """Return the variants to tune on, those to report on, and the rest. The hash of a name decides.
 
     A variant may be chosen if it has 30 to 200 provinces on one paletted picture, with its own names and
     colours, is no copy of Classic or of an earlier variant, and has few enough borders to be drawn on a page.
