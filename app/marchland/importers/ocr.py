@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 from shapely import Polygon
 from shapely.affinity import affine_transform
 
@@ -28,6 +28,8 @@ _PIXELS, _MAX_ZOOM = 5_000_000, 2.5
 _STRIDE, _HEIGHT = 32, 48
 """The detector's input is a multiple of the first each way. The recogniser's is as high as the second."""
 _LEGIBLE = 0.6
+_MARGIN, _STRETCH = 0.13, 1.2
+"""Small print runs together, so a line is stretched before it is read."""
 _WORD = re.compile(r"\(\w[^()]*\)|\w+[a-z]{2}(?<!Mac)(?=[A-HJ-Z])|\w+(?:[-'’./&]\w+)*[.-]?|&")
 """A line that runs beside a word is read as a stroke or as half a bracket, which this leaves out."""
 
@@ -69,9 +71,8 @@ class _Reading(NamedTuple):
     places: list[float]
     """The middle of each character, as a fraction of the line's length."""
 
-    @property
-    def score(self) -> float:
-        return sum(confidence - _LEGIBLE for confidence in self.confidences)
+    def score(self, par: float) -> float:
+        return sum(confidence - par for confidence in self.confidences)
 
 
 def is_installed() -> bool:
@@ -81,22 +82,52 @@ def is_installed() -> bool:
 def read_text(image: Image.Image, progress: Progress = no_progress) -> list[TextLine]:
     """Return each line of text in an opaque picture, from the top down. Call `is_installed` first."""
     progress(0, "Finding the names")
-    boxes, lines = _detect(image := image.convert("RGB")), []
+    boxes, lines = _detect(image := image.convert("RGB"), _PIXELS), []
     for done, box in enumerate(boxes):
         progress(0.5 + 0.5 * done / len(boxes), "Reading the names")
-        tries = [(_recognise(_cut_out(image, corners)), corners) for corners in _ways_up(box)]
-        reading, corners = max(tries, key=lambda each: each[0].score)
-        if reading.score > 0 and (words := tuple(_words(reading, corners))):
-            lines.append(TextLine(words))
+        lines += _read_box(image, box)
     return lines
 
 
-def _detect(image: Image.Image) -> Corners:
-    zoom = min(math.sqrt(_PIXELS / (image.width * image.height)), _MAX_ZOOM)
+def read_marks(image: Image.Image, marks: Polygon) -> list[TextLine]:
+    """Read what may be a word, given the rectangle round its letters. Returns no line, or one."""
+    corners = shapely.get_coordinates(shapely.orient_polygons(marks))[:4]
+    corners = np.roll(corners, -np.argmax((np.roll(corners, -1, axis=0) - corners)[:, 0] / np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1)), axis=0)
+    margin = min(math.dist(corners[0], corners[end]) for end in (1, 3)) / math.dist(corners[0], corners[3]) / 3
+    lines = _read_box(image, _grown(corners, margin, margin, margin))
+    return [line for line in lines if len(line.text) > 2 and line.confidence > _LEGIBLE]
+
+
+def _detect(image: Image.Image, pixels: int) -> Corners:
+    zoom = min(math.sqrt(pixels / (image.width * image.height)), _MAX_ZOOM)
     width, height = (max(1, round(side * zoom / _STRIDE)) * _STRIDE for side in image.size)
     resized = image.resize((width, height), Image.Resampling.BICUBIC)
     boxes = _engine()(resized, use_rec=False).boxes
     return np.reshape([] if boxes is None else boxes, (-1, 4, 2)) * np.divide(image.size, resized.size)
+
+
+def _read_box(image: Image.Image, box: Corners) -> list[TextLine]:
+    """A border may spoil a letter, or the box may leave one out. So a doubtful line is cut out in other ways."""
+
+    def read(corners: Corners) -> tuple[_Reading, Corners]:
+        return _recognise(_cut_out(image, corners)), corners
+
+    tries = [max(map(read, _ways_up(box)), key=lambda each: each[0].score(_LEGIBLE))]
+    first, corners = tries[0]
+    if len(first.text) > 1 and min(first.confidences) < SURE:
+        tries += [read(_grown(corners, margin, margin, margin)) for margin in (-_MARGIN, _MARGIN)]
+    if re.match(r"\W?[a-z]{3}", first.text):
+        tries += [read(_grown(corners, before, 0, 0)) for before in (0.5, 1)]
+    reading, corners = max(tries, key=lambda each: (bool(each[0].text), each[0].score(SURE)))
+    words = tuple(_words(reading, corners))
+    return [TextLine(words)] if words and reading.score(_LEGIBLE) > 0 else []
+
+
+def _grown(corners: Corners, before: float, after: float, beside: float) -> Corners:
+    """Move a box's sides outwards, by fractions of its height."""
+    along, down = corners[1] - corners[0], corners[3] - corners[0]
+    along *= math.hypot(*down) / math.hypot(*along)
+    return corners + np.outer((-before, after, after, -before), along) + np.outer((-1, -1, 1, 1), beside * down)
 
 
 def _ways_up(box: Corners) -> list[Corners]:
@@ -112,11 +143,12 @@ def _cut_out(image: Image.Image, corners: Corners) -> Image.Image:
     upright = image.transform(
         (length * zoom, height * zoom), Image.Transform.QUAD, quad, Image.Resampling.BICUBIC
     )
-    return upright.resize((math.ceil(_HEIGHT * length / height), _HEIGHT))
+    grey = ImageOps.autocontrast(upright.convert("L"))
+    return grey.resize((math.ceil(_STRETCH * _HEIGHT * length / height), _HEIGHT)).convert("RGB")
 
 
 def _recognise(line: Image.Image) -> _Reading:
-    read = _engine().recognize_txt([np.asarray(line)[..., ::-1]])
+    read = _engine().recognize_txt([np.asarray(line)])
     text, details = read.txts[0], read.word_results[0]
     if not text.strip():
         return _Reading("", [], [])
@@ -144,9 +176,9 @@ def _words(reading: _Reading, corners: Corners) -> Iterator[Word]:
 def _mend_strokes(word: str) -> str:
     """In many typefaces I and l are the same stroke, so choose by their place in the word.
 
-    A stroke before a capital is a line.
+    A stroke or a ring before a capital is a line or a dot.
     """
-    word = re.sub(r"^[ijl](?=[A-Z][a-z]{2})", "", word)
+    word = re.sub(r"^[ijlOQ0](?=[A-Z][a-z]{2})|^[A-Z](?=[A-Z][a-z]{3})", "", word)
     return re.sub(r"^l(?=[b-df-hj-np-tv-xz][a-z])", "I", re.sub(r"(?<=[a-z])I(?=[a-z]|$)", "l", word))
 
 
@@ -170,6 +202,7 @@ def _engine() -> Any:
             "Global.return_word_box": True,
             "Global.log_level": "critical",
             "Det.limit_side_len": _STRIDE,
+            "Det.box_thresh": 0.3,  # The default loses curved names, which fill little of their box.
             "Det.use_dilation": False,
             "Rec.rec_img_shape": [3, _HEIGHT, 2 * _HEIGHT],  # The default pads a word to a sentence's width.
             "EngineConfig.onnxruntime.intra_op_num_threads": 1,
