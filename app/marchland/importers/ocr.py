@@ -30,7 +30,7 @@ _STRIDE, _HEIGHT = 32, 48
 _LEGIBLE = 0.6
 _MARGIN, _STRETCH = 0.13, 1.2
 """Small print runs together, so a line is stretched before it is read."""
-_WORD = re.compile(r"\(\w[^()]*\)|\w+[a-z]{2}(?<!Mac)(?=[A-HJ-Z])|\w+(?:[-'’./&]\w+)*[.-]?|&")
+_WORD = re.compile(r"\(\w[^()]*\)|\w+[a-z]{2}(?<!Mac)(?=[A-HJ-Z])|\w+(?:[-'’.&]\w+)*[.-]?|&")
 """A line that runs beside a word is read as a stroke or as half a bracket, which this leaves out."""
 
 Corners = NDArray[np.float64]

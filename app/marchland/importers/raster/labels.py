@@ -19,8 +19,10 @@ from marchland.importers.raster.pixels import Labels
 from marchland.importers.raster.regions import Region, RegionGraph
 from marchland.importers.svg import naming
 
-_NO_NAME = re.compile(r"(?i:\(?(([nsew]\.?c\.?)|(north|south|east|west) ?coast)\)?)|(to|&) .*|.|[\W\dOo]*")
+_NO_NAME = re.compile(r"(?i:\(?(north|south|east|west) ?coast\)?)|(to|&) .*|.|[\W\dOo]*")
 """A coast's tag, a pointer to somewhere else, or a symbol that was read as a character."""
+_NO_WORD = re.compile(r"\(?((?i:[nsew]\.?c\.?o?)|[nswhuv][ce]|[Oo0])\)?|\(.{1,3}\)(?<![A-Z]\))")
+"""A coast's short tag, which is often misread, or a dot."""
 _LINKS = frozenset({"of", "and", "de", "del", "di", "du", "the", "&"})
 _GENERIC = naming.SEA_NAMES - {"atlantic", "pacific", "mediterranean", "skagerrak", "kattegat"}
 # In heights of a line of text.
@@ -34,9 +36,8 @@ class Label:
 
     @property
     def text(self) -> str:
-        """Without a coast's tag, the brackets that two borders make, or the hyphen that breaks a word."""
+        """Without the brackets that two borders make, or the hyphen that breaks a word."""
         text = re.sub(r"^\((.*)\)$", r"\1", " ".join(line.text for line in self.lines))
-        text = re.sub(r"(?<=[a-z]) \(?(?i:[nsew]c)\)?$", "", text)
         return re.sub(r"(?<=\w)- (?=[a-z])|(?<=-) ", "", text)
 
     @property
@@ -60,7 +61,7 @@ class Label:
 
 
 def is_name(line: TextLine) -> bool:
-    return not _NO_NAME.fullmatch(line.text)
+    return not (_NO_NAME.fullmatch(line.text) or _NO_WORD.fullmatch(line.text))
 
 
 def is_lettering(line: TextLine) -> bool:
@@ -87,7 +88,8 @@ def _is_above(upper: TextLine, lower: TextLine) -> bool:
     along = (first[1] - first[0]) / abs(first[1] - first[0])
     first, second = (first - first[0]) / along, (second - first[0]) / along
     height = min(height_of(upper), height_of(lower))
-    if abs(np.angle(second[1] - second[0])) > 0.5:
+    is_finished = len(upper.words) > 1 and upper.words[-1].text.lower() in _GENERIC and lower.text[0].isupper() and lower.words[0].text.lower() not in _LINKS
+    if is_finished or abs(np.angle(second[1] - second[0])) > 0.5:
         return False
     if abs(drop := second.imag.mean() - first.imag.mean()) < height / 2:
         return bool(abs(second[0].real - first[1].real) < height)
@@ -143,7 +145,8 @@ def find_labels(lines: Sequence[TextLine], graph: RegionGraph, typical: float) -
 
     parts, has_capitals = list[TextLine](), 2 * sum(line.text.islower() for line in lines) < len(lines)
     for line in filter(is_name, lines):
-        runs = [tuple(run) for _, run in groupby(line.words, lambda word: home(word.box))]
+        words = (word for word in line.words if not _NO_WORD.fullmatch(word.text))
+        runs = [tuple(run) for _, run in groupby(words, lambda word: home(word.box))]
         for before, run in zip([(), *runs], runs, strict=False):
             if before and (
                 belong_together(before, run) or len(before[-1].text) < 3 or before[-1].text.endswith(".")
@@ -199,6 +202,6 @@ def assign_labels(
             size = 1 if region in with_dots else min(1, region.area / (PIECE * typical)) ** 0.5
             nearness = under.get(region, 0) + beside[region] ** 0.25
             suits = (1.5 if label.is_sea else 0.8) if region in water else (0.3 if label.is_sea else 1)
-            fits[row, columns[region]] = nearness * size * suits * label.confidence**0.1
+            fits[row, columns[region]] = nearness * size * suits * (label.confidence * len(label.text)) ** 0.1
     chosen = zip(*linear_sum_assignment(fits, maximize=True), strict=True)
     return {regions[int(column)]: labels[int(row)] for row, column in chosen if fits[row, column] > 0.1}

@@ -17,6 +17,7 @@ _DASHES = 0.7
 """A broken line is at least this long, for each pixel of its gaps."""
 _THIN = 0.75
 """A letter has less ink than this, as a fraction of what the lighter borders have."""
+_FAINT = 0.7
 _TINT = 60
 """Out of 255: the most that a shadow differs from its ground."""
 _UNDER_TEXT = 0.25
@@ -34,12 +35,10 @@ def join_cells(graph: RegionGraph, gap: float, label_of_line: Sequence[int]) -> 
     """
     shortest = WIDEST_LINE * max(graph.cells.labels.shape)
 
-    def names(region: Region) -> set[int]:
-        return {label_of_line[line] for line, share in region.lettering.items() if share > 0.5} - {-1}
-
     def is_divided(one: Region, other: Region, border: Border) -> bool:
-        drawn = border.line + border.river + border.step
-        is_shade = _is_shade(one, other)
+        drawn, is_shade = border.drawn, _is_shade(one, other)
+        if border.widest <= gap and 2 * border.open <= border.length and _are_named_apart(one, other, label_of_line):
+            return True
         is_in_letter = border.hidden and one.area < shortest**2
         if not (is_shade or is_in_letter) and (border.widest <= gap or 2 * drawn > border.open):
             return True
@@ -54,18 +53,40 @@ def join_cells(graph: RegionGraph, gap: float, label_of_line: Sequence[int]) -> 
             return True
         if drawn > max(shortest, _DASHES * border.open + _UNDER_TEXT * border.hidden, 2 * border.widest):
             return True
-        if border.open > drawn + border.hidden:
-            return False
-        here, there = names(one), names(other)
-        return bool(here and there and here.isdisjoint(there)) or (
-            not border.widest and drawn > border.hidden
-        )
+        return not border.widest and drawn > border.hidden
 
     pairs = [(a, b, border) for a in graph for b, border in a.borders.items() if a.cells[0] < b.cells[0]]
     for a, b, _ in sorted(pairs, key=lambda pair: (-pair[2].widest, -pair[2].hidden / (pair[2].line + 1))):
         small, large = sorted((graph.now(a), graph.now(b)), key=lambda region: region.area)
         if small is not large and not is_divided(small, large, small.borders[large]):
             graph.merge(small, large)
+
+
+def _are_named_apart(one: Region, other: Region, label_of_line: Sequence[int]) -> bool:
+    here, there = (
+        {label_of_line[line] for line, share in region.lettering.items() if share > PIECE} - {-1}
+        for region in (one, other)
+    )
+    return bool(here and there and here.isdisjoint(there))
+
+
+def join_across_faint_lines(graph: RegionGraph, water: Collection[Region], label_of_line: Sequence[int]) -> None:
+    """Merge across rivers, mountains and graticules: what is much paler than the lines between names."""
+
+    def is_written_apart(one: Region, other: Region) -> bool:
+        if label_of_line:
+            return _are_named_apart(one, other, label_of_line)
+        return min(one.blots, other.blots) > (WIDEST_LINE * max(graph.cells.labels.shape)) ** 2
+
+    for is_wet in (False, True):
+        pairs = [(a, b) for a in graph for b in a.borders if (a in water) == is_wet and a.matches(b)]
+        usual = [a.borders[b].darkness for a, b in pairs if is_written_apart(a, b)]
+        faint = _FAINT * median(usual or [0])
+        for a, b in sorted(pairs, key=lambda pair: pair[0].borders[pair[1]].darkness):
+            small, large = sorted((graph.now(a), graph.now(b)), key=lambda region: region.area)
+            border = small.borders.get(large)
+            if border and border.drawn > border.hidden and border.darkness < faint and not is_written_apart(small, large):
+                graph.merge(small, large)
 
 
 def _is_shade(one: Region, other: Region) -> bool:
@@ -126,13 +147,14 @@ def join_pieces(
             graph.merge(region, weakest)
             if region in with_dots:
                 with_dots.add(weakest)
-    provinces = with_dots.union(named)
+    provinces, widest = with_dots.union(named), WIDEST_LINE * max(graph.cells.labels.shape)
     large = [region for region in graph if region in provinces or region.area > PIECE * typical]
 
     def is_speck(region: Region) -> bool:
         is_scenery = (region in water or region.is_amid(water)) and any(map(region.matches, large))
         least = PIECE if region.is_textured else SPECK if is_scenery else SCRAP
-        return region not in provinces and region.area < least * typical
+        is_river = region in water and 2 * region.area < widest * region.perimeter
+        return region not in provinces and (is_river or region.area < least * typical)
 
     graph.dissolve(filter(is_speck, graph))
 
@@ -163,4 +185,4 @@ def _least_divided(region: Region, borders: Mapping[Region, Border]) -> Region:
 
 
 def _drawn(border: Border) -> float:
-    return (border.line + border.step) / border.length
+    return border.drawn / border.length

@@ -44,5 +44,7 @@ def read_missed(cells: Cells, lines: list[TextLine]) -> list[TextLine]:
         for row in rows
         if height / 3 < row.axis_minor_length < min(height * 1.3, row.axis_major_length / 1.3)
     ]
+    read = shapely.union_all([line.box for line in lines])
+    boxes = [box for box in boxes if not read.intersects(box)]
     image = Image.fromarray(cells.rgb)
     return [line for box in boxes[: len(lines) // 2] for line in ocr.read_marks(image, box)]

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
-from skimage.segmentation import find_boundaries
 
-from marchland.importers.raster.cells import INK, Cells
+from marchland.importers.raster.cells import Cells
 from marchland.importers.raster.pixels import (
     SAME_COLOUR,
     Floats,
@@ -18,6 +17,7 @@ from marchland.importers.raster.pixels import (
     Mask,
     around,
     closed,
+    largest_channel,
     opened,
     to_yuv,
 )
@@ -42,7 +42,6 @@ class Border:
     """Nothing: the colour runs through."""
     hidden: int
     """Lettering or a symbol, under which there may be anything."""
-    river: int
     line: int
     step: int
     """A change of colour, with no line."""
@@ -50,21 +49,32 @@ class Border:
     """The width of its widest opening."""
     thinnest: float
     """How much ink it has where it has least."""
+    ink: float
+    """The sum, along its line and its step, of how much darker than the ground each is."""
 
     def __add__(self, other: "Border") -> "Border":
         return Border(
             self.open + other.open,
             self.hidden + other.hidden,
-            self.river + other.river,
             self.line + other.line,
             self.step + other.step,
             max(self.widest, other.widest),
             min(self.thinnest, other.thinnest),
+            self.ink + other.ink,
         )
 
     @property
     def length(self) -> int:
-        return self.open + self.hidden + self.river + self.line + self.step
+        return self.open + self.hidden + self.drawn
+
+    @property
+    def drawn(self) -> int:
+        return self.line + self.step
+
+    @property
+    def darkness(self) -> float:
+        """From 0 for a pale line or none, to 1 for a black one."""
+        return self.ink / max(self.drawn, 1)
 
 
 @dataclass(eq=False)
@@ -119,6 +129,7 @@ class RegionGraph:
         self.cells, self._labels = cells, cells.labels
         areas, colours = np.bincount(cells.labels.ravel()).tolist(), cells.colours.tolist()
         self._kinds, self._weights = _border_kinds(cells, hidden), _ink_weights(cells)
+        self._darkness = _darkness(cells)
         enclosures = _enclosures(cells)
         self._of_cell = [
             Region([cell], area, tuple(colours[cell]), bool(cells.is_textured[cell]), enclosures[cell])
@@ -188,7 +199,7 @@ class RegionGraph:
 
     def _measure_borders(self) -> None:
         labels, regions, clearance = self.labels(), list(self._left), self.cells.clearance
-        keys, kinds, widths, weights = [], [], [], []
+        keys, kinds, widths, weights, inks = [], [], [], [], []
         for down, across in ((0, 1), (1, 0)):
             y, x = np.nonzero(
                 labels[down:, across:] != labels[: len(labels) - down, : labels.shape[1] - across]
@@ -199,16 +210,15 @@ class RegionGraph:
             widths.append(2 * np.minimum(clearance[here], clearance[there]))
             weights.append(np.maximum(self._weights[here], self._weights[there]))
             kinds.append(np.where((widths[-1] > 0) & (self._kinds[here] != 1), 0, self._kinds[here]))
+            inks.append(self._darkness[here] * (kinds[-1] > 1))
         pairs, which = np.unique(np.concatenate(keys), return_inverse=True)
-        lengths = np.bincount(5 * which + np.concatenate(kinds), minlength=5 * len(pairs)).reshape(-1, 5)
+        lengths = np.bincount(4 * which + np.concatenate(kinds), minlength=4 * len(pairs)).reshape(-1, 4)
         np.maximum.at(widest := np.zeros(len(pairs), np.float32), which, np.concatenate(widths))
         np.minimum.at(thinnest := np.full(len(pairs), np.inf, np.float32), which, np.concatenate(weights))
-        for key, (open, hidden, river, line, step), width, weight in zip(
-            pairs.tolist(), lengths.tolist(), widest.tolist(), thinnest.tolist(), strict=True
-        ):
+        columns = pairs, *lengths.T, widest, thinnest, np.bincount(which, np.concatenate(inks))
+        for key, *fields in zip(*(column.tolist() for column in columns), strict=True):
             first, second = (regions[number] for number in divmod(key, len(regions)))
-            border = Border(open, hidden, river, line, step, width, weight)
-            first.borders[second] = second.borders[first] = border
+            first.borders[second] = second.borders[first] = Border(*fields)
 
 
 def _ink_weights(cells: Cells) -> Floats:
@@ -229,14 +239,13 @@ def _enclosures(cells: Cells) -> list[int]:
 
 def _border_kinds(cells: Cells, hidden: Mask) -> NDArray[np.int8]:
     """Return what ink at each pixel would be, as the index of a field of `Border`."""
-    rgb = cells.rgb.astype(np.int16)
-    change = rgb - cells.colours.astype(np.int16)[cells.labels]
-    is_blue = (rgb[..., 2] > rgb[..., 0] + INK) & (np.maximum(abs(change[..., 0]), abs(change[..., 1])) > INK)
-    is_river = around(is_blue, 2, np.maximum) & ~around(change[..., 2] < -INK, 2, np.maximum)
-    light = (rgb.sum(axis=2, dtype=np.int16) // 3).astype(np.uint8)
+    light = (cells.rgb.sum(axis=2, dtype=np.int16) // 3).astype(np.uint8)
     ridge = max(_RIDGE, np.ptp(np.percentile(light[::3, ::3], (0.5, 50))) * _RINGING)
     is_line = around((closed(light, 2) - opened(light, 2) > ridge) | opened(cells.ink, 1), 1, np.maximum)
-    # Where most lines are blue, they are borders.
-    between = is_river[find_boundaries(cells.labels) & cells.ink]
-    is_river &= 2 * between.sum() < between.size
-    return np.select([hidden, is_river, is_line], [np.int8(n) for n in (1, 2, 3)], np.int8(4))
+    return np.where(hidden, np.int8(1), np.int8(3) - is_line)
+
+
+def _darkness(cells: Cells) -> Floats:
+    """Return how dark the ink near each pixel is, by its brightest channel: a blue river is not dark."""
+    ground = cells.colours.max(axis=1).clip(min=1)[cells.labels]
+    return (1 - around(largest_channel(cells.rgb), 2, np.minimum) / ground).clip(min=0)

@@ -1,7 +1,7 @@
 """Classifying the regions of a picture as sea, land, impassable ground or scenery."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import Enum, auto
 
 import numpy as np
@@ -89,16 +89,22 @@ def find_water(
     return set(sea).union(*shades)
 
 
+def is_paper(group: Sequence[Region], graph: RegionGraph) -> bool:
+    """Whether the regions of one colour are white, and mostly at the edge of the page."""
+    if min(group[0].colour) <= _WHITE:
+        return False
+    on_edge = edge_lengths(graph)
+    return sum(each.area for each in group if not on_edge[each]) < group[0].area * SCRAP
+
+
 def find_margins(graph: RegionGraph) -> set[Region]:
     """Find the frames and title strips, and bare paper at the edge."""
-    labels, on_edge, margins = graph.labels(), edge_lengths(graph), set()
+    labels, margins = graph.labels(), set()
+    paper = {region for group in group_by_colour(graph) if is_paper(group, graph) for region in group}
     for region, box in zip(graph, ndimage.find_objects(labels + 1), strict=True):
         spans = np.divide(labels[box].shape, labels.shape) > 0.97
         is_strip = spans.any() and region.area > 0.9 * labels[box].size
-        is_paper = min(region.colour) > _WHITE and all(
-            on_edge[other] for other in graph if other.matches(region)
-        )
-        if (is_strip or spans.all() or is_paper) and region.area < labels.size / 6:
+        if (is_strip or spans.all() or region in paper) and region.area < labels.size / 6:
             margins.add(region)
     return (
         margins
@@ -127,7 +133,7 @@ def classify(
         if region.is_textured
         or max(region.colour) < DARK
         or (
-            np.ptp(region.colour) < _GREY
+            (np.ptp(region.colour) < _GREY or (named and region.is_blank and 2 * len(groups) < len(dry)))
             and group is not usual
             and marked.isdisjoint(group)
             and (named or len(usual) > 0.7 * len(dry))

@@ -21,11 +21,11 @@ from marchland.importers.raster.labels import (
     is_lettering,
     stacks,
 )
-from marchland.importers.raster.merging import PIECE, join_cells, join_pieces, typical_area
+from marchland.importers.raster.merging import PIECE, join_across_faint_lines, join_cells, join_pieces, typical_area
 from marchland.importers.raster.owners import find_owners
 from marchland.importers.raster.pixels import Mask, Pixels, around, closed, find_edges, opened
 from marchland.importers.raster.regions import STRAY, Region, RegionGraph
-from marchland.importers.raster.terrain import Kind, classify, find_margins, find_water, group_by_colour
+from marchland.importers.raster.terrain import Kind, classify, find_margins, find_water, group_by_colour, is_paper
 
 _NAMED = 0.6
 """A map has names if this fraction of its larger regions have one."""
@@ -112,6 +112,10 @@ def trace(outline: Outline) -> Tracing:
     water = find_water(
         graph, typical, sea_names, {land for dot in found if (land := _land_round(dot, graph, ()))}
     )
+    join_across_faint_lines(graph, water, stacks(outline.lines))
+    typical = typical_area(graph)
+    labels = find_labels(outline.lines, graph, typical)
+    labels = [label for label in labels if _region_under(label, graph) not in panels]
     lands = [land for dot in found if (land := _land_round(dot, graph, water))]
 
     names = assign_labels(labels, graph, typical, water, set(lands))
@@ -159,7 +163,7 @@ def _panels(graph: RegionGraph, homes: Mapping[Label, Region]) -> set[Region]:
     for group in group_by_colour(graph):
         counts = [words[region] for region in group if region in words]
         is_small = sum(region.area for region in group) < graph.cells.labels.size / 8
-        if is_small and sum(counts) > (_LONGEST_NAME - 1) * len(counts):
+        if (is_small or is_paper(group, graph)) and sum(counts) > (_LONGEST_NAME - 1) * len(counts):
             panels.update(group)
     return panels
 
