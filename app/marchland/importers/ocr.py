@@ -109,15 +109,16 @@ def _detect(image: Image.Image, pixels: int) -> Corners:
 def _read_box(image: Image.Image, box: Corners) -> list[TextLine]:
     """A border may spoil a letter, or the box may leave one out. So a doubtful line is cut out in other ways."""
 
-    def read(corners: Corners) -> tuple[_Reading, Corners]:
-        return _recognise(_cut_out(image, corners)), corners
+    def read(corners: Corners, before: float = 0, margin: float = 0) -> tuple[_Reading, Corners]:
+        cut = _cut_out(image, _grown(corners, before + margin, margin, margin))
+        return _recognise(cut), _grown(corners, before + margin, margin, 0)
 
-    tries = [max(map(read, _ways_up(box)), key=lambda each: each[0].score(_LEGIBLE))]
-    first, corners = tries[0]
+    first, corners = max(map(read, _ways_up(box)), key=lambda each: each[0].score(_LEGIBLE))
+    tries = [(first, corners)]
     if len(first.text) > 1 and min(first.confidences) < SURE:
-        tries += [read(_grown(corners, margin, margin, margin)) for margin in (-_MARGIN, _MARGIN)]
+        tries += [read(corners, margin=margin) for margin in (-_MARGIN, _MARGIN)]
     if re.match(r"\W?[a-z]{3}", first.text):
-        tries += [read(_grown(corners, before, 0, 0)) for before in (0.5, 1)]
+        tries += [read(corners, before) for before in (0.5, 1)]
     reading, corners = max(tries, key=lambda each: (bool(each[0].text), each[0].score(SURE)))
     words = tuple(_words(reading, corners))
     return [TextLine(words)] if words and reading.score(_LEGIBLE) > 0 else []

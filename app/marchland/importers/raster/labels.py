@@ -21,12 +21,12 @@ from marchland.importers.svg import naming
 
 _NO_NAME = re.compile(r"(?i:\(?(north|south|east|west) ?coast\)?)|(to|&) .*|.|[\W\dOo]*")
 """A coast's tag, a pointer to somewhere else, or a symbol that was read as a character."""
-_NO_WORD = re.compile(r"\(?((?i:[nsew]\.?c\.?o?)|[nswhuv][ce]|[Oo0])\)?|\(.{1,3}\)(?<![A-Z]\))")
+_NO_WORD = re.compile(r"\(?([NSEW]\.?C\.?O?|[nsewhuv]\.?[ce]\.?|[Oo0])\)?|\((?!imp)[^A-Z]{1,3}\)")
 """A coast's short tag, which is often misread, or a dot."""
-_LINKS = frozenset({"of", "and", "de", "del", "di", "du", "the", "&"})
+_LINKS = frozenset({"of", "and", "de", "del", "di", "du", "the", "st", "&"})
 _GENERIC = naming.SEA_NAMES - {"atlantic", "pacific", "mediterranean", "skagerrak", "kattegat"}
 # In heights of a line of text.
-_LEADING = 0.35
+_LEADING = 0.5
 _REACH = 1.5
 
 
@@ -54,6 +54,10 @@ class Label:
         return self.text.lower() in _GENERIC or bool(
             re.search(r"^[a-z](?![a-z]{2}$)|[a-z][A-Z\d]|-$", self.text)
         )
+
+    @property
+    def is_impassable(self) -> bool:
+        return bool(naming.words(self.text) & naming.IMPASSABLE) or "(imp)" in self.text
 
     @property
     def is_sea(self) -> bool:
@@ -170,7 +174,12 @@ def find_labels(lines: Sequence[TextLine], graph: RegionGraph, typical: float) -
             key=lambda n: (complex(*parts[n].box.centroid.coords[0]) / (end - start) * (1 + 0.15j)).imag
         )
         labels.append(Label(tuple(parts[n] for n in members)))
-    return labels
+    # Lakes and islets pass for a few small letters.
+    return [
+        label
+        for label in labels
+        if len(label.text) > 3 or not (has_capitals and label.text.islower()) and label.confidence > 0.15 * (6 - len(label.text))
+    ]
 
 
 def _shares(shape: BaseGeometry, graph: RegionGraph) -> dict[Region, float]:

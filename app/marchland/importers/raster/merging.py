@@ -117,6 +117,8 @@ def join_pieces(
 
     On a map that `is_named`, what has neither a name nor a dot is seldom a province.
     """
+    river = WIDEST_LINE * max(graph.cells.labels.shape) / 3
+    graph.dissolve(each for each in graph if each in water and each not in named and each.is_blank and SPECK * typical < each.area < river * each.perimeter)
     lightest = {
         is_wet: _lightest([each for each in graph if (each in water) == is_wet], typical)
         for is_wet in (False, True)
@@ -132,13 +134,13 @@ def join_pieces(
             continue
         weakest = min(alike, key=lambda other: alike[other].thinnest)
         is_thin = _is_thin(alike[weakest], region.area, typical, lightest[region in water])
-        if not is_thin:
+        if not is_thin or is_named:
             weakest = _least_divided(region, alike)
         is_strait = region in water and sum(other.area > region.area for other in alike) > 1
         is_neck = sum(border.length for border in alike.values()) < region.perimeter / 8
         is_piece = is_named and (is_neck or (region.is_blank and region.area < PIECE * typical / 2))
-        limit = 0 if region in with_dots else PIECE if is_piece and not is_strait else SCRAP
-        is_cut = region.enclosure == weakest.enclosure and _drawn(alike[weakest]) < 0.5
+        limit = (is_named and region.is_blank) * PIECE / 2 if region in with_dots else PIECE if is_piece and not is_strait else SCRAP
+        is_cut = (region.enclosure == weakest.enclosure or (is_named and region.is_blank)) and _drawn(alike[weakest]) < 0.5
         if (
             is_thin
             or region.area < limit * typical
@@ -147,14 +149,13 @@ def join_pieces(
             graph.merge(region, weakest)
             if region in with_dots:
                 with_dots.add(weakest)
-    provinces, widest = with_dots.union(named), WIDEST_LINE * max(graph.cells.labels.shape)
+    provinces = with_dots.union(named)
     large = [region for region in graph if region in provinces or region.area > PIECE * typical]
 
     def is_speck(region: Region) -> bool:
         is_scenery = (region in water or region.is_amid(water)) and any(map(region.matches, large))
         least = PIECE if region.is_textured else SPECK if is_scenery else SCRAP
-        is_river = region in water and 2 * region.area < widest * region.perimeter
-        return region not in provinces and (is_river or region.area < least * typical)
+        return region not in provinces and region.area < least * typical
 
     graph.dissolve(filter(is_speck, graph))
 
@@ -178,8 +179,8 @@ def _is_thin(border: Border, area: int, typical: float, lightest: float) -> bool
 
 
 def _least_divided(region: Region, borders: Mapping[Region, Border]) -> Region:
-    def openness(other: Region) -> tuple[bool, float, int]:
-        return other.enclosure == region.enclosure, -_drawn(borders[other]), borders[other].length
+    def openness(other: Region) -> tuple[bool, bool, float, int]:
+        return _drawn(borders[other]) < 0.5, other.enclosure == region.enclosure, -_drawn(borders[other]), borders[other].length
 
     return max(borders, key=openness)
 

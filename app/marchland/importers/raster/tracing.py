@@ -33,7 +33,7 @@ _LONGEST_MARK = 8
 """In half widths of the widest line."""
 _SOLID = 0.65
 """A dash fills more than this of the box that its axes make."""
-_LONGEST_NAME = 5
+_LONG_NAME = 3
 """In words."""
 
 
@@ -129,6 +129,7 @@ def trace(outline: Outline) -> Tracing:
     kinds = classify(graph, typical, water, with_dots, named)
     plain = classify(graph, typical, water, with_dots, None)
     unnamed = {region for region in graph if plain[region] is Kind.LAND and region not in panels}
+    kinds |= {region: Kind.IMPASSABLE for region, label in names.items() if label.is_impassable}
     kinds |= dict.fromkeys(panels.intersection(kinds), Kind.SCENERY)
     kinds |= dict.fromkeys(_insets(kinds), Kind.SCENERY)
     spare = [label for label in labels if label not in names.values()]
@@ -163,7 +164,7 @@ def _panels(graph: RegionGraph, homes: Mapping[Label, Region]) -> set[Region]:
     for group in group_by_colour(graph):
         counts = [words[region] for region in group if region in words]
         is_small = sum(region.area for region in group) < graph.cells.labels.size / 8
-        if (is_small or is_paper(group, graph)) and sum(counts) > (_LONGEST_NAME - 1) * len(counts):
+        if (is_small or is_paper(group, graph)) and sum(counts) > _LONG_NAME * len(counts) + 1:
             panels.update(group)
     return panels
 
