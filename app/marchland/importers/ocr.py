@@ -27,7 +27,7 @@ _PIXELS, _MAX_ZOOM = 5_000_000, 2.5
 """A picture is resized to this many pixels, which bounds the time and makes small print legible."""
 _STRIDE, _HEIGHT = 32, 48
 """The detector's input is a multiple of the first each way. The recogniser's is as high as the second."""
-_LEGIBLE = 0.6
+LEGIBLE = 0.6
 _MARGIN, _STRETCH = 0.13, 1.2
 """Small print runs together, so a line is stretched before it is read."""
 _WORD = re.compile(r"\(\w[^()]*\)|\w+[a-z]{2}(?<!Mac)(?=[A-HJ-Z])|\w+(?:[-'’.&]\w+)*[.-]?|&")
@@ -95,7 +95,7 @@ def read_marks(image: Image.Image, marks: Polygon) -> list[TextLine]:
     corners = np.roll(corners, -np.argmax((np.roll(corners, -1, axis=0) - corners)[:, 0] / np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1)), axis=0)
     margin = min(math.dist(corners[0], corners[end]) for end in (1, 3)) / math.dist(corners[0], corners[3]) / 3
     lines = _read_box(image, _grown(corners, margin, margin, margin))
-    return [line for line in lines if len(line.text) > 2 and line.confidence > _LEGIBLE]
+    return [line for line in lines if len(line.text) > 2 and line.confidence > LEGIBLE]
 
 
 def _detect(image: Image.Image, pixels: int) -> Corners:
@@ -113,7 +113,7 @@ def _read_box(image: Image.Image, box: Corners) -> list[TextLine]:
         cut = _cut_out(image, _grown(corners, before + margin, margin, margin))
         return _recognise(cut), _grown(corners, before + margin, margin, 0)
 
-    first, corners = max(map(read, _ways_up(box)), key=lambda each: each[0].score(_LEGIBLE))
+    first, corners = max(map(read, _ways_up(box)), key=lambda each: each[0].score(LEGIBLE))
     tries = [(first, corners)]
     if len(first.text) > 1 and min(first.confidences) < SURE:
         tries += [read(corners, margin=margin) for margin in (-_MARGIN, _MARGIN)]
@@ -121,7 +121,7 @@ def _read_box(image: Image.Image, box: Corners) -> list[TextLine]:
         tries += [read(corners, before) for before in (0.5, 1)]
     reading, corners = max(tries, key=lambda each: (bool(each[0].text), each[0].score(SURE)))
     words = tuple(_words(reading, corners))
-    return [TextLine(words)] if words and reading.score(_LEGIBLE) > 0 else []
+    return [TextLine(words)] if words and reading.score(LEGIBLE) > 0 else []
 
 
 def _grown(corners: Corners, before: float, after: float, beside: float) -> Corners:
@@ -179,7 +179,7 @@ def _mend_strokes(word: str) -> str:
 
     A stroke or a ring before a capital is a line or a dot.
     """
-    word = re.sub(r"^[ijlOQ0](?=[A-Z][a-z]{2})|^[A-Z](?=[A-Z][a-z]{3})", "", word)
+    word = re.sub(r"^[a-zOQ\d](?=[A-Z][a-z]{2})|^[A-Z](?=[A-Z][a-z]{3})", "", word)
     return re.sub(r"^l(?=[b-df-hj-np-tv-xz][a-z])", "I", re.sub(r"(?<=[a-z])I(?=[a-z]|$)", "l", word))
 
 

@@ -9,10 +9,11 @@ from itertools import groupby
 import numpy as np
 import shapely
 from PIL import Image, ImageDraw
+from scipy.cluster.hierarchy import DisjointSet
 from scipy.optimize import linear_sum_assignment
-from scipy.sparse import coo_array, csgraph
 from shapely.geometry.base import BaseGeometry
 
+from marchland.importers import ocr
 from marchland.importers.ocr import TextLine, Word
 from marchland.importers.raster.merging import PIECE, SPECK
 from marchland.importers.raster.pixels import Labels
@@ -21,13 +22,13 @@ from marchland.importers.svg import naming
 
 _NO_NAME = re.compile(r"(?i:\(?(north|south|east|west) ?coast\)?)|(to|&) .*|.|[\W\dOo]*")
 """A coast's tag, a pointer to somewhere else, or a symbol that was read as a character."""
-_NO_WORD = re.compile(r"\(?([NSEW]\.?C\.?O?|[nsewhuv]\.?[ce]\.?|[Oo0])\)?|\((?!imp)[^A-Z]{1,3}\)")
+_NO_WORD = re.compile(r"\(?([NSEW]\.?C\.?O?|[nsewhuv]\.?[ce]\.?|[O0])\)?|\((?!imp)[^A-Z]{1,3}\)")
 """A coast's short tag, which is often misread, or a dot."""
 _LINKS = frozenset({"of", "and", "de", "del", "di", "du", "the", "st", "&"})
-_GENERIC = naming.SEA_NAMES - {"atlantic", "pacific", "mediterranean", "skagerrak", "kattegat"}
-# In heights of a line of text.
-_LEADING = 0.5
+_GENERIC = frozenset({"sea", "ocean", "gulf", "bay", "channel", "strait", "straits", "bight", "sound"})
+_COMPASS = frozenset({"north", "south", "east", "west"})
 _REACH = 1.5
+"""In heights of a line of text."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,7 @@ class Label:
 
     @property
     def is_sea(self) -> bool:
-        return bool(naming.words(self.text) & naming.SEA_NAMES)
+        return bool(naming.words(self.text) & naming.SEA_NAMES) and self.text.lower() != "mar"  # Marseilles.
 
 
 def is_name(line: TextLine) -> bool:
@@ -86,44 +87,42 @@ def height_of(line: TextLine) -> float:
     return math.dist(corners[0], corners[3])
 
 
-def _is_above(upper: TextLine, lower: TextLine) -> bool:
-    """Whether one line follows the other, below it or after a space."""
+def _step(upper: TextLine, lower: TextLine) -> float | None:
+    """If one line may follow the other, return 0 for after a space, or else how far below it is."""
     first, second = (shapely.get_coordinates(line.box)[:4] @ (1, 1j) for line in (upper, lower))
     along = (first[1] - first[0]) / abs(first[1] - first[0])
     first, second = (first - first[0]) / along, (second - first[0]) / along
-    height = min(height_of(upper), height_of(lower))
-    is_finished = len(upper.words) > 1 and upper.words[-1].text.lower() in _GENERIC and lower.text[0].isupper() and lower.words[0].text.lower() not in _LINKS
-    if is_finished or abs(np.angle(second[1] - second[0])) > 0.5:
-        return False
-    if abs(drop := second.imag.mean() - first.imag.mean()) < height / 2:
-        return bool(abs(second[0].real - first[1].real) < height)
+    height, step = min(height_of(upper), height_of(lower)), second.mean() - first.mean()
+    if abs(np.angle(second[1] - second[0])) > 0.5:
+        return None
+    if abs(step.imag) < height / 2:
+        return 0 if abs(second[0].real - first[1].real) < height else None
     overlap = min(first[1].real, second[1].real) - max(0, second[0].real)
-    return bool(drop > 0 and overlap > 0 and second.imag.min() - first.imag.max() < _LEADING * height)
+    is_below = step.imag > 0 and overlap > 0 and second.imag.min() - first.imag.max() < height / 2
+    return abs(step) if is_below else None
 
 
 def _stacked(lines: Sequence[TextLine]) -> list[tuple[int, int]]:
-    """Return each line that is directly above another, with that one."""
+    """Return each line that another may follow, with that one. The closest come first."""
     tree = shapely.STRtree(boxes := [line.box for line in lines])
     near = tree.query(boxes, "dwithin", [height_of(line) for line in lines]).T.tolist() if lines else []
-    return [
-        (a, b)
-        for a, b in near
-        if a != b and is_name(lines[a]) and is_name(lines[b]) and _is_above(lines[a], lines[b])
-    ]
+    steps = ((_step(lines[a], lines[b]), a, b) for a, b in near if _may_follow(lines[a], lines[b]))
+    return [(a, b) for _, a, b in sorted(each for each in steps if each[0] is not None)]
 
 
-def _groups(count: int, pairs: Sequence[tuple[int, int]]) -> list[int]:
-    links = coo_array((np.ones(len(pairs)), np.reshape(pairs, (-1, 2)).astype(int).T), shape=(count, count))
-    groups: list[int] = csgraph.connected_components(links, directed=False)[1].tolist()
-    return groups
+def _may_follow(upper: TextLine, lower: TextLine) -> bool:
+    """North Sea is a whole name, unless a word such as of or South comes next."""
+    is_whole = len(upper.words) > 1 and upper.words[-1].text.lower() in _GENERIC
+    goes_on = lower.text[0] == "(" or lower.words[0].text.lower() in _LINKS | _COMPASS
+    return upper is not lower and is_name(upper) and is_name(lower) and (goes_on or not is_whole)
 
 
 def stacks(lines: Sequence[TextLine]) -> list[int]:
     """Number the lines so that those which may be one name are equal. What is no name gets -1."""
-    return [
-        n if is_name(line) else -1
-        for line, n in zip(lines, _groups(len(lines), _stacked(lines)), strict=True)
-    ]
+    groups = DisjointSet(range(len(lines)))
+    for pair in _stacked(lines):
+        groups.merge(*pair)
+    return [groups[n] if is_name(line) else -1 for n, line in enumerate(lines)]
 
 
 def _is_unfinished(words: Sequence[Word], end: int, has_capitals: bool) -> bool:
@@ -159,27 +158,23 @@ def find_labels(lines: Sequence[TextLine], graph: RegionGraph, typical: float) -
             else:
                 parts.append(TextLine(run))
     parts = list(filter(is_name, parts))
-    homes, stacked = [home(part.box) for part in parts], _stacked(parts)
-    pairs = [(a, b) for a, b in stacked if homes[a] is homes[b]]
-    for a, b in stacked:
-        is_free = all(a != upper and b != lower for upper, lower in pairs)
-        if is_free and belong_together(parts[a].words, parts[b].words):
-            pairs.append((a, b))
-    groups, labels = _groups(len(parts), pairs), []
-    for group in sorted(set(groups)):
-        members = [n for n in range(len(parts)) if groups[n] == group]
-        start, end = shapely.get_coordinates(parts[members[0]].box)[:2] @ (1, 1j)
-        # Read downwards, and a little along.
-        members.sort(
-            key=lambda n: (complex(*parts[n].box.centroid.coords[0]) / (end - start) * (1 + 0.15j)).imag
-        )
-        labels.append(Label(tuple(parts[n] for n in members)))
-    # Lakes and islets pass for a few small letters.
-    return [
-        label
-        for label in labels
-        if len(label.text) > 3 or not (has_capitals and label.text.islower()) and label.confidence > 0.15 * (6 - len(label.text))
-    ]
+    homes, following = [home(part.box) for part in parts], dict[int, int]()
+    for a, b in sorted(_stacked(parts), key=lambda pair: homes[pair[0]] is not homes[pair[1]]):
+        is_free = a not in following and b not in following.values()
+        if is_free and (homes[a] is homes[b] or belong_together(parts[a].words, parts[b].words)):
+            following[a] = b
+    chains = [[n] for n in range(len(parts)) if n not in following.values()]
+    for chain in chains:
+        while chain[-1] in following:
+            chain.append(following[chain[-1]])
+    labels = [Label(tuple(parts[n] for n in chain)) for chain in chains]
+    return [label for label in labels if not _is_stray(label, has_capitals)]
+
+
+def _is_stray(label: Label, has_capitals: bool) -> bool:
+    """Whether it is one of the lakes and islets that pass for a few letters."""
+    text = label.text
+    return (len(text) <= 3 and has_capitals and text.islower()) or (len(text) == 2 and label.confidence < ocr.LEGIBLE)
 
 
 def _shares(shape: BaseGeometry, graph: RegionGraph) -> dict[Region, float]:

@@ -13,6 +13,7 @@ from marchland import limits
 from marchland.importers import ocr
 from marchland.importers.raster.labels import Label
 from marchland.importers.result import Note
+from marchland.importers.spelling import respelled
 from marchland.importers.svg import naming
 from marchland.mapmodel import edits
 from marchland.mapmodel.model import Map
@@ -30,7 +31,7 @@ def name_provinces(
     """Also returns each province's new id by its old one, and a note for each doubtful name."""
     read = {id: labels[id] for id in map.provinces if id in labels}
     matches = _best_matches({id: label.text for id, label in read.items()}, known)
-    names = {id: matches[id][0] if id in matches else _tidied(label.text) for id, label in read.items()}
+    names = {id: matches[id][0] if id in matches else _tidied(label) for id, label in read.items()}
     ids = {id: id for id in map.provinces}
     # Printed abbreviations choose first, since each is meant to be its province's id.
     for id in sorted(names, key=lambda id: not naming.is_abbreviation(read[id].text)):
@@ -65,7 +66,8 @@ def name_provinces(
     return map, ids, notes
 
 
-def _tidied(text: str) -> str:
+def _tidied(label: Label) -> str:
+    text = re.sub(r"\w+", lambda word: respelled(word[0], label.confidence >= ocr.SURE), label.text)
     return text if naming.is_abbreviation(text) else naming.capitalised(text)
 
 
