@@ -9,7 +9,7 @@ from statistics import median
 
 import numpy as np
 
-from marchland.importers.raster.cells import WIDEST_LINE
+from marchland.importers.raster.cells import INK, WIDEST_LINE
 from marchland.importers.raster.pixels import SAME_COLOUR
 from marchland.importers.raster.regions import Border, Region, RegionGraph
 
@@ -17,7 +17,8 @@ _DASHES = 0.7
 """A broken line is at least this long, for each pixel of its gaps."""
 _THIN = 0.75
 """A letter has less ink than this, as a fraction of what the lighter borders have."""
-_FAINT = 0.7
+_FEW = 8
+_FAINT = 0.85
 _TINT = 60
 """Out of 255: the most that a shadow differs from its ground."""
 _UNDER_TEXT = 0.25
@@ -36,7 +37,7 @@ def join_cells(graph: RegionGraph, gap: float, label_of_line: Sequence[int]) -> 
     shortest = WIDEST_LINE * max(graph.cells.labels.shape)
 
     def is_divided(one: Region, other: Region, border: Border) -> bool:
-        drawn, is_shade = border.drawn, _is_shade(one, other)
+        drawn, is_shade = border.drawn, one.matches(other) or (_is_shade(one, other) and (border.darkness < 0.45 or one.area < shortest**2))
         if border.widest <= gap and 2 * border.open <= border.length and _are_named_apart(one, other, label_of_line):
             return True
         is_in_letter = border.hidden and one.area < shortest**2
@@ -81,7 +82,7 @@ def join_across_faint_lines(graph: RegionGraph, water: Collection[Region], label
     for is_wet in (False, True):
         pairs = [(a, b) for a in graph for b in a.borders if (a in water) == is_wet and a.matches(b)]
         usual = [a.borders[b].darkness for a, b in pairs if is_written_apart(a, b)]
-        faint = _FAINT * median(usual or [0])
+        faint = _FAINT * median(usual + [0] * _FEW) - INK / 255
         for a, b in sorted(pairs, key=lambda pair: pair[0].borders[pair[1]].darkness):
             small, large = sorted((graph.now(a), graph.now(b)), key=lambda region: region.area)
             border = small.borders.get(large)
@@ -118,7 +119,7 @@ def join_pieces(
     On a map that `is_named`, what has neither a name nor a dot is seldom a province.
     """
     river = WIDEST_LINE * max(graph.cells.labels.shape) / 3
-    graph.dissolve(each for each in graph if each in water and each not in named and each.is_blank and SPECK * typical < each.area < river * each.perimeter)
+    graph.dissolve(each for each in graph if is_named and each in water and each not in named and each.is_blank and SPECK * typical < each.area < river * each.perimeter)
     lightest = {
         is_wet: _lightest([each for each in graph if (each in water) == is_wet], typical)
         for is_wet in (False, True)
@@ -154,7 +155,8 @@ def join_pieces(
 
     def is_speck(region: Region) -> bool:
         is_scenery = (region in water or region.is_amid(water)) and any(map(region.matches, large))
-        least = PIECE if region.is_textured else SPECK if is_scenery else SCRAP
+        is_unit = 2 * region.blots > region.area and not any(map(region.matches, large))
+        least = PIECE if region.is_textured or is_unit else SPECK if is_scenery else SCRAP
         return region not in provinces and region.area < least * typical
 
     graph.dissolve(filter(is_speck, graph))

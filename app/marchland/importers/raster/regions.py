@@ -129,7 +129,7 @@ class RegionGraph:
         self.cells, self._labels = cells, cells.labels
         areas, colours = np.bincount(cells.labels.ravel()).tolist(), cells.colours.tolist()
         self._kinds, self._weights = _border_kinds(cells, hidden), _ink_weights(cells)
-        self._darkness = _darkness(cells)
+        self._darkness = around(darkness(cells), 2, np.maximum)
         enclosures = _enclosures(cells)
         self._of_cell = [
             Region([cell], area, tuple(colours[cell]), bool(cells.is_textured[cell]), enclosures[cell])
@@ -245,7 +245,12 @@ def _border_kinds(cells: Cells, hidden: Mask) -> NDArray[np.int8]:
     return np.where(hidden, np.int8(1), np.int8(3) - is_line)
 
 
-def _darkness(cells: Cells) -> Floats:
-    """Return how dark the ink near each pixel is, by its brightest channel: a blue river is not dark."""
-    ground = cells.colours.max(axis=1).clip(min=1)[cells.labels]
-    return (1 - around(largest_channel(cells.rgb), 2, np.minimum) / ground).clip(min=0)
+def darkness(cells: Cells) -> Floats:
+    """Return how much darker than its ground each pixel is, from 0 to 1.
+
+    The brightest channel decides, so a blue river is not dark. Where the ink is pale, the negative is used.
+    """
+    rgb, colours, ink = cells.rgb, cells.colours, cells.ink & ~cells.is_textured[cells.labels]
+    if rgb[ink].sum() > colours[cells.labels[ink]].sum():
+        rgb, colours = 255 - rgb, 255 - colours
+    return (1 - largest_channel(rgb) / colours.max(axis=1).clip(min=1)[cells.labels]).clip(min=0)

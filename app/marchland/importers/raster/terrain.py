@@ -154,7 +154,7 @@ def classify(
             return Kind.LAND
         is_islet = region.is_amid(water)
         if named is not None:
-            is_piece = (share < PIECE / 2 and (region.is_blank or is_islet)) or marked.isdisjoint(
+            is_piece = (share < PIECE / 2 and is_islet) or marked.isdisjoint(
                 lands.intersection(region.borders)
             )
             return Kind.SCENERY if is_piece else Kind.LAND

@@ -24,7 +24,7 @@ from marchland.importers.raster.labels import (
 from marchland.importers.raster.merging import PIECE, join_across_faint_lines, join_cells, join_pieces, typical_area
 from marchland.importers.raster.owners import find_owners
 from marchland.importers.raster.pixels import Mask, Pixels, around, closed, find_edges, opened
-from marchland.importers.raster.regions import STRAY, Region, RegionGraph
+from marchland.importers.raster.regions import STRAY, Region, RegionGraph, darkness
 from marchland.importers.raster.terrain import Kind, classify, find_margins, find_water, group_by_colour, is_paper
 
 _NAMED = 0.6
@@ -90,10 +90,11 @@ def find_outline(
 
 def _blots(cells: Cells, written: Mask) -> Mask:
     """Flag the ink that is no line, although it was not read: units, and letters alone or run together."""
-    reach, ink = round(WIDEST_LINE * max(written.shape) / 2), cells.ink & ~written
+    reach, dark = round(WIDEST_LINE * max(written.shape) / 2), darkness(cells)
+    ink = cells.ink & ~written & around(dark >= np.percentile(dark[cells.ink], 90) * 0.6, 1, np.maximum)
     blots = opened(closed(ink, reach // 2), reach)
     for mark in regionprops(ndimage.label(ink, np.ones((3, 3)))[0]):
-        is_sized = reach < max(mark.image.shape) < _LONGEST_MARK * reach and mark.axis_minor_length > reach
+        is_sized = reach < max(mark.image.shape) < _LONGEST_MARK * reach and mark.axis_minor_length > reach / 2
         if is_sized and mark.area < _SOLID * mark.axis_minor_length * mark.axis_major_length:
             blots[mark.slice] |= mark.image
     return around(blots, 2, np.maximum)
