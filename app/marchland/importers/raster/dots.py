@@ -18,7 +18,9 @@ _ALIKE = 0.75
 """A correlation."""
 _FAINTEST = 0.4
 """As a fraction of the contrast of the symbol's clear examples."""
-_MIN_DOTS, _MAX_KINDS, _MAX_MARKS = 3, 4, 2000
+_CROWD = 6
+"""In radii."""
+_MIN_DOTS, _MAX_KINDS, _MAX_MARKS = 3, 12, 2000
 
 
 class Dot(NamedTuple):
@@ -53,10 +55,10 @@ def draw_dots(dots: Sequence[Dot], shape: tuple[int, ...]) -> Mask:
     return mask
 
 
-def _apart(dots: list[Dot]) -> list[Dot]:
-    """Drop each dot that overlaps an earlier one."""
+def _apart(dots: list[Dot], radii: float = 1.5) -> list[Dot]:
+    """Drop each dot that is too near an earlier one."""
     x, y, radius = np.transpose(dots)
-    overlaps = np.hypot(x - x[:, None], y - y[:, None]) < 1.5 * radius
+    overlaps = np.hypot(x - x[:, None], y - y[:, None]) < radii * radius
     return [dot for dot, is_late in zip(dots, np.tril(overlaps, -1).any(axis=1), strict=True) if not is_late]
 
 
@@ -93,11 +95,13 @@ def _kinds(light: Floats, marks: list[Dot]) -> Iterator[tuple[Floats, list[Dot]]
         while (counts := alike.sum(axis=1)).max() >= _MIN_DOTS:
             members = alike[counts.argmax()].copy()
             template = views[members].mean(axis=0)
-            if _symmetry(template) > _ALIKE:
-                groups.append((template, [sized[n] for n in np.flatnonzero(members)]))
+            group = [sized[n] for n in np.flatnonzero(members)]
+            # Trees and mountains repeat too, but close together.
+            if _symmetry(template) > _ALIKE and 2 * len(_apart(group, _CROWD)) > len(group):
+                groups.append((template, group))
             alike[members] = alike[:, members] = False
     used = set[Dot]()
-    for template, group in sorted(groups, key=lambda each: -len(each[1]))[: 3 * _MAX_KINDS]:
+    for template, group in sorted(groups, key=lambda each: -len(each[1]))[:_MAX_KINDS]:
         if 2 * len(used.intersection(group)) < len(group):
             yield template, group
         used.update(group)

@@ -70,8 +70,9 @@ def is_name(line: TextLine) -> bool:
 
 
 def is_lettering(line: TextLine) -> bool:
-    """Whether it is more than a dot that was read as a character."""
-    return len(line.text) > 1
+    """Whether it is more than a dot, a unit or a forest that was read as characters."""
+    is_spelt = 2 * len(re.findall("[A-Za-z]", line.text)) > len(line.text)
+    return len(line.text) > 1 and (is_spelt or line.confidence > ocr.SURE)
 
 
 def draw_lines(lines: Sequence[TextLine], shape: tuple[int, ...]) -> Labels:

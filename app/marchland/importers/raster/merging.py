@@ -11,14 +11,15 @@ import numpy as np
 
 from marchland.importers.raster.cells import INK, WIDEST_LINE
 from marchland.importers.raster.pixels import SAME_COLOUR
-from marchland.importers.raster.regions import Border, Region, RegionGraph
+from marchland.importers.raster.regions import STRAY, Border, Region, RegionGraph
 
 _DASHES = 0.7
 """A broken line is at least this long, for each pixel of its gaps."""
 _THIN = 0.75
 """A letter has less ink than this, as a fraction of what the lighter borders have."""
+_SHADOW = 0.45
 _FEW = 8
-_FAINT = 0.85
+FAINT = 0.85
 _TINT = 60
 """Out of 255: the most that a shadow differs from its ground."""
 _UNDER_TEXT = 0.25
@@ -37,7 +38,7 @@ def join_cells(graph: RegionGraph, gap: float, label_of_line: Sequence[int]) -> 
     shortest = WIDEST_LINE * max(graph.cells.labels.shape)
 
     def is_divided(one: Region, other: Region, border: Border) -> bool:
-        drawn, is_shade = border.drawn, one.matches(other) or (_is_shade(one, other) and (border.darkness < 0.45 or one.area < shortest**2))
+        drawn, is_shade = border.drawn, one.matches(other) or (_is_shade(one, other) and (border.darkness < _SHADOW or one.area < shortest**2))
         if border.widest <= gap and 2 * border.open <= border.length and _are_named_apart(one, other, label_of_line):
             return True
         is_in_letter = border.hidden and one.area < shortest**2
@@ -82,7 +83,7 @@ def join_across_faint_lines(graph: RegionGraph, water: Collection[Region], label
     for is_wet in (False, True):
         pairs = [(a, b) for a in graph for b in a.borders if (a in water) == is_wet and a.matches(b)]
         usual = [a.borders[b].darkness for a, b in pairs if is_written_apart(a, b)]
-        faint = _FAINT * median(usual + [0] * _FEW) - INK / 255
+        faint = FAINT * median(usual + [0] * _FEW) - INK / 255
         for a, b in sorted(pairs, key=lambda pair: pair[0].borders[pair[1]].darkness):
             small, large = sorted((graph.now(a), graph.now(b)), key=lambda region: region.area)
             border = small.borders.get(large)
@@ -118,8 +119,17 @@ def join_pieces(
 
     On a map that `is_named`, what has neither a name nor a dot is seldom a province.
     """
-    river = WIDEST_LINE * max(graph.cells.labels.shape) / 3
-    graph.dissolve(each for each in graph if is_named and each in water and each not in named and each.is_blank and SPECK * typical < each.area < river * each.perimeter)
+    provinces, river = with_dots.union(named), WIDEST_LINE * max(graph.cells.labels.shape) / 3
+    large = [region for region in graph if region in provinces or (region.area > PIECE * typical and not is_named)]
+
+    def is_drawn_over(region: Region) -> bool:
+        """Whether it is a unit or a broad river, which hides the ground."""
+        if region in water:
+            return is_named and region.is_blank and SPECK * typical < region.area < river * region.perimeter
+        is_odd = 3 * region.blots > region.area and not any(map(region.matches, large))
+        return (region.is_textured or is_odd) and region.area < PIECE * typical
+
+    graph.dissolve(region for region in graph if region not in provinces and is_drawn_over(region))
     lightest = {
         is_wet: _lightest([each for each in graph if (each in water) == is_wet], typical)
         for is_wet in (False, True)
@@ -128,7 +138,7 @@ def join_pieces(
         alike = {
             other: border
             for other, border in region.borders.items()
-            if (region.matches(other) or (border.widest and _is_shade(region, other)))
+            if (region.matches(other) or (border.darkness < _SHADOW and _is_shade(region, other)))
             and not {region, other} <= with_dots
         }
         if region in named or not alike:
@@ -141,7 +151,7 @@ def join_pieces(
         is_neck = sum(border.length for border in alike.values()) < region.perimeter / 8
         is_piece = is_named and (is_neck or (region.is_blank and region.area < PIECE * typical / 2))
         limit = (is_named and region.is_blank) * PIECE / 2 if region in with_dots else PIECE if is_piece and not is_strait else SCRAP
-        is_cut = (region.enclosure == weakest.enclosure or (is_named and region.is_blank)) and _drawn(alike[weakest]) < 0.5
+        is_cut = (region.enclosure == weakest.enclosure or (is_named and (region.is_blank or region.blots < STRAY * region.area))) and _drawn(alike[weakest]) < 0.5
         if (
             is_thin
             or region.area < limit * typical
@@ -150,14 +160,10 @@ def join_pieces(
             graph.merge(region, weakest)
             if region in with_dots:
                 with_dots.add(weakest)
-    provinces = with_dots.union(named)
-    large = [region for region in graph if region in provinces or region.area > PIECE * typical]
 
     def is_speck(region: Region) -> bool:
         is_scenery = (region in water or region.is_amid(water)) and any(map(region.matches, large))
-        is_unit = 2 * region.blots > region.area and not any(map(region.matches, large))
-        least = PIECE if region.is_textured or is_unit else SPECK if is_scenery else SCRAP
-        return region not in provinces and region.area < least * typical
+        return not (region in named or region in with_dots) and region.area < (SPECK if is_scenery else SCRAP) * typical
 
     graph.dissolve(filter(is_speck, graph))
 

@@ -11,8 +11,9 @@ from skimage.measure import regionprops
 from marchland.board import Terrain
 from marchland.importers import ocr
 from marchland.importers.raster.cells import has_marks
-from marchland.importers.raster.merging import SCRAP
-from marchland.importers.raster.regions import Region
+from marchland.importers.raster.labels import draw_lines
+from marchland.importers.raster.merging import FAINT, PIECE, SCRAP
+from marchland.importers.raster.regions import STRAY, Region
 from marchland.importers.raster.terrain import Kind
 from marchland.importers.raster.tracing import Tracing
 from marchland.importers.result import Note
@@ -24,9 +25,10 @@ from marchland.mapmodel.shapes import ground_at, on_grid, outline
 
 _SMALL = 1 / 5
 """As a fraction of a typical province's area."""
-_LONG_LINE = 0.3
+_LONG_LINE = 0.2
 """As a fraction of a typical province's width."""
 _MAX_LINES = 12
+_THIN = 7
 
 Homes = Mapping[Region, str | None]
 """The id of each region's province."""
@@ -42,7 +44,8 @@ def tracing_notes(map: Map, tracing: Tracing, homes: Homes, pixel: float) -> Ite
         yield Note(f"Names were not read. {ocr.HOW_TO_INSTALL}", tuple(map.provinces), until_named=True)
     yield from _spare_names(map, tracing, pixel)
     yield from _stray_dots(map, tracing, homes, pixel)
-    yield from islice(_unused_lines(map, tracing, pixel), _MAX_LINES)
+    yield from _unused_lines(map, tracing, pixel)
+    yield from _dividing_names(map, tracing, homes)
     yield from _odd_provinces(map, tracing, pixel)
     yield from _stray_patches(tracing, pixel)
 
@@ -72,17 +75,36 @@ def _stray_dots(map: Map, tracing: Tracing, homes: Homes, pixel: float) -> Itera
 
 
 def _unused_lines(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:
-    """Find the long lines inside provinces, longest first. Each is a border with a gap, or decoration."""
-    strokes = regionprops(ndimage.label(tracing.unused_ink, np.ones((3, 3)))[0])
-    seen = set[str]()
-    for stroke in sorted(strokes, key=lambda stroke: -max(stroke.image.shape)):
-        if max(stroke.image.shape) < _LONG_LINE * tracing.typical_area**0.5:
-            return
-        at = _middle(stroke.coords, pixel)
-        if (id := ground_at(map, at).province) and id not in seen:
-            seen.add(id)
-            name = map.provinces[id].name
-            yield Note(f"A line runs through {name} but does not divide it. Is there a gap in it?", (id,), at)
+    """Find the long lines inside provinces. Those as dark as borders have a note each, and the rest share one."""
+    graph, lines = tracing.graph, ndimage.label(tracing.unused_ink, np.ones((3, 3)))[0]
+    usual = np.median([border.darkness for region in graph for border in region.borders.values()])
+    dark, pale = dict[str, Point](), dict[str, Point]()
+    for line in sorted(regionprops(lines, graph.darkness), key=lambda line: -max(line.image.shape)):
+        if max(line.image.shape) < _LONG_LINE * tracing.typical_area**0.5:
+            break
+        is_dark = line.intensity_mean > FAINT * usual and line.area < _THIN * max(line.image.shape)
+        if id := ground_at(map, at := _middle(line.coords, pixel)).province:
+            (dark if is_dark else pale).setdefault(id, at)
+    for id, at in islice(dark.items(), _MAX_LINES):
+        name = map.provinces[id].name
+        yield Note(f"A line runs through {name} but does not divide it. Is there a gap in it?", (id,), at)
+    if pale:
+        first, *others = pale
+        places = map.provinces[first].name + f" and {len(others)} more" * bool(others)
+        yield Note(f"A line runs through {places}, and was taken for a river or a decoration.", tuple(pale), pale[first])
+
+
+def _dividing_names(map: Map, tracing: Tracing, homes: Homes) -> Iterator[Note]:
+    """Find the names of several lines that reach across their provinces, and so may hide a border."""
+    labels = tracing.graph.labels()
+    for number, (region, box) in enumerate(zip(tracing.graph, ndimage.find_objects(labels + 1), strict=True)):
+        label, id = tracing.names.get(region), homes[region]
+        if label and id in map.provinces and len(label.lines) > 1 and not label.is_sea:
+            lines = [line.transformed((1, 0, 0, 1, -box[1].start, -box[0].start)) for line in label.lines]
+            inside = labels[box] == number
+            parts = np.bincount(ndimage.label(inside & (draw_lines(lines, inside.shape) == 0))[0].ravel())[1:]
+            if (parts > SCRAP * region.area).sum() > 1:
+                yield Note(f"The name runs right across {map.provinces[id].name}. Is it two provinces?", (id,))
 
 
 def _odd_provinces(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:
@@ -107,7 +129,7 @@ def _stray_patches(tracing: Tracing, pixel: float) -> Iterator[Note]:
     labels = tracing.graph.labels()[::2, ::2]
     for number, region in enumerate(tracing.graph):
         is_scenery = tracing.kinds[region] is Kind.SCENERY and region not in tracing.owners
-        if is_scenery and region in tracing.unnamed_land and region.area > SCRAP * tracing.typical_area:
+        if is_scenery and region in tracing.unnamed_land and region.area > (SCRAP if region.blots > STRAY * region.area or not region.is_blank else PIECE) * tracing.typical_area:
             at = _middle(np.argwhere(labels == number), 2 * pixel)
             yield Note("This land has no name on it, so it became scenery.", (), at)
 

@@ -129,7 +129,7 @@ class RegionGraph:
         self.cells, self._labels = cells, cells.labels
         areas, colours = np.bincount(cells.labels.ravel()).tolist(), cells.colours.tolist()
         self._kinds, self._weights = _border_kinds(cells, hidden), _ink_weights(cells)
-        self._darkness = around(darkness(cells), 2, np.maximum)
+        self.darkness = around(darkness(cells), 2, np.maximum)
         enclosures = _enclosures(cells)
         self._of_cell = [
             Region([cell], area, tuple(colours[cell]), bool(cells.is_textured[cell]), enclosures[cell])
@@ -190,6 +190,7 @@ class RegionGraph:
         if not gone or len(gone) == len(self):
             return
         is_gone = np.array([region in gone for region in self._of_cell])[self._labels]
+        self._kinds[is_gone] = 1
         self._labels = fill_gaps(np.where(is_gone, -1, self._labels), -1)
         self._left = {region: None for region in self._left if region not in gone}
         areas = np.bincount(self._labels.ravel(), minlength=len(self._of_cell))
@@ -210,7 +211,7 @@ class RegionGraph:
             widths.append(2 * np.minimum(clearance[here], clearance[there]))
             weights.append(np.maximum(self._weights[here], self._weights[there]))
             kinds.append(np.where((widths[-1] > 0) & (self._kinds[here] != 1), 0, self._kinds[here]))
-            inks.append(self._darkness[here] * (kinds[-1] > 1))
+            inks.append(self.darkness[here] * (kinds[-1] > 1))
         pairs, which = np.unique(np.concatenate(keys), return_inverse=True)
         lengths = np.bincount(4 * which + np.concatenate(kinds), minlength=4 * len(pairs)).reshape(-1, 4)
         np.maximum.at(widest := np.zeros(len(pairs), np.float32), which, np.concatenate(widths))

@@ -154,7 +154,7 @@ def classify(
             return Kind.LAND
         is_islet = region.is_amid(water)
         if named is not None:
-            is_piece = (share < PIECE / 2 and is_islet) or marked.isdisjoint(
+            is_piece = (is_islet and (share < PIECE / 2 or region.is_blank)) or marked.isdisjoint(
                 lands.intersection(region.borders)
             )
             return Kind.SCENERY if is_piece else Kind.LAND

@@ -44,6 +44,7 @@ class Outline:
     graph: RegionGraph
     lines: Sequence[TextLine]
     symbols: Mask
+    """Flags the dots, and the units and other marks that were not read."""
     kinds_of_symbol: list[list[Dot]]
 
     def unused_ink(self) -> Mask:
@@ -52,7 +53,7 @@ class Outline:
         explained = find_boundaries(labels) | self.symbols | (draw_lines(self.lines, labels.shape) > 0)
         explained[[0, -1]] = explained[:, [0, -1]] = True
         reach = round(WIDEST_LINE * max(labels.shape) / 2)
-        unused: Mask = self.graph.cells.ink & ~around(explained, reach, np.maximum)
+        unused: Mask = self.graph.cells.ink & ~around(explained, reach // 2, np.maximum)
         return unused
 
 
@@ -85,19 +86,19 @@ def find_outline(
     blots = _blots(cells, (lettering > 0) | symbols)
     hidden = symbols | blots | (lettering > 0) * (lettered is None)
     join_cells(graph := RegionGraph(cells, lettering, symbols, blots, hidden), gap, stacks(lines))
-    return Outline(graph, lines, symbols, kinds)
+    return Outline(graph, lines, symbols | blots, kinds)
 
 
 def _blots(cells: Cells, written: Mask) -> Mask:
     """Flag the ink that is no line, although it was not read: units, and letters alone or run together."""
     reach, dark = round(WIDEST_LINE * max(written.shape) / 2), darkness(cells)
-    ink = cells.ink & ~written & around(dark >= np.percentile(dark[cells.ink], 90) * 0.6, 1, np.maximum)
-    blots = opened(closed(ink, reach // 2), reach)
+    ink = cells.ink & around(dark >= np.percentile(dark[cells.ink], 90) * 0.6, 1, np.maximum)
+    blots = opened(closed(ink & ~written, reach // 2), reach)
     for mark in regionprops(ndimage.label(ink, np.ones((3, 3)))[0]):
         is_sized = reach < max(mark.image.shape) < _LONGEST_MARK * reach and mark.axis_minor_length > reach / 2
         if is_sized and mark.area < _SOLID * mark.axis_minor_length * mark.axis_major_length:
             blots[mark.slice] |= mark.image
-    return around(blots, 2, np.maximum)
+    return around(blots & ~written, 2, np.maximum)
 
 
 def trace(outline: Outline) -> Tracing:
