@@ -65,10 +65,7 @@ def join_cells(graph: RegionGraph, gap: float, label_of_line: Sequence[int]) -> 
 
 
 def _are_named_apart(one: Region, other: Region, label_of_line: Sequence[int]) -> bool:
-    here, there = (
-        {label_of_line[line] for line, share in region.lettering.items() if share > PIECE} - {-1}
-        for region in (one, other)
-    )
+    here, there = ({label_of_line[line] for line in region.lines} - {-1} for region in (one, other))
     return bool(here and there and here.isdisjoint(there))
 
 
@@ -151,7 +148,7 @@ def join_pieces(
         is_neck = sum(border.length for border in alike.values()) < region.perimeter / 8
         is_piece = is_named and (is_neck or (region.is_blank and region.area < PIECE * typical / 2))
         limit = (is_named and region.is_blank) * PIECE / 2 if region in with_dots else PIECE if is_piece and not is_strait else SCRAP
-        is_cut = (region.enclosure == weakest.enclosure or (is_named and (region.is_blank or region.blots < STRAY * region.area))) and _drawn(alike[weakest]) < 0.5
+        is_cut = (region.enclosure == weakest.enclosure or (is_named and (region.is_blank or (region.blots < STRAY * region.area and region.lettering.total() < 0.5)))) and _drawn(alike[weakest]) < 0.5
         if (
             is_thin
             or region.area < limit * typical

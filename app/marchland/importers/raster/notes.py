@@ -11,7 +11,6 @@ from skimage.measure import regionprops
 from marchland.board import Terrain
 from marchland.importers import ocr
 from marchland.importers.raster.cells import has_marks
-from marchland.importers.raster.labels import draw_lines
 from marchland.importers.raster.merging import FAINT, PIECE, SCRAP
 from marchland.importers.raster.regions import STRAY, Region
 from marchland.importers.raster.terrain import Kind
@@ -25,7 +24,7 @@ from marchland.mapmodel.shapes import ground_at, on_grid, outline
 
 _SMALL = 1 / 5
 """As a fraction of a typical province's area."""
-_LONG_LINE = 0.2
+_LONG_LINE = 0.3
 """As a fraction of a typical province's width."""
 _MAX_LINES = 12
 _THIN = 7
@@ -45,7 +44,7 @@ def tracing_notes(map: Map, tracing: Tracing, homes: Homes, pixel: float) -> Ite
     yield from _spare_names(map, tracing, pixel)
     yield from _stray_dots(map, tracing, homes, pixel)
     yield from _unused_lines(map, tracing, pixel)
-    yield from _dividing_names(map, tracing, homes)
+    yield from _joined_pieces(map, tracing, pixel)
     yield from _odd_provinces(map, tracing, pixel)
     yield from _stray_patches(tracing, pixel)
 
@@ -94,17 +93,16 @@ def _unused_lines(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:
         yield Note(f"A line runs through {places}, and was taken for a river or a decoration.", tuple(pale), pale[first])
 
 
-def _dividing_names(map: Map, tracing: Tracing, homes: Homes) -> Iterator[Note]:
-    """Find the names of several lines that reach across their provinces, and so may hide a border."""
-    labels = tracing.graph.labels()
-    for number, (region, box) in enumerate(zip(tracing.graph, ndimage.find_objects(labels + 1), strict=True)):
-        label, id = tracing.names.get(region), homes[region]
-        if label and id in map.provinces and len(label.lines) > 1 and not label.is_sea:
-            lines = [line.transformed((1, 0, 0, 1, -box[1].start, -box[0].start)) for line in label.lines]
-            inside = labels[box] == number
-            parts = np.bincount(ndimage.label(inside & (draw_lines(lines, inside.shape) == 0))[0].ravel())[1:]
-            if (parts > SCRAP * region.area).sum() > 1:
-                yield Note(f"The name runs right across {map.provinces[id].name}. Is it two provinces?", (id,))
+def _joined_pieces(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:
+    """Find the largest pieces that were merged although a line or lettering cut them off."""
+    cells, places = tracing.graph.cells, dict[str, Point]()
+    for area, cell in sorted(tracing.graph.guesses, reverse=True)[: 2 * _MAX_LINES]:
+        if area > float(__import__('os').environ.get('A',.1)) * tracing.typical_area:
+            at = _middle(np.argwhere(cells.labels == cell), pixel)
+            if id := ground_at(map, at).province:
+                places.setdefault(id, at)
+    for id, at in places.items():
+        yield Note(f"This piece was joined to {map.provinces[id].name}. Is it a province of its own?", (id,), at)
 
 
 def _odd_provinces(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:

@@ -117,6 +117,11 @@ class Region:
         )
 
     @property
+    def lines(self) -> set[int]:
+        """The lines of text that have a good part in it."""
+        return {line for line, share in self.lettering.items() if share > 2 * STRAY}
+
+    @property
     def perimeter(self) -> int:
         return sum(border.length for border in self.borders.values())
 
@@ -136,6 +141,8 @@ class RegionGraph:
             for cell, area in enumerate(areas)
         ]
         self._left = dict.fromkeys(self._of_cell)
+        self.guesses: list[tuple[int, int]] = []
+        """For each merge across what may be a border, the smaller region's area and one of its cells."""
         written, sizes = lettering > 0, np.bincount(lettering.ravel())
         pairs = np.unique(
             lettering[written].astype(np.int64) * len(areas) + cells.labels[written], return_counts=True
@@ -171,6 +178,9 @@ class RegionGraph:
         return np.array([numbers.get(region, -1) for region in self._of_cell], dtype=np.int32)[self._labels]
 
     def merge(self, region: Region, target: Region) -> None:
+        border, lines = region.borders[target], (region.lines, target.lines)
+        if border.open < STRAY * border.length and (border.ink > STRAY * border.length or (all(lines) and lines[0] != lines[1])):
+            self.guesses.append((min(region.area, target.area), region.cells[0]))
         for cell in region.cells:
             self._of_cell[cell] = target
         target.cells += region.cells

@@ -53,7 +53,7 @@ class Outline:
         explained = find_boundaries(labels) | self.symbols | (draw_lines(self.lines, labels.shape) > 0)
         explained[[0, -1]] = explained[:, [0, -1]] = True
         reach = round(WIDEST_LINE * max(labels.shape) / 2)
-        unused: Mask = self.graph.cells.ink & ~around(explained, reach // 2, np.maximum)
+        unused: Mask = self.graph.cells.ink & ~around(explained, reach, np.maximum)
         return unused
 
 
