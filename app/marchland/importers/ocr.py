@@ -82,24 +82,15 @@ def is_installed() -> bool:
 def read_text(image: Image.Image, progress: Progress = no_progress) -> list[TextLine]:
     """Return each line of text in an opaque picture, from the top down. Call `is_installed` first."""
     progress(0, "Finding the names")
-    boxes, lines = _detect(image := image.convert("RGB"), _PIXELS), []
+    boxes, lines = _detect(image := image.convert("RGB")), []
     for done, box in enumerate(boxes):
         progress(0.5 + 0.5 * done / len(boxes), "Reading the names")
         lines += _read_box(image, box)
     return lines
 
 
-def read_marks(image: Image.Image, marks: Polygon) -> list[TextLine]:
-    """Read what may be a word, given the rectangle round its letters. Returns no line, or one."""
-    corners = shapely.get_coordinates(shapely.orient_polygons(marks))[:4]
-    corners = np.roll(corners, -np.argmax((np.roll(corners, -1, axis=0) - corners)[:, 0] / np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1)), axis=0)
-    margin = min(math.dist(corners[0], corners[end]) for end in (1, 3)) / math.dist(corners[0], corners[3]) / 3
-    lines = _read_box(image, _grown(corners, margin, margin, margin))
-    return [line for line in lines if len(line.text) > 2 and line.confidence > LEGIBLE]
-
-
-def _detect(image: Image.Image, pixels: int) -> Corners:
-    zoom = min(math.sqrt(pixels / (image.width * image.height)), _MAX_ZOOM)
+def _detect(image: Image.Image) -> Corners:
+    zoom = min(math.sqrt(_PIXELS / (image.width * image.height)), _MAX_ZOOM)
     width, height = (max(1, round(side * zoom / _STRIDE)) * _STRIDE for side in image.size)
     resized = image.resize((width, height), Image.Resampling.BICUBIC)
     boxes = _engine()(resized, use_rec=False).boxes
@@ -128,7 +119,9 @@ def _grown(corners: Corners, before: float, after: float, beside: float) -> Corn
     """Move a box's sides outwards, by fractions of its height."""
     along, down = corners[1] - corners[0], corners[3] - corners[0]
     along *= math.hypot(*down) / math.hypot(*along)
-    return corners + np.outer((-before, after, after, -before), along) + np.outer((-1, -1, 1, 1), beside * down)
+    return (
+        corners + np.outer((-before, after, after, -before), along) + np.outer((-1, -1, 1, 1), beside * down)
+    )
 
 
 def _ways_up(box: Corners) -> list[Corners]:

@@ -32,6 +32,11 @@ def respelled(word: str, is_sure: bool) -> str:
     return min(near).upper() if word.isupper() else min(near).title()
 
 
+def is_known(name: str) -> bool:
+    """Whether each of its words is in the name of a real place. A short word may be so by chance."""
+    return len(name) >= _SHORTEST and _known_words().issuperset(name.lower().split())
+
+
 @cache
 def _known_words() -> frozenset[str]:
     files = (resource("geography", f"{layer}.geojson.gz") for layer in ("areas", "cities", "regions", "seas"))

@@ -18,8 +18,6 @@ _ALIKE = 0.75
 """A correlation."""
 _FAINTEST = 0.4
 """As a fraction of the contrast of the symbol's clear examples."""
-_CROWD = 6
-"""In radii."""
 _MIN_DOTS, _MAX_KINDS, _MAX_MARKS = 3, 12, 2000
 
 
@@ -29,12 +27,11 @@ class Dot(NamedTuple):
     radius: float
 
 
-def find_symbols(rgb: Pixels, edges: Mask, written: Mask) -> list[list[Dot]]:
-    """Return the places of each kind of small, symmetrical mark that repeats."""
-    light, kinds = ndimage.gaussian_filter(to_yuv(rgb)[..., 0], 0.6), list[list[Dot]]()
-    for template, marks in _kinds(light, _clear_marks(edges, written)):
-        kinds.append(_apart([*marks, *_matches(light, template, written)]))
-    return kinds
+def find_symbols(rgb: Pixels, edges: Mask, bold: Mask, written: Mask) -> list[list[Dot]]:
+    """Return the places of each kind of small, symmetrical mark that repeats. A river is not `bold`."""
+    light = ndimage.gaussian_filter(to_yuv(rgb)[..., 0], 0.6)
+    kinds = _kinds(light, _apart(_clear_marks(edges, written) + _clear_marks(bold, written)))
+    return [_apart([*marks, *_matches(light, template, written)]) for template, marks in kinds]
 
 
 def choose_dots(kinds: Sequence[list[Dot]], land_at: Callable[[Dot], Region | None]) -> list[Dot]:
@@ -55,10 +52,10 @@ def draw_dots(dots: Sequence[Dot], shape: tuple[int, ...]) -> Mask:
     return mask
 
 
-def _apart(dots: list[Dot], radii: float = 1.5) -> list[Dot]:
-    """Drop each dot that is too near an earlier one."""
-    x, y, radius = np.transpose(dots)
-    overlaps = np.hypot(x - x[:, None], y - y[:, None]) < radii * radius
+def _apart(dots: list[Dot]) -> list[Dot]:
+    """Drop each dot that overlaps an earlier one."""
+    x, y, radius = np.transpose(dots or np.empty((0, 3)))
+    overlaps = np.hypot(x - x[:, None], y - y[:, None]) < 1.5 * radius
     return [dot for dot, is_late in zip(dots, np.tril(overlaps, -1).any(axis=1), strict=True) if not is_late]
 
 
@@ -95,10 +92,8 @@ def _kinds(light: Floats, marks: list[Dot]) -> Iterator[tuple[Floats, list[Dot]]
         while (counts := alike.sum(axis=1)).max() >= _MIN_DOTS:
             members = alike[counts.argmax()].copy()
             template = views[members].mean(axis=0)
-            group = [sized[n] for n in np.flatnonzero(members)]
-            # Trees and mountains repeat too, but close together.
-            if _symmetry(template) > _ALIKE and 2 * len(_apart(group, _CROWD)) > len(group):
-                groups.append((template, group))
+            if _symmetry(template) > _ALIKE:
+                groups.append((template, [sized[n] for n in np.flatnonzero(members)]))
             alike[members] = alike[:, members] = False
     used = set[Dot]()
     for template, group in sorted(groups, key=lambda each: -len(each[1]))[:_MAX_KINDS]:

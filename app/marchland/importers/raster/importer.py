@@ -21,7 +21,7 @@ from marchland.importers.raster.image_file import at_working_size, open_picture
 from marchland.importers.raster.names import name_provinces
 from marchland.importers.raster.names_picture import lay_over, open_names, without_words
 from marchland.importers.raster.pixels import Labels, to_yuv
-from marchland.importers.raster.reading import read_all, read_missed
+from marchland.importers.raster.reading import read_all
 from marchland.importers.raster.regions import Region
 from marchland.importers.raster.terrain import Kind
 from marchland.importers.raster.tracing import Outline, Tracing, find_outline, trace
@@ -98,8 +98,8 @@ def _outline(
         ground, whole, lines = without_words(working, names, reading)
         return find_outline(_cells(ground, gap, source), lines, gap, np.asarray(whole))
     cells = _cells(working, gap, source)
-    lines = read_all(image, working.size, reading) if ocr.is_installed() and has_marks(cells) else []
-    return find_outline(cells, lines + read_missed(cells, lines), gap)
+    is_legible = ocr.is_installed() and has_marks(cells)
+    return find_outline(cells, read_all(image, working.size, reading) if is_legible else (), gap)
 
 
 def _cells(image: Image.Image, gap: float, source: str) -> Cells:

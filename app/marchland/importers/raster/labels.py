@@ -175,7 +175,9 @@ def find_labels(lines: Sequence[TextLine], graph: RegionGraph, typical: float) -
 def _is_stray(label: Label, has_capitals: bool) -> bool:
     """Whether it is one of the lakes and islets that pass for a few letters."""
     text = label.text
-    return (len(text) <= 3 and has_capitals and text.islower()) or (len(text) == 2 and label.confidence < ocr.LEGIBLE)
+    return (len(text) <= 3 and has_capitals and text.islower()) or (
+        len(text) == 2 and label.confidence < ocr.LEGIBLE
+    )
 
 
 def _shares(shape: BaseGeometry, graph: RegionGraph) -> dict[Region, float]:

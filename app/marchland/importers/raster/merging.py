@@ -38,8 +38,16 @@ def join_cells(graph: RegionGraph, gap: float, label_of_line: Sequence[int]) -> 
     shortest = WIDEST_LINE * max(graph.cells.labels.shape)
 
     def is_divided(one: Region, other: Region, border: Border) -> bool:
-        drawn, is_shade = border.drawn, one.matches(other) or (_is_shade(one, other) and (border.darkness < _SHADOW or one.area < shortest**2))
-        if border.widest <= gap and 2 * border.open <= border.length and _are_named_apart(one, other, label_of_line):
+        drawn, is_shade = (
+            border.drawn,
+            one.matches(other)
+            or (_is_shade(one, other) and (border.darkness < _SHADOW or one.area < shortest**2)),
+        )
+        if (
+            border.widest <= gap
+            and 2 * border.open <= border.length
+            and _are_named_apart(one, other, label_of_line)
+        ):
             return True
         is_in_letter = border.hidden and one.area < shortest**2
         if not (is_shade or is_in_letter) and (border.widest <= gap or 2 * drawn > border.open):
@@ -69,7 +77,9 @@ def _are_named_apart(one: Region, other: Region, label_of_line: Sequence[int]) -
     return bool(here and there and here.isdisjoint(there))
 
 
-def join_across_faint_lines(graph: RegionGraph, water: Collection[Region], label_of_line: Sequence[int]) -> None:
+def join_across_faint_lines(
+    graph: RegionGraph, water: Collection[Region], label_of_line: Sequence[int]
+) -> None:
     """Merge across rivers, mountains and graticules: what is much paler than the lines between names."""
 
     def is_written_apart(one: Region, other: Region) -> bool:
@@ -84,7 +94,12 @@ def join_across_faint_lines(graph: RegionGraph, water: Collection[Region], label
         for a, b in sorted(pairs, key=lambda pair: pair[0].borders[pair[1]].darkness):
             small, large = sorted((graph.now(a), graph.now(b)), key=lambda region: region.area)
             border = small.borders.get(large)
-            if border and border.drawn > border.hidden and border.darkness < faint and not is_written_apart(small, large):
+            if (
+                border
+                and border.drawn > border.hidden
+                and border.darkness < faint
+                and not is_written_apart(small, large)
+            ):
                 graph.merge(small, large)
 
 
@@ -117,7 +132,9 @@ def join_pieces(
     On a map that `is_named`, what has neither a name nor a dot is seldom a province.
     """
     provinces, river = with_dots.union(named), WIDEST_LINE * max(graph.cells.labels.shape) / 3
-    large = [region for region in graph if region in provinces or (region.area > PIECE * typical and not is_named)]
+    large = [
+        region for region in graph if region in provinces or (region.area > PIECE * typical and not is_named)
+    ]
 
     def is_drawn_over(region: Region) -> bool:
         """Whether it is a unit or a broad river, which hides the ground."""
@@ -147,8 +164,22 @@ def join_pieces(
         is_strait = region in water and sum(other.area > region.area for other in alike) > 1
         is_neck = sum(border.length for border in alike.values()) < region.perimeter / 8
         is_piece = is_named and (is_neck or (region.is_blank and region.area < PIECE * typical / 2))
-        limit = (is_named and region.is_blank) * PIECE / 2 if region in with_dots else PIECE if is_piece and not is_strait else SCRAP
-        is_cut = (region.enclosure == weakest.enclosure or (is_named and (region.is_blank or (region.blots < STRAY * region.area and region.lettering.total() < 0.5)))) and _drawn(alike[weakest]) < 0.5
+        limit = (
+            (is_named and region.is_blank) * PIECE / 2
+            if region in with_dots
+            else PIECE
+            if is_piece and not is_strait
+            else SCRAP
+        )
+        is_cut = (
+            region.enclosure == weakest.enclosure
+            or (
+                is_named
+                and (
+                    region.is_blank or (region.blots < STRAY * region.area and region.lettering.total() < 0.5)
+                )
+            )
+        ) and _drawn(alike[weakest]) < 0.5
         if (
             is_thin
             or region.area < limit * typical
@@ -160,7 +191,10 @@ def join_pieces(
 
     def is_speck(region: Region) -> bool:
         is_scenery = (region in water or region.is_amid(water)) and any(map(region.matches, large))
-        return not (region in named or region in with_dots) and region.area < (SPECK if is_scenery else SCRAP) * typical
+        return (
+            not (region in named or region in with_dots)
+            and region.area < (SPECK if is_scenery else SCRAP) * typical
+        )
 
     graph.dissolve(filter(is_speck, graph))
 
@@ -185,7 +219,12 @@ def _is_thin(border: Border, area: int, typical: float, lightest: float) -> bool
 
 def _least_divided(region: Region, borders: Mapping[Region, Border]) -> Region:
     def openness(other: Region) -> tuple[bool, bool, float, int]:
-        return _drawn(borders[other]) < 0.5, other.enclosure == region.enclosure, -_drawn(borders[other]), borders[other].length
+        return (
+            _drawn(borders[other]) < 0.5,
+            other.enclosure == region.enclosure,
+            -_drawn(borders[other]),
+            borders[other].length,
+        )
 
     return max(borders, key=openness)
 

@@ -13,7 +13,7 @@ from marchland import limits
 from marchland.importers import ocr
 from marchland.importers.raster.labels import Label
 from marchland.importers.result import Note
-from marchland.importers.spelling import respelled
+from marchland.importers.spelling import is_known, respelled
 from marchland.importers.svg import naming
 from marchland.mapmodel import edits
 from marchland.mapmodel.model import Map
@@ -50,7 +50,8 @@ def name_provinces(
         elif uses[naming.key(names[id])] > 1:
             doubt = "was read in more than one province"
         else:
-            doubt = "was hard to read" if label.confidence < ocr.SURE or label.is_odd else ""
+            is_sure = label.confidence >= ocr.SURE or is_known(label.text)
+            doubt = "" if is_sure and not label.is_odd else "was hard to read"
         if doubt:
             notes.append(Note(f"The name {names[id]} {doubt}. Is it right?", (ids[id],), until_named=True))
     if unused := [name for name in known if name not in names.values()]:

@@ -90,19 +90,25 @@ def _unused_lines(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:
     if pale:
         first, *others = pale
         places = map.provinces[first].name + f" and {len(others)} more" * bool(others)
-        yield Note(f"A line runs through {places}, and was taken for a river or a decoration.", tuple(pale), pale[first])
+        yield Note(
+            f"A line runs through {places}, and was taken for a river or a decoration.",
+            tuple(pale),
+            pale[first],
+        )
 
 
 def _joined_pieces(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:
     """Find the largest pieces that were merged although a line or lettering cut them off."""
     cells, places = tracing.graph.cells, dict[str, Point]()
-    for area, cell in sorted(tracing.graph.guesses, reverse=True)[: 2 * _MAX_LINES]:
-        if area > float(__import__('os').environ.get('A',.1)) * tracing.typical_area:
+    for area, cell in sorted(tracing.graph.guesses, reverse=True)[:_MAX_LINES]:
+        if area > PIECE / 2 * tracing.typical_area:
             at = _middle(np.argwhere(cells.labels == cell), pixel)
             if id := ground_at(map, at).province:
                 places.setdefault(id, at)
     for id, at in places.items():
-        yield Note(f"This piece was joined to {map.provinces[id].name}. Is it a province of its own?", (id,), at)
+        yield Note(
+            f"This piece was joined to {map.provinces[id].name}. Is it a province of its own?", (id,), at
+        )
 
 
 def _odd_provinces(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:
@@ -127,7 +133,13 @@ def _stray_patches(tracing: Tracing, pixel: float) -> Iterator[Note]:
     labels = tracing.graph.labels()[::2, ::2]
     for number, region in enumerate(tracing.graph):
         is_scenery = tracing.kinds[region] is Kind.SCENERY and region not in tracing.owners
-        if is_scenery and region in tracing.unnamed_land and region.area > (SCRAP if region.blots > STRAY * region.area or not region.is_blank else PIECE) * tracing.typical_area:
+        if (
+            is_scenery
+            and region in tracing.unnamed_land
+            and region.area
+            > (SCRAP if region.blots > STRAY * region.area or not region.is_blank else PIECE)
+            * tracing.typical_area
+        ):
             at = _middle(np.argwhere(labels == number), 2 * pixel)
             yield Note("This land has no name on it, so it became scenery.", (), at)
 

@@ -41,7 +41,11 @@ def find_owners(
                 land for land in islands if land not in names and land in with_dots and land not in owners
             ]
         is_small = water.area < typical * (
-            (3 if water in names else 1) if islands else 2 * PIECE if is_named and water.is_blank else PIECE / 2
+            (3 if water in names else 1)
+            if islands
+            else 2 * PIECE
+            if is_named and water.is_blank
+            else PIECE / 2
         )
         if not (shores and is_small and (islands or kinds[water] is Kind.SEA)):
             continue

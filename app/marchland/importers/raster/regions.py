@@ -179,7 +179,9 @@ class RegionGraph:
 
     def merge(self, region: Region, target: Region) -> None:
         border, lines = region.borders[target], (region.lines, target.lines)
-        if border.open < STRAY * border.length and (border.ink > STRAY * border.length or (all(lines) and lines[0] != lines[1])):
+        if border.open < STRAY * border.length and (
+            border.ink > STRAY * border.length or (all(lines) and lines[0] != lines[1])
+        ):
             self.guesses.append((min(region.area, target.area), region.cells[0]))
         for cell in region.cells:
             self._of_cell[cell] = target

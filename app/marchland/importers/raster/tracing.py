@@ -21,14 +21,29 @@ from marchland.importers.raster.labels import (
     is_lettering,
     stacks,
 )
-from marchland.importers.raster.merging import PIECE, join_across_faint_lines, join_cells, join_pieces, typical_area
+from marchland.importers.raster.merging import (
+    PIECE,
+    join_across_faint_lines,
+    join_cells,
+    join_pieces,
+    typical_area,
+)
 from marchland.importers.raster.owners import find_owners
 from marchland.importers.raster.pixels import Mask, Pixels, around, closed, find_edges, opened
 from marchland.importers.raster.regions import STRAY, Region, RegionGraph, darkness
-from marchland.importers.raster.terrain import Kind, classify, find_margins, find_water, group_by_colour, is_paper
+from marchland.importers.raster.terrain import (
+    Kind,
+    classify,
+    find_margins,
+    find_water,
+    group_by_colour,
+    is_paper,
+)
 
 _NAMED = 0.6
 """A map has names if this fraction of its larger regions have one."""
+_BOLD = 0.6
+"""Lettering and symbols are this dark, as a fraction of the darkest ink."""
 _LONGEST_MARK = 8
 """In half widths of the widest line."""
 _SOLID = 0.65
@@ -81,21 +96,24 @@ def find_outline(
     lines = list(filter(is_lettering, lines))
     lettering = draw_lines(lines, cells.labels.shape)
     rgb, edges = (cells.rgb, cells.edges) if lettered is None else (lettered, find_edges(lettered))
-    kinds = find_symbols(rgb, edges, lettering > 0)
+    dark = darkness(cells)
+    bold = cells.ink & around(dark >= _BOLD * np.percentile(np.append(dark[cells.ink], 0), 90), 1, np.maximum)
+    kinds = find_symbols(rgb, edges, bold, lettering > 0)
     symbols = draw_dots([dot for kind in kinds for dot in kind], cells.labels.shape)
-    blots = _blots(cells, (lettering > 0) | symbols)
+    blots = _blots(bold, (lettering > 0) | symbols)
     hidden = symbols | blots | (lettering > 0) * (lettered is None)
     join_cells(graph := RegionGraph(cells, lettering, symbols, blots, hidden), gap, stacks(lines))
     return Outline(graph, lines, symbols | blots, kinds)
 
 
-def _blots(cells: Cells, written: Mask) -> Mask:
+def _blots(ink: Mask, written: Mask) -> Mask:
     """Flag the ink that is no line, although it was not read: units, and letters alone or run together."""
-    reach, dark = round(WIDEST_LINE * max(written.shape) / 2), darkness(cells)
-    ink = cells.ink & around(dark >= np.percentile(dark[cells.ink], 90) * 0.6, 1, np.maximum)
+    reach = round(WIDEST_LINE * max(written.shape) / 2)
     blots = opened(closed(ink & ~written, reach // 2), reach)
     for mark in regionprops(ndimage.label(ink, np.ones((3, 3)))[0]):
-        is_sized = reach < max(mark.image.shape) < _LONGEST_MARK * reach and mark.axis_minor_length > reach / 2
+        is_sized = (
+            reach < max(mark.image.shape) < _LONGEST_MARK * reach and mark.axis_minor_length > reach / 2
+        )
         if is_sized and mark.area < _SOLID * mark.axis_minor_length * mark.axis_major_length:
             blots[mark.slice] |= mark.image
     return around(blots & ~written, 2, np.maximum)
