@@ -98,7 +98,7 @@ def _detect(image: Image.Image) -> Corners:
 
 
 def _read_box(image: Image.Image, box: Corners) -> list[TextLine]:
-    """A border may spoil a letter, or the box may leave one out. So a doubtful line is cut out in other ways."""
+    """A border may spoil a letter, or the box may leave one out, so a doubtful line is cut out again."""
 
     def read(corners: Corners, before: float = 0, margin: float = 0) -> tuple[_Reading, Corners]:
         cut = _cut_out(image, _grown(corners, before + margin, margin, margin))

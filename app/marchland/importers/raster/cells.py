@@ -1,6 +1,7 @@
 """Cutting a picture into cells: areas of one colour that no line, letter or narrow place divides."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -51,6 +52,17 @@ class Cells:
     """Flags the pixels that are far from their cell's colour."""
     is_textured: Mask
     """Flags the cells that have no flat colour: hatching, or an illustration."""
+
+    @cached_property
+    def darkness(self) -> Floats:
+        """How much darker than its cell each pixel is, from 0 to 1; or how much lighter, if the ink is pale.
+
+        The brightest channel decides, so a blue river is not dark.
+        """
+        rgb, colours, ink = self.rgb, self.colours, self.ink & ~self.is_textured[self.labels]
+        if rgb[ink].sum() > colours[self.labels[ink]].sum():
+            rgb, colours = ~rgb, 255 - colours
+        return (1 - largest_channel(rgb) / colours.max(axis=1).clip(min=1)[self.labels]).clip(min=0)
 
 
 def find_cells(rgb: Pixels, gap: float) -> Cells:

@@ -4,6 +4,7 @@ from typing import cast
 
 import numpy as np
 from scipy import ndimage
+from skimage.measure import label
 
 from marchland.importers.raster.pixels import Mask, Pixels, around
 
@@ -104,8 +105,7 @@ def _are_evenly_spaced(bands: list[slice]) -> bool:
 
 def _count_long(lines: Mask) -> int:
     """Count the pixels of the lines that are longer than a letter."""
-    strokes, _ = ndimage.label(lines, np.ones((3, 3)))
-    sizes = np.bincount(strokes.ravel())[1:]
+    sizes = np.bincount(label(lines).ravel())[1:]
     return int(sizes[sizes > _RUN * max(lines.shape)].sum())
 
 

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft, ndimage
+from scipy.spatial import KDTree
 from skimage.draw import disk
+from skimage.measure import label
 
 from marchland.importers.raster.pixels import Floats, Mask, Pixels, around, closed, to_yuv
 from marchland.importers.raster.regions import Region
@@ -28,10 +30,14 @@ class Dot(NamedTuple):
 
 
 def find_symbols(rgb: Pixels, edges: Mask, bold: Mask, written: Mask) -> list[list[Dot]]:
-    """Return the places of each kind of small, symmetrical mark that repeats. A river is not `bold`."""
+    """Return the places of each kind of small, symmetrical mark that repeats.
+
+    A mark that touches a river is clear of other `bold` ink. So is a letter, unless the words were read.
+    """
     light = ndimage.gaussian_filter(to_yuv(rgb)[..., 0], 0.6)
-    kinds = _kinds(light, _apart(_clear_marks(edges, written) + _clear_marks(bold, written)))
-    return [_apart([*marks, *_matches(light, template, written)]) for template, marks in kinds]
+    kinds = _kinds(light, _apart(_clear_marks(edges, written) + _clear_marks(bold & written.any(), written)))
+    found = (_apart([*marks, *_matches(light, template, written)]) for template, marks in kinds)
+    return [dots for dots in found if 2 * len(dots) < _MAX_MARKS]  # More are grain.
 
 
 def choose_dots(kinds: Sequence[list[Dot]], land_at: Callable[[Dot], Region | None]) -> list[Dot]:
@@ -54,16 +60,14 @@ def draw_dots(dots: Sequence[Dot], shape: tuple[int, ...]) -> Mask:
 
 def _apart(dots: list[Dot]) -> list[Dot]:
     """Drop each dot that overlaps an earlier one."""
-    x, y, radius = np.transpose(dots or np.empty((0, 3)))
-    overlaps = np.hypot(x - x[:, None], y - y[:, None]) < 1.5 * radius
-    return [dot for dot, is_late in zip(dots, np.tril(overlaps, -1).any(axis=1), strict=True) if not is_late]
+    table = np.reshape(dots, (-1, 3))
+    near = KDTree(table[:, :2]).query_ball_point(table[:, :2], 1.5 * table[:, 2])
+    return [dot for number, dot in enumerate(dots) if min(near[number]) == number]
 
 
 def _clear_marks(edges: Mask, written: Mask) -> list[Dot]:
     """Return the compact marks that touch nothing, outside the words that were read."""
-    blobs, _ = ndimage.label(
-        ndimage.binary_fill_holes(_small_blobs(edges if written.any() else closed(edges, 1))), np.ones((3, 3))
-    )
+    blobs = label(ndimage.binary_fill_holes(_small_blobs(edges if written.any() else closed(edges, 1))))
     marks = []
     for rows, columns in ndimage.find_objects(blobs):
         short, long = sorted((rows.stop - rows.start, columns.stop - columns.start))
@@ -74,7 +78,7 @@ def _clear_marks(edges: Mask, written: Mask) -> list[Dot]:
 
 
 def _small_blobs(edges: Mask) -> Mask:
-    blobs, _ = ndimage.label(edges, np.ones((3, 3)))
+    blobs = label(edges)
     sizes = [max(blobs[box].shape) for box in ndimage.find_objects(blobs)]
     is_small: Mask = np.append(False, np.less(sizes, _WIDEST * max(edges.shape)))[blobs]
     return is_small
@@ -134,10 +138,9 @@ def _matches(light: Floats, template: Floats, written: Mask) -> Iterator[Dot]:
     y, x = np.nonzero((response > _FAINTEST) & (response == around(response, 1, np.maximum)))
     best = np.argsort(-response[y, x])[: 5 * _MAX_MARKS]
     y, x = y[best], x[best]
-    views = sliding_window_view(np.pad(light, reach), disc.shape)
-    scores = np.array(
-        [_normalised(views[at][disc]) @ _normalised(wanted[disc]) for at in zip(y, x, strict=True)]
-    )
+    views, model = sliding_window_view(np.pad(light, reach), disc.shape), _normalised(wanted[disc])
+    batches = np.array_split(np.arange(len(x)), reach)  # So that large windows fit in memory.
+    scores = np.hstack([_normalised(views[y[n], x[n]][:, disc]) @ model for n in batches])
     # A letter may pass for a dot, so a match inside a word must be twice as close.
     is_match = scores > np.where(written[y, x], (1 + _ALIKE) / 2, _ALIKE)
     for n in np.argsort(-scores * is_match)[: min(is_match.sum(), _MAX_MARKS)]:

@@ -69,12 +69,6 @@ def is_name(line: TextLine) -> bool:
     return not (_NO_NAME.fullmatch(line.text) or _NO_WORD.fullmatch(line.text))
 
 
-def is_lettering(line: TextLine) -> bool:
-    """Whether it is more than a dot, a unit or a forest that was read as characters."""
-    is_spelt = 2 * len(re.findall("[A-Za-z]", line.text)) > len(line.text)
-    return len(line.text) > 1 and (is_spelt or line.confidence > ocr.SURE)
-
-
 def draw_lines(lines: Sequence[TextLine], shape: tuple[int, ...]) -> Labels:
     """Number the pixels of each line's box, from 1."""
     pen = ImageDraw.Draw(image := Image.new("I", (shape[1], shape[0])))

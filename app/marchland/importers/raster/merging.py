@@ -18,8 +18,11 @@ _DASHES = 0.7
 _THIN = 0.75
 """A letter has less ink than this, as a fraction of what the lighter borders have."""
 _SHADOW = 0.45
-_FEW = 8
+"""A darker line than this is no edge of a shadow."""
 FAINT = 0.85
+"""A river's darkness is clearly below this fraction of a usual border's."""
+_FEW = 12
+"""The borders between names show what is usual only if they are one in this many."""
 _TINT = 60
 """Out of 255: the most that a shadow differs from its ground."""
 _UNDER_TEXT = 0.25
@@ -38,24 +41,17 @@ def join_cells(graph: RegionGraph, gap: float, label_of_line: Sequence[int]) -> 
     shortest = WIDEST_LINE * max(graph.cells.labels.shape)
 
     def is_divided(one: Region, other: Region, border: Border) -> bool:
-        drawn, is_shade = (
-            border.drawn,
-            one.matches(other)
-            or (_is_shade(one, other) and (border.darkness < _SHADOW or one.area < shortest**2)),
-        )
-        if (
-            border.widest <= gap
-            and 2 * border.open <= border.length
-            and _are_named_apart(one, other, label_of_line)
-        ):
+        drawn, is_narrow = border.drawn, border.widest <= gap
+        if is_narrow and 2 * border.open <= border.length and _are_named_apart(one, other, label_of_line):
             return True
+        is_shade = _is_alike(one, other, border) or (one.area < shortest**2 and _is_shade(one, other))
         is_in_letter = border.hidden and one.area < shortest**2
-        if not (is_shade or is_in_letter) and (border.widest <= gap or 2 * drawn > border.open):
+        if not (is_shade or is_in_letter) and (is_narrow or 2 * drawn > border.open):
             return True
         # A shadow, or JPEG, leaves a strip of another shade beside a line.
         is_band = is_shade and one.area < shortest * one.perimeter
         is_dithered = math.dist(one.yuv, other.yuv) < SAME_COLOUR / 2
-        if border.widest > gap or ((is_band or is_dithered) and 2 * border.step > drawn):
+        if not is_narrow or ((is_band or is_dithered) and 2 * border.step > drawn):
             return False
         if not (border.widest or (border.hidden and one.matches(other))):
             return True
@@ -77,30 +73,30 @@ def _are_named_apart(one: Region, other: Region, label_of_line: Sequence[int]) -
     return bool(here and there and here.isdisjoint(there))
 
 
-def join_across_faint_lines(
-    graph: RegionGraph, water: Collection[Region], label_of_line: Sequence[int]
-) -> None:
+def join_across_faint_lines(graph: RegionGraph, water: Collection[Region], stacks: Sequence[int]) -> None:
     """Merge across rivers, mountains and graticules: what is much paler than the lines between names."""
+    word, least = (WIDEST_LINE * max(graph.cells.labels.shape)) ** 2, PIECE * typical_area(graph)
 
-    def is_written_apart(one: Region, other: Region) -> bool:
-        if label_of_line:
-            return _are_named_apart(one, other, label_of_line)
-        return min(one.blots, other.blots) > (WIDEST_LINE * max(graph.cells.labels.shape)) ** 2
+    def are_apart(one: Region, other: Region) -> bool:
+        return _are_named_apart(one, other, stacks) if stacks else min(one.blots, other.blots) > word
 
     for is_wet in (False, True):
         pairs = [(a, b) for a in graph for b in a.borders if (a in water) == is_wet and a.matches(b)]
-        usual = [a.borders[b].darkness for a, b in pairs if is_written_apart(a, b)]
-        faint = FAINT * median(usual + [0] * _FEW) - INK / 255
+        known = [a.borders[b].darkness for a, b in pairs if a.borders[b].is_drawn and are_apart(a, b)]
+        is_enough = _FEW * len(known) > sum(min(a.area, b.area) > least for a, b in pairs)
+        usual = median(known) if is_enough else 0
         for a, b in sorted(pairs, key=lambda pair: pair[0].borders[pair[1]].darkness):
             small, large = sorted((graph.now(a), graph.now(b)), key=lambda region: region.area)
-            border = small.borders.get(large)
-            if (
-                border
-                and border.drawn > border.hidden
-                and border.darkness < faint
-                and not is_written_apart(small, large)
-            ):
-                graph.merge(small, large)
+            line = small.borders.get(large)
+            is_faint = line and line.drawn > line.hidden and line.darkness < FAINT * usual - INK / 255
+            if is_faint and not are_apart(small, large):
+                graph.merge(small, large, is_sure=True)
+
+
+def _is_alike(one: Region, other: Region, border: Border) -> bool:
+    """Whether two regions have one colour, or one may be the other's shadow."""
+    is_soft = border.darkness < _SHADOW or border.open > STRAY * border.length
+    return one.matches(other) or (is_soft and _is_shade(one, other))
 
 
 def _is_shade(one: Region, other: Region) -> bool:
@@ -131,10 +127,8 @@ def join_pieces(
 
     On a map that `is_named`, what has neither a name nor a dot is seldom a province.
     """
-    provinces, river = with_dots.union(named), WIDEST_LINE * max(graph.cells.labels.shape) / 3
-    large = [
-        region for region in graph if region in provinces or (region.area > PIECE * typical and not is_named)
-    ]
+    marked, river = with_dots.union(named), WIDEST_LINE * max(graph.cells.labels.shape) * PIECE
+    large = marked.union(region for region in graph if region.area > PIECE * typical and not is_named)
 
     def is_drawn_over(region: Region) -> bool:
         """Whether it is a unit or a broad river, which hides the ground."""
@@ -143,60 +137,36 @@ def join_pieces(
         is_odd = 3 * region.blots > region.area and not any(map(region.matches, large))
         return (region.is_textured or is_odd) and region.area < PIECE * typical
 
-    graph.dissolve(region for region in graph if region not in provinces and is_drawn_over(region))
-    lightest = {
-        is_wet: _lightest([each for each in graph if (each in water) == is_wet], typical)
-        for is_wet in (False, True)
-    }
+    graph.dissolve(region for region in graph if region not in marked and is_drawn_over(region))
+    lightest = [_lightest([each for each in graph if (each in water) == wet], typical) for wet in (0, 1)]
     for region in sorted(graph, key=lambda region: region.area):
-        alike = {
-            other: border
-            for other, border in region.borders.items()
-            if (region.matches(other) or (border.darkness < _SHADOW and _is_shade(region, other)))
-            and not {region, other} <= with_dots
-        }
+        free = (other for other in region.borders if not {region, other} <= with_dots)
+        alike = {other: border for other in free if _is_alike(region, other, border := region.borders[other])}
         if region in named or not alike:
             continue
         weakest = min(alike, key=lambda other: alike[other].thinnest)
         is_thin = _is_thin(alike[weakest], region.area, typical, lightest[region in water])
         if not is_thin or is_named:
             weakest = _least_divided(region, alike)
+        has_marks = region.blots > STRAY * region.area or 2 * region.lettering.total() >= 1
+        is_bare = is_named and (region.is_blank or not has_marks)
+        is_cut = not alike[weakest].is_drawn and (is_bare or region.enclosure == weakest.enclosure)
         is_strait = region in water and sum(other.area > region.area for other in alike) > 1
         is_neck = sum(border.length for border in alike.values()) < region.perimeter / 8
-        is_piece = is_named and (is_neck or (region.is_blank and region.area < PIECE * typical / 2))
-        limit = (
-            (is_named and region.is_blank) * PIECE / 2
-            if region in with_dots
-            else PIECE
-            if is_piece and not is_strait
-            else SCRAP
-        )
-        is_cut = (
-            region.enclosure == weakest.enclosure
-            or (
-                is_named
-                and (
-                    region.is_blank or (region.blots < STRAY * region.area and region.lettering.total() < 0.5)
-                )
-            )
-        ) and _drawn(alike[weakest]) < 0.5
-        if (
-            is_thin
-            or region.area < limit * typical
-            or (is_cut and (is_named or region.area < PIECE * typical))
-        ):
+        is_piece = is_named and region.is_blank and not is_strait
+        limit = PIECE / 2 if is_piece else 0 if region in with_dots else SCRAP
+        if is_cut or (is_named and is_neck and not is_strait and region not in with_dots):
+            limit = math.inf if is_cut and is_named else PIECE
+        if is_thin or region.area < limit * typical:
             graph.merge(region, weakest)
             if region in with_dots:
                 with_dots.add(weakest)
 
     def is_speck(region: Region) -> bool:
         is_scenery = (region in water or region.is_amid(water)) and any(map(region.matches, large))
-        return (
-            not (region in named or region in with_dots)
-            and region.area < (SPECK if is_scenery else SCRAP) * typical
-        )
+        return region.area < (SPECK if is_scenery else SCRAP) * typical
 
-    graph.dissolve(filter(is_speck, graph))
+    graph.dissolve(each for each in graph if not (each in named or each in with_dots) and is_speck(each))
 
 
 def _lightest(regions: Sequence[Region], typical: float) -> float:
@@ -219,15 +189,7 @@ def _is_thin(border: Border, area: int, typical: float, lightest: float) -> bool
 
 def _least_divided(region: Region, borders: Mapping[Region, Border]) -> Region:
     def openness(other: Region) -> tuple[bool, bool, float, int]:
-        return (
-            _drawn(borders[other]) < 0.5,
-            other.enclosure == region.enclosure,
-            -_drawn(borders[other]),
-            borders[other].length,
-        )
+        border, is_inside = borders[other], other.enclosure == region.enclosure
+        return not border.is_drawn, is_inside, -border.drawn / border.length, border.length
 
     return max(borders, key=openness)
-
-
-def _drawn(border: Border) -> float:
-    return border.drawn / border.length

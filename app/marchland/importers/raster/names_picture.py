@@ -12,7 +12,7 @@ from marchland.importers import ocr
 from marchland.importers.input_files import InputFile
 from marchland.importers.ocr import TextLine
 from marchland.importers.raster.image_file import Picture, open_image
-from marchland.importers.raster.labels import draw_lines, is_lettering
+from marchland.importers.raster.labels import draw_lines
 from marchland.importers.raster.pixels import around
 from marchland.importers.raster.reading import read_all
 from marchland.mapgen.inputs import Progress
@@ -77,6 +77,6 @@ def without_words(
     is_white = bool(alpha.any()) and light[alpha > 0].min() > 127
     paper = Image.new("RGB", names.size, "black" if is_white else "white")
     lines = read_all(_over(paper, names), ground.size, progress) if ocr.is_installed() else []
-    written = around(draw_lines(list(filter(is_lettering, lines)), ground.size[::-1]) > 0, 2, np.maximum)
+    written = around(draw_lines(lines, ground.size[::-1]) > 0, 2, np.maximum)
     whole = _over(ground, names)
     return Image.composite(ground, whole, Image.fromarray(written)), whole, lines

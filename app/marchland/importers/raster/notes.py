@@ -5,14 +5,13 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 import numpy as np
-from scipy import ndimage
-from skimage.measure import regionprops
+from skimage import measure
 
 from marchland.board import Terrain
 from marchland.importers import ocr
 from marchland.importers.raster.cells import has_marks
 from marchland.importers.raster.merging import FAINT, PIECE, SCRAP
-from marchland.importers.raster.regions import STRAY, Region
+from marchland.importers.raster.regions import Region
 from marchland.importers.raster.terrain import Kind
 from marchland.importers.raster.tracing import Tracing
 from marchland.importers.result import Note
@@ -27,7 +26,6 @@ _SMALL = 1 / 5
 _LONG_LINE = 0.3
 """As a fraction of a typical province's width."""
 _MAX_LINES = 12
-_THIN = 7
 
 Homes = Mapping[Region, str | None]
 """The id of each region's province."""
@@ -74,14 +72,14 @@ def _stray_dots(map: Map, tracing: Tracing, homes: Homes, pixel: float) -> Itera
 
 
 def _unused_lines(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:
-    """Find the long lines inside provinces. Those as dark as borders have a note each, and the rest share one."""
-    graph, lines = tracing.graph, ndimage.label(tracing.unused_ink, np.ones((3, 3)))[0]
+    """Find the long lines inside provinces. Each that is as dark as a border has a note of its own."""
+    graph, lines = tracing.graph, measure.label(tracing.unused_ink)
     usual = np.median([border.darkness for region in graph for border in region.borders.values()])
     dark, pale = dict[str, Point](), dict[str, Point]()
-    for line in sorted(regionprops(lines, graph.darkness), key=lambda line: -max(line.image.shape)):
+    for line in sorted(measure.regionprops(lines, graph.darkness), key=lambda line: -max(line.image.shape)):
         if max(line.image.shape) < _LONG_LINE * tracing.typical_area**0.5:
             break
-        is_dark = line.intensity_mean > FAINT * usual and line.area < _THIN * max(line.image.shape)
+        is_dark = line.intensity_mean > FAINT * usual
         if id := ground_at(map, at := _middle(line.coords, pixel)).province:
             (dark if is_dark else pale).setdefault(id, at)
     for id, at in islice(dark.items(), _MAX_LINES):
@@ -89,12 +87,8 @@ def _unused_lines(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:
         yield Note(f"A line runs through {name} but does not divide it. Is there a gap in it?", (id,), at)
     if pale:
         first, *others = pale
-        places = map.provinces[first].name + f" and {len(others)} more" * bool(others)
-        yield Note(
-            f"A line runs through {places}, and was taken for a river or a decoration.",
-            tuple(pale),
-            pale[first],
-        )
+        places = map.provinces[first].name + (f" and {len(others)} more" if others else "")
+        yield Note(f"A line runs through {places}, but seems to be no border.", tuple(pale), pale[first])
 
 
 def _joined_pieces(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:
@@ -106,9 +100,7 @@ def _joined_pieces(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:
             if id := ground_at(map, at).province:
                 places.setdefault(id, at)
     for id, at in places.items():
-        yield Note(
-            f"This piece was joined to {map.provinces[id].name}. Is it a province of its own?", (id,), at
-        )
+        yield Note(f"This piece was joined to {map.provinces[id].name}. Is it a province?", (id,), at)
 
 
 def _odd_provinces(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:
@@ -133,13 +125,7 @@ def _stray_patches(tracing: Tracing, pixel: float) -> Iterator[Note]:
     labels = tracing.graph.labels()[::2, ::2]
     for number, region in enumerate(tracing.graph):
         is_scenery = tracing.kinds[region] is Kind.SCENERY and region not in tracing.owners
-        if (
-            is_scenery
-            and region in tracing.unnamed_land
-            and region.area
-            > (SCRAP if region.blots > STRAY * region.area or not region.is_blank else PIECE)
-            * tracing.typical_area
-        ):
+        if is_scenery and region in tracing.unnamed_land and region.area > SCRAP * tracing.typical_area:
             at = _middle(np.argwhere(labels == number), 2 * pixel)
             yield Note("This land has no name on it, so it became scenery.", (), at)
 

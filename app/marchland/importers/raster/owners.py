@@ -1,18 +1,12 @@
 """Finding the regions that are part of a land province: its islands, and the water between them."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping
-
-from scipy import ndimage
 
 from marchland.importers.raster.labels import Label
 from marchland.importers.raster.merging import PIECE
 from marchland.importers.raster.regions import Region, RegionGraph
 from marchland.importers.raster.terrain import Kind, edge_lengths
 from marchland.importers.svg import naming
-
-_STRAIT = 0.25
-"""As a fraction of a typical province's width."""
 
 
 def find_owners(
@@ -26,8 +20,6 @@ def find_owners(
     """Map each region that is part of another's province to that region."""
     owners = _namesakes(names, kinds, edge_lengths(graph))
     lands = {region for region in graph if kinds[region] is Kind.LAND}
-    if is_named:
-        owners |= _across_straits(graph, typical, lands, names, with_dots)
     for water in graph:
         if kinds[water] not in (Kind.SEA, Kind.LAKE) or (water in names and names[water].is_sea):
             continue
@@ -40,14 +32,9 @@ def find_owners(
             islands = shores = [
                 land for land in islands if land not in names and land in with_dots and land not in owners
             ]
-        is_small = water.area < typical * (
-            (3 if water in names else 1)
-            if islands
-            else 2 * PIECE
-            if is_named and water.is_blank
-            else PIECE / 2
-        )
-        if not (shores and is_small and (islands or kinds[water] is Kind.SEA)):
+        bay = 2 * PIECE if is_named and water.is_blank else PIECE / 2
+        is_bay = shores and kinds[water] is Kind.SEA and water.area < bay * typical
+        if not (water.area < typical / (PIECE if water in names else 1) if islands else is_bay):
             continue
         owner = next(
             (land for land in (*islands, *shores) if land in names or land in owners), (islands or shores)[0]
@@ -56,12 +43,8 @@ def find_owners(
             owner = islands[0]
         owner = owners[water] = owners.get(owner, owner)
         for piece in water.borders:
-            is_piece = (
-                (piece.is_blank or piece in islands)
-                and piece not in names
-                and piece not in owners
-                and piece not in owners.values()
-            )
+            is_free = not (piece in names or piece in owners or piece in owners.values())
+            is_piece = is_free and (piece.is_blank or piece in islands)
             is_second_centre = piece in with_dots and owner in with_dots
             is_slight = is_named or piece in islands or piece.area < PIECE * typical
             if is_piece and is_slight and piece.matches(owner) and not is_second_centre:
@@ -82,36 +65,4 @@ def _namesakes(
         )
         if owner is not region and owner.matches(region) and is_apart and owner not in region.borders:
             owners[region] = owner
-    return owners
-
-
-def _across_straits(
-    graph: RegionGraph,
-    typical: float,
-    lands: Collection[Region],
-    names: Collection[Region],
-    with_dots: Collection[Region],
-) -> dict[Region, Region]:
-    """Give each small land that has a dot and no name to the nearest of its colour with a name and no dot."""
-    labels, regions, reach = graph.labels(), list(graph), round(_STRAIT * typical**0.5)
-    owners: dict[Region, Region] = {}
-    for number, (region, box) in enumerate(zip(regions, ndimage.find_objects(labels + 1), strict=True)):
-        if (
-            region in lands
-            and region in with_dots
-            and region not in names
-            and region.area < typical
-            and not any(other in lands for other in region.borders)
-        ):
-            window = labels[tuple(slice(max(0, side.start - reach), side.stop + reach) for side in box)]
-            near = window[ndimage.maximum_filter(window == number, 2 * reach + 1)]
-            for other, _ in Counter(regions[n] for n in near.tolist()).most_common():
-                if (
-                    other in names
-                    and other not in with_dots
-                    and other.matches(region)
-                    and other not in owners.values()
-                ):
-                    owners[region] = other
-                    break
     return owners

@@ -1,6 +1,7 @@
 """Reading a picture's lettering, and remembering it."""
 
 import hashlib
+import re
 
 from PIL import Image
 
@@ -20,4 +21,10 @@ def read_all(image: Image.Image, size: tuple[int, int], progress: Progress) -> l
         _last_read.clear()
         _last_read[key] = lines
     scale = size[0] / image.width, 0, 0, size[1] / image.height, 0, 0
-    return [line.transformed(scale) for line in lines]
+    return [line.transformed(scale) for line in lines if _is_lettering(line)]
+
+
+def _is_lettering(line: TextLine) -> bool:
+    """Whether it is more than a dot, a unit or a forest that was read as characters."""
+    is_spelt = 2 * len(re.findall("[A-Za-z]", line.text)) > len(line.text)
+    return len(line.text) > 1 and (is_spelt or line.confidence > ocr.SURE)

@@ -1,9 +1,11 @@
 """The graph of a picture's regions, which begin as its cells and are merged into provinces."""
 
 import math
+import operator
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,11 +19,9 @@ from marchland.importers.raster.pixels import (
     Mask,
     around,
     closed,
-    largest_channel,
     opened,
     to_yuv,
 )
-from marchland.importers.svg.colours import is_blue
 from marchland.mapmodel.cells import fill_gaps
 
 _RIDGE = 14
@@ -34,8 +34,7 @@ _DARK_INK = 0.85
 """As a fraction of the brightness of its ground."""
 
 
-@dataclass(frozen=True)
-class Border:
+class Border(NamedTuple):
     """What lies between two regions, as lengths in pixels."""
 
     open: int
@@ -45,23 +44,16 @@ class Border:
     line: int
     step: int
     """A change of colour, with no line."""
+    ink: float
+    """The darkness of its line and its step, summed along them."""
     widest: float
     """The width of its widest opening."""
     thinnest: float
     """How much ink it has where it has least."""
-    ink: float
-    """The sum, along its line and its step, of how much darker than the ground each is."""
 
-    def __add__(self, other: "Border") -> "Border":
-        return Border(
-            self.open + other.open,
-            self.hidden + other.hidden,
-            self.line + other.line,
-            self.step + other.step,
-            max(self.widest, other.widest),
-            min(self.thinnest, other.thinnest),
-            self.ink + other.ink,
-        )
+    def joined(self, other: "Border") -> "Border":
+        sums = map(operator.add, self[:-2], other[:-2])
+        return Border._make((*sums, max(self.widest, other.widest), min(self.thinnest, other.thinnest)))
 
     @property
     def length(self) -> int:
@@ -75,6 +67,10 @@ class Border:
     def darkness(self) -> float:
         """From 0 for a pale line or none, to 1 for a black one."""
         return self.ink / max(self.drawn, 1)
+
+    @property
+    def is_drawn(self) -> bool:
+        return 2 * self.drawn >= self.length
 
 
 @dataclass(eq=False)
@@ -105,10 +101,6 @@ class Region:
         )
 
     @property
-    def is_blue(self) -> bool:
-        return is_blue(self.colour)
-
-    @property
     def is_blank(self) -> bool:
         """Whether nothing is written on it. On an island blots do not count, since shores make them."""
         inland = sum(border.length for other, border in self.borders.items() if self.matches(other))
@@ -134,7 +126,7 @@ class RegionGraph:
         self.cells, self._labels = cells, cells.labels
         areas, colours = np.bincount(cells.labels.ravel()).tolist(), cells.colours.tolist()
         self._kinds, self._weights = _border_kinds(cells, hidden), _ink_weights(cells)
-        self.darkness = around(darkness(cells), 2, np.maximum)
+        self.darkness = around(cells.darkness, 2, np.maximum)
         enclosures = _enclosures(cells)
         self._of_cell = [
             Region([cell], area, tuple(colours[cell]), bool(cells.is_textured[cell]), enclosures[cell])
@@ -169,19 +161,18 @@ class RegionGraph:
 
     def count(self, x: ArrayLike, y: ArrayLike) -> Counter[Region]:
         """Count how many of some points lie in each region."""
-        pixels = np.ravel_multi_index((np.asarray(y, int), np.asarray(x, int)), self._labels.shape, "clip")
-        return Counter(map(self._of_cell.__getitem__, self._labels.take(pixels).ravel().tolist()))
+        at = np.ravel_multi_index((np.asarray(y, int), np.asarray(x, int)), self._labels.shape, "clip")
+        return Counter(map(self._of_cell.__getitem__, self._labels.take(at).ravel().tolist()))
 
     def labels(self) -> Labels:
         """Return the number of each pixel's region, in the order of iteration."""
         numbers = {region: number for number, region in enumerate(self._left)}
         return np.array([numbers.get(region, -1) for region in self._of_cell], dtype=np.int32)[self._labels]
 
-    def merge(self, region: Region, target: Region) -> None:
-        border, lines = region.borders[target], (region.lines, target.lines)
-        if border.open < STRAY * border.length and (
-            border.ink > STRAY * border.length or (all(lines) and lines[0] != lines[1])
-        ):
+    def merge(self, region: Region, target: Region, is_sure: bool = False) -> None:
+        border, here, there = region.borders[target], region.lines, target.lines
+        is_marked = border.ink > STRAY * border.length or (here and there and here != there)
+        if is_marked and border.open < STRAY * border.length and not is_sure:
             self.guesses.append((min(region.area, target.area), region.cells[0]))
         for cell in region.cells:
             self._of_cell[cell] = target
@@ -193,7 +184,7 @@ class RegionGraph:
         for other, border in region.borders.items():
             del other.borders[region]
             if other is not target:
-                whole = target.borders[other] + border if other in target.borders else border
+                whole = target.borders[other].joined(border) if other in target.borders else border
                 target.borders[other] = other.borders[target] = whole
 
     def dissolve(self, regions: Iterable[Region]) -> None:
@@ -228,7 +219,7 @@ class RegionGraph:
         lengths = np.bincount(4 * which + np.concatenate(kinds), minlength=4 * len(pairs)).reshape(-1, 4)
         np.maximum.at(widest := np.zeros(len(pairs), np.float32), which, np.concatenate(widths))
         np.minimum.at(thinnest := np.full(len(pairs), np.inf, np.float32), which, np.concatenate(weights))
-        columns = pairs, *lengths.T, widest, thinnest, np.bincount(which, np.concatenate(inks))
+        columns = pairs, *lengths.T, np.bincount(which, np.concatenate(inks)), widest, thinnest
         for key, *fields in zip(*(column.tolist() for column in columns), strict=True):
             first, second = (regions[number] for number in divmod(key, len(regions)))
             first.borders[second] = second.borders[first] = Border(*fields)
@@ -255,15 +246,4 @@ def _border_kinds(cells: Cells, hidden: Mask) -> NDArray[np.int8]:
     light = (cells.rgb.sum(axis=2, dtype=np.int16) // 3).astype(np.uint8)
     ridge = max(_RIDGE, np.ptp(np.percentile(light[::3, ::3], (0.5, 50))) * _RINGING)
     is_line = around((closed(light, 2) - opened(light, 2) > ridge) | opened(cells.ink, 1), 1, np.maximum)
-    return np.where(hidden, np.int8(1), np.int8(3) - is_line)
-
-
-def darkness(cells: Cells) -> Floats:
-    """Return how much darker than its ground each pixel is, from 0 to 1.
-
-    The brightest channel decides, so a blue river is not dark. Where the ink is pale, the negative is used.
-    """
-    rgb, colours, ink = cells.rgb, cells.colours, cells.ink & ~cells.is_textured[cells.labels]
-    if rgb[ink].sum() > colours[cells.labels[ink]].sum():
-        rgb, colours = 255 - rgb, 255 - colours
-    return (1 - largest_channel(rgb) / colours.max(axis=1).clip(min=1)[cells.labels]).clip(min=0)
+    return np.where(hidden, np.int8(1), np.int8(2) + ~is_line)

@@ -10,11 +10,14 @@ from scipy import ndimage
 from marchland.importers.raster.cells import DARK, WIDEST_LINE
 from marchland.importers.raster.merging import PIECE, SCRAP
 from marchland.importers.raster.regions import Region, RegionGraph
+from marchland.importers.svg.colours import is_blue
 
 _WHITE, _GREY = 245, 14
 """Out of 255: the least of white's channels, and the most that grey's differ."""
 _MIN_SEA_SCORE = 0.9
 _MANY_SEAS = 5
+_MARGINS = 1 / 6
+"""The most of the page that they may take."""
 
 
 class Kind(Enum):
@@ -64,12 +67,12 @@ def find_water(
             and other.borders.keys() <= members
             for other in graph
         )
-        if not large or not (group[0].is_blue or len(large) > 1 or islands):
+        if not large or not (is_blue(group[0].colour) or len(large) > 1 or islands):
             return 0  # Where provinces are few, any of them is wide and at the edge.
         edge = sum(on_edge[region] for region in group) / sum(on_edge.values())
         dotted = sum(region in with_dots and region not in sea_names for region in large) / len(large)
         named = len(members.intersection(sea_names)) / max(len(sea_names), _MANY_SEAS)
-        score = 1.5 * group[0].is_blue + edge + 0.15 * min(islands, 4) + 3 * named - 4 * dotted
+        score = 1.5 * is_blue(group[0].colour) + edge + 0.15 * min(islands, 4) + 3 * named - 4 * dotted
         return score * math.sqrt(min(1, 10 * area)) + min(area, 0.3)
 
     sea = max(groups, key=sea_score, default=[])
@@ -80,7 +83,7 @@ def find_water(
     shades = [
         group
         for group in groups
-        if group[0].is_blue
+        if is_blue(group[0].colour)
         and not any(region in with_dots for region in group)
         and (
             any(region in sea_names for region in group) or (with_dots and not (is_shared and len(group) > 1))
@@ -104,13 +107,10 @@ def find_margins(graph: RegionGraph) -> set[Region]:
     for region, box in zip(graph, ndimage.find_objects(labels + 1), strict=True):
         spans = np.divide(labels[box].shape, labels.shape) > 0.97
         is_strip = spans.any() and region.area > 0.9 * labels[box].size
-        if (is_strip or spans.all() or region in paper) and region.area < labels.size / 6:
+        if (is_strip or spans.all() or region in paper) and region.area < _MARGINS * labels.size:
             margins.add(region)
-    return (
-        margins
-        if 2 * len(margins) < len(graph) and sum(each.area for each in margins) < labels.size / 6
-        else set()
-    )
+    is_slight = 2 * len(margins) < len(graph) and sum(each.area for each in margins) < _MARGINS * labels.size
+    return margins if is_slight else set()
 
 
 def classify(
@@ -126,19 +126,12 @@ def classify(
     dry = [region for region in graph if region not in water and region not in margins]
     groups = group_by_colour(dry)
     usual = max(groups, key=len, default=[])
-    closed = {
-        region
-        for group in groups
-        for region in group
-        if region.is_textured
-        or max(region.colour) < DARK
-        or (
-            (np.ptp(region.colour) < _GREY or (named and region.is_blank and 2 * len(groups) < len(dry)))
-            and group is not usual
-            and marked.isdisjoint(group)
-            and (named or len(usual) > 0.7 * len(dry))
-        )
-    } - marked
+    closed = {region for region in dry if region.is_textured or max(region.colour) < DARK}
+    for group in groups:
+        if group is not usual and marked.isdisjoint(group) and (named or len(usual) > 0.7 * len(dry)):
+            is_spare = named and 2 * len(groups) < len(dry)
+            closed |= {each for each in group if np.ptp(each.colour) < _GREY or (is_spare and each.is_blank)}
+    closed -= marked
     lands = set(dry) - closed
 
     def kind(region: Region) -> Kind:
@@ -154,10 +147,10 @@ def classify(
             return Kind.LAND
         is_islet = region.is_amid(water)
         if named is not None:
-            is_piece = (is_islet and (share < PIECE / 2 or region.is_blank)) or marked.isdisjoint(
-                lands.intersection(region.borders)
-            )
-            return Kind.SCENERY if is_piece else Kind.LAND
+            is_apart = marked.isdisjoint(lands.intersection(region.borders))
+            is_foreign = region.is_blank and not any(map(region.matches, region.borders))
+            is_scenery = is_apart or (is_islet and (share < PIECE / 2 or is_foreign))
+            return Kind.SCENERY if is_scenery else Kind.LAND
         return Kind.SCENERY if share < SCRAP and is_islet else Kind.LAND
 
     return {region: kind(region) for region in graph}

@@ -5,40 +5,20 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import rustworkx
-from scipy import ndimage
-from skimage.measure import regionprops
+from scipy.cluster.hierarchy import DisjointSet
+from skimage import measure
 from skimage.segmentation import find_boundaries
 
 from marchland.importers.ocr import TextLine
+from marchland.importers.raster import merging, terrain
 from marchland.importers.raster.cells import WIDEST_LINE, Cells
 from marchland.importers.raster.dots import Dot, choose_dots, draw_dots, find_symbols
-from marchland.importers.raster.labels import (
-    Label,
-    assign_labels,
-    draw_lines,
-    find_labels,
-    is_lettering,
-    stacks,
-)
-from marchland.importers.raster.merging import (
-    PIECE,
-    join_across_faint_lines,
-    join_cells,
-    join_pieces,
-    typical_area,
-)
+from marchland.importers.raster.labels import Label, assign_labels, draw_lines, find_labels, stacks
+from marchland.importers.raster.merging import PIECE, typical_area
 from marchland.importers.raster.owners import find_owners
 from marchland.importers.raster.pixels import Mask, Pixels, around, closed, find_edges, opened
-from marchland.importers.raster.regions import STRAY, Region, RegionGraph, darkness
-from marchland.importers.raster.terrain import (
-    Kind,
-    classify,
-    find_margins,
-    find_water,
-    group_by_colour,
-    is_paper,
-)
+from marchland.importers.raster.regions import STRAY, Region, RegionGraph
+from marchland.importers.raster.terrain import Kind
 
 _NAMED = 0.6
 """A map has names if this fraction of its larger regions have one."""
@@ -93,16 +73,15 @@ def find_outline(
     cells: Cells, lines: Sequence[TextLine], gap: float, lettered: Pixels | None = None
 ) -> Outline:
     """`lettered` is the picture with its lettering, if the cells were found without."""
-    lines = list(filter(is_lettering, lines))
     lettering = draw_lines(lines, cells.labels.shape)
     rgb, edges = (cells.rgb, cells.edges) if lettered is None else (lettered, find_edges(lettered))
-    dark = darkness(cells)
-    bold = cells.ink & around(dark >= _BOLD * np.percentile(np.append(dark[cells.ink], 0), 90), 1, np.maximum)
+    darkest = np.percentile(np.append(cells.darkness[cells.ink], 0), 90)
+    bold = cells.ink & around(cells.darkness >= _BOLD * darkest, 1, np.maximum)
     kinds = find_symbols(rgb, edges, bold, lettering > 0)
     symbols = draw_dots([dot for kind in kinds for dot in kind], cells.labels.shape)
     blots = _blots(bold, (lettering > 0) | symbols)
     hidden = symbols | blots | (lettering > 0) * (lettered is None)
-    join_cells(graph := RegionGraph(cells, lettering, symbols, blots, hidden), gap, stacks(lines))
+    merging.join_cells(graph := RegionGraph(cells, lettering, symbols, blots, hidden), gap, stacks(lines))
     return Outline(graph, lines, symbols | blots, kinds)
 
 
@@ -110,11 +89,10 @@ def _blots(ink: Mask, written: Mask) -> Mask:
     """Flag the ink that is no line, although it was not read: units, and letters alone or run together."""
     reach = round(WIDEST_LINE * max(written.shape) / 2)
     blots = opened(closed(ink & ~written, reach // 2), reach)
-    for mark in regionprops(ndimage.label(ink, np.ones((3, 3)))[0]):
-        is_sized = (
-            reach < max(mark.image.shape) < _LONGEST_MARK * reach and mark.axis_minor_length > reach / 2
-        )
-        if is_sized and mark.area < _SOLID * mark.axis_minor_length * mark.axis_major_length:
+    for mark in measure.regionprops(measure.label(ink)):
+        long, short = mark.axis_major_length, mark.axis_minor_length
+        is_sized = reach < max(mark.image.shape) < _LONGEST_MARK * reach and short > reach / 2
+        if is_sized and mark.area < _SOLID * short * long:
             blots[mark.slice] |= mark.image
     return around(blots & ~written, 2, np.maximum)
 
@@ -122,32 +100,27 @@ def _blots(ink: Mask, written: Mask) -> Mask:
 def trace(outline: Outline) -> Tracing:
     """Decide what each region of an outline is. This merges some of them."""
     graph, typical = outline.graph, typical_area(outline.graph)
-    labels = find_labels(outline.lines, graph, typical)
-    homes = {label: _region_under(label, graph) for label in labels}
+    homes = {label: _region_under(label, graph) for label in find_labels(outline.lines, graph, typical)}
     panels = _panels(graph, homes)
-    labels = [label for label in labels if homes[label] not in panels]
-
+    sea_names = {home for label, home in homes.items() if label.is_sea} - panels
     found = choose_dots(outline.kinds_of_symbol, lambda dot: _land_round(dot, graph, ()))
-    sea_names = {homes[label] for label in labels if label.is_sea}
-    water = find_water(
-        graph, typical, sea_names, {land for dot in found if (land := _land_round(dot, graph, ()))}
-    )
-    join_across_faint_lines(graph, water, stacks(outline.lines))
-    typical = typical_area(graph)
-    labels = find_labels(outline.lines, graph, typical)
-    labels = [label for label in labels if _region_under(label, graph) not in panels]
-    lands = [land for dot in found if (land := _land_round(dot, graph, water))]
+    dotted = {land for dot in found if (land := _land_round(dot, graph, ()))}
+    water = terrain.find_water(graph, typical, sea_names, dotted)
 
-    names = assign_labels(labels, graph, typical, water, set(lands))
+    merging.join_across_faint_lines(graph, water, stacks(outline.lines))
+    labels = find_labels(outline.lines, graph, typical := typical_area(graph))
+    labels = [label for label in labels if _region_under(label, graph) not in panels]
+    lands = {land for dot in found if (land := _land_round(dot, graph, water))}
+    names = assign_labels(labels, graph, typical, water, lands)
     large = [region for region in graph if region.area > PIECE * typical and region not in panels]
     is_named = sum(region in names for region in large) > _NAMED * len(large)
-    join_pieces(graph, typical, names.keys(), set(lands), water, is_named)
+    merging.join_pieces(graph, typical, names.keys(), lands, water, is_named)
     dots = {dot: land for dot in found if (land := _land_round(dot, graph, water)) not in panels}
     with_dots = {land for land in dots.values() if land}
 
     named = names if is_named else _written_on(graph, typical, names)
-    kinds = classify(graph, typical, water, with_dots, named)
-    plain = classify(graph, typical, water, with_dots, None)
+    kinds = terrain.classify(graph, typical, water, with_dots, named)
+    plain = terrain.classify(graph, typical, water, with_dots, None)
     unnamed = {region for region in graph if plain[region] is Kind.LAND and region not in panels}
     kinds |= {region: Kind.IMPASSABLE for region, label in names.items() if label.is_impassable}
     kinds |= dict.fromkeys(panels.intersection(kinds), Kind.SCENERY)
@@ -163,11 +136,11 @@ def trace(outline: Outline) -> Tracing:
 
 def _written_on(graph: RegionGraph, typical: float, named: Collection[Region]) -> set[Region] | None:
     """Find the regions that seem to have names, though these were not read. Return None if few have."""
-    marks, _ = ndimage.label(graph.cells.ink, np.ones((3, 3)))
+    marks = measure.label(graph.cells.ink)
     free = (marks > 0) & ~np.isin(marks, marks[find_boundaries(graph.labels())])
     ink = graph.count(*np.nonzero(free)[::-1])
     usual = np.quantile([ink[region] for region in graph if region.area > PIECE * typical] or [0], 1 - _NAMED)
-    written = {region for region in ink if ink[region] > STRAY * usual} - find_margins(graph)
+    written = {region for region in ink if ink[region] > STRAY * usual} - terrain.find_margins(graph)
     return written.union(named) if usual else None
 
 
@@ -181,10 +154,10 @@ def _panels(graph: RegionGraph, homes: Mapping[Label, Region]) -> set[Region]:
     words, panels = Counter[Region](), set[Region]()
     for label, region in homes.items():
         words[region] += len(label.text.split())
-    for group in group_by_colour(graph):
+    for group in terrain.group_by_colour(graph):
         counts = [words[region] for region in group if region in words]
         is_small = sum(region.area for region in group) < graph.cells.labels.size / 8
-        if (is_small or is_paper(group, graph)) and sum(counts) > _LONG_NAME * len(counts) + 1:
+        if (is_small or terrain.is_paper(group, graph)) and sum(counts) > _LONG_NAME * len(counts) + 1:
             panels.update(group)
     return panels
 
@@ -192,14 +165,10 @@ def _panels(graph: RegionGraph, homes: Mapping[Label, Region]) -> set[Region]:
 def _insets(kinds: Mapping[Region, Kind]) -> list[Region]:
     """Find what is cut off from the map and far smaller, such as a key's swatches or an illustration."""
     regions = [region for region, kind in kinds.items() if kind in (Kind.LAND, Kind.SEA, Kind.LAKE)]
-    links: rustworkx.PyGraph[Region, None] = rustworkx.PyGraph()
-    numbers = dict(zip(regions, links.add_nodes_from(regions), strict=True))
-    links.add_edges_from_no_data(
-        [(numbers[a], numbers[b]) for a in regions for b in a.borders if b in numbers]
-    )
-    parts = [[regions[n] for n in part] for part in rustworkx.connected_components(links)]
-    whole = sum(region.area for region in regions)
-    return [region for part in parts if sum(each.area for each in part) < whole / 20 for region in part]
+    parts, whole = DisjointSet(regions), sum(region.area for region in regions)
+    for pair in ((a, b) for a in regions for b in a.borders if b in parts):
+        parts.merge(*pair)
+    return [each for part in parts.subsets() if sum(r.area for r in part) < whole / 20 for each in part]
 
 
 def _land_round(dot: Dot, graph: RegionGraph, water: Collection[Region]) -> Region | None:
