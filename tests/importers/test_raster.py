@@ -360,7 +360,7 @@ def test_what_cannot_be_imported_is_refused_in_one_line(tmp_path, data, message)
 
 def test_a_rendering_of_a_crowded_map_is_traced(shared, tmp_path):
     folder = shared / "maps" / "diplomacy-modern"
-    map = traced(tmp_path, rendering(folder / "map.svg", 2000), compress_level=1).map
+    map = traced(tmp_path, rendering(folder / "map.svg", 1500), compress_level=1).map
     assert min(traced_score(map, import_map([folder / "map.svg"]).map, folder).figures) >= 0.95
 
 

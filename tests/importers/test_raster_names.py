@@ -133,3 +133,54 @@ def test_pictures_that_do_not_go_together_are_refused(tmp_path):
 )
 def test_a_list_is_read_however_it_is_pasted(text):
     assert split_names(text) == ("Kent", "St. Ives")
+
+
+def provinces_at(map, *places):
+    return {ground_at(map, (x * map.grid, y * map.grid)).province for x, y in places}
+
+
+@pytest.mark.parametrize("ink", ["white", "#4888c0", "#d8c8a0"])
+def test_a_pale_line_divides_only_what_is_named_on_both_sides(traced, ink):
+    """As a graticule, a river and a range of mountains are."""
+    ImageDraw.Draw(image := ground()).line((502, 200, 1000, 210), ink, 2)
+    image.paste(ground().crop((748, 0, 753, 300)), (748, 0))
+    map = traced(lettered(image, names := {**NAMES, "Sussex": (875, 250)}), names)
+    assert names_at(map, [(625, 280), (875, 20), (875, 280)]) == ["Mercia", "Kent", "Sussex"]
+
+
+def test_a_piece_that_is_joined_across_a_line_is_a_problem(traced):
+    names = {**NAMES, "Kingdom of Kent": (875, 240)}
+    del names["Kent"]
+    ImageDraw.Draw(image := ground()).line((750, 240, 1000, 240), "black", 2)
+    image.paste("wheat", (800, 230, 950, 250))
+    map = traced(lettered(image, names), names)
+    assert len(provinces_at(map, (875, 20), (875, 290))) == 1
+    assert "This piece was joined to Kingdom of Kent" in warnings(map)
+
+
+def test_a_unit_leaves_no_hole_in_its_province(traced):
+    pen = ImageDraw.Draw(image := lettered(ground()))
+    pen.rectangle((590, 180, 670, 240), "white")
+    for x in range(594, 666, 8):
+        pen.rectangle((x, 184, x + 4, 236), "navy")
+    map = traced(image)
+    assert len(provinces_at(map, (591, 181), (630, 210), (625, 20))) == 1 and not warnings(map)
+
+
+def test_a_coasts_tag_is_no_part_of_a_name_and_a_name_may_say_impassable(traced):
+    names = {**NAMES, "Mar": (625, 100), "(sc)": (625, 122), "Alps (impassable)": (875, 100)}
+    del names["Mercia"], names["Kent"]
+    map = traced(lettered(ground(), names), names)
+    assert {each.name: each.terrain.value for each in map.provinces.values()} == {
+        "North Sea": "sea",
+        "Wessex": "land",
+        "Mar": "land",
+        "Alps (impassable)": "impassable",
+    }
+
+
+def test_a_misread_place_is_mended_and_shown_but_an_invented_one_is_kept(traced):
+    read = dict(zip(("lonian Sea", "Bomeo", "Vietnamp", "Morvane"), NAMES.values(), strict=True))
+    map = traced(lettered(ground(), read), read, ["Vietnamp"])
+    assert names_at(map, NAMES.values()) == ["Ionian Sea", "Borneo", "Vietnam", "Morvane"]
+    assert "Borneo was read as “Bomeo”" in warnings(map) and "Morvane" not in warnings(map)

@@ -6,6 +6,9 @@ The default is held-out.
 The hash of a variant's name puts it in order. The tracer is tuned on the first 24. The next 16 are held out:
 do not look at their pictures or their errors, and score them only when the tuning is over. Once they have
 guided a change they count as tuned, and the next of the others take their place.
+
+Names are compared with install.php, in full and then allowing short forms. Where a picture prints another
+spelling, a right reading counts as wrong. Links that no picture shows count as missed.
 """
 
 import hashlib
@@ -179,15 +182,17 @@ def score(variant, traced):
     ):
         if id in true_of:
             true_of[id] = name
-    read = [(traced.names[id], name) for id, name in true_of.items() if name in variant.territories]
+    # A key's swatches are territories too, so that they take the powers' colours, but they have no borders.
+    played = {name for border in variant.borders for name in border}
+    read = [(traced.names[id], name) for id, name in true_of.items() if name in played]
     return Score(
         Comparison({tuple(sorted((true_of[a], true_of[b]))) for a, b in traced.borders}, variant.borders),
         Comparison(
             {true_of[id] for id in traced.centres},
             {name for name, each in variant.territories.items() if each.is_centre},
         ),
-        sum(is_same_name(*pair) for pair in read) / len(variant.territories),
-        sum(is_same_name(*pair) or is_short_for(*pair) for pair in read) / len(variant.territories),
+        sum(is_same_name(*pair) for pair in read) / len(played),
+        sum(is_same_name(*pair) or is_short_for(*pair) for pair in read) / len(played),
     )
 
 

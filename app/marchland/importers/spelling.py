@@ -26,7 +26,7 @@ def respelled(word: str, is_sure: bool) -> str:
     )
     if not (near or is_sure) and len(word) > _SHORTEST:
         found = process.extract(read, list(_known_words()), scorer=Levenshtein.distance, score_cutoff=1)
-        near = frozenset(each[0] for each in found)
+        near = frozenset(each[0] for each in found if each[0] != f"{read}s")
     if len(near) != 1:
         return word
     return min(near).upper() if word.isupper() else min(near).title()

@@ -10,20 +10,9 @@ from scipy.spatial import KDTree
 from skimage.morphology import local_maxima
 from skimage.segmentation import clear_border, watershed
 
+from marchland.importers.raster import pixels
 from marchland.importers.raster.clutter import remove_hatching_and_grid
-from marchland.importers.raster.pixels import (
-    SAME_COLOUR,
-    Floats,
-    Labels,
-    Mask,
-    Pixels,
-    around,
-    find_edges,
-    largest_channel,
-    opened,
-    remove_grain,
-    to_yuv,
-)
+from marchland.importers.raster.pixels import SAME_COLOUR, Floats, Labels, Mask, Pixels, around, to_yuv
 from marchland.mapmodel.cells import fill_gaps
 
 # As fractions of the picture's longer side.
@@ -62,13 +51,14 @@ class Cells:
         rgb, colours, ink = self.rgb, self.colours, self.ink & ~self.is_textured[self.labels]
         if rgb[ink].sum() > colours[self.labels[ink]].sum():
             rgb, colours = ~rgb, 255 - colours
-        return (1 - largest_channel(rgb) / colours.max(axis=1).clip(min=1)[self.labels]).clip(min=0)
+        ground: Floats = colours.max(axis=1).clip(min=1)[self.labels]
+        return (1 - pixels.largest_channel(rgb) / ground).clip(min=0)
 
 
 def find_cells(rgb: Pixels, gap: float) -> Cells:
     """Cut a picture along its edges, and by a watershed across every opening narrower than `gap` pixels."""
-    rgb = remove_grain(remove_hatching_and_grid(rgb))
-    edges, side = find_edges(rgb), max(rgb.shape)
+    rgb = pixels.remove_grain(remove_hatching_and_grid(rgb))
+    edges, side = pixels.find_edges(rgb), max(rgb.shape)
     clearance = cast(Floats, ndimage.distance_transform_edt(np.pad(~edges, 1)))[1:-1, 1:-1].astype(np.float32)
     basins = _basins(np.ceil(np.minimum(clearance, gap / 2 + 1)).astype(np.uint8))
     count, inner = int(basins.max()) + 1, basins.ravel()
@@ -87,7 +77,7 @@ def find_cells(rgb: Pixels, gap: float) -> Cells:
     is_fill[0] = False
 
     reach = round(_SMALLEST_TEXTURE * side / 2)
-    texture = opened(~is_wide[basins], reach)
+    texture = pixels.opened(~is_wide[basins], reach)
     # A crowd of small provinces has no wide place either, but it has only the map's own colours.
     textures, _ = ndimage.label(texture)
     roomy = texture & (clearance > WIDEST_LINE * side / 4)
@@ -102,8 +92,8 @@ def find_cells(rgb: Pixels, gap: float) -> Cells:
     is_textured = np.arange(len(is_kept))[is_kept] >= count
     labels, clearance = fill_gaps(numbers[labels], -1), clearance * is_fill[basins]
     fills = colours.astype(np.uint8)[labels]
-    ink = (largest_channel(np.maximum(rgb, fills) - np.minimum(rgb, fills)) > INK) & (clearance == 0)
-    return Cells(rgb, edges, labels, clearance, colours, ink, is_textured)
+    is_far = pixels.largest_channel(np.maximum(rgb, fills) - np.minimum(rgb, fills)) > INK
+    return Cells(rgb, edges, labels, clearance, colours, is_far & (clearance == 0), is_textured)
 
 
 def has_marks(cells: Cells) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 from skimage.measure import label
 
-from marchland.importers.raster.pixels import Mask, Pixels, around
+from marchland.importers.raster.pixels import Mask, Pixels, around, closed
 
 _REACH = 2
 """In pixels. A line is up to twice as wide as this."""
@@ -34,13 +34,8 @@ _MIN_MERIDIANS = 4
 def remove_hatching_and_grid(rgb: Pixels) -> Pixels:
     """Paint over faint hatching and any graticule."""
     light = rgb.mean(axis=2, dtype=np.float32).astype(np.uint8)
-    depth = (background := _erase_thin_lines(light)) - light
+    depth = (background := closed(light, _REACH)) - light
     return _remove_graticule(_remove_hatching(rgb, background, depth), depth > _MIN_DEPTH)
-
-
-def _erase_thin_lines(values: Pixels) -> Pixels:
-    """Paint over every thin dark line: a morphological closing."""
-    return around(around(values, _REACH, np.maximum), _REACH, np.minimum)
 
 
 def _remove_hatching(rgb: Pixels, background: Pixels, depth: Pixels) -> Pixels:
@@ -49,16 +44,14 @@ def _remove_hatching(rgb: Pixels, background: Pixels, depth: Pixels) -> Pixels:
         return rgb
     darkness = depth / background.clip(min=1).astype(np.float32)
     # A line that is too thick to have any depth is dark all the same.
-    faint = around(
-        (darkness < _FAINT * np.percentile(darkness[inked], _DARKEST)) & (background > _BLACK), 1, np.minimum
-    )
-    fields, _ = ndimage.label(faint)
+    is_faint = (darkness < _FAINT * np.percentile(darkness[inked], _DARKEST)) & (background > _BLACK)
+    fields, _ = ndimage.label(around(is_faint, 1, np.minimum))
     areas = np.bincount(fields.ravel())
     is_hatched = np.bincount(fields[inked], minlength=len(areas)) > _DENSE * areas
     is_hatched[0] = False
     if areas[is_hatched].sum() < _MIN_HATCHING * fields.size:
         return rgb
-    return np.where(is_hatched[fields][..., None], _erase_thin_lines(rgb), rgb)
+    return np.where(is_hatched[fields][..., None], closed(rgb, _REACH), rgb)
 
 
 def _remove_graticule(rgb: Pixels, lines: Mask) -> Pixels:

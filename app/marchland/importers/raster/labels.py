@@ -22,9 +22,9 @@ from marchland.importers.svg import naming
 
 _NO_NAME = re.compile(r"(?i:\(?(north|south|east|west) ?coast\)?)|(to|&) .*|.|[\W\dOo]*")
 """A coast's tag, a pointer to somewhere else, or a symbol that was read as a character."""
-_NO_WORD = re.compile(r"\(?([NSEW]\.?C\.?O?|[nsewhuv]\.?[ce]\.?|[O0])\)?|\((?!imp)[^A-Z]{1,3}\)")
+_NO_WORD = re.compile(r"\(?([NSEW]\.?C\.?|[nsewhuv]\.?[ce]\.?|[O0])\)?|\((?!imp)[^A-Z]{1,3}\)")
 """A coast's short tag, which is often misread, or a dot."""
-_LINKS = frozenset({"of", "and", "de", "del", "di", "du", "the", "st", "&"})
+_LINKS = frozenset({"of", "and", "de", "del", "di", "du", "the", "&"})
 _GENERIC = frozenset({"sea", "ocean", "gulf", "bay", "channel", "strait", "straits", "bight", "sound"})
 _COMPASS = frozenset({"north", "south", "east", "west"})
 _REACH = 1.5
@@ -52,9 +52,8 @@ class Label:
     @property
     def is_odd(self) -> bool:
         """Whether it looks like a fragment or a misreading, however sure the reader was."""
-        return self.text.lower() in _GENERIC or bool(
-            re.search(r"^[a-z](?![a-z]{2}$)|[a-z][A-Z\d]|-$", self.text)
-        )
+        is_broken = re.search(r"^[a-z](?![a-z]{2}$)|[a-z][A-Z\d]|-$", self.text)
+        return bool(is_broken) or self.text.lower() in _GENERIC
 
     @property
     def is_impassable(self) -> bool:
@@ -124,9 +123,8 @@ def _is_unfinished(words: Sequence[Word], end: int, has_capitals: bool) -> bool:
     """Whether words need more before them (`end` 0) or after them (-1), as Sea and Gulf of do."""
     word = words[end].text
     is_generic = len(words) == 1 and word.lower() in _GENERIC
-    return word.lower() in _LINKS or (
-        word.endswith("-") if end else (has_capitals and word[0].islower()) or is_generic
-    )
+    is_part = word.endswith("-") if end else (has_capitals and word[0].islower()) or is_generic
+    return is_part or word.lower() in _LINKS
 
 
 def find_labels(lines: Sequence[TextLine], graph: RegionGraph, typical: float) -> list[Label]:
@@ -134,9 +132,7 @@ def find_labels(lines: Sequence[TextLine], graph: RegionGraph, typical: float) -
 
     def home(shape: BaseGeometry) -> Region | None:
         shares = _shares(shape, graph)
-        return max(
-            shares, key=lambda region: shares[region] * min(region.area, PIECE * typical), default=None
-        )
+        return max(shares, key=lambda each: shares[each] * min(each.area, PIECE * typical), default=None)
 
     def belong_together(first: Sequence[Word], second: Sequence[Word]) -> bool:
         return _is_unfinished(first, -1, has_capitals) or _is_unfinished(second, 0, has_capitals)
@@ -146,9 +142,8 @@ def find_labels(lines: Sequence[TextLine], graph: RegionGraph, typical: float) -
         words = (word for word in line.words if not _NO_WORD.fullmatch(word.text))
         runs = [tuple(run) for _, run in groupby(words, lambda word: home(word.box))]
         for before, run in zip([(), *runs], runs, strict=False):
-            if before and (
-                belong_together(before, run) or len(before[-1].text) < 3 or before[-1].text.endswith(".")
-            ):
+            is_cut_short = before and (len(before[-1].text) < 3 or before[-1].text.endswith("."))
+            if is_cut_short or (before and belong_together(before, run)):
                 parts[-1] = TextLine(parts[-1].words + run)
             else:
                 parts.append(TextLine(run))
@@ -168,10 +163,8 @@ def find_labels(lines: Sequence[TextLine], graph: RegionGraph, typical: float) -
 
 def _is_stray(label: Label, has_capitals: bool) -> bool:
     """Whether it is one of the lakes and islets that pass for a few letters."""
-    text = label.text
-    return (len(text) <= 3 and has_capitals and text.islower()) or (
-        len(text) == 2 and label.confidence < ocr.LEGIBLE
-    )
+    is_unsure = len(label.text) == 2 and label.confidence < ocr.LEGIBLE
+    return is_unsure or (len(label.text) <= 3 and has_capitals and label.text.islower())
 
 
 def _shares(shape: BaseGeometry, graph: RegionGraph) -> dict[Region, float]:

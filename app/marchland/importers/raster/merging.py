@@ -108,10 +108,8 @@ def _is_shade(one: Region, other: Region) -> bool:
 def typical_area(graph: RegionGraph) -> float:
     """Return the median area of the regions, less those that are slight beside the large ones."""
     areas = sorted(region.area for region in graph)
-    weights, total = [min(area, sum(areas) / min(50, len(areas))) for area in areas], 0.0
-    weighty = next(
-        area for area, w in zip(areas, weights, strict=True) if (total := total + w) > sum(weights) / 2
-    )
+    weights = np.minimum(areas, sum(areas) / min(50, len(areas)))
+    weighty = areas[np.searchsorted(weights.cumsum(), weights.sum() / 2, "right")]
     return median(area for area in areas if area > SCRAP * weighty)
 
 

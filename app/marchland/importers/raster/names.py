@@ -49,21 +49,18 @@ def name_provinces(
             doubt = "is not on the list"
         elif uses[naming.key(names[id])] > 1:
             doubt = "was read in more than one province"
+        elif naming.key(names[id]) != naming.key(label.text):
+            doubt = f"was read as “{label.text}”"
         else:
             is_sure = label.confidence >= ocr.SURE or is_known(label.text)
             doubt = "" if is_sure and not label.is_odd else "was hard to read"
         if doubt:
             notes.append(Note(f"The name {names[id]} {doubt}. Is it right?", (ids[id],), until_named=True))
     if unused := [name for name in known if name not in names.values()]:
-        shown = (
-            unused
-            if len(unused) <= _MAX_SHOWN
-            else [*unused[:_MAX_SHOWN], f"{len(unused) - _MAX_SHOWN} more"]
-        )
+        shown = unused[:_MAX_SHOWN] + [f"{len(unused) - _MAX_SHOWN} more"] * (len(unused) > _MAX_SHOWN)
         unnamed = tuple(id for id, province in map.provinces.items() if is_placeholder(province))
-        notes.append(
-            Note(f"On the list, but not found in the picture: {listed(shown)}.", unnamed, until_named=True)
-        )
+        message = f"On the list, but not found in the picture: {listed(shown)}."
+        notes.append(Note(message, unnamed, until_named=True))
     return map, ids, notes
 
 
@@ -90,8 +87,4 @@ def _best_matches(read: Mapping[str, str], known: Sequence[str]) -> dict[str, tu
             scores[row, fits] = least + (100 - least) * (scores[row, fits] / 100) ** 4
     gains = (scores - _ALIKE + 1).clip(min=0) ** 2
     pairs = zip(*linear_sum_assignment(gains, maximize=True), strict=True)
-    return {
-        ids[row]: (known[int(column)], float(scores[row, column]))
-        for row, column in pairs
-        if gains[row, column]
-    }
+    return {ids[row]: (known[int(n)], float(scores[row, n])) for row, n in pairs if gains[row, n]}

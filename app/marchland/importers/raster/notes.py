@@ -34,9 +34,8 @@ Homes = Mapping[Region, str | None]
 def tracing_notes(map: Map, tracing: Tracing, homes: Homes, pixel: float) -> Iterator[Note]:
     """`pixel` is the size of a pixel of the tracing, in grid steps."""
     if not any(province.terrain is Terrain.SEA for province in map.provinces.values()):
-        yield missing_seas_note(
-            map, "No colour looks like sea, so everything is land. Mark the seas with the Sea tool."
-        )
+        message = "No colour looks like sea, so everything is land. Mark the seas with the Sea tool."
+        yield missing_seas_note(map, message)
     if not ocr.is_installed() and has_marks(tracing.graph.cells):
         yield Note(f"Names were not read. {ocr.HOW_TO_INSTALL}", tuple(map.provinces), until_named=True)
     yield from _spare_names(map, tracing, pixel)
@@ -73,7 +72,7 @@ def _stray_dots(map: Map, tracing: Tracing, homes: Homes, pixel: float) -> Itera
 
 def _unused_lines(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:
     """Find the long lines inside provinces. Each that is as dark as a border has a note of its own."""
-    graph, lines = tracing.graph, measure.label(tracing.unused_ink)
+    graph, lines = tracing.graph, measure.label(tracing.graph.unused_ink())
     usual = np.median([border.darkness for region in graph for border in region.borders.values()])
     dark, pale = dict[str, Point](), dict[str, Point]()
     for line in sorted(measure.regionprops(lines, graph.darkness), key=lambda line: -max(line.image.shape)):
@@ -108,7 +107,7 @@ def _odd_provinces(map: Map, tracing: Tracing, pixel: float) -> Iterator[Note]:
     navigable = seas | {canal.province for canal in map.canals}
     for id, province in map.provinces.items():
         if province.terrain is Terrain.IMPASSABLE:
-            yield Note(f"{province.name} is grey, black or hatched, so it became impassable.", (id,))
+            yield Note(f"{province.name} became impassable, for its colour, hatching or name.", (id,))
         elif not is_placeholder(province):
             continue
         elif id in seas and len(seas) > 1 and navigable.isdisjoint(borders_of(map, id)):

@@ -29,18 +29,13 @@ def find_owners(
             islands = [land for land in islands if lands.isdisjoint(land.borders)]
         if water in names:
             # The name of a small island is written in the ring of water round it.
-            islands = shores = [
-                land for land in islands if land not in names and land in with_dots and land not in owners
-            ]
+            free = (land for land in islands if land not in names and land not in owners)
+            islands = shores = [land for land in free if land in with_dots]
         bay = 2 * PIECE if is_named and water.is_blank else PIECE / 2
         is_bay = shores and kinds[water] is Kind.SEA and water.area < bay * typical
         if not (water.area < typical / (PIECE if water in names else 1) if islands else is_bay):
             continue
-        owner = next(
-            (land for land in (*islands, *shores) if land in names or land in owners), (islands or shores)[0]
-        )
-        if water in names:
-            owner = islands[0]
+        owner = min((*islands, *shores), key=lambda land: not (land in names or land in owners))
         owner = owners[water] = owners.get(owner, owner)
         for piece in water.borders:
             is_free = not (piece in names or piece in owners or piece in owners.values())
@@ -60,9 +55,8 @@ def _namesakes(
     owners = {}
     for region in sorted(names, key=lambda region: -region.area):
         owner = first.setdefault((naming.key(names[region].text), kinds[region]), region)
-        is_apart = (on_edge[region] and on_edge[owner]) or all(
-            kinds[other] is not kinds[region] for other in region.borders
-        )
+        is_island = all(kinds[other] is not kinds[region] for other in region.borders)
+        is_apart = is_island or (on_edge[region] and on_edge[owner])
         if owner is not region and owner.matches(region) and is_apart and owner not in region.borders:
             owners[region] = owner
     return owners

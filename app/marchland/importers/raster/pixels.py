@@ -97,7 +97,6 @@ def find_edges(rgb: Pixels) -> Mask:
     edges = np.where(near, change > beside, change > elsewhere)
     # JPEG smears a change of hue over several pixels.
     hues = (rgb[..., n] // 2 + 128 - rgb[..., 1] // 2 for n in (0, 2))
-    smeared = (
-        np.maximum(*(around(hue, 4, np.maximum) - around(hue, 4, np.minimum) for hue in hues)) > SAME_COLOUR
-    )
+    spans = (around(hue, 4, np.maximum) - around(hue, 4, np.minimum) for hue in hues)
+    smeared = np.maximum(*spans) > SAME_COLOUR
     return cast(Mask, edges | (smeared & ~around(edges, 5, np.maximum)))

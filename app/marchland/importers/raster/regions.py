@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
+from skimage.segmentation import find_boundaries
 
-from marchland.importers.raster.cells import Cells
+from marchland.importers.raster.cells import WIDEST_LINE, Cells
 from marchland.importers.raster.pixels import (
     SAME_COLOUR,
     Floats,
@@ -96,17 +97,15 @@ class Region:
 
     def is_amid(self, others: "Collection[Region]") -> bool:
         """Whether some regions make most of its outline."""
-        return (
-            2 * sum(self.borders[other].length for other in self.borders if other in others) > self.perimeter
-        )
+        shared = sum(border.length for other, border in self.borders.items() if other in others)
+        return 2 * shared > self.perimeter
 
     @property
     def is_blank(self) -> bool:
         """Whether nothing is written on it. On an island blots do not count, since shores make them."""
         inland = sum(border.length for other, border in self.borders.items() if self.matches(other))
-        return self.lettering.total() < STRAY and (
-            self.blots < STRAY * self.area or 3 * inland < self.perimeter
-        )
+        is_clear = self.blots < STRAY * self.area or 3 * inland < self.perimeter
+        return is_clear and self.lettering.total() < STRAY
 
     @property
     def lines(self) -> set[int]:
@@ -136,11 +135,8 @@ class RegionGraph:
         self.guesses: list[tuple[int, int]] = []
         """For each merge across what may be a border, the smaller region's area and one of its cells."""
         written, sizes = lettering > 0, np.bincount(lettering.ravel())
-        pairs = np.unique(
-            lettering[written].astype(np.int64) * len(areas) + cells.labels[written], return_counts=True
-        )
-        for key, count in zip(*(each.tolist() for each in pairs), strict=True):
-            line, cell = divmod(key, len(areas))
+        shares = Counter(zip(lettering[written].tolist(), cells.labels[written].tolist(), strict=True))
+        for (line, cell), count in shares.items():
             self._of_cell[cell].lettering[line - 1] = count / sizes[line]
         for cell, count in enumerate(np.bincount(cells.labels[blots]).tolist()):
             self._of_cell[cell].blots = count
@@ -168,6 +164,14 @@ class RegionGraph:
         """Return the number of each pixel's region, in the order of iteration."""
         numbers = {region: number for number, region in enumerate(self._left)}
         return np.array([numbers.get(region, -1) for region in self._of_cell], dtype=np.int32)[self._labels]
+
+    def unused_ink(self) -> Mask:
+        """Flag the ink that is no border, frame, lettering, symbol or speck."""
+        explained = find_boundaries(self.labels()) | (self._kinds == 1)
+        explained[[0, -1]] = explained[:, [0, -1]] = True
+        reach = round(WIDEST_LINE * max(explained.shape) / 2)
+        unused: Mask = self.cells.ink & ~around(explained, reach, np.maximum)
+        return unused
 
     def merge(self, region: Region, target: Region, is_sure: bool = False) -> None:
         border, here, there = region.borders[target], region.lines, target.lines
@@ -205,9 +209,7 @@ class RegionGraph:
         labels, regions, clearance = self.labels(), list(self._left), self.cells.clearance
         keys, kinds, widths, weights, inks = [], [], [], [], []
         for down, across in ((0, 1), (1, 0)):
-            y, x = np.nonzero(
-                labels[down:, across:] != labels[: len(labels) - down, : labels.shape[1] - across]
-            )
+            y, x = np.nonzero(np.diff(labels, axis=across))
             here, there = (y, x), (y + down, x + across)
             one, other = labels[here].astype(np.int64), labels[there]
             keys.append(np.minimum(one, other) * len(regions) + np.maximum(one, other))

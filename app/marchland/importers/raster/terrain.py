@@ -80,14 +80,11 @@ def find_water(
         return set()
     # A blue power has dots. If the seas share one blue, a second blue that is shared is land too.
     is_shared = sum(region.area > PIECE * typical for region in sea) >= _MANY_SEAS
+    blues = [group for group in groups if is_blue(group[0].colour) and set(group).isdisjoint(with_dots)]
     shades = [
         group
-        for group in groups
-        if is_blue(group[0].colour)
-        and not any(region in with_dots for region in group)
-        and (
-            any(region in sea_names for region in group) or (with_dots and not (is_shared and len(group) > 1))
-        )
+        for group in blues
+        if any(region in sea_names for region in group) or (with_dots and not (is_shared and len(group) > 1))
     ]
     return set(sea).union(*shades)
 

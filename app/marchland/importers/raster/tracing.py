@@ -38,18 +38,7 @@ class Outline:
 
     graph: RegionGraph
     lines: Sequence[TextLine]
-    symbols: Mask
-    """Flags the dots, and the units and other marks that were not read."""
     kinds_of_symbol: list[list[Dot]]
-
-    def unused_ink(self) -> Mask:
-        """Flag the ink that is no border, frame, lettering or symbol."""
-        labels = self.graph.labels()
-        explained = find_boundaries(labels) | self.symbols | (draw_lines(self.lines, labels.shape) > 0)
-        explained[[0, -1]] = explained[:, [0, -1]] = True
-        reach = round(WIDEST_LINE * max(labels.shape) / 2)
-        unused: Mask = self.graph.cells.ink & ~around(explained, reach, np.maximum)
-        return unused
 
 
 @dataclass(frozen=True)
@@ -64,7 +53,6 @@ class Tracing:
     """Each with its land, if it is on any."""
     typical_area: float
     is_named: bool
-    unused_ink: Mask
     unnamed_land: set[Region]
     """What became scenery only for want of a name."""
 
@@ -82,7 +70,7 @@ def find_outline(
     blots = _blots(bold, (lettering > 0) | symbols)
     hidden = symbols | blots | (lettering > 0) * (lettered is None)
     merging.join_cells(graph := RegionGraph(cells, lettering, symbols, blots, hidden), gap, stacks(lines))
-    return Outline(graph, lines, symbols | blots, kinds)
+    return Outline(graph, lines, kinds)
 
 
 def _blots(ink: Mask, written: Mask) -> Mask:
@@ -131,7 +119,7 @@ def trace(outline: Outline) -> Tracing:
     for region, owner in owners.items():
         if region in names:
             names.setdefault(owner, names.pop(region))
-    return Tracing(graph, kinds, owners, names, spare, dots, typical, is_named, outline.unused_ink(), unnamed)
+    return Tracing(graph, kinds, owners, names, spare, dots, typical, is_named, unnamed)
 
 
 def _written_on(graph: RegionGraph, typical: float, named: Collection[Region]) -> set[Region] | None:
