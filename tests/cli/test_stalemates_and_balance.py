@@ -62,7 +62,7 @@ def test_balance_writes_a_fairer_opening_and_keeps_the_geography_and_the_locks(
     new = map_file.with_name("new.svg")
     ran = marchland("balance", map_file, "-o", new, "--seconds", 200, "--years", 4, "--lock", "raa", "--json")
     found, after = json.loads(ran.out), native.read(new)
-    assert found["changes"][-1]["after"]["spread"] < found["before"]["spread"]
+    assert found["changes"][-1]["after"]["spread"] < found["before"]["spread"] / 2
     changed = {id for id in before.provinces if after.provinces[id] != before.provinces[id]}
     assert changed and changed <= {id for change in found["changes"] for id in change["provinces"]} - {
         "KEEP",

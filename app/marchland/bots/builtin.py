@@ -182,7 +182,7 @@ class StrongBot(QuickBot):
 
     title = "Strong"
     _moves_to_a_line = 1
-    _weights = replace(WEIGHTS, home=1.8, threatened_pull=0.22, per_defender=0.8, fleet_bonus=0.05)
+    _weights = replace(WEIGHTS, take_in_spring=0.4, fleet_bonus=0.0)
 
     def _plan(self, sight: Sight, evaluation: Evaluation, stance: Stance, fixed: Plan) -> Plan:
         assert isinstance(sight.rules, Standard)

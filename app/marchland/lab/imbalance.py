@@ -27,7 +27,7 @@ class Imbalance(NamedTuple):
     """In the sole wins. None if there were too few."""
 
 
-STANDARD = Imbalance(centres=0.24, wins=0.35)
+STANDARD = Imbalance(centres=0.21, wins=0.28)
 """The standard board's own, with the lab's default settings. The benchmark `lab people` measures it."""
 
 

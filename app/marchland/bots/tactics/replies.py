@@ -18,7 +18,7 @@ _NOISY = 1 / 3
 """The share of replies with high noise, so that the plan does not rely on the quick bot's habits."""
 _HOSTILE, _HATED = 0.5, 3.0
 """The chance that a rival goes for the power's own centres, and what they are then worth to it."""
-_REPEATS = 0.6
+_REPEATS = 0.75
 """The chance that a rival's units do what they did when they stood there before."""
 
 

@@ -19,13 +19,13 @@ _DESTROYING = 0.3
 """The same two, for a unit that has nowhere to go."""
 _GOING_BACK = 0.15
 """What it costs to order a unit back to where it has just come from."""
-_HOME_LEFT_OPEN = 5.0
+_HOME_LEFT_OPEN = 9.0
 """What it costs in the first Fall that a rival could walk into a home centre, divided by the power's centres.
 It counts even if no reply does so, since the bot has not yet seen how its rivals play."""
 _OPEN, _OUTNUMBERED = 0.35, 0.15
 """What it costs after Spring that a centre of its own has a rival beside it and none of its own units; or two
 rivals and at most one."""
-_UNGUARDED, _OUTNUMBERING = 0.15, 0.1
+_UNGUARDED, _OUTNUMBERING = 0.3, 0.1
 """What the same is worth at another's centre."""
 _AFTER_FALL = 0.3
 """What is left of these when the next phase is in Spring."""
