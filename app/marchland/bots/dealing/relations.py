@@ -17,7 +17,7 @@ _TINY = 1e-9
 _SAFETY, _CLAIM = 3, 1.35
 """The exponents that make a shared centre count for less than its share: one's own, and a neutral one."""
 _MOST_FEAR, _MANY_POWERS = 1.4, 7
-_ALIKE, _UNLIKE = 0.225, 4
+_ALIKE, _UNLIKE = 0.225, 10
 """Powers are alike while their sizes spread by this share of the mean. Then fear falls by this exponent."""
 
 
@@ -59,7 +59,7 @@ def fears_of(tables: Tables, weights: DealWeights) -> list[float]:
     """By power, how much more than the average the others fear it for its start.
 
     Ganging up on one power would hide what the map gives it. So the figures have a limit, and are smaller
-    with few powers, and where the powers differ in size: that is then what the others go by.
+    with few powers, and soon vanish where the powers differ in size: the others then go by that.
     """
     starts = starts_of(tables)
     shelter, openings, cut_off, size = np.array(starts).T
