@@ -109,7 +109,7 @@ def test_a_list_settles_the_names_that_it_can_and_tells_of_the_rest(traced):
     read = dict(zip(("NTH", "Yessex", "Mer", "Kent"), NAMES.values(), strict=True))
     map = traced(lettered(ground(), read), read, ["Yessex"], names=("Wessex", "Mercia", "Kent", "Cornwall"))
     assert names_at(map, NAMES.values()) == ["NTH", "Wessex", "Mercia", "Kent"]
-    assert list(doubtful_names(map)) == ["NTH"] and "not found in the picture: Cornwall" in warnings(map)
+    assert list(doubtful_names(map)) == ["NTH"] and "not found on the map: Cornwall" in warnings(map)
 
 
 def test_without_the_extra_the_import_says_how_to_get_it(tmp_path, monkeypatch):

@@ -9,17 +9,17 @@ from PySide6.QtGui import QFont, QFontDatabase, QPainterPath
 from marchland.board import Terrain
 from marchland.bundled import resource
 from marchland.formats import native
-from marchland.formats.importing import import_map
+from marchland.formats.importing import ImportOptions, import_map
 from marchland.importers import ocr
 from marchland.importers.coast_names import names_for
 from marchland.mapmodel.derive import derive
 from tests.importers.drawings import LAND, LANDS, SEA, SEAS, box, boxes, pairs, plain, svg, text
 
 
-def imported(folder, body, name="woods.svg"):
+def imported(folder, body, name="woods.svg", **options):
     folder.mkdir(exist_ok=True)
     (folder / name).write_text(svg(body), encoding="utf-8")
-    return import_map(folder / name)
+    return import_map(folder / name, ImportOptions(**options))
 
 
 def polygon(id, points, fill=LAND):
@@ -113,6 +113,22 @@ def outlined(qapp):
 @pytest.mark.skipif(not ocr.is_installed(), reason="needs the extra ocr")
 def test_outlined_names_are_read(tmp_path, outlined):
     assert {province.name for province in imported(tmp_path, outlined).map.provinces.values()} == set(NAMES)
+
+
+def test_a_list_corrects_a_drawings_names(tmp_path):
+    written = dict(zip(["Alb", "Belrnont", "Oakley", "West Sea", "Kxxx"], NAMES.values(), strict=True))
+    texts = "".join(f'<text x="{x}" y="{y}">{name}</text>' for name, (x, y) in written.items())
+    drawing = boxes(SEAS, SEA, named=False) + boxes(LANDS, named=False) + texts
+    result = imported(tmp_path, drawing, names=tuple(NAMES))
+    names = {id: province.name for id, province in result.map.provinces.items()}
+    assert set(names.values()) == {"Albany", "Belmont", "Oakley", "West Sea", "Kxxx"}
+    assert names["ALB"] == "Albany"
+    assert [
+        (note.message, [names[id] for id in note.provinces]) for note in result.notes if note.until_named
+    ] == [
+        ("The name Kxxx is not on the list. Is it right?", ["Kxxx"]),
+        ("On the list, but not found on the map: East Sea.", []),
+    ]
 
 
 def test_without_the_extra_a_note_says_how_to_read_outlined_names(tmp_path, outlined, monkeypatch):

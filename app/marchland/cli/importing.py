@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 @click.option(
     "--names",
     metavar="FILE",
-    help="A picture: a list of its names, to correct what is read. - for standard input.",
+    help="A picture or drawing: a list of its names, to correct what is read. - for standard input.",
 )
 @click.option(
     "--names-picture", metavar="FILE", type=Path, help="A picture: a second one that holds its names."

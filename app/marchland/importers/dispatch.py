@@ -43,6 +43,10 @@ def import_map(
     imported = _import_files(named, options, progress)
     if isinstance(imported, Map):
         return Imported(imported)
+    if options.names:
+        from marchland.importers.name_matching import with_listed_names  # scipy is slow to load.
+
+        imported = with_listed_names(imported, options.names)
     map = _with_composed_accents(titled(imported.map, named[0]))
     if imported.kind in (Source.SHAPES, Source.LINES, Source.PICTURE):
         map = with_players_coast_names(map)
@@ -130,7 +134,7 @@ def _check_options(options: ImportOptions, kind: Source, source: str) -> None:
         ("provinces", options.generator.provinces, (Source.GEOJSON,)),
         ("powers", options.generator.powers, (Source.GEOJSON,)),
         ("projection", options.projection, (Source.GEOJSON,)),
-        ("names", options.names or None, (Source.PICTURE,)),
+        ("names", options.names or None, (Source.SHAPES, Source.PICTURE)),
         ("names picture", options.names_picture, (Source.PICTURE,)),
     ):
         if value is not None and kind not in kinds:

@@ -48,7 +48,7 @@ class ImportOptions:
     """How many provinces and powers to make from GeoJSON."""
     projection: Projection | None = None
     names: tuple[str, ...] = ()
-    """The names of a picture's provinces, against which its lettering is corrected."""
+    """The provinces' names, against which a picture's or a drawing's lettering is corrected."""
     names_picture: Path | None = None
     """A picture of the names alone, which fits over the picture of the map."""
 

@@ -74,7 +74,7 @@ def import_picture(data: bytes, source: str, options: ImportOptions, progress: P
     if len(tracing.graph) < 2:
         raise MarchlandError(f"{source}: found fewer than two provinces; {_WHAT_WORKS}")
     progress(0.85, "Smoothing the borders")
-    map, notes = _make_map(tracing, picture.image.size, options)
+    map, notes = _make_map(tracing, picture.image.size)
     if len(map.provinces) < 2:
         raise MarchlandError(f"{source}: found fewer than two provinces; {_WHAT_WORKS}")
     shown, name = lay_over(picture, names) if names else picture, PurePath(source)
@@ -110,7 +110,7 @@ def _cells(image: Image.Image, gap: float, source: str) -> Cells:
     return cells
 
 
-def _make_map(tracing: Tracing, pixels: Point, options: ImportOptions) -> tuple[Map, list[Note]]:
+def _make_map(tracing: Tracing, pixels: Point) -> tuple[Map, list[Note]]:
     labels, regions = tracing.graph.labels(), list(tracing.graph)
     size, zoom = (pixels[0] * _GRID, pixels[1] * _GRID), labels.shape[1] / pixels[0]
     pixel = _GRID / zoom
@@ -127,7 +127,7 @@ def _make_map(tracing: Tracing, pixels: Point, options: ImportOptions) -> tuple[
     map = _add_centres(map, tracing, grounds, pixel)
     map, sea_notes = (map, []) if Kind.SEA in tracing.kinds.values() else guess_seas(map)
     read = {grounds[region].province: label for region, label in tracing.names.items()}
-    map, ids, name_notes = name_provinces(map, read, options.names)
+    map, ids, name_notes = name_provinces(map, read)
     homes = {region: ids.get(ground.province) for region, ground in grounds.items()}
     map, canal_notes = _join_coasts(map, {homes[owner] for owner in tracing.owners.values()})
     return map, [

@@ -89,7 +89,7 @@ class OptionsForm(QWidget):
         self._tolerance.setToolTip(_TOLERANCE_TIPS.get(imported.kind, _SHAPES_TOLERANCE_TIP))
         self._rows.setRowVisible(self._variant, len(imported.variants) > 1)
         self._rows.setRowVisible(self._layers, bool(imported.layers))
-        self._rows.setRowVisible(self._names, imported.kind is Source.PICTURE)
+        self._rows.setRowVisible(self._names, imported.kind in (Source.SHAPES, Source.LINES, Source.PICTURE))
         # A picture of names that was among the files cannot be changed here.
         can_choose = imported.kind is Source.PICTURE and used.names_picture == asked.names_picture
         self._rows.setRowVisible(self._names_picture, can_choose)
@@ -108,7 +108,7 @@ class OptionsForm(QWidget):
     def _choose_layers(self) -> None:
         # With no layer ticked, wait for the author to tick another.
         if names := tuple(self._layers.ticked):
-            self._choose(ImportOptions(names, self.options.tolerance, self.options.variant))
+            self._choose(replace(self.options, layers=names))
 
     def _choose_tolerance(self, width: float) -> None:
         self._choose(replace(self.options, tolerance=width))
