@@ -1,7 +1,12 @@
-"""Balancing a lopsided standard map. Its clock is this process's CPU time, so load does not matter."""
+"""Balancing the maps that are named, or a lopsided standard one.
+
+Its clock is this process's CPU time, so load does not matter.
+"""
 
 import os
+import sys
 import time
+from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -34,7 +39,8 @@ def measure(map: Map, seconds: float) -> balancing.Balance | None:
 
 
 def main() -> None:
-    measure(lopsided(), float(os.environ.get("SECONDS_OF_CPU", 2 * balancing.SECONDS)))
+    for map in [native.read(Path(name)) for name in sys.argv[1:]] or [lopsided()]:
+        measure(map, float(os.environ.get("SECONDS_OF_CPU", 2 * balancing.SECONDS)))
 
 
 if __name__ == "__main__":

@@ -80,19 +80,25 @@ class Timed:
 DUMB, TIMED = DumbBot(), Timed()
 
 
-def game(checkout: Path, seed: int) -> tuple[str, bool, int, int, float]:
-    """The seat, whether it won alone, its centres, the last year, and its longest move so far."""
+def game(checkout: Path, seed: int) -> tuple[str, bool, int, int, bool, float]:
+    """The seat, whether it won alone, its centres, the last year, whether it lost a home centre in the
+    first year, and its longest move so far.
+    """
     BOTS.points.update(
         {name: EntryPoint(name, f"{__name__}:{name.upper()}", "") for name in ("dumb", "timed")}
     )
     DUMB.checkout, board = checkout, board_of("standard")
     seat = list(board.powers)[seed % len(board.powers)]
+    homes, invaded = [id for id in board.centres if board.provinces[id].home == seat], False
     for played in play(
         board, seed, dict.fromkeys(board.powers, "dumb") | {seat: "timed"}, YEARS, deals=False
     ):
+        if played.year == board.setup.first_year:
+            invaded = any(played.after.scene.owners[id] != seat for id in homes)
         if seat not in played.after.scores:
             break
-    return seat, played.after.winners == (seat,), played.after.scores.get(seat, 0), played.year, TIMED.longest
+    won, centres = played.after.winners == (seat,), played.after.scores.get(seat, 0)
+    return seat, won, centres, played.year, invaded, TIMED.longest
 
 
 def main() -> None:
@@ -114,8 +120,9 @@ def main() -> None:
     print(f"won {wins.total()} of {len(games)} ({wins.total() / len(games):.0%}): {dict(wins)}")
     print(
         "not won:",
-        ", ".join(f"{seat} {centres} in {year}" for seat, won, centres, year, _ in games if not won),
+        ", ".join(f"{seat} {centres} in {year}" for seat, won, centres, year, *_ in games if not won),
     )
+    print(f"lost a home centre in the first year: {sum(invaded for *_, invaded, _ in games)}")
     print(f"longest move: {max(longest for *_, longest in games):.2f} s")
 
 

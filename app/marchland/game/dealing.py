@@ -96,7 +96,7 @@ class Dealing:
 
     def _with(self, deal: Deal) -> Record:
         node = self._record.node
-        return self._record.with_node(replace(node, talks=merged(node.talks, [deal])))
+        return self._record.with_node(replace(node, talks=merged(node.talks, (deal,))))
 
 
 def _among(deal: Deal, others: Iterable[Deal]) -> bool:

@@ -130,8 +130,9 @@ def own_deals(deals: Iterable[Deal], seat: str) -> Deals:
     return tuple([deal for deal in deals if seat == deal.sender or seat == deal.receiver])
 
 
-def merged(*lists: Iterable[Deal]) -> Deals:
-    """Each deal once, as the last of the lists has it."""
+@lru_cache(4)
+def merged(*lists: Deals) -> Deals:
+    """Each deal once, as the last of the lists has it. Every seat asks for the same in a phase."""
     return tuple({deal.key: deal for deals in lists for deal in deals}.values())
 
 

@@ -23,8 +23,8 @@ from marchland.wording import counted
 
 SECONDS = 220
 MOST_CHANGES = 6
-_MEASURED, _SEARCHED = 0.12, 0.6
-"""The shares of the time by which the map has been measured, and the search has ended."""
+_MEASURED, _SEARCHED, _COMPARED = 0.12, 0.6, 0.85
+"""The shares of the time by which the map has been measured, the search has ended, and its steps tried."""
 _EARLY_YEARS = 6
 _WHOLE_EVERY = 5
 """In the search, one batch in so many plays whole games."""
@@ -184,9 +184,16 @@ class _Search:
         # The two ends decide whether anything is proposed, so they get most of the games.
         steps = [design[:length] for length in range(len(design) + 1)]
         order = cycle([(step, True) for step in (*steps, *[(), design] * (len(steps) // 2))])
-        fresh = [*self._play("Confirming on fresh seeds", 1, order.__next__)]
+        fresh = [*self._play("Confirming on fresh seeds", _COMPARED, order.__next__)]
         if any(_BATCH * sum(each.design == step for each in fresh) < _FEWEST_GAMES for step in steps):
             return self._nothing(_TOO_SHORT)
+
+        def fairest() -> tuple[Design, bool]:
+            """The step that looks best may only have been lucky, so it gets the remaining games."""
+            return min(steps[1:], key=lambda step: float(spread(_finals(fresh, step).mean(axis=0)))), True
+
+        for played in self._play("Confirming on fresh seeds", 1, fairest):
+            fresh.append(played)
         return self._confirmed(design, [_finals(fresh, step) for step in steps])
 
     def _candidates(self, board: Board, locked: frozenset[str], final: Floats) -> list[Edit]:

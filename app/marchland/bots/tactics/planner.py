@@ -75,7 +75,7 @@ class Planner:
         rows, worth, own = self.evaluation.tables.rows, self.worth, self.own
         for province in self.barred:
             for row in rows[province]:
-                worth[row] -= _TRESPASS if province in own else _FORBIDDEN
+                worth[row] = worth[row] - _TRESPASS if province in own else -_FORBIDDEN
 
 
 def first_draft(evaluation: Evaluation, power: int, stance: Stance, seed: int) -> Draft:
