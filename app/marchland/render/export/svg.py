@@ -3,6 +3,7 @@
 import base64
 import math
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 
 import shapely
@@ -79,7 +80,7 @@ def _group_tag(name: str, more: str = "") -> str:
 
 class _Writer:
     def __init__(self, unit: float) -> None:
-        self._decimals = max(0, math.ceil(3 - math.log10(unit)))
+        self._unit, self._decimals = unit, max(0, math.ceil(3 - math.log10(unit)))
         self.definitions: list[str] = []
         self._figures: dict[Figure, str] = {}
         self._clips: dict[str, str] = {}
@@ -116,7 +117,10 @@ class _Writer:
     def _figure(self, figure: Figure) -> str:
         if figure not in self._figures:
             self._figures[figure] = name = f"figure{len(self._figures)}"
-            self.definitions += [f'<g id="{name}">', *self.items(figure.shapes), "</g>"]
+            # Clips are numbered within a file, so only a figure without any is the same in every file.
+            is_plain = all(shape.clip is None for shape in figure.shapes)
+            lines = _figure_lines(figure, self._unit) if is_plain else self.items(figure.shapes)
+            self.definitions += [f'<g id="{name}">', *lines, "</g>"]
         return self._figures[figure]
 
     def _searchable_text(self, shape: Shape) -> str:
@@ -146,6 +150,12 @@ class _Writer:
     def _box(self, box: QRectF) -> str:
         sides = zip(("x", "y", "width", "height"), _sides(box), strict=True)
         return " ".join(f'{name}="{self.number(value)}"' for name, value in sides)
+
+
+@lru_cache(maxsize=256)
+def _figure_lines(figure: Figure, unit: float) -> tuple[str, ...]:
+    """A phone gets a new picture with each order, and the units' symbols are most of it."""
+    return tuple(_Writer(unit).items(figure.shapes))
 
 
 def _sides(box: QRectF) -> tuple[float, ...]:
