@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from marchland.game.session import Session
     from marchland.game.view import Stage
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "MASTER",
